@@ -1,0 +1,1 @@
+"""Version 1 of the wire protocol: every message in and out, as a pydantic model."""

@@ -1,0 +1,132 @@
+"""What clients send, over a socket or to `POST /v1/rooms/{code}/commands`."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tripeaks_protocol.base import Id, Model
+from tripeaks_protocol.games import Move
+from tripeaks_protocol.settings import SettingsChange
+
+MAX_COMMAND_ID = 2**53 - 1
+MAX_KEY_LENGTH = 255
+
+
+class BaseCommand(Model):
+    """Every command gets exactly one answer, in the order sent."""
+
+    id: int | None = Field(None, ge=-MAX_COMMAND_ID, le=MAX_COMMAND_ID)
+    """The client's own number, echoed in the answer. On a socket, all but `join` need one."""
+
+
+class KeyedCommand(BaseCommand):
+    """A command that is safe to resend if it carries a key."""
+
+    key: str | None = Field(None, min_length=1, max_length=MAX_KEY_LENGTH)
+    """A repeat with the same key within 10 minutes gets the first outcome."""
+
+
+class Join(KeyedCommand):
+    """Take or resume a seat, or watch. It comes first on a socket; a snapshot answers it."""
+
+    type: Literal["join"] = "join"
+    token: str | None = None
+    """Needed to take a seat on a socket. Over REST it goes in the Authorization header."""
+    role: Literal["player", "spectator"] = "player"
+
+
+class Ready(KeyedCommand):
+    """Say whether you are ready for the next race."""
+
+    type: Literal["ready"] = "ready"
+    ready: bool = True
+
+
+class SitOut(KeyedCommand):
+    """Keep your seat and any host's powers, but stay out of races."""
+
+    type: Literal["sit_out"] = "sit_out"
+    sitting_out: bool = True
+
+
+class Start(KeyedCommand):
+    """Host only: start the countdown, from the lobby or as a rematch."""
+
+    type: Literal["start"] = "start"
+    same_deal: bool = False
+    """Race the last race's deck again. Its deal's kind is then `deck`."""
+
+
+class MakeMove(BaseCommand):
+    """Make a move. A resend is recognised by its `n`, and counts once."""
+
+    type: Literal["move"] = "move"
+    race: Id
+    n: int
+    """The board's `n` + 1."""
+    move: Move
+
+
+class Resign(KeyedCommand):
+    """Give up this race, and be ranked by what you have reached."""
+
+    type: Literal["resign"] = "resign"
+    race: Id
+
+
+class Leave(KeyedCommand):
+    """Resign, free the seat, and close the socket after the ack."""
+
+    type: Literal["leave"] = "leave"
+
+
+class Sync(KeyedCommand):
+    """Ask for a fresh snapshot, which comes before the ack."""
+
+    type: Literal["sync"] = "sync"
+
+
+class Ping(KeyedCommand):
+    """Ask for the server's time."""
+
+    type: Literal["ping"] = "ping"
+
+
+class Configure(KeyedCommand):
+    """Host only: change settings. A change to the rules waits for the race to end."""
+
+    type: Literal["configure"] = "configure"
+    settings: SettingsChange
+
+
+class Lock(KeyedCommand):
+    """Host only: stop giving out seats, or start again."""
+
+    type: Literal["lock"] = "lock"
+    locked: bool = True
+
+
+class RemovePlayer(KeyedCommand):
+    """Host only: resign a player and take their seat away for good."""
+
+    type: Literal["remove_player"] = "remove_player"
+    player: Id
+
+
+class EndRace(KeyedCommand):
+    """Host only: end the race now, or call off its countdown."""
+
+    type: Literal["end_race"] = "end_race"
+    race: Id
+
+
+class HandOver(KeyedCommand):
+    """Host only: make another seated player the host."""
+
+    type: Literal["hand_over"] = "hand_over"
+    player: Id
+
+
+RoomCommand = Ready | SitOut | Start | Leave | Configure | Lock | RemovePlayer | EndRace | HandOver
+AnyCommand = Join | MakeMove | Resign | Sync | Ping | RoomCommand
+Command = Annotated[AnyCommand, Field(discriminator="type")]

@@ -1,0 +1,21 @@
+"""The unions over all games. A new game adds its models here."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksBoard, TriPeaksOptions
+from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionBoard, TripleScorpionOptions
+from tripeaks_protocol.undo import Undo
+
+GameName = Literal["tri_peaks", "triple_scorpion"]
+Options = TriPeaksOptions | TripleScorpionOptions
+AnyMove = Play | Draw | Shift | Undo
+AnyBoard = TriPeaksBoard | TripleScorpionBoard
+Move = Annotated[AnyMove, Field(discriminator="kind")]
+Board = Annotated[AnyBoard, Field(discriminator="game")]
+
+OPTIONS: dict[GameName, type[Options]] = {
+    "tri_peaks": TriPeaksOptions,
+    "triple_scorpion": TripleScorpionOptions,
+}

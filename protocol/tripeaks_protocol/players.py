@@ -1,0 +1,24 @@
+"""Players."""
+
+from tripeaks_protocol.base import Model
+from tripeaks_protocol.text import Name
+
+
+class NewPlayer(Model):
+    """A request for a guest identity."""
+
+    name: Name
+
+
+class Player(Model):
+    """A player, as anyone may see them."""
+
+    id: str
+    name: str
+
+
+class Credentials(Model):
+    """A player and a token. The server keeps only a hash of the token, so store it."""
+
+    player: Player
+    token: str

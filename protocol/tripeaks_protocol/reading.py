@@ -1,0 +1,91 @@
+"""Strict reading of input: no unknown fields, no coercion, and errors that name the field."""
+
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails, from_json
+
+from tripeaks_protocol.commands import MAX_COMMAND_ID, AnyCommand, Command
+from tripeaks_protocol.refusal import invalid, quoted
+
+T = TypeVar("T")
+
+COMMAND: TypeAdapter[AnyCommand] = TypeAdapter(Command)
+_MOST_PROBLEMS_SHOWN = 3
+
+
+def parse_object(raw: str | bytes) -> dict[str, Any]:
+    """Parse a JSON object. A null counts as absent, so it is dropped."""
+    try:
+        data = from_json(raw, allow_inf_nan=False)
+    except ValueError as error:
+        raise invalid(f"not valid JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise invalid("expected a JSON object")
+    return _without_nulls(data)
+
+
+def read(adapter: TypeAdapter[T], data: dict[str, Any], within: str = "") -> T:
+    """Validate parsed input, or refuse it. `within` names the field that holds `data`."""
+    try:
+        return adapter.validate_python(data, strict=True, extra="forbid")
+    except ValidationError as error:
+        raise invalid(describe(error, data, within)) from None
+
+
+def command_id(data: dict[str, Any]) -> int | None:
+    """The id to echo, which is often readable when the rest of a command is not."""
+    value = data.get("id")
+    return value if type(value) is int and abs(value) <= MAX_COMMAND_ID else None
+
+
+def describe(error: ValidationError, data: object, within: str = "") -> str:
+    problems = error.errors(include_url=False)[:_MOST_PROBLEMS_SHOWN]
+    return "; ".join(_describe(problem, data, within) for problem in problems)
+
+
+def _describe(problem: ErrorDetails, data: object, within: str) -> str:
+    path = [within] if within else []
+    path += _field_path(problem, data)
+    context = problem.get("ctx", {})
+    match problem["type"]:
+        case "extra_forbidden":
+            return f"unknown field {quoted('.'.join(path))}"
+        case "union_tag_not_found" | "union_tag_invalid":
+            path.append(context["discriminator"].strip("'"))
+            reason = "is required"
+            if "tag" in context:
+                reason = f"{quoted(context['tag'])} is none of {context['expected_tags']}"
+        case "missing":
+            reason = "is required"
+        case "model_type" | "model_attributes_type":
+            reason = "should be an object"
+        case _:
+            reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"{'.'.join(path)}: {reason}" if path else reason
+
+
+def _field_path(problem: ErrorDetails, data: Any) -> list[str]:
+    """The path as the sender wrote it, without the union tags that pydantic puts in."""
+    path = []
+    tag_skipped = False
+    for step in problem["loc"]:
+        is_object = isinstance(data, dict)
+        if is_object and not tag_skipped and step in (data.get("type"), data.get("kind")):
+            tag_skipped = True
+            continue
+        tag_skipped = False
+        path.append(str(step))
+        if is_object:
+            data = data.get(step)
+        elif isinstance(data, list) and isinstance(step, int):
+            data = data[step]
+    return path
+
+
+def _without_nulls(data: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _without_nulls(value) if isinstance(value, dict) else value
+        for name, value in data.items()
+        if value is not None
+    }

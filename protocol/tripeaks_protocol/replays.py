@@ -1,0 +1,39 @@
+"""A finished race, with its deal opened."""
+
+from tripeaks_protocol.base import Model, Status
+from tripeaks_protocol.games import Move
+from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.settings import Settings
+
+
+class TimedMove(Model):
+    """A move, and when the server committed it."""
+
+    move: Move
+    at_ms: int
+    """Since the start of the race."""
+
+
+class Run(Model):
+    """One racer's moves."""
+
+    player: str
+    name: str
+    status: Status
+    ended_ms: int
+    """Since the start of the race."""
+    moves: list[TimedMove]
+
+
+class Replay(Model):
+    """Everything needed to check a race or to play it back."""
+
+    id: str
+    settings: Settings
+    deck: list[str]
+    seed: str | None
+    """The seed that shuffles to `deck`, if there is one."""
+    salt: str
+    commitment: str
+    results: list[Result]
+    runs: list[Run]

@@ -1,0 +1,73 @@
+"""Rooms and races, as every viewer sees them."""
+
+from typing import Literal
+
+from tripeaks_protocol.base import Instant, Model, Status
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.settings import Settings
+
+Phase = Literal["lobby", "countdown", "racing", "results"]
+
+
+class Seat(Player):
+    """A player's place in a room. The name has a suffix if another one there looks the same."""
+
+    ready: bool
+    connected: bool
+    sitting_out: bool = False
+    """Seated, but not racing: a host who only runs the room, say."""
+
+
+class Result(Model):
+    """How one racer finished. Equal results share a place."""
+
+    player: str
+    place: int
+    status: Status
+    cards_left: int
+    score: int
+    elapsed_ms: int
+    """The time of the last move, plus penalties."""
+
+
+class Race(Model):
+    """A room's current or latest race."""
+
+    id: str
+    starts_at: Instant
+    ends_at: Instant
+    commitment: str
+    """Hex SHA-256 of the salt, a colon, and the deck joined by spaces. The replay opens it."""
+    settings: Settings
+    """What this race is played by; the room's settings may have changed since it ended."""
+    racers: list[Player]
+    """Who is in the race, seated still or not."""
+    results: list[Result] | None
+    """Best first; null until the race is over."""
+
+
+class Room(Model):
+    """A room. It is the same for every viewer."""
+
+    code: str
+    version: int
+    """Rises with every change but progress."""
+    host: str | None
+    """The host's player id; null while nobody is seated."""
+    locked: bool = False
+    """A locked room gives out no new seats."""
+    settings: Settings
+    phase: Phase
+    players: list[Seat]
+    """Longest seated first."""
+    race: Race | None
+
+
+class Progress(Model):
+    """All that others learn of a board: counts, and no card, slot or move."""
+
+    player: str
+    n: int
+    status: Status
+    cards_left: int
+    score: int

@@ -1,0 +1,119 @@
+"""A room's settings: what a host asks for, and what everybody sees."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, ValidationInfo, field_validator
+
+from tripeaks_protocol.base import Model
+from tripeaks_protocol.games import OPTIONS, GameName, Options
+from tripeaks_protocol.text import clean_seed
+from tripeaks_protocol.tri_peaks import TriPeaksOptions
+
+Scoring = Literal["time", "cards", "streak"]
+Difficulty = Literal["any", "easy", "medium", "hard"]
+MAX_PLAYERS = 64
+
+
+def _read_seed(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError("should be a string or an integer")
+    return clean_seed(value)
+
+
+def _read_deck_text(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(card, str) for card in value):
+        return "\n".join(value)
+    if not isinstance(value, str):
+        raise ValueError("should be a string or a list of strings")
+    return value
+
+
+def _read_options(value: object) -> dict[str, Any]:
+    # Which fields are right depends on the room's game, so the server checks them later.
+    if not isinstance(value, dict):
+        raise ValueError("should be an object")
+    return value
+
+
+class RandomDeal(Model):
+    """A fresh secret shuffle for each race, winnable or not."""
+
+    kind: Literal["random"] = "random"
+
+
+class WinnableDeal(Model):
+    """A fresh secret deal for each race, proven to be winnable."""
+
+    kind: Literal["winnable"] = "winnable"
+    difficulty: Difficulty | None = None
+    """How often a player who sees only face-up cards wins it. The default is the game's own."""
+
+
+class SeedDeal(Model):
+    """The deck that a seed shuffles to, in every race."""
+
+    kind: Literal["seed"] = "seed"
+    seed: Annotated[str, PlainValidator(_read_seed, json_schema_input_type=str | int)]
+
+
+class DeckDeal(Model):
+    """These cards, in dealing order, in every race."""
+
+    kind: Literal["deck"] = "deck"
+    deck: Annotated[str, PlainValidator(_read_deck_text, json_schema_input_type=str | list[str])]
+
+
+DealChoice = Annotated[RandomDeal | WinnableDeal | SeedDeal | DeckDeal, Field(discriminator="kind")]
+OptionsChoice = Annotated[
+    dict[str, Any], PlainValidator(_read_options, json_schema_input_type=Options)
+]
+
+
+class SettingsChange(Model):
+    """Settings to apply. What is left out keeps its value: in a new room, its default."""
+
+    game: GameName | None = None
+    options: OptionsChoice | None = None
+    """The game's own options. They replace the earlier ones as a whole."""
+    scoring: Scoring | None = None
+    deal: DealChoice | None = None
+    undo: bool | None = None
+    undo_penalty_s: int | None = Field(None, ge=0, le=60)
+    auto_start: bool | None = None
+    max_players: int | None = Field(None, ge=1, le=MAX_PLAYERS)
+    countdown_s: int | None = Field(None, ge=0, le=60)
+    time_limit_s: int | None = Field(None, ge=1, le=7200)
+    finish_window_s: int | None = Field(None, ge=0, le=7200)
+
+
+class DealSummary(Model):
+    """All that a room tells of its deal. `seed` and `deck` mean that the host chose it."""
+
+    kind: Literal["random", "winnable", "seed", "deck"] = "random"
+    difficulty: Difficulty | None = None
+
+
+class Settings(Model):
+    """The settings in force."""
+
+    game: GameName = "tri_peaks"
+    options: Options = TriPeaksOptions()
+    scoring: Scoring = "time"
+    deal: DealSummary = DealSummary()
+    undo: bool = False
+    """Whether racers may undo. Only with `time` scoring."""
+    undo_penalty_s: int = 5
+    """What each undo adds to a racer's time."""
+    auto_start: bool = True
+    """Start when two or more racers are connected and all of them are ready."""
+    max_players: int = 8
+    countdown_s: int = 3
+    time_limit_s: int = 300
+    finish_window_s: int = 60
+    """With `time` scoring, the race ends this long after the best winning time."""
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _options_of_the_game(cls, value: object, info: ValidationInfo) -> object:
+        game = info.data.get("game")
+        return OPTIONS[game].model_validate(value) if game else value

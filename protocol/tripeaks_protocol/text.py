@@ -1,0 +1,68 @@
+"""Text that people type: names, room codes and seeds."""
+
+import string
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+MAX_NAME_LENGTH = 24
+MAX_SEED_LENGTH = 128
+ROOM_CODE_LENGTH = 6
+# No look-alikes (0 O, 1 I L, 2 Z, 5 S, 8 B, U V), and too few vowels to spell a word.
+ROOM_CODE_ALPHABET = "234679CDFGHJKMNPQRTVWXY"
+
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Letters and symbols by category, yet drawn as nothing.
+_FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0\U0001d159")
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def is_visible(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category not in ("Zs", "Cf", "Mn", "Me") and character not in _FILLERS
+
+
+def clean_line(text: str, max_length: int) -> str:
+    """Normalise one line that others will read, or raise ValueError with the reason."""
+    text = unicodedata.normalize("NFC", text).strip()
+    if len(text) > max_length:
+        raise ValueError(f"has {len(text)} characters; the most is {max_length}")
+    for character in text:
+        control = unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+        if control or character in _DIRECTION_OVERRIDES:
+            raise ValueError(f"can't hold the control character U+{ord(character):04X}")
+    if not any(map(is_visible, text)):
+        raise ValueError("needs at least one visible character")
+    return text
+
+
+def clean_name(text: str) -> str:
+    return clean_line(text, MAX_NAME_LENGTH)
+
+
+def clean_room_code(text: str) -> str:
+    """Read a room code in any case, with spaces or dashes. The result may still be no room's."""
+    text = unicodedata.normalize("NFKC", text)
+    return "".join(character for character in text if character.isalnum()).upper()
+
+
+def is_room_code(code: str) -> bool:
+    return len(code) == ROOM_CODE_LENGTH and all(letter in ROOM_CODE_ALPHABET for letter in code)
+
+
+def clean_seed(seed: str | int) -> str:
+    """The form of a seed that is hashed. Changing this would change deals."""
+    text = unicodedata.normalize("NFC", str(seed)).strip(string.whitespace).translate(_ASCII_LOWER)
+    if not 1 <= len(text) <= MAX_SEED_LENGTH:
+        raise ValueError(f"a seed has 1 to {MAX_SEED_LENGTH} characters, not {len(text)}")
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise ValueError("a seed must be valid Unicode text")
+    return text
+
+
+Name = Annotated[
+    str,
+    AfterValidator(clean_name),
+    Field(description=f"1 to {MAX_NAME_LENGTH} characters in any script.", examples=["Ann"]),
+]

@@ -1,0 +1,47 @@
+"""Tri Peaks on the wire."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tripeaks_protocol.base import BaseBoard, Model
+from tripeaks_protocol.undo import Undo
+
+
+class TriPeaksOptions(Model):
+    """The variants of Tri Peaks."""
+
+    extra_row: bool = False
+    """A fifth row of 11 cards, which leaves 12 draws."""
+    alternate_colors: bool = False
+    """A played card must also differ in colour from the waste's top."""
+
+
+class Play(Model):
+    """Put an uncovered card on the waste."""
+
+    kind: Literal["play"] = "play"
+    slot: int
+    """Numbered from 0, from the top row, left to right."""
+
+
+class Draw(Model):
+    """Turn the next stock card onto the waste."""
+
+    kind: Literal["draw"] = "draw"
+
+
+class TriPeaksBoard(BaseBoard):
+    """A racer's own Tri Peaks board."""
+
+    game: Literal["tri_peaks"] = "tri_peaks"
+    slots: list[str | None]
+    """A card, "??" if it is face down, or null if it is gone."""
+    waste: str
+    """The top card of the waste."""
+    stock: int
+    """Draws left."""
+    streak: int = 0
+    """Cards played since the last draw."""
+    legal: list[Annotated[Play | Draw | Undo, Field(discriminator="kind")]]
+    """Every move that would be accepted now."""

@@ -1,0 +1,1 @@
+"""The Tri Peaks Challenge server."""
