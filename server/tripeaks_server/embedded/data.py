@@ -1,0 +1,114 @@
+"""The data folder: its lock, its socket, and the note of which program wrote it."""
+
+import hashlib
+import json
+import os
+import socket
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import platformdirs
+
+from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
+from tripeaks_server.embedded.locks import try_lock
+
+# macOS and the BSDs allow 104 bytes, the closing zero included; Linux allows 108.
+LONGEST_SOCKET_PATH = 103
+WRITER_FILE = "written-by.json"
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path("tripeaks")
+
+
+@contextmanager
+def claim(data_dir: Path) -> Iterator[Path]:
+    """Lock `data_dir`, and give the private folder in it where Redis keeps its files.
+
+    Two servers on one append-only file would merge their histories.
+    """
+    try:
+        folder = data_dir / "redis"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "lock").open("a+")
+    except OSError as error:
+        raise unusable(data_dir, error) from error
+    with lock:
+        if not try_lock(lock):
+            lock.seek(0)
+            holder = lock.read().strip()
+            raise EmbeddedRedisError(
+                f"Another tripeaks server{f' (process {holder})' if holder else ''} is using "
+                f"{data_dir}. Stop it, or pass --data-dir to use another folder."
+            )
+        lock.truncate(0)
+        os.write(lock.fileno(), str(os.getpid()).encode())
+        yield folder.resolve()
+
+
+def unusable(data_dir: Path, error: OSError) -> EmbeddedRedisError:
+    return EmbeddedRedisError(
+        f"Cannot keep data in {data_dir}: {error.strerror or error}. "
+        "Pass --data-dir with a folder that you can write to."
+    )
+
+
+@contextmanager
+def private_socket(folder: Path) -> Iterator[Path]:
+    """A socket path that only this user can reach, and that is the same on every run.
+
+    It is beside the data, unless that path is too long or its file system has no sockets.
+    """
+    name = f"tripeaks-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
+    for home in (folder / "run", Path(tempfile.gettempdir(), name), Path("/tmp", name)):
+        path = home / "redis.sock"
+        if len(bytes(path)) <= LONGEST_SOCKET_PATH and _can_listen_privately(path):
+            break
+    else:
+        raise EmbeddedRedisError(
+            f"There is no private place for Redis's socket in {folder} or the temporary folder. "
+            f"Pass a shorter --data-dir, {OR_YOUR_OWN}."
+        )
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            home.rmdir()
+
+
+def _can_listen_privately(path: Path) -> bool:
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        home = path.parent.lstat()
+        if not stat.S_ISDIR(home.st_mode) or home.st_uid != os.geteuid() or home.st_mode & 0o077:
+            return False
+        path.unlink(missing_ok=True)
+        with socket.socket(socket.AF_UNIX) as trial:
+            trial.bind(bytes(path))
+        path.unlink()
+    except OSError:
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class Writer:
+    """The program that last had a folder's data open."""
+
+    version: str | None
+    path: str
+
+    @classmethod
+    def of(cls, folder: Path) -> "Writer | None":
+        try:
+            return cls(**json.loads((folder / WRITER_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def record(self, folder: Path) -> None:
+        (folder / WRITER_FILE).write_text(json.dumps(asdict(self)))
