@@ -1,0 +1,83 @@
+"""Server addresses, room codes and invite links, read as people type and paste them."""
+
+import functools
+import re
+import ssl
+from typing import Any
+from urllib.parse import quote, unquote
+
+import httpx
+
+from tripeaks_client.errors import BadUrl, Refused
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import quoted
+from tripeaks_protocol.text import clean_room_code
+
+_INVITE_PATH = re.compile(r"/r/([^/?#]*)/?(?:[?#].*)?$", re.IGNORECASE)
+_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_CLOSE_TIMEOUT_S = 1
+
+
+def room_code(text: str) -> str:
+    """The code in an invite link, or a code in any case, with spaces or dashes."""
+    invite = _INVITE_PATH.search(text.strip())
+    code = clean_room_code(unquote(invite[1]) if invite else text)
+    if not code or (not invite and "://" in text):
+        raise Refused(ErrorCode.ROOM_NOT_FOUND, f"{quoted(text)} is no room code or invite link")
+    return code
+
+
+def path_segment(text: str) -> str:
+    """Text that stays one segment of a path, whatever it holds."""
+    return quote(text, safe="", errors="replace").replace(".", "%2E")
+
+
+@functools.cache
+def _shared_ssl_context() -> ssl.SSLContext:
+    # Loading the certificates costs far more than all the rest of a client.
+    return httpx.create_ssl_context()
+
+
+def _read_url(text: str) -> httpx.URL:
+    typed = text.strip()
+    try:
+        url = httpx.URL(typed if "://" in typed else f"http://{typed}")
+        url.host.encode("idna")
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise BadUrl(f"{quoted(text)} is not a server's address: {error}") from None
+    if url.scheme not in _SCHEMES or not url.host or not 0 <= (url.port or 0) < 2**16:
+        raise BadUrl(f"{quoted(text)} is not a server's address, such as http://127.0.0.1:8000")
+    path = _INVITE_PATH.sub("", url.path)
+    return url.copy_with(scheme=_SCHEMES[url.scheme], path=path, query=None, fragment=None)
+
+
+class Address:
+    """Where a server is, and the options with which httpx and websockets reach it."""
+
+    def __init__(self, text: str, ssl_context: ssl.SSLContext | None = None) -> None:
+        url = _read_url(text)
+        self.url = str(url).rstrip("/")
+        self.reached = False
+        """Until it has answered once, the address may be wrong: failing to connect is final."""
+        self._secure = url.scheme == "https"
+        # A proxy from the environment would reach its own loopback, not ours.
+        self._use_proxy = url.host not in _LOOPBACK
+        self._ssl_context = ssl_context or _shared_ssl_context()
+
+    def describe_failure(self, error: Exception) -> str:
+        return f"can't reach {self.url}: {str(error) or type(error).__name__}"
+
+    def http_options(self) -> dict[str, Any]:
+        return {"verify": self._ssl_context, "trust_env": self._use_proxy}
+
+    def socket_options(self, code: str, timeout: float) -> dict[str, Any]:
+        return {
+            "uri": f"ws{self.url.removeprefix('http')}/v1/rooms/{path_segment(code)}/ws",
+            "ssl": self._ssl_context if self._secure else None,
+            "proxy": self._use_proxy or None,
+            "compression": None,
+            "ping_interval": None,  # The core has a heartbeat, which needs no thread or task.
+            "open_timeout": timeout,
+            "close_timeout": min(timeout, _CLOSE_TIMEOUT_S),
+        }

@@ -1,0 +1,59 @@
+"""Everything that the SDK raises.
+
+TripeaksError
+├── Refused       the request was turned down; `code` says why
+├── Unreachable   the server could not be reached, even after retrying
+├── Closed        the connection has ended for good
+├── TimedOut      a wait outlasted its `timeout` (also a TimeoutError)
+├── BadResponse   the answer is not in the protocol: is this a Tri Peaks server?
+└── BadUrl        the server's address can't be read (also a ValueError)
+"""
+
+from tripeaks_protocol.games import AnyBoard
+
+
+class TripeaksError(Exception):
+    """The base of all the SDK's exceptions."""
+
+
+class Refused(TripeaksError):
+    """The request was turned down. It changed nothing, unless `code` is `unavailable`.
+
+    Input that the server is sure to refuse gets the same code without being sent.
+    """
+
+    def __init__(self, code: str, message: str, board: AnyBoard | None = None) -> None:
+        super().__init__(code, message, board)
+        self.code = code
+        """An `ErrorCode`, or a code that a later server added."""
+        self.message = message
+        self.board = board
+        """Your board as it stands, after a refused move."""
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.code})"
+
+
+class Unreachable(TripeaksError):
+    """The server could not be reached. What was sent and not answered may or may not count."""
+
+
+class Closed(TripeaksError):
+    """The connection has ended for good: you closed it or left, or the server sent you away."""
+
+    def __init__(self, message: str, close_code: int | None = None) -> None:
+        super().__init__(message)
+        self.close_code = close_code
+        """The server's `CloseCode`, if it was the server that ended it."""
+
+
+class TimedOut(TripeaksError, TimeoutError):
+    """A wait outlasted its `timeout`. The connection is still good."""
+
+
+class BadResponse(TripeaksError):
+    """The answer is not in the protocol."""
+
+
+class BadUrl(TripeaksError, ValueError):
+    """The server's address can't be read."""

@@ -1,0 +1,102 @@
+"""Write a verb once, and get it both blocking and awaitable.
+
+A verb is a generator. It yields each step that needs I/O, and is sent the result or thrown the
+error. `Blocking` and `Awaiting` carry the steps out.
+"""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Coroutine, Generator
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast, overload
+
+from pydantic import ValidationError
+
+from tripeaks_client.errors import Refused
+from tripeaks_protocol.base import Model
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.reading import describe
+
+P = ParamSpec("P")
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+M = TypeVar("M", bound=Model)
+Step = TypeVar("Step")
+
+
+class Blocking(ABC, Generic[Step]):
+    """Makes a class's verbs plain methods."""
+
+    @abstractmethod
+    def _perform(self, step: Step) -> object: ...
+
+    def _run(self, steps: Generator[Step, Any, T]) -> T:
+        try:
+            step = next(steps)
+            while True:
+                try:
+                    result = self._perform(step)
+                except Exception as error:
+                    step = steps.throw(error)
+                else:
+                    step = steps.send(result)
+        except StopIteration as finished:
+            return cast(T, finished.value)
+        finally:
+            steps.close()
+
+
+class Awaiting(ABC, Generic[Step]):
+    """Makes a class's verbs coroutines."""
+
+    @abstractmethod
+    async def _perform(self, step: Step) -> object: ...
+
+    async def _run(self, steps: Generator[Step, Any, T]) -> T:
+        try:
+            step = next(steps)
+            while True:
+                try:
+                    result = await self._perform(step)
+                except Exception as error:
+                    step = steps.throw(error)
+                else:
+                    step = steps.send(result)
+        except StopIteration as finished:
+            return cast(T, finished.value)
+        finally:
+            steps.close()
+
+
+class Verb(Protocol[P, T_co]):
+    """Tells type checkers what a verb is on each kind of class."""
+
+    @overload
+    def __get__(self, instance: Blocking[Any], owner: type) -> Callable[P, T_co]: ...
+    @overload
+    def __get__(
+        self, instance: Awaiting[Any], owner: type
+    ) -> Callable[P, Coroutine[Any, Any, T_co]]: ...
+
+
+def verb(steps: Callable[Concatenate[Any, P], Generator[Any, Any, T]]) -> Verb[P, T]:
+    @functools.wraps(steps)
+    def method(self: Blocking[Any] | Awaiting[Any], /, *args: P.args, **kwargs: P.kwargs) -> object:
+        return self._run(steps(self, *args, **kwargs))
+
+    return cast(Verb[P, T], method)
+
+
+def checked(model: type[M], /, **fields: object) -> M:
+    """A model made from a caller's arguments, or the refusal that the server would give."""
+    try:
+        return model.model_validate(fields, strict=True, extra="forbid")
+    except ValidationError as error:
+        raise Refused(ErrorCode.INVALID_MESSAGE, describe(error, fields)) from None
+
+
+def plain(settings: dict[str, object]) -> dict[str, object]:
+    """Settings in which a model, such as a game's options, has become a dictionary."""
+    return {
+        name: value.model_dump() if isinstance(value, Model) else value
+        for name, value in settings.items()
+    }

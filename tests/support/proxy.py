@@ -1,0 +1,85 @@
+"""A TCP proxy on loopback that fails on demand, for HTTP and WebSockets alike."""
+
+import contextlib
+import socket
+import socketserver
+import threading
+from urllib.parse import urlsplit
+
+LOOPBACK = "127.0.0.1"
+
+
+class _Link(socketserver.BaseRequestHandler):
+    """One client's connection, and the proxy's own to the server."""
+
+    muted = False
+
+    def handle(self):
+        proxy = self.server
+        with (
+            contextlib.suppress(ConnectionError),
+            socket.create_connection((LOOPBACK, urlsplit(proxy.target).port)) as self.upstream,
+        ):
+            proxy.links.add(self)
+            answers = threading.Thread(target=self._pipe, args=(self.upstream, self.request))
+            answers.start()
+            self._pipe(self.request, self.upstream)
+            answers.join()
+            proxy.links.discard(self)
+
+    def cut(self):
+        for end in (self.request, self.upstream):
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def _pipe(self, source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                if source is self.upstream and self.server.is_to_be_lost(data):
+                    break
+                if not self.muted:
+                    sink.sendall(data)
+        self.cut()
+
+
+class Proxy(socketserver.ThreadingTCPServer):
+    """Point a client at `url`, in a `with` block. `target` may be changed at any time."""
+
+    def __init__(self, target):
+        super().__init__((LOOPBACK, 0), _Link)
+        self.target = target
+        self.url = f"http://{LOOPBACK}:{self.server_address[1]}"
+        self.links = set()
+        self.lost = []
+        """What `lose` has kept from clients."""
+        self._marker = None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.drop()
+        self.server_close()
+
+    def drop(self):
+        """Cut every open connection, with no goodbye."""
+        for link in list(self.links):
+            link.cut()
+
+    def mute(self):
+        """Let the open connections look alive and carry nothing. New ones work."""
+        for link in list(self.links):
+            link.muted = True
+
+    def lose(self, marker):
+        """Cut a connection instead of delivering the server's next bytes that hold `marker`."""
+        self._marker = marker
+
+    def is_to_be_lost(self, data):
+        if self._marker is None or self._marker not in data:
+            return False
+        self._marker = None
+        self.lost.append(data)
+        return True
