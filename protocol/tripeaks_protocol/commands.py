@@ -15,14 +15,14 @@ MAX_KEY_LENGTH = 255
 class BaseCommand(Model):
     """Every command gets exactly one answer, in the order sent."""
 
-    id: int | None = Field(None, ge=-MAX_COMMAND_ID, le=MAX_COMMAND_ID)
+    id: int | None = Field(default=None, ge=-MAX_COMMAND_ID, le=MAX_COMMAND_ID)
     """The client's own number, echoed in the answer. On a socket, all but `join` need one."""
 
 
 class KeyedCommand(BaseCommand):
     """A command that is safe to resend if it carries a key."""
 
-    key: str | None = Field(None, min_length=1, max_length=MAX_KEY_LENGTH)
+    key: str | None = Field(default=None, min_length=1, max_length=MAX_KEY_LENGTH)
     """A repeat with the same key within 10 minutes gets the first outcome."""
 
 

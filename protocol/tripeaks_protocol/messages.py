@@ -26,9 +26,9 @@ class Ack(Model):
 
     type: Literal["ack"] = "ack"
     id: int | None
-    board: Board | None = Field(None, exclude_if=is_none)
+    board: Board | None = Field(default=None, exclude_if=is_none)
     """After `move` and `resign`."""
-    now: Instant | None = Field(None, exclude_if=is_none)
+    now: Instant | None = Field(default=None, exclude_if=is_none)
     """After `ping`."""
 
 
@@ -42,7 +42,7 @@ class Error(Model):
     message: str
     retry: bool
     """Whether to send the same command again after a pause."""
-    board: Board | None = Field(None, exclude_if=is_none)
+    board: Board | None = Field(default=None, exclude_if=is_none)
     """Your board as it stands, after a refused move."""
 
 
@@ -80,7 +80,7 @@ class Problem(Model):
     detail: str
     code: str
     retry: bool
-    board: Board | None = Field(None, exclude_if=is_none)
+    board: Board | None = Field(default=None, exclude_if=is_none)
 
 
 class Health(Model):

@@ -31,7 +31,7 @@ class Replay(Model):
     id: str
     settings: Settings
     deck: list[str]
-    seed: str | None
+    seed: str | None = None
     """The seed that shuffles to `deck`, if there is one."""
     salt: str
     commitment: str

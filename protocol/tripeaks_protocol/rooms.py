@@ -53,7 +53,7 @@ class Room(Model):
     version: int
     """Rises with every change but progress."""
     host: str | None
-    """The host's player id; null while nobody is seated."""
+    """The host's player id; null from when a host leaves an empty room until somebody comes."""
     locked: bool = False
     """A locked room gives out no new seats."""
     settings: Settings

@@ -78,12 +78,12 @@ class SettingsChange(Model):
     scoring: Scoring | None = None
     deal: DealChoice | None = None
     undo: bool | None = None
-    undo_penalty_s: int | None = Field(None, ge=0, le=60)
+    undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
     auto_start: bool | None = None
-    max_players: int | None = Field(None, ge=1, le=MAX_PLAYERS)
-    countdown_s: int | None = Field(None, ge=0, le=60)
-    time_limit_s: int | None = Field(None, ge=1, le=7200)
-    finish_window_s: int | None = Field(None, ge=0, le=7200)
+    max_players: int | None = Field(default=None, ge=1, le=MAX_PLAYERS)
+    countdown_s: int | None = Field(default=None, ge=0, le=60)
+    time_limit_s: int | None = Field(default=None, ge=1, le=7200)
+    finish_window_s: int | None = Field(default=None, ge=0, le=7200)
 
 
 class DealSummary(Model):

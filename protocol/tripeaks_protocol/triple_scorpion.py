@@ -11,7 +11,7 @@ from tripeaks_protocol.undo import Undo
 class TripleScorpionOptions(Model):
     """The layouts of Triple Scorpion."""
 
-    piles: int = Field(14, ge=13, le=14)
+    piles: int = Field(default=14, ge=13, le=14)
     """14 piles with 36 cards face down, or 13 with 25."""
 
 

@@ -1,0 +1,48 @@
+"""The shape of the peaks. A set of slots is a bit mask, with bit i for slot i."""
+
+from dataclasses import dataclass
+
+PEAKS = 3
+# Each row's slots, by how far from the left edge they lie, in half card widths.
+_ROWS = (
+    (4, 10, 16),
+    (3, 5, 9, 11, 15, 17),
+    tuple(range(2, 19, 2)),
+    tuple(range(1, 20, 2)),
+    tuple(range(0, 21, 2)),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    covers: tuple[int, ...]
+    """For each slot, the slots that lie on it."""
+
+    @classmethod
+    def of_rows(cls, rows: int) -> "Layout":
+        places = [(row, x) for row in range(rows) for x in _ROWS[row]]
+        bits = {place: 1 << slot for slot, place in enumerate(places)}
+        return cls(
+            tuple(
+                bits.get((row + 1, x - 1), 0) | bits.get((row + 1, x + 1), 0) for row, x in places
+            )
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.covers)
+
+    @property
+    def full(self) -> int:
+        return (1 << self.size) - 1
+
+    def uncovered(self, remaining: int) -> list[int]:
+        return [
+            slot
+            for slot, covers in enumerate(self.covers)
+            if remaining >> slot & 1 and not remaining & covers
+        ]
+
+
+STANDARD = Layout.of_rows(4)
+EXTRA_ROW = Layout.of_rows(5)

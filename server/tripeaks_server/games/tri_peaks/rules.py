@@ -1,0 +1,117 @@
+"""The moves and scores of Tri Peaks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tripeaks_protocol.base import FACE_DOWN
+from tripeaks_protocol.games import AnyMove
+from tripeaks_protocol.settings import Scoring
+from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
+from tripeaks_server.games.cards import RANK, RANKS, Card, Deck, is_red
+from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.tri_peaks.layout import EXTRA_ROW, PEAKS, STANDARD, Layout
+
+DRAW = Draw()
+PLAYS = tuple(Play(slot=slot) for slot in range(EXTRA_ROW.size))
+
+_DRAW_COST = 5
+_PEAK_BONUS_BY_PEAKS_STANDING = {3: 15, 2: 15, 1: 30}
+
+
+def are_neighbours(card: Card, other: Card) -> bool:
+    return (RANK[card] - RANK[other]) % len(RANKS) in (1, len(RANKS) - 1)
+
+
+def fits(card: Card, waste: Card, alternate_colors: bool) -> bool:
+    return are_neighbours(card, waste) and not (alternate_colors and is_red(card) == is_red(waste))
+
+
+def layout_of(options: TriPeaksOptions) -> Layout:
+    return EXTRA_ROW if options.extra_row else STANDARD
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """What stays the same through a game."""
+
+    deck: Deck
+    layout: Layout
+    alternate_colors: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TriPeaks:
+    table: Table
+    remaining: int
+    """The slots that still hold a card."""
+    waste: Card
+    stock: int
+    streak: int = 0
+    points: int = 0
+
+    @property
+    def cards_left(self) -> int:
+        return self.remaining.bit_count()
+
+    def legal(self) -> list[Play | Draw]:
+        table = self.table
+        moves: list[Play | Draw] = [
+            PLAYS[slot]
+            for slot in table.layout.uncovered(self.remaining)
+            if fits(table.deck[slot], self.waste, table.alternate_colors)
+        ]
+        if self.stock and self.remaining:
+            moves.append(DRAW)
+        return moves
+
+    def after(self, move: AnyMove) -> "TriPeaks":
+        if isinstance(move, Play):
+            return self._play(move.slot)
+        if isinstance(move, Draw):
+            return self._draw()
+        raise IllegalMove(f"Tri Peaks has no '{move.kind}' move")
+
+    def score(self, scoring: Scoring) -> int:
+        return self.points if scoring == "streak" else -self.cards_left
+
+    def visible(self) -> dict[str, Any]:
+        remaining, deck = self.remaining, self.table.deck
+        slots = [
+            (FACE_DOWN if remaining & covers else deck[slot]) if remaining >> slot & 1 else None
+            for slot, covers in enumerate(self.table.layout.covers)
+        ]
+        return {"slots": slots, "waste": self.waste, "stock": self.stock, "streak": self.streak}
+
+    def _play(self, slot: int) -> "TriPeaks":
+        layout = self.table.layout
+        if not 0 <= slot < layout.size:
+            raise IllegalMove(f"there is no such slot: they run from 0 to {layout.size - 1}")
+        if not self.remaining >> slot & 1:
+            raise IllegalMove(f"slot {slot} is empty")
+        if self.remaining & layout.covers[slot]:
+            raise IllegalMove(f"the card in slot {slot} is still covered")
+        card = self.table.deck[slot]
+        if not are_neighbours(card, self.waste):
+            raise IllegalMove(f"{card} is not one rank above or below {self.waste}")
+        if not fits(card, self.waste, self.table.alternate_colors):
+            raise IllegalMove(f"{card} has the same colour as {self.waste}")
+        streak = self.streak + 1
+        points = self.points + streak
+        if slot < PEAKS:
+            points += _PEAK_BONUS_BY_PEAKS_STANDING[(self.remaining % (1 << PEAKS)).bit_count()]
+        return TriPeaks(self.table, self.remaining ^ (1 << slot), card, self.stock, streak, points)
+
+    def _draw(self) -> "TriPeaks":
+        if not self.remaining:
+            raise IllegalMove("the game is won")
+        if not self.stock:
+            raise IllegalMove("the stock is empty")
+        card = self.table.deck[-self.stock]
+        points = self.points - _DRAW_COST
+        return TriPeaks(self.table, self.remaining, card, self.stock - 1, 0, points)
+
+
+def lay_out(deck: Deck, options: TriPeaksOptions) -> TriPeaks:
+    layout = layout_of(options)
+    table = Table(deck, layout, options.alternate_colors)
+    return TriPeaks(table, layout.full, deck[layout.size], len(deck) - layout.size - 1)
