@@ -1,0 +1,1 @@
+"""Deals, boards, races and rooms: pure transitions, with the time passed in."""

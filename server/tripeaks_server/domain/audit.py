@@ -1,0 +1,90 @@
+"""Checking a replay with nothing but the rules."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tripeaks_protocol import replays
+from tripeaks_protocol.refusal import quoted
+from tripeaks_protocol.rooms import Result
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.deal import commit_to
+from tripeaks_server.domain.race import Run, Step, grace_ms
+from tripeaks_server.domain.ranking import rank
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.games.decks import check_deck
+from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.notation import write_move
+from tripeaks_server.games.shuffle import shuffled
+
+
+def faults(replay: replays.Replay) -> list[str]:
+    """What is wrong with a replay. Each stage is checked only if the one before it holds."""
+    if found := list(_deal_faults(replay)):
+        return found
+    dealt = Board.dealt(replay.settings, tuple(replay.deck))
+    if found := [fault for run in replay.runs for fault in _run_faults(dealt, run)]:
+        return found
+    return [*_clock_faults(dealt, replay.runs), *_result_faults(dealt, replay)]
+
+
+def _deal_faults(replay: replays.Replay) -> Iterator[str]:
+    packs = GAMES[replay.settings.game].packs
+    try:
+        deck = check_deck(replay.deck, packs)
+        if replay.seed is not None and shuffled(replay.seed, packs) != deck:
+            yield "the seed does not shuffle to the deck"
+    except ValueError as error:
+        yield f"the deal is not valid: {error}"
+    if commit_to(replay.deck, replay.salt) != replay.commitment:
+        yield "the deck and salt do not match the commitment"
+
+
+def _run_faults(dealt: Board, run: replays.Run) -> Iterator[str]:
+    who, board = quoted(run.name), dealt
+    for number, timed in enumerate(run.moves, start=1):
+        try:
+            board = board.after(timed.move)
+        except IllegalMove as why:
+            yield f"{who}: move {number} ({write_move(timed.move)}) is illegal: {why}"
+            return
+    times = [0, *(timed.at_ms for timed in run.moves), run.ended_ms]
+    if any(later < earlier for earlier, later in pairwise(times)):
+        yield f"{who}: the times run backwards"
+    possible = ("resigned", "timed_out") if board.status == "playing" else (board.status,)
+    if run.status not in possible:
+        yield f"{who}: the status is '{run.status}', but the moves leave the board {board.status}"
+    elif board.status != "playing" and run.ended_ms != times[-2]:
+        yield f"{who}: the run did not end with its last move"
+
+
+def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
+    latest_end = dealt.settings.time_limit_s * 1000
+    for run in runs:
+        grace = grace_ms(_as_run(run).board(dealt))
+        if grace is not None:
+            latest_end = min(latest_end, run.ended_ms + grace)
+    for run in runs:
+        if run.ended_ms > latest_end:
+            yield f"{quoted(run.name)}: the run goes on after the race's end at {latest_end} ms"
+
+
+def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
+    claimed = {result.player: result for result in replay.results}
+    runs = {run.player: run for run in replay.runs}
+    if claimed.keys() != runs.keys() or not 0 < len(runs) == len(replay.runs) == len(
+        replay.results
+    ):
+        yield "the results do not list each racer exactly once"
+        return
+    for true in rank(dealt, {player: _as_run(run) for player, run in runs.items()}):
+        for name in Result.model_fields:
+            said, right = getattr(claimed[true.player], name), getattr(true, name)
+            if said != right:
+                yield f"{quoted(runs[true.player].name)}: {name} is {said}; the moves give {right}"
+    if any(later.place < earlier.place for earlier, later in pairwise(replay.results)):
+        yield "the results are not in order of place"
+
+
+def _as_run(run: replays.Run) -> Run:
+    steps = tuple(Step(timed.at_ms, timed.move) for timed in run.moves)
+    return Run(steps, run.ended_ms if run.status == "resigned" else None)

@@ -1,0 +1,68 @@
+"""The commands that change a room and nothing else."""
+
+from dataclasses import replace
+
+from tripeaks_protocol.commands import (
+    Configure,
+    HandOver,
+    Leave,
+    Lock,
+    Ready,
+    RemovePlayer,
+    SitOut,
+)
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, invalid, quoted
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain import seating, settings
+from tripeaks_server.domain.room import Room
+
+_MOST_REMOVED_REMEMBERED = 256
+
+PlainCommand = Ready | SitOut | Leave | Configure | Lock | RemovePlayer | HandOver
+
+
+def apply(room: Room, player: str, command: PlainCommand) -> Room:
+    if not isinstance(command, Ready | SitOut | Leave):
+        room.require_host(player)
+    match command:
+        case Ready():
+            room.require_no_race("get ready")
+            return room.with_seat(player, ready=command.ready)
+        case SitOut():
+            return room.with_seat(player, sitting_out=command.sitting_out, ready=False)
+        case Leave():
+            return seating.free_seat(room, room.seat(player).id)
+        case Configure():
+            return _configure(room, command.settings)
+        case Lock():
+            return replace(room, locked=command.locked)
+        case RemovePlayer():
+            return _remove(room, _seated(room, command.player))
+        case HandOver():
+            heir = _seated(room, command.player)
+            return replace(room, host=heir, owner=heir)
+
+
+def _configure(room: Room, change: SettingsChange) -> Room:
+    setup = settings.changed(room.setup, change)
+    if setup.settings.max_players < len(room.seats):
+        raise invalid(f"max_players: {len(room.seats)} players are already seated")
+    if not setup.same_rules_as(room.setup):
+        room.require_no_race("change the rules")
+        # Nobody has agreed to the new rules yet.
+        room = room.with_nobody_ready()
+    return replace(room, setup=setup)
+
+
+def _remove(room: Room, player: str) -> Room:
+    if player == room.host:
+        raise invalid("player: you can't remove yourself; send 'leave'")
+    removed = (*room.removed, player)[-_MOST_REMOVED_REMEMBERED:]
+    return replace(seating.free_seat(room, player), removed=removed)
+
+
+def _seated(room: Room, player: str) -> str:
+    if room.find_seat(player) is None:
+        raise Refusal(ErrorCode.PLAYER_NOT_FOUND, f"{quoted(player)} has no seat in this room")
+    return player

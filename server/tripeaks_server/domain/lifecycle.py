@@ -1,0 +1,135 @@
+"""A room's phases: lobby, countdown, racing, results, and round again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.settings import DealSummary
+from tripeaks_server.domain import seating, views
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.race import Race, RaceState
+from tripeaks_server.domain.ranking import rank
+from tripeaks_server.domain.room import Room
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """All that one transition changes. It is committed whole or not at all."""
+
+    room: Room
+    race: Race | None = None
+    boards: Mapping[str, Board] = field(default_factory=dict)
+    """Every racer's board, when a race begins and when it is settled."""
+
+
+def check_start(room: Room, player: str) -> None:
+    room.require_host(player)
+    room.require_no_race("start another")
+    if not any(seat.can_race for seat in room.seats):
+        raise Refusal(ErrorCode.NO_RACERS, "nobody would race: all are away or sitting out")
+
+
+def should_auto_start(room: Room) -> bool:
+    racers = [seat for seat in room.seats if seat.can_race]
+    wanted = room.setup.settings.auto_start and not room.running
+    return wanted and len(racers) >= 2 and all(seat.ready for seat in racers)
+
+
+def start(room: Room, race_id: str, deal: Deal, now: int, *, repeat: bool = False) -> Change:
+    settings = room.setup.settings
+    if repeat:
+        settings = settings.model_copy(update={"deal": DealSummary(kind="deck")})
+    starts_at = now + settings.countdown_s * 1000
+    ends_at = starts_at + settings.time_limit_s * 1000
+    race = Race(race_id, room.code, settings, deal, starts_at, ends_at)
+    return Change(replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)), race)
+
+
+def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
+    if last is None:
+        raise Refusal(ErrorCode.WRONG_PHASE, "there is no earlier deal to race again")
+    if last.settings.game != room.setup.settings.game:
+        raise Refusal(ErrorCode.WRONG_PHASE, "the last deal was for another game")
+    return replace(views.opened_deal(last), salt=salt)
+
+
+def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
+    room.require_host(player)
+    if race is None or room.running is None or room.running.id != race.id:
+        raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")
+    if room.phase == "countdown":
+        return _call_off(room)
+    return _showing(room, replace(race, ends_at=min(race.ends_at, now)))
+
+
+def advance(room: Room, state: RaceState | None) -> Change:
+    """What the clock, or the racers' moves, have made due in a room with a race on."""
+    if state is None:
+        return _call_off(room)
+    if room.phase == "countdown":
+        return _begin(room, state.race) if state.now >= state.race.starts_at else Change(room)
+    if state.sealed:
+        return _settle(room, state)
+    return Change(room.with_race(ends_at=state.race.ends_at))
+
+
+def refreshed(room: Room, now: int) -> Room:
+    """Applies what follows from any change to a room."""
+    room = seating.refreshed(room, now)
+    if room.race and room.phase == "countdown":
+        entered = {racer.id for racer in room.race.racers}
+        seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
+        room = room.with_race(racers=[seat.player for seat in seats])
+    if room.running or any(seat.connected for seat in room.seats):
+        return replace(room, idle_since=None)
+    return room if room.idle_since is not None else replace(room, idle_since=now)
+
+
+def looks_different(before: Room | None, after: Room) -> bool:
+    """Whether a change deserves a new version. Which gateway holds a socket does not."""
+    return before is None or before.setup != after.setup or views.room(before) != views.room(after)
+
+
+def has_expired(room: Room, now: int, idle_ms: int) -> bool:
+    return room.idle_since is not None and now >= room.idle_since + idle_ms
+
+
+def next_deadline(room: Room, now: int, idle_ms: int) -> int:
+    """When the room next needs attention, even if nobody sends anything."""
+    if should_auto_start(room):
+        return now
+    times = [*seating.deadlines(room), (room.idle_since or now) + idle_ms]
+    if race := room.running:
+        times.append(race.starts_at if room.phase == "countdown" else race.ends_at)
+    return min(times)
+
+
+def _begin(room: Room, race: Race) -> Change:
+    assert room.race is not None
+    if not room.race.racers:
+        return _call_off(room)
+    race = replace(race, racers=tuple(room.race.racers))
+    dealt = race.dealt()
+    if dealt.status != "playing":
+        race = replace(race, ends_at=race.starts_at)
+    boards = {racer.id: dealt for racer in race.racers}
+    return _showing(replace(room, phase="racing"), race, boards)
+
+
+def _settle(room: Room, state: RaceState) -> Change:
+    race, dealt = state.race, state.race.dealt()
+    # A move can land between a host's order to end the race and that order's commit.
+    last_change = race.starts_at + max(run.last_change_ms for run in state.runs.values())
+    race = replace(race, ends_at=max(race.ends_at, last_change), results=rank(dealt, state.runs))
+    boards = {player: run.board(dealt).cut_off() for player, run in state.runs.items()}
+    return _showing(replace(room, phase="results"), race, boards)
+
+
+def _call_off(room: Room) -> Change:
+    return Change(replace(room, phase="lobby", race=None))
+
+
+def _showing(room: Room, race: Race, boards: Mapping[str, Board] | None = None) -> Change:
+    return Change(replace(room, race=views.race(race)), race, boards or {})

@@ -1,0 +1,85 @@
+"""A race: one deal, its racers, and their runs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from tripeaks_protocol.games import AnyMove
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.rooms import Progress, Result
+from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.deal import Deal
+
+
+class Step(NamedTuple):
+    at_ms: int
+    move: AnyMove
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One racer's timed moves. Times count from the start of the race."""
+
+    steps: tuple[Step, ...] = ()
+    resigned_ms: int | None = None
+
+    @property
+    def last_move_ms(self) -> int:
+        return self.steps[-1].at_ms if self.steps else 0
+
+    @property
+    def last_change_ms(self) -> int:
+        return self.last_move_ms if self.resigned_ms is None else self.resigned_ms
+
+    def boards(self, dealt: Board) -> Iterator[Board]:
+        """The board as dealt, and then after each move."""
+        return accumulate((step.move for step in self.steps), Board.after, initial=dealt)
+
+    def board(self, dealt: Board) -> Board:
+        *_, last = self.boards(dealt)
+        return last if self.resigned_ms is None else last.resigned()
+
+
+@dataclass(frozen=True, slots=True)
+class Race:
+    id: str
+    room: str
+    settings: Settings
+    deal: Deal
+    starts_at: int
+    ends_at: int
+    racers: tuple[Player, ...] = ()
+    """Empty during the countdown."""
+    results: tuple[Result, ...] | None = None
+
+    def dealt(self) -> Board:
+        return Board.dealt(self.settings, self.deal.deck)
+
+
+@dataclass(frozen=True, slots=True)
+class RaceState:
+    """A race as it stood at one instant."""
+
+    race: Race
+    now: int
+    sealed: bool
+    """No run can change any more."""
+    runs: Mapping[str, Run]
+    """Those that were asked for."""
+    progress: Mapping[str, Progress]
+
+    def board(self, player: str) -> Board | None:
+        run = self.runs.get(player)
+        if run is None:
+            return None
+        board = run.board(self.race.dealt())
+        return board.cut_off() if self.sealed else board
+
+
+def grace_ms(board: Board) -> int | None:
+    """How much longer the race may last, if reaching this board opens the finish window."""
+    if board.status != "won" or board.settings.scoring != "time":
+        return None
+    return board.penalty_ms + board.settings.finish_window_s * 1000

@@ -1,0 +1,86 @@
+"""A room: seats, a host, settings, and one race after another."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.rooms import Phase
+from tripeaks_protocol.rooms import Race as RaceSummary
+from tripeaks_server.domain.settings import Setup
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    id: str
+    name: str
+    ready: bool = False
+    sitting_out: bool = False
+    gateways: frozenset[str] = frozenset()
+    """The gateways that hold a socket of this player's."""
+    rest_until: int | None = None
+    """Until when a REST call counts as being connected."""
+    away_since: int | None = None
+
+    @property
+    def connected(self) -> bool:
+        return bool(self.gateways) or self.rest_until is not None
+
+    @property
+    def can_race(self) -> bool:
+        return self.connected and not self.sitting_out
+
+    @property
+    def player(self) -> Player:
+        return Player(id=self.id, name=self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    code: str
+    setup: Setup
+    version: int = 0
+    phase: Phase = "lobby"
+    seats: tuple[Seat, ...] = ()
+    """Longest seated first."""
+    host: str | None = None
+    owner: str | None = None
+    """Who is host whenever they are connected."""
+    locked: bool = False
+    removed: tuple[str, ...] = ()
+    race: RaceSummary | None = None
+    idle_since: int | None = None
+
+    @property
+    def running(self) -> RaceSummary | None:
+        """The race, from its countdown until it is settled."""
+        return self.race if self.phase in ("countdown", "racing") else None
+
+    def find_seat(self, player: str | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.id == player), None)
+
+    def seat(self, player: str) -> Seat:
+        seat = self.find_seat(player)
+        if seat is None:
+            raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room: join it first")
+        return seat
+
+    def with_seat(self, player: str, **changes: Any) -> "Room":
+        changed = replace(self.seat(player), **changes)
+        return replace(self, seats=tuple(changed if s.id == player else s for s in self.seats))
+
+    def with_nobody_ready(self) -> "Room":
+        return replace(self, seats=tuple(replace(seat, ready=False) for seat in self.seats))
+
+    def with_race(self, **changes: Any) -> "Room":
+        assert self.race is not None
+        return replace(self, race=self.race.model_copy(update=changes))
+
+    def require_host(self, player: str) -> None:
+        if player != self.host:
+            raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
+
+    def require_no_race(self, doing: str) -> None:
+        if self.running:
+            raise Refusal(ErrorCode.WRONG_PHASE, f"a race is on: {doing} once it is over")

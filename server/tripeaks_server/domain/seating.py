@@ -1,0 +1,90 @@
+"""Who has a seat, who is connected, and who is host."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain.names import distinct
+from tripeaks_server.domain.room import Room, Seat
+from tripeaks_server.domain.settings import Setup
+
+HOST_GRACE_MS = 30_000
+REST_PRESENCE_MS = 30_000
+# A little extra lets a stream of REST calls renew its presence once a second, not once a call.
+_REST_SLACK_MS = 1_000
+
+
+def open_room(code: str, setup: Setup, host: Player, now: int) -> Room:
+    room = take_seat(Room(code, setup, host=host.id, owner=host.id), host)
+    return seen_over_rest(room, host.id, now)
+
+
+def take_seat(room: Room, player: Player) -> Room:
+    if room.find_seat(player.id):
+        return room
+    if player.id in room.removed:
+        raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
+    if room.locked:
+        raise Refusal(ErrorCode.ROOM_LOCKED, "the host has locked this room; you can still watch")
+    if len(room.seats) >= room.setup.settings.max_players:
+        why = f"all {len(room.seats)} seats are taken; you can still watch"
+        raise Refusal(ErrorCode.ROOM_FULL, why)
+    name = distinct(player.name, (seat.name for seat in room.seats))
+    return replace(room, seats=(*room.seats, Seat(player.id, name)))
+
+
+def free_seat(room: Room, player: str) -> Room:
+    return replace(room, seats=tuple(seat for seat in room.seats if seat.id != player))
+
+
+def seen_over_rest(room: Room, player: str, now: int) -> Room:
+    seat = room.find_seat(player)
+    if seat is None or (seat.rest_until or 0) >= now + REST_PRESENCE_MS:
+        return room
+    return room.with_seat(player, rest_until=now + REST_PRESENCE_MS + _REST_SLACK_MS)
+
+
+def seen_on_socket(room: Room, player: str, gateway: str) -> Room:
+    # The socket takes over from the REST call that made the room, so closing it shows at once.
+    gateways = room.seat(player).gateways | {gateway}
+    return room.with_seat(player, gateways=gateways, rest_until=None)
+
+
+def held_by(room: Room, gateway: str, players: Collection[str]) -> Room:
+    """The room in which this gateway holds sockets of exactly these players."""
+    mine = {gateway}
+    seats = (
+        replace(seat, gateways=seat.gateways | mine if seat.id in players else seat.gateways - mine)
+        for seat in room.seats
+    )
+    return replace(room, seats=tuple(seats))
+
+
+def refreshed(room: Room, now: int) -> Room:
+    """Applies what follows from the seats and the time: who is away, and who is host."""
+    room = replace(room, seats=tuple(_with_absence(seat, now) for seat in room.seats))
+    owner, host = room.find_seat(room.owner), room.find_seat(room.host)
+    if owner and owner.connected:
+        return replace(room, host=owner.id)
+    present = next((seat for seat in room.seats if seat.connected), None)
+    if host is None or (host.away_since is not None and now >= host.away_since + HOST_GRACE_MS):
+        host = present or host
+    host_id = host.id if host else None
+    return replace(room, host=host_id, owner=owner.id if owner else host_id)
+
+
+def deadlines(room: Room) -> Iterator[int]:
+    yield from (seat.rest_until for seat in room.seats if seat.rest_until is not None)
+    host = room.find_seat(room.host)
+    if host and host.away_since is not None and any(seat.connected for seat in room.seats):
+        yield host.away_since + HOST_GRACE_MS
+
+
+def _with_absence(seat: Seat, now: int) -> Seat:
+    if seat.rest_until is not None and now >= seat.rest_until:
+        seat = replace(seat, rest_until=None)
+    if seat.connected:
+        return replace(seat, away_since=None)
+    return seat if seat.away_since is not None else replace(seat, away_since=now)

@@ -1,0 +1,82 @@
+"""Applying a host's choices to a room's settings."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tripeaks_protocol.games import OPTIONS, GameName, Options
+from tripeaks_protocol.reading import read
+from tripeaks_protocol.refusal import invalid
+from tripeaks_protocol.settings import (
+    DealChoice,
+    DealSummary,
+    DeckDeal,
+    RandomDeal,
+    Settings,
+    SettingsChange,
+)
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.games.decks import DeckError, read_deck
+from tripeaks_server.games.interface import Game
+
+_OPTION_READERS: dict[GameName, TypeAdapter[Options]] = {
+    game: TypeAdapter(model) for game, model in OPTIONS.items()
+}
+_ROOM_ONLY = {"auto_start", "max_players"}
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """A room's settings, and the secret part of them: the host's seed or deck."""
+
+    settings: Settings = field(default_factory=Settings)
+    deal: DealChoice = field(default_factory=RandomDeal)
+
+    def same_rules_as(self, other: "Setup") -> bool:
+        """Whether a race would be the same under both."""
+        rules = (setup.settings.model_dump(exclude=_ROOM_ONLY) for setup in (self, other))
+        return self.deal == other.deal and next(rules) == next(rules)
+
+
+def changed(setup: Setup, change: SettingsChange) -> Setup:
+    asked = {name: value for name, value in change if value is not None}
+    name = change.game or setup.settings.game
+    game = GAMES[name]
+    values = {**dict(setup.settings), "deal": setup.deal}
+    if name != setup.settings.game:
+        values |= _fresh_for(name, setup)
+    values |= asked
+    if change.options is not None:
+        values["options"] = read(_OPTION_READERS[name], change.options, within="options")
+
+    if values["scoring"] not in game.scorings:
+        raise invalid(f"scoring: {game.title} has no '{values['scoring']}' scoring")
+    if values["scoring"] != "time":
+        if change.undo:
+            raise invalid("undo: only 'time' scoring allows undo, since its penalty is time")
+        values["undo"] = False
+
+    deal = _checked(values["deal"], game)
+    values["deal"] = DealSummary(kind=deal.kind)
+    return Setup(Settings(**values), deal)
+
+
+def _fresh_for(name: GameName, setup: Setup) -> dict[str, Any]:
+    """Replaces the settings that made sense only for the room's last game."""
+    game = GAMES[name]
+    fresh: dict[str, Any] = {"options": OPTIONS[name](), "time_limit_s": game.time_limit_s}
+    if setup.settings.scoring not in game.scorings:
+        fresh["scoring"] = game.scorings[0]
+    if setup.deal.kind in ("deck", "winnable"):
+        fresh["deal"] = Setup().deal
+    return fresh
+
+
+def _checked(deal: DealChoice, game: Game) -> DealChoice:
+    if not isinstance(deal, DeckDeal):
+        return deal
+    try:
+        return DeckDeal(deck=" ".join(read_deck(deal.deck, game.packs)))
+    except DeckError as error:
+        raise invalid(f"deal.deck: {error}") from None
