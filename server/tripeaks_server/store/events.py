@@ -1,0 +1,89 @@
+"""What gateways tell each other. Events carry encoded frames, so each is encoded only once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from tripeaks_protocol.base import BaseBoard
+from tripeaks_protocol.games import AnyBoard
+from tripeaks_protocol.messages import RoomUpdate
+from tripeaks_protocol.rooms import Progress
+from tripeaks_server.domain import views
+from tripeaks_server.domain.room import Room
+
+
+def step_of(state: Progress | BaseBoard) -> int:
+    """Orders the states of one board. A run can end without a move, so `n` is not enough."""
+    return 2 * state.n + (state.status != "playing")
+
+
+class BoardChanged(NamedTuple):
+    race: str
+    player: str
+    step: int
+    progress: str
+    board: str
+    """Secret: for the player's own sockets alone."""
+
+    @classmethod
+    def of(cls, progress: Progress, board: AnyBoard) -> "BoardChanged":
+        encoded = progress.model_dump_json(), board.model_dump_json()
+        return cls(board.race, progress.player, step_of(progress), *encoded)
+
+
+class RoomChanged(NamedTuple):
+    version: int
+    race: str | None
+    connected: dict[str, bool]
+    """By seated player."""
+    removed: tuple[str, ...]
+    frame: str
+
+    @classmethod
+    def of(cls, room: Room) -> "RoomChanged":
+        return cls(
+            version=room.version,
+            race=room.race.id if room.race else None,
+            connected={seat.id: seat.connected for seat in room.seats},
+            removed=room.removed,
+            frame=RoomUpdate(room=views.room(room)).model_dump_json(),
+        )
+
+
+class RoomExpired(NamedTuple):
+    pass
+
+
+Event = BoardChanged | RoomChanged | RoomExpired
+
+_ROOM_CHANGED = TypeAdapter(RoomChanged)
+
+
+# One event a line, in fields split by tabs: JSON holds neither unescaped.
+def encode(events: Iterable[Event]) -> str:
+    return "\n".join(map(_encode, events))
+
+
+def _encode(event: Event) -> str:
+    match event:
+        case BoardChanged(race, player, step, progress, board):
+            return f"board\t{race}\t{player}\t{step}\t{progress}\t{board}"
+        case RoomChanged():
+            return f"room\t{_ROOM_CHANGED.dump_json(event).decode()}"
+        case RoomExpired():
+            return "expired"
+
+
+def decode(text: str) -> list[Event]:
+    """Skips kinds that it does not know, which a newer gateway may send during an upgrade."""
+    events: list[Event] = []
+    for line in text.split("\n"):
+        match line.split("\t"):
+            case ["board", race, player, step, progress, board]:
+                events.append(BoardChanged(race, player, int(step), progress, board))
+            case ["room", encoded]:
+                events.append(_ROOM_CHANGED.validate_json(encoded))
+            case ["expired"]:
+                events.append(RoomExpired())
+    return events

@@ -1,0 +1,73 @@
+"""Key names and ids. All that one script touches shares a hash tag, so it works on a cluster."""
+
+import hashlib
+import re
+import secrets
+import zlib
+
+from tripeaks_protocol.text import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
+
+FORMAT = 1
+PARTITIONS = range(16)
+FORMAT_KEY = "tripeaks:{ledger}:format"
+"""The one key outside the versioned prefix, so that every release can find it."""
+
+_ID = re.compile(r"[0-9a-f]{20}")
+
+
+def partition_of_text(text: str) -> int:
+    return zlib.crc32(text.encode()) % len(PARTITIONS)
+
+
+def new_room_code(partition: int) -> str:
+    while True:
+        code = "".join(secrets.choice(ROOM_CODE_ALPHABET) for _ in range(ROOM_CODE_LENGTH))
+        if partition_of_text(code) == partition:
+            return code
+
+
+def new_id(partition: int) -> str:
+    """An unguessable id whose first digit tells its partition."""
+    return f"{partition:x}{secrets.token_hex(10)[1:]}"
+
+
+def is_id(text: str) -> bool:
+    """Whether text from outside is safe to put in a key."""
+    return _ID.fullmatch(text) is not None
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def tag_of(key: str) -> str:
+    return key[key.index("{") + 1 : key.index("}")]
+
+
+def in_partition(partition: int, name: str) -> str:
+    return f"tp{FORMAT}:{{p{partition}}}:{name}"
+
+
+def by_id(kind: str, record_id: str) -> str:
+    return in_partition(int(record_id[0], 16), f"{kind}:{record_id}")
+
+
+def room(code: str) -> str:
+    return in_partition(partition_of_text(code), f"room:{code}")
+
+
+def channel(code: str) -> str:
+    return in_partition(partition_of_text(code), f"events:{code}")
+
+
+def deadlines(partition: int) -> str:
+    return in_partition(partition, "deadlines")
+
+
+def rooms_held(partition: int, gateway: str) -> str:
+    return in_partition(partition, f"gateway:{gateway}")
+
+
+def outcome(partition: int, scope: str | None) -> str:
+    """Where the outcome of a keyed write is kept. Without a scope, a key that is never set."""
+    return in_partition(partition, f"outcome:{scope or ''}")

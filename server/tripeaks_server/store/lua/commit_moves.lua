@@ -1,0 +1,41 @@
+-- Appends to the runs of one partition: a whole batch of moves and resignations in one call.
+-- It knows no card rules, but it owns the end of a race, since only it sees every finisher.
+-- KEYS: the deadlines; then for each change, its race and its room. ARGV: ten for each change.
+local deadlines = KEYS[1]
+local REFUSED, COMMITTED, ROOM_IS_DUE = 0, 1, 2
+local now = now_ms()
+
+local function commit(race, room, code, player, expected_rev, rev, entry, progress, finished,
+                      grace_ms, channel, event)
+  local stored = redis.call(
+    'HMGET', race, 'rev:' .. player, 'run:' .. player, 'playing', 'starts_at', 'ends_at')
+  if stored[1] ~= expected_rev then return REFUSED end
+  local playing, starts_at, ends_at = tonumber(stored[3]), tonumber(stored[4]), tonumber(stored[5])
+  if playing == 0 or now >= ends_at then return REFUSED end
+
+  local run = stored[2] .. math.max(0, now - starts_at) .. ' ' .. entry .. '\n'
+  redis.call(
+    'HSET', race, 'rev:' .. player, rev, 'run:' .. player, run, 'progress:' .. player, progress)
+  redis.call('SPUBLISH', channel, event)
+  if finished == '0' then return COMMITTED end
+
+  local new_end = ends_at
+  if redis.call('HINCRBY', race, 'playing', -1) == 0 then
+    new_end = now
+  elseif grace_ms ~= '' then
+    new_end = now + tonumber(grace_ms)
+  end
+  if new_end >= ends_at then return COMMITTED end
+
+  redis.call('HSET', race, 'ends_at', new_end)
+  -- A new rev fails any room change that was decided before this end was known.
+  redis.call('HSET', room, 'rev', player .. rev)
+  redis.call('ZADD', deadlines, now, code)
+  return ROOM_IS_DUE
+end
+
+local outcomes = {}
+for i = 1, (#KEYS - 1) / 2 do
+  outcomes[i] = commit(KEYS[2 * i], KEYS[2 * i + 1], unpack(ARGV, 10 * i - 9, 10 * i))
+end
+return outcomes

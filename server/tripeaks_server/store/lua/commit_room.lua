@@ -1,0 +1,34 @@
+-- Writes a room, with its race, deadline, events and outcome, if nobody has changed it since it
+-- was read. Returns 1 if it wrote.
+local room, deadlines, outcome, rooms_held, race = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local change = cjson.decode(ARGV[1])
+
+if (redis.call('HGET', room, 'rev') or '') ~= change.expected_rev then return 0 end
+if redis.call('EXISTS', outcome) == 1 then return 0 end
+
+if change.doc then
+  redis.call('HSET', room, 'rev', change.rev, 'doc', change.doc)
+  redis.call('PEXPIRE', room, change.room_ms)
+  redis.call('ZADD', deadlines, change.deadline, change.code)
+else
+  redis.call('DEL', room)
+  redis.call('ZREM', deadlines, change.code)
+end
+
+if change.lease then
+  redis.call('SADD', rooms_held, change.code)
+  redis.call('ZADD', deadlines, now_ms() + change.lease_ms, change.lease)
+else
+  redis.call('SREM', rooms_held, change.code)
+end
+
+if change.race_fields then
+  redis.call('HSET', race, unpack(change.race_fields))
+  redis.call('PEXPIRE', race, change.race_ms)
+elseif change.race_called_off then
+  redis.call('DEL', race)
+end
+
+if change.outcome then redis.call('SET', outcome, change.outcome, 'PX', change.outcome_ms) end
+if change.events ~= '' then redis.call('SPUBLISH', change.channel, change.events) end
+return 1

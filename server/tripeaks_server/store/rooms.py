@@ -1,0 +1,120 @@
+"""Rooms. A change is a compare-and-set on the room's rev."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tripeaks_server.domain.lifecycle import Change
+from tripeaks_server.domain.room import Room
+from tripeaks_server.store import events, keys, races
+from tripeaks_server.store.deadlines import lease_of
+from tripeaks_server.store.lifetimes import DAY_MS, LEASE_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.router import Router
+from tripeaks_server.store.scripts import Script
+
+_LOAD = Script("load_room", "no-writes")
+# A full Redis refuses new rooms and races, and lets those that exist run their course.
+_CREATE = Script("commit_room")
+_COMMIT = Script("commit_room", "allow-oom")
+_ROOM = TypeAdapter(Room)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRoom:
+    """What one read of a room's code found."""
+
+    code: str
+    now: int
+    rev: str
+    room: Room | None
+    is_due: bool
+    """The room's deadline has passed."""
+    scope: str | None
+    outcome: str | None
+    """What was recorded under `scope`, the command's idempotency key."""
+
+
+class RoomStore:
+    def __init__(self, router: Router, lifetimes: Lifetimes, gateway: str) -> None:
+        self._router = router
+        self._lifetimes = lifetimes
+        self._gateway = gateway
+
+    async def load(self, code: str, scope: str | None = None) -> StoredRoom:
+        reply = await self._router.run(_LOAD, _keys(code, scope), code)
+        now, rev, doc, deadline, outcome = reply
+        room = _ROOM.validate_json(doc) if doc else None
+        is_due = deadline is not None and float(deadline) <= now
+        return StoredRoom(code, now, rev or "", room, is_due, scope, outcome)
+
+    async def commit(
+        self,
+        stored: StoredRoom,
+        change: Change,
+        deadline: int,
+        published: Sequence[events.Event],
+        outcome: str | None,
+    ) -> bool:
+        """Whether it was written. If not, somebody else was first: load and decide again."""
+        room, before = change.room, stored.room
+        # The deadline ends an idle room. This is a backstop, long enough that a race cut short
+        # by an outage is still settled.
+        backstop_ms = self._lifetimes.room_ms + self._lifetimes.replay_ms + DAY_MS
+        request: dict[str, Any] = {
+            "rev": secrets.token_hex(8),
+            "doc": _ROOM.dump_json(room).decode(),
+            "room_ms": backstop_ms,
+            "deadline": deadline,
+        }
+        if any(self._gateway in seat.gateways for seat in room.seats):
+            request |= {"lease": lease_of(self._gateway), "lease_ms": LEASE_MS}
+        if stored.scope and outcome is not None:
+            request |= {"outcome": outcome, "outcome_ms": OUTCOME_MS}
+
+        race_id = None
+        if race := change.race:
+            race_id = race.id
+            request["race_fields"] = list(chain(*races.fields_of(race, change.boards).items()))
+            request["race_ms"] = self._lifetimes.replay_ms if race.results else backstop_ms
+        elif before and before.running and room.race is None:
+            race_id = before.running.id
+            request["race_called_off"] = True
+
+        creates = before is None or (room.running and not before.running)
+        return await self._write(
+            _CREATE if creates else _COMMIT, stored, request, published, race_id
+        )
+
+    async def delete(self, stored: StoredRoom) -> bool:
+        return await self._write(_COMMIT, stored, {}, [events.RoomExpired()], None)
+
+    async def _write(
+        self,
+        script: Script,
+        stored: StoredRoom,
+        request: dict[str, Any],
+        published: Sequence[events.Event],
+        race_id: str | None,
+    ) -> bool:
+        code = stored.code
+        touched = _keys(code, stored.scope)
+        touched.append(keys.rooms_held(keys.partition_of_text(code), self._gateway))
+        if race_id:
+            touched.append(keys.by_id("race", race_id))
+        request |= {
+            "code": code,
+            "expected_rev": stored.rev,
+            "channel": keys.channel(code),
+            "events": events.encode(published),
+        }
+        return bool(await self._router.run(script, touched, json.dumps(request)))
+
+
+def _keys(code: str, scope: str | None) -> list[str]:
+    partition = keys.partition_of_text(code)
+    return [keys.room(code), keys.deadlines(partition), keys.outcome(partition, scope)]
