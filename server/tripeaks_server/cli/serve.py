@@ -1,0 +1,74 @@
+"""`tripeaks serve`"""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import click
+
+from tripeaks_server.cli.listening import listen, local_url
+from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
+from tripeaks_server.gateway import server
+from tripeaks_server.gateway.config import Config
+from tripeaks_server.store.store import StoreError, open_store
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _option(flag: str, **details: Any) -> Callable[[F], F]:
+    variable = "TRIPEAKS_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **details)
+
+
+def _public_url(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if not value:
+        return None
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(value.strip())
+        bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and bare:
+            return f"{parts.scheme}://{parts.netloc}"
+    raise click.BadParameter(f"expected an address like https://cards.example.org, got {value!r}")
+
+
+@click.command("serve")
+@_option("--host", default="127.0.0.1", help="Address to listen on; 0.0.0.0 lets your network in.")
+@_option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@_option("--workers", default=1, type=click.IntRange(min=1), help="Gateway processes.")
+@_option("--redis-url", help="A Redis or Redis Cluster to use instead of the embedded one.")
+@_option("--data-dir", type=click.Path(path_type=Path), help="Where the embedded Redis keeps data.")
+@_option("--public-url", callback=_public_url, help="The address that invites point to.")
+@_option("--no-rate-limits", is_flag=True, help="Lift every rate limit and quota.")
+def command(
+    host: str,
+    port: int,
+    workers: int,
+    redis_url: str | None,
+    data_dir: Path | None,
+    public_url: str | None,
+    no_rate_limits: bool,
+) -> None:
+    """Run the server."""
+    # Unwind on SIGTERM as on Ctrl-C, so that the embedded Redis is always stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.ExitStack() as stack:
+            listener = stack.enter_context(listen(host, port))
+            if not redis_url:
+                embedded = EmbeddedRedis(data_dir or default_data_dir(), say=click.echo)
+                redis_url = stack.enter_context(embedded).url
+            config = Config(redis_url, public_url, rate_limits=not no_rate_limits)
+            asyncio.run(_check_redis(config))
+            click.echo(f"Tri Peaks Challenge is at {local_url(listener)}  (Ctrl-C stops it)")
+            server.run(config, listener, workers)
+    except (EmbeddedRedisError, StoreError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+async def _check_redis(config: Config) -> None:
+    async with open_store(config.redis_url, config.lifetimes):
+        pass

@@ -1,0 +1,1 @@
+"""HTTP and WebSocket: read a request, call the service, write the answer."""

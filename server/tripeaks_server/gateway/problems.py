@@ -1,0 +1,43 @@
+"""Every failure as a refusal, and every refusal over REST as a problem document."""
+
+import logging
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, quoted
+
+logger = logging.getLogger("tripeaks")
+
+_HEADERS = {
+    ErrorCode.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    ErrorCode.RATE_LIMITED: {"Retry-After": "1"},
+    ErrorCode.UNAVAILABLE: {"Retry-After": "1"},
+}
+
+
+def as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    logger.error("a request failed", exc_info=error)
+    return Refusal(ErrorCode.INTERNAL, "the server has a bug; its log says more")
+
+
+def problem(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
+    return Response(
+        refusal.as_problem().model_dump_json(),
+        refusal.code.http_status,
+        headers or _HEADERS.get(refusal.code),
+        "application/problem+json",
+    )
+
+
+async def no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    path = quoted(request.scope["path"], limit=80)
+    if error.status_code == ErrorCode.METHOD_NOT_ALLOWED.http_status:
+        why = f"{path} does not take {request.method}"
+        return problem(Refusal(ErrorCode.METHOD_NOT_ALLOWED, why), dict(error.headers or {}))
+    return problem(Refusal(ErrorCode.NOT_FOUND, f"there is nothing at {path}"))

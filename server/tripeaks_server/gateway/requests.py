@@ -1,0 +1,69 @@
+"""Reading the parts of a request."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+from starlette.requests import ClientDisconnect, Request
+
+from tripeaks_protocol.commands import MAX_KEY_LENGTH
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.reading import parse_object, read
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_protocol.text import clean_room_code, is_room_code
+from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
+from tripeaks_server.service.service import Service
+from tripeaks_server.service.transitions import room_not_found
+
+T = TypeVar("T")
+
+
+def room_code(path_params: Mapping[str, Any]) -> str:
+    code = clean_room_code(path_params["code"])
+    if not is_room_code(code):
+        raise room_not_found(path_params["code"])
+    return code
+
+
+class Call:
+    """One REST request."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.service: Service = request.state.service
+
+    @property
+    def code(self) -> str:
+        return room_code(self.request.path_params)
+
+    @property
+    def key(self) -> str | None:
+        key = self.request.headers.get("idempotency-key")
+        if key and len(key) > MAX_KEY_LENGTH:
+            raise invalid(f"Idempotency-Key: the most is {MAX_KEY_LENGTH} characters")
+        return key or None
+
+    async def player(self) -> Player:
+        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
+        if scheme and scheme.lower() != "bearer":
+            raise Refusal(ErrorCode.UNAUTHORIZED, "expected 'Authorization: Bearer <token>'")
+        return await self.service.players.authenticate(token)
+
+    async def player_if_any(self) -> Player | None:
+        """A token is optional, but a wrong one is refused."""
+        return await self.player() if "authorization" in self.request.headers else None
+
+    async def body(self, adapter: TypeAdapter[T]) -> T:
+        raw = bytearray()
+        try:
+            async for chunk in self.request.stream():
+                raw += chunk
+                if len(raw) > MAX_MESSAGE_BYTES:
+                    why = f"the body is larger than {MAX_MESSAGE_BYTES} bytes"
+                    raise Refusal(ErrorCode.TOO_LARGE, why)
+        except ClientDisconnect:
+            raise invalid("the body was cut short") from None
+        # Windows tools put a byte-order mark before a file's JSON.
+        text = bytes(raw).removeprefix(b"\xef\xbb\xbf").strip()
+        return read(adapter, parse_object(text or b"{}"))

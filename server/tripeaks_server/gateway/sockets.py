@@ -1,0 +1,140 @@
+"""A room's WebSocket: a join, and then one answer for each command, in order."""
+
+import asyncio
+from typing import Any
+
+from starlette.websockets import WebSocket
+
+from tripeaks_protocol.commands import AnyCommand, Join, Ping, Sync
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.messages import Ack, Error
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.reading import COMMAND, command_id, parse_object, read
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_server.gateway.config import Config
+from tripeaks_server.gateway.limits import CommandAllowance
+from tripeaks_server.gateway.problems import as_refusal
+from tripeaks_server.gateway.requests import room_code
+from tripeaks_server.gateway.wire import Wire
+from tripeaks_server.service.play import Racer
+from tripeaks_server.service.service import Service
+from tripeaks_server.service.viewer import Viewer
+
+JOIN_TIMEOUT_S = 10
+_SPECTATOR_REFUSALS = {
+    "move": ErrorCode.NOT_RACING,
+    "resign": ErrorCode.NOT_RACING,
+    "ready": ErrorCode.NOT_SEATED,
+    "sit_out": ErrorCode.NOT_SEATED,
+}
+
+
+class _Disconnected(Exception):
+    pass
+
+
+async def room_socket(websocket: WebSocket) -> None:
+    # Browsers can't read why a handshake was refused, so accept first and refuse in a message.
+    await websocket.accept()
+    await _Conversation(websocket).hold()
+
+
+class _Conversation:
+    def __init__(self, websocket: WebSocket) -> None:
+        config: Config = websocket.state.config
+        self._websocket = websocket
+        self._wire = Wire.of(websocket)
+        self._service: Service = websocket.state.service
+        self._allowance = CommandAllowance() if config.rate_limits else None
+        self._id: int | None = None
+        """Of the command being answered."""
+
+    async def hold(self) -> None:
+        try:
+            code, player = await self._introduce()
+            viewer = Viewer(self._wire, player.id if player else None)
+            try:
+                await self._service.viewers.enter(code, viewer, player)
+                await self._answer_commands(code, viewer)
+            finally:
+                await self._service.viewers.exit(code, viewer)
+        except TimeoutError:
+            self._refuse_join(
+                invalid(f"no 'join' within {JOIN_TIMEOUT_S} s"), CloseCode.JOIN_TIMEOUT
+            )
+        except _Disconnected:
+            return
+        except Exception as error:
+            refusal = as_refusal(error)
+            self._refuse_join(refusal, CloseCode.after_failed_join(refusal.code))
+
+    async def _introduce(self) -> tuple[str, Player | None]:
+        async with asyncio.timeout(JOIN_TIMEOUT_S):
+            join = read(COMMAND, self._parse(await self._receive()))
+        if not isinstance(join, Join):
+            raise invalid(f"the first message must be 'join', not '{join.type}'")
+        player = None
+        if join.role == "player" or join.token is not None:
+            player = await self._service.players.authenticate(join.token)
+        return room_code(self._websocket.path_params), player if join.role == "player" else None
+
+    async def _answer_commands(self, code: str, viewer: Viewer) -> None:
+        racer = Racer(code, viewer.player) if viewer.player else None
+        while True:
+            text = await self._receive()
+            async with viewer:
+                answer: Ack | Error
+                try:
+                    answer = await self._carry_out(self._read_command(text), code, viewer, racer)
+                except Exception as error:
+                    answer = as_refusal(error).as_error(self._id)
+                viewer.saw(answer.board)
+                self._wire.send_frame(answer.model_dump_json())
+
+    async def _carry_out(
+        self, command: AnyCommand, code: str, viewer: Viewer, racer: Racer | None
+    ) -> Ack:
+        if isinstance(command, Join):
+            raise invalid("this socket has already joined")
+        if command.id is None:
+            raise invalid("id: is required")
+        if isinstance(command, Ping):
+            return self._service.pong(command)
+        if isinstance(command, Sync):
+            await self._service.viewers.show(code, viewer)
+            return Ack(id=command.id)
+        if racer is None:
+            return self._as_spectator(command, viewer)
+        return await self._service.act(racer, command)
+
+    def _as_spectator(self, command: AnyCommand, viewer: Viewer) -> Ack:
+        if command.type == "leave":
+            viewer.close(CloseCode.LEFT)
+            return Ack(id=command.id)
+        why = f"a spectator can't send '{command.type}': join as a player"
+        raise Refusal(_SPECTATOR_REFUSALS.get(command.type, ErrorCode.NOT_HOST), why)
+
+    async def _receive(self) -> str | None:
+        """The next frame's text, or None for a binary one."""
+        message = await self._websocket.receive()
+        if message["type"] == "websocket.disconnect" or self._wire.close_sent:
+            raise _Disconnected
+        return message.get("text")
+
+    def _read_command(self, text: str | None) -> AnyCommand:
+        data = self._parse(text)
+        if self._allowance:
+            self._allowance.spend()
+        return read(COMMAND, data)
+
+    def _parse(self, text: str | None) -> dict[str, Any]:
+        self._id = None
+        if text is None:
+            raise invalid("expected JSON in a text frame, but got a binary frame")
+        data = parse_object(text)
+        self._id = command_id(data)
+        return data
+
+    def _refuse_join(self, refusal: Refusal, close_code: CloseCode) -> None:
+        self._wire.send_frame(refusal.as_error(self._id).model_dump_json())
+        self._wire.close_with(close_code)

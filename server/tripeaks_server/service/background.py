@@ -1,0 +1,55 @@
+"""Work that no request waits for."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from tripeaks_protocol.refusal import Refusal
+
+logger = logging.getLogger("tripeaks")
+
+_FIRST_PAUSE_S = 0.05
+_LONGEST_PAUSE_S = 1.0
+
+
+class Background:
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """A refusal ends the work quietly: a deadline in Redis has it done again."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        if self._closed:
+            task.cancel()
+
+    async def close(self) -> None:
+        self._closed = True
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, Refusal):
+            logger.error("background work failed", exc_info=error)
+
+
+async def persistently(attempt: Callable[[], Awaitable[object]]) -> None:
+    """Repeats an attempt for as long as Redis is away."""
+    pause_s = _FIRST_PAUSE_S
+    while True:
+        try:
+            await attempt()
+        except Refusal as refusal:
+            if not refusal.code.retry:
+                raise
+        else:
+            return
+        await asyncio.sleep(random.uniform(pause_s / 2, pause_s))
+        pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)

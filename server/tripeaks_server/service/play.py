@@ -1,0 +1,75 @@
+"""Moves and resignations."""
+
+from dataclasses import dataclass
+
+from tripeaks_protocol.commands import MakeMove, Resign
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import AnyBoard, AnyMove
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_server.domain import judging, views
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.race import RaceState
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.store.events import BoardChanged
+from tripeaks_server.store.moves import Outcome
+from tripeaks_server.store.store import Store
+
+
+@dataclass(slots=True)
+class Racer:
+    """A player acting in a room through one socket or request, with their last known board."""
+
+    code: str
+    player: str
+    race: str | None = None
+    board: Board | None = None
+
+
+class Play:
+    def __init__(self, store: Store, transitions: Transitions) -> None:
+        self._store = store
+        self._transitions = transitions
+
+    async def move(self, racer: Racer, command: MakeMove) -> AnyBoard:
+        # The remembered board may be stale, so it can accept a move but never refuse one.
+        board = racer.board if racer.race == command.race else None
+        if board and command.n == board.n + 1 and command.move in board.legal:
+            after = board.after(command.move)
+            if view := await self._commit(racer, command.race, command.move, board, after):
+                return view
+        while True:
+            state = await self._load(racer, command.race)
+            board = judging.board_of(state, racer.player)
+            if judging.is_resend(state.runs[racer.player], command):
+                return views.board(command.race, board)
+            after = judging.make_move(board, command)
+            if view := await self._commit(racer, command.race, command.move, board, after):
+                return view
+
+    async def resign(self, racer: Racer, command: Resign) -> AnyBoard:
+        while True:
+            board = judging.board_of(await self._load(racer, command.race), racer.player)
+            if command.key and board.status == "resigned":
+                return views.board(command.race, board)
+            after = judging.resign(command.race, board)
+            if view := await self._commit(racer, command.race, None, board, after):
+                return view
+
+    async def _load(self, racer: Racer, race_id: str) -> RaceState:
+        state = await self._store.races.load(race_id, racer.player)
+        if state is None or state.race.room != racer.code:
+            raise Refusal(ErrorCode.NOT_RACING, f"{quoted(race_id)} is not a race of this room")
+        return state
+
+    async def _commit(
+        self, racer: Racer, race_id: str, move: AnyMove | None, before: Board, after: Board
+    ) -> AnyBoard | None:
+        view = views.board(race_id, after)
+        event = BoardChanged.of(views.progress(racer.player, after), view)
+        outcome = await self._store.moves.commit(racer.code, move, before, after, event)
+        if outcome is Outcome.REFUSED:
+            return None
+        racer.race, racer.board = race_id, after
+        if outcome is Outcome.ROOM_IS_DUE:
+            self._transitions.prompt(racer.code)
+        return view

@@ -1,0 +1,34 @@
+"""Finished races."""
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_protocol.replays import Replay
+from tripeaks_server.domain import views
+from tripeaks_server.domain.race import RaceState
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.store.races import EVERYONE
+from tripeaks_server.store.store import Store
+
+
+class Replays:
+    def __init__(self, store: Store, transitions: Transitions) -> None:
+        self._store = store
+        self._transitions = transitions
+
+    async def replay(self, race_id: str) -> Replay:
+        return views.replay(await self._settled(race_id))
+
+    async def _settled(self, race_id: str) -> RaceState:
+        state = await self._load(race_id)
+        if state.sealed and state.race.results is None:
+            # The last finisher may ask before the race is settled; reading its room settles it.
+            await self._transitions.read(state.race.room)
+            return await self._load(race_id)
+        return state
+
+    async def _load(self, race_id: str) -> RaceState:
+        state = await self._store.races.load(race_id, EVERYONE)
+        if state is None:
+            why = f"there is no race {quoted(race_id)}: the id is wrong, or the replay has expired"
+            raise Refusal(ErrorCode.RACE_NOT_FOUND, why)
+        return state

@@ -1,0 +1,93 @@
+"""What people do with rooms, and what they read of them."""
+
+from functools import partial
+
+from tripeaks_protocol import rooms
+from tripeaks_protocol.commands import EndRace, Resign, RoomCommand, Start
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.messages import Snapshot
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain import commands, lifecycle, seating, settings, views
+from tripeaks_server.domain.lifecycle import Change
+from tripeaks_server.domain.race import Race
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.dealer import new_secret
+from tripeaks_server.service.play import Play, Racer
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+
+
+class Rooms:
+    def __init__(self, store: Store, transitions: Transitions, play: Play) -> None:
+        self._store = store
+        self._transitions = transitions
+        self._play = play
+
+    async def create(self, host: Player, choices: SettingsChange, key: str | None) -> rooms.Room:
+        setup = settings.changed(settings.Setup(), choices)
+        code = await self._transitions.create(
+            lambda code, now: seating.open_room(code, setup, host, now),
+            keys.digest("create room", host.id, key) if key else None,
+        )
+        return await self.view(code)
+
+    async def view(self, code: str) -> rooms.Room:
+        room, _ = await self._transitions.read(code)
+        return views.room(room)
+
+    async def snapshot(self, code: str, player: str | None) -> tuple[Room, Snapshot]:
+        room, now = await self._transitions.read(code)
+        state = None
+        if room.race and room.phase != "countdown":
+            state = await self._store.races.load(room.race.id, player)
+        return room, views.snapshot(room, state, player, now)
+
+    async def join_over_rest(self, code: str, player: Player) -> None:
+        await self._transitions.change(
+            code,
+            lambda room, now: seating.seen_over_rest(
+                seating.take_seat(room, player), player.id, now
+            ),
+        )
+
+    async def seen_over_rest(self, code: str, player: str) -> None:
+        room, now = await self._transitions.read(code)
+        if seating.seen_over_rest(room, player, now) != room:
+            await self._transitions.change(
+                code, lambda room, now: seating.seen_over_rest(room, player, now)
+            )
+
+    async def command(self, code: str, player: str, command: RoomCommand) -> None:
+        scope = keys.digest(code, player, command.type, command.key) if command.key else None
+        await self._transitions.change(code, partial(self._decide, player, command), scope)
+
+    async def _decide(self, player: str, command: RoomCommand, room: Room, now: int) -> Change:
+        if isinstance(command, EndRace):
+            return lifecycle.end_early(room, player, await self._race(command.race), now)
+        if isinstance(command, Start):
+            lifecycle.check_start(room, player)
+            if not command.same_deal:
+                return await self._transitions.new_race(room, now)
+            last = await self._race(room.race.id) if room.race else None
+            deal = lifecycle.deal_to_repeat(room, last, new_secret())
+            return await self._transitions.new_race(room, now, repeat=deal)
+        changed = commands.apply(room, player, command)
+        if room.race and room.phase == "racing":
+            for seat in room.seats:
+                if changed.find_seat(seat.id) is None:
+                    await self._resign_if_playing(Racer(room.code, seat.id), room.race.id)
+        return Change(changed)
+
+    async def _race(self, race_id: str) -> Race | None:
+        state = await self._store.races.load(race_id)
+        return state.race if state else None
+
+    async def _resign_if_playing(self, racer: Racer, race_id: str) -> None:
+        try:
+            await self._play.resign(racer, Resign(race=race_id))
+        except Refusal as refusal:
+            if refusal.code is not ErrorCode.NOT_RACING:
+                raise

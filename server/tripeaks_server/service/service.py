@@ -1,0 +1,62 @@
+"""All the use cases of one gateway process, wired together."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from tripeaks_protocol.commands import MakeMove, Ping, Resign, RoomCommand
+from tripeaks_protocol.messages import Ack
+from tripeaks_server.service.audience import Audience
+from tripeaks_server.service.background import Background
+from tripeaks_server.service.clock import Clock
+from tripeaks_server.service.deadlines import Deadlines
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.play import Play, Racer
+from tripeaks_server.service.players import Players
+from tripeaks_server.service.replays import Replays
+from tripeaks_server.service.rooms import Rooms
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.service.viewers import Viewers
+from tripeaks_server.store.lifetimes import Lifetimes
+from tripeaks_server.store.store import Store, open_store
+
+
+class Service:
+    def __init__(self, store: Store, background: Background) -> None:
+        audiences: dict[str, Audience] = {}
+        transitions = Transitions(store, Dealer(), audiences, background)
+        self._store = store
+        self._play = Play(store, transitions)
+        self._clock = Clock()
+        self.players = Players(store)
+        self.rooms = Rooms(store, transitions, self._play)
+        self.replays = Replays(store, transitions)
+        self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
+        self.deadlines = Deadlines(store, transitions, audiences, self._clock, background)
+
+    async def check_ready(self) -> None:
+        await self._store.check()
+
+    def pong(self, command: Ping) -> Ack:
+        return Ack(id=command.id, now=self._clock.now())
+
+    async def act(self, racer: Racer, command: MakeMove | Resign | RoomCommand) -> Ack:
+        """Carries out a player's command, whichever way it came."""
+        if isinstance(command, MakeMove):
+            return Ack(id=command.id, board=await self._play.move(racer, command))
+        if isinstance(command, Resign):
+            return Ack(id=command.id, board=await self._play.resign(racer, command))
+        await self.rooms.command(racer.code, racer.player, command)
+        return Ack(id=command.id)
+
+
+@contextlib.asynccontextmanager
+async def open_service(redis_url: str, lifetimes: Lifetimes) -> AsyncIterator[Service]:
+    async with open_store(redis_url, lifetimes) as store:
+        background = Background()
+        service = Service(store, background)
+        await service.deadlines.poll()
+        background.start(service.deadlines.keep_polling())
+        try:
+            yield service
+        finally:
+            await background.close()

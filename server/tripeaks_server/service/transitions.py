@@ -1,0 +1,178 @@
+"""The one path by which a room changes: load it, apply what is due, decide, commit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_server.domain import lifecycle, views
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.lifecycle import Change
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.audience import Audience
+from tripeaks_server.service.background import Background
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.store import keys
+from tripeaks_server.store.events import BoardChanged, Event, RoomChanged
+from tripeaks_server.store.races import EVERYONE
+from tripeaks_server.store.rooms import StoredRoom
+from tripeaks_server.store.store import Store
+
+Decide = Callable[[Room, int], Room | Awaitable[Change]]
+"""From a room and the time, to what should be committed. It may run more than once."""
+
+_DONE = "done"
+# Later deadlines are rarely reached unchanged, and the poll is soon enough for them.
+_LONGEST_TIMER_MS = 600_000
+
+
+def room_not_found(code: str) -> Refusal:
+    why = f"there is no room {quoted(code)}: the code is wrong, or the room has expired"
+    return Refusal(ErrorCode.ROOM_NOT_FOUND, why)
+
+
+class Transitions:
+    def __init__(
+        self, store: Store, dealer: Dealer, audiences: dict[str, Audience], background: Background
+    ) -> None:
+        self._store = store
+        self._dealer = dealer
+        self._audiences = audiences
+        self._background = background
+        # Not for safety, which the compare-and-set gives: this gateway's own would only collide.
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._prompted: set[str] = set()
+
+    async def read(self, code: str) -> tuple[Room, int]:
+        """The room, with all that was due applied, and the time."""
+        stored = await self._store.rooms.load(code)
+        if stored.is_due:
+            async with self._lock(code):
+                stored = await self._load_current(code)
+        if stored.room is None:
+            raise room_not_found(code)
+        return stored.room, stored.now
+
+    async def change(self, code: str, decide: Decide, scope: str | None = None) -> None:
+        """With a `scope`, a repeat gets the first outcome, be it success or a refusal."""
+        async with self._lock(code):
+            while True:
+                stored = await self._load_current(code, scope)
+                if stored.outcome is not None:
+                    return _repeat(stored.outcome)
+                if stored.room is None:
+                    raise room_not_found(code)
+                if await self._attempt(stored, stored.room, decide):
+                    return None
+
+    async def create(self, build: Callable[[str, int], Room], scope: str | None) -> str:
+        """Stores the room built for an unused code and the time, and returns that code."""
+        partition = keys.partition_of_text(scope or keys.new_id(0))
+        while True:
+            stored = await self._store.rooms.load(keys.new_room_code(partition), scope)
+            if stored.outcome is not None:
+                return stored.outcome
+            if stored.room is None:
+                change = Change(build(stored.code, stored.now))
+                if await self._commit(stored, change, outcome=stored.code) is not None:
+                    return stored.code
+
+    async def new_race(self, room: Room, now: int, repeat: Deal | None = None) -> Change:
+        race_id = keys.new_id(keys.partition_of_text(room.code))
+        deal = repeat or await self._dealer.deal(room.setup)
+        return lifecycle.start(room, race_id, deal, now, repeat=repeat is not None)
+
+    def prompt(self, code: str) -> None:
+        """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""
+        if code not in self._prompted:
+            self._prompted.add(code)
+            self._background.start(self._catch_up(code))
+
+    async def _catch_up(self, code: str) -> None:
+        async with self._lock(code):
+            self._prompted.discard(code)
+            await self._load_current(code)
+
+    async def _attempt(self, stored: StoredRoom, room: Room, decide: Decide) -> bool:
+        try:
+            decision = decide(room, stored.now)
+            change = Change(decision) if isinstance(decision, Room) else await decision
+        except Refusal as refusal:
+            if stored.scope is None or refusal.code.retry:
+                raise
+            outcome = f"{refusal.code} {refusal.message}"
+            if await self._commit(stored, Change(room), outcome) is None:
+                return False
+            raise
+        if change == Change(room) and stored.scope is None:
+            return True
+        deadline = await self._commit(stored, change, _DONE)
+        if deadline is not None and deadline <= stored.now:
+            # So that the ack comes after what follows at once, such as a start with no countdown.
+            await self._load_current(stored.code)
+        return deadline is not None
+
+    async def _load_current(self, code: str, scope: str | None = None) -> StoredRoom:
+        while (stored := await self._store.rooms.load(code, scope)).is_due:
+            stored = replace(stored, scope=None)
+            room, idle_ms = stored.room, self._store.lifetimes.room_ms
+            if room is None or lifecycle.has_expired(room, stored.now, idle_ms):
+                await self._store.rooms.delete(stored)
+            else:
+                await self._commit(stored, await self._what_is_due(room, stored.now))
+        return stored
+
+    async def _what_is_due(self, room: Room, now: int) -> Change:
+        if room.running:
+            state = await self._store.races.load(room.running.id, EVERYONE)
+            return lifecycle.advance(room, state)
+        room = lifecycle.refreshed(room, now)
+        return await self.new_race(room, now) if lifecycle.should_auto_start(room) else Change(room)
+
+    async def _commit(
+        self, stored: StoredRoom, change: Change, outcome: str | None = None
+    ) -> int | None:
+        """The room's next deadline, or None if somebody else changed the room first."""
+        room = lifecycle.refreshed(change.room, stored.now)
+        published: list[Event] = []
+        if change.race:
+            published += (
+                BoardChanged.of(views.progress(player, board), views.board(change.race.id, board))
+                for player, board in change.boards.items()
+            )
+        if lifecycle.looks_different(stored.room, room):
+            room = replace(room, version=room.version + 1)
+            # Boards follow the news of a start, and come before the results.
+            published.insert(0 if room.running else len(published), RoomChanged.of(room))
+
+        deadline = lifecycle.next_deadline(room, stored.now, self._store.lifetimes.room_ms)
+        change = replace(change, room=room)
+        if not await self._store.rooms.commit(stored, change, deadline, published, outcome):
+            return None
+        if audience := self._audiences.get(room.code):
+            audience.hear(published)
+        self._set_timer(room.code, deadline - stored.now)
+        return deadline
+
+    def _set_timer(self, code: str, delay_ms: int) -> None:
+        if earlier := self._timers.pop(code, None):
+            earlier.cancel()
+        if delay_ms <= _LONGEST_TIMER_MS:
+            loop = asyncio.get_running_loop()
+            self._timers[code] = loop.call_later(max(0, delay_ms + 1) / 1000, self._ring, code)
+
+    def _ring(self, code: str) -> None:
+        del self._timers[code]
+        self.prompt(code)
+
+    def _lock(self, code: str) -> asyncio.Lock:
+        return self._locks.setdefault(code, asyncio.Lock())
+
+
+def _repeat(outcome: str) -> None:
+    if outcome != _DONE:
+        code, message = outcome.split(" ", 1)
+        raise Refusal(ErrorCode(code), message)

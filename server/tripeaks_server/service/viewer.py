@@ -1,0 +1,71 @@
+"""One socket's view of a room."""
+
+import asyncio
+from typing import Protocol
+
+from tripeaks_protocol.base import BaseBoard
+from tripeaks_protocol.errors import CloseCode
+from tripeaks_server.store.events import BoardChanged, step_of
+
+
+class Outlet(Protocol):
+    """The sending side of a socket. Neither method ever blocks or raises."""
+
+    def send_frame(self, frame: str) -> None: ...
+
+    def close_with(self, code: CloseCode) -> None: ...
+
+
+class Viewer:
+    """Keeps one socket's boards in order.
+
+    Answer a command inside `async with viewer`. A board or a close that comes meanwhile waits
+    for the answer, and the board is dropped if the answer was as new.
+    """
+
+    __slots__ = ("_closing", "_held", "_seen", "_turn", "live", "outlet", "player")
+
+    def __init__(self, outlet: Outlet, player: str | None) -> None:
+        self.outlet = outlet
+        self.player = player
+        self.live = False
+        """It has had its snapshot, so events make sense to it."""
+        self._turn = asyncio.Lock()
+        self._seen = ("", 0)
+        self._held: BoardChanged | None = None
+        self._closing: CloseCode | None = None
+
+    async def __aenter__(self) -> None:
+        await self._turn.acquire()
+
+    async def __aexit__(self, *_: object) -> None:
+        self._turn.release()
+        self._catch_up()
+
+    def saw(self, board: BaseBoard | None) -> None:
+        """Notes a board that went out in an answer."""
+        if board is not None:
+            self._seen = (board.race, step_of(board))
+
+    def offer(self, event: BoardChanged) -> None:
+        if self._held is None or event.step > self._held.step:
+            self._held = event
+        self._catch_up()
+
+    def forget_offers(self) -> None:
+        self._held = None
+
+    def close(self, code: CloseCode) -> None:
+        self._closing = code
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._turn.locked():
+            return
+        event, self._held = self._held, None
+        race, step = self._seen
+        if event and self.live and (event.race != race or event.step > step):
+            self._seen = (event.race, event.step)
+            self.outlet.send_frame(f'{{"type":"board","board":{event.board}}}')
+        if self._closing:
+            self.outlet.close_with(self._closing)

@@ -1,0 +1,111 @@
+"""Sockets coming and going: subscriptions, snapshots, and presence."""
+
+import asyncio
+from functools import partial
+
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain import seating
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.audience import Audience
+from tripeaks_server.service.background import Background, persistently
+from tripeaks_server.service.rooms import Rooms
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.service.viewer import Viewer
+from tripeaks_server.store.events import RoomChanged
+from tripeaks_server.store.store import Store
+
+
+class Viewers:
+    def __init__(
+        self,
+        store: Store,
+        transitions: Transitions,
+        rooms: Rooms,
+        audiences: dict[str, Audience],
+        background: Background,
+    ) -> None:
+        self._store = store
+        self._transitions = transitions
+        self._rooms = rooms
+        self._audiences = audiences
+        self._background = background
+        self._resyncing: set[Audience] = set()
+
+    async def enter(self, code: str, viewer: Viewer, player: Player | None) -> None:
+        """Seats the player, if any, and sends the snapshot. Call `exit` even if it fails."""
+        if code not in self._audiences:
+            self._audiences[code] = Audience(code, self._resync_soon, self._report_presence_soon)
+        audience = self._audiences[code]
+        audience.add(viewer)
+        async with viewer:
+            if player:
+                await self._transitions.change(code, partial(self._seat, player))
+            await self.show(code, viewer)
+
+    async def exit(self, code: str, viewer: Viewer) -> None:
+        audience = self._audiences[code]
+        audience.remove(viewer)
+        if not audience.viewers:
+            del self._audiences[code]
+            self._store.subscriber.unsubscribe(code)
+        if viewer.player and viewer.player not in audience.players:
+            try:
+                await self._report_presence(code)
+            except Refusal as refusal:
+                if refusal.code.retry:
+                    self._report_presence_soon(audience)
+
+    async def show(self, code: str, viewer: Viewer) -> None:
+        """Sends a fresh snapshot. The caller holds the viewer's turn."""
+        audience = self._audiences.get(code)
+        while audience and viewer in audience.viewers:
+            # Subscribing first means that every change is in the snapshot or in an event.
+            gaps = audience.gaps
+            await self._store.subscriber.subscribe(code, audience)
+            room, snapshot = await self._rooms.snapshot(code, viewer.player)
+            if audience.gaps == gaps:
+                audience.show(viewer, RoomChanged.of(room), snapshot)
+                return
+
+    def _seat(self, player: Player, room: Room, now: int) -> Room:
+        return seating.seen_on_socket(
+            seating.take_seat(room, player), player.id, self._store.gateway
+        )
+
+    async def _report_presence(self, code: str) -> None:
+        def decide(room: Room, now: int) -> Room:
+            audience = self._audiences.get(code)
+            return seating.held_by(room, self._store.gateway, audience.players if audience else ())
+
+        await self._transitions.change(code, decide)
+
+    def _report_presence_soon(self, audience: Audience) -> None:
+        self._background.start(persistently(partial(self._report_presence, audience.code)))
+
+    def _resync_soon(self, audience: Audience) -> None:
+        if audience not in self._resyncing:
+            self._resyncing.add(audience)
+            self._background.start(self._resync(audience))
+
+    async def _resync(self, audience: Audience) -> None:
+        try:
+            await persistently(partial(self._show_all, audience))
+        except Refusal as refusal:
+            if refusal.code is ErrorCode.ROOM_NOT_FOUND:
+                audience.close(CloseCode.ROOM_NOT_FOUND)
+        finally:
+            self._resyncing.remove(audience)
+
+    async def _show_all(self, audience: Audience) -> None:
+        while waiting := [viewer for viewer in audience.viewers if not viewer.live]:
+            shown = (self._show_in_turn(audience.code, viewer) for viewer in waiting)
+            for failure in await asyncio.gather(*shown, return_exceptions=True):
+                if failure:
+                    raise failure
+
+    async def _show_in_turn(self, code: str, viewer: Viewer) -> None:
+        async with viewer:
+            if not viewer.live:
+                await self.show(code, viewer)

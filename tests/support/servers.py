@@ -1,0 +1,143 @@
+"""Starting and stopping the processes that tests run against."""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+
+import httpx
+import redis
+
+from tripeaks_server.embedded import find_redis
+
+TRIPEAKS = [sys.executable, "-m", "tripeaks_server"]
+
+
+def wait_for(condition, what, timeout=30):
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def tripeaks(*arguments, **options):
+    """Runs a command to its end."""
+    command = [*TRIPEAKS, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=100, **options)
+
+
+class Redis:
+    def __init__(self, folder, *flags):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis.from_url(self.url, decode_responses=True, protocol=2)
+        self._command = [find_redis(print), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self._command += ["--dir", folder, "--save", "", "--appendonly", "yes", *flags]
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.client.close()
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+        wait_for(self._answers, "Redis to start")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _answers(self):
+        with contextlib.suppress(redis.ConnectionError):
+            return self.client.ping()
+
+
+@contextlib.contextmanager
+def redis_cluster(folder, masters=3):
+    with contextlib.ExitStack() as stack:
+        nodes = []
+        for number in range(masters):
+            bus_port = free_port()
+            flags = ["--cluster-enabled", "yes", "--cluster-port", str(bus_port)]
+            node = stack.enter_context(Redis(folder / f"node{number}", *flags))
+            first, last = 16384 * number // masters, 16384 * (number + 1) // masters - 1
+            node.client.execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
+            node.client.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+            for other in nodes:
+                other.client.execute_command("CLUSTER", "MEET", "127.0.0.1", node.port, bus_port)
+            nodes.append(node)
+
+        def formed():
+            states = (node.client.execute_command("CLUSTER", "INFO") for node in nodes)
+            return all("cluster_state:ok" in state for state in states)
+
+        wait_for(formed, "the cluster to form")
+        yield nodes
+
+
+class Gateway:
+    """`tripeaks serve`, on a port that it keeps across restarts. It must log no traceback."""
+
+    def __init__(self, *flags, env=None):
+        self._flags = [str(flag) for flag in flags]
+        self._env = os.environ | (env or {})
+        self.port = 0
+
+    def __enter__(self):
+        self._output = tempfile.NamedTemporaryFile()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        output = self.output
+        self._output.close()
+        assert "Traceback" not in output, output
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def output(self):
+        return os.pread(self._output.fileno(), 1 << 24, 0).decode()
+
+    def start(self):
+        earlier = len(self.output)
+        command = [*TRIPEAKS, "serve", "--port", str(self.port), *self._flags]
+        self.process = subprocess.Popen(
+            command, stdout=self._output, stderr=self._output, env=self._env
+        )
+
+        def announced():
+            assert self.process.poll() is None, self.output
+            return re.search(r"http://127\.0\.0\.1:(\d+)", self.output[earlier:])
+
+        self.port = int(wait_for(announced, "the server's address")[1])
+        httpx.get(f"{self.url}/readyz", timeout=30, verify=False).raise_for_status()
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def restart(self):
+        self.stop()
+        self.start()
