@@ -17,6 +17,7 @@ _INVITE_PATH = re.compile(r"/r/([^/?#]*)/?(?:[?#].*)?$", re.IGNORECASE)
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CLOSE_TIMEOUT_S = 1
+_LONGEST_SEGMENT = 255
 
 
 def room_code(text: str) -> str:
@@ -30,6 +31,8 @@ def room_code(text: str) -> str:
 
 def path_segment(text: str) -> str:
     """Text that stays one segment of a path, whatever it holds."""
+    if len(text) > _LONGEST_SEGMENT:
+        raise Refused(ErrorCode.INVALID_MESSAGE, f"{quoted(text)} is too long for a code or an id")
     return quote(text, safe="", errors="replace").replace(".", "%2E")
 
 

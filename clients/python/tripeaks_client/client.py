@@ -17,7 +17,8 @@ from tripeaks_client.errors import BadResponse, Closed, Refused, TripeaksError, 
 from tripeaks_client.events import Listener, Retrying, tell
 from tripeaks_client.outbox import new_key
 from tripeaks_client.timing import Backoff, Timing
-from tripeaks_client.verbs import checked, plain, verb
+from tripeaks_client.verbs import verb
+from tripeaks_client.wire import checked, encode, plain
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.commands import Join
 from tripeaks_protocol.errors import ErrorCode
@@ -161,13 +162,15 @@ class BaseClient(Generic[C]):
         headers = {}
         if token := self._clean_token():
             headers["Authorization"] = f"Bearer {token}"
+        if body:
+            headers["Content-Type"] = "application/json"
         if method != "GET":
             headers["Idempotency-Key"] = new_key()
         return httpx.Request(
             method,
             self.url + path,
             headers=headers,
-            json=body.model_dump(exclude_none=True) if body else None,
+            content=encode(body) if body else None,
             extensions={"timeout": httpx.Timeout(self.timing.answer_timeout_s).as_dict()},
         )
 

@@ -14,7 +14,8 @@ from tripeaks_client.address import Address
 from tripeaks_client.core import Core
 from tripeaks_client.errors import BadResponse, Closed, Refused, TimedOut, Unreachable
 from tripeaks_client.state import RoomState
-from tripeaks_client.verbs import checked, plain, verb
+from tripeaks_client.verbs import verb
+from tripeaks_client.wire import checked, plain
 from tripeaks_protocol import commands
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard, AnyMove

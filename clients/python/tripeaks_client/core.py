@@ -10,8 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
 from tripeaks_client.errors import BadResponse, Closed, Refused, Unreachable
 from tripeaks_client.events import (
     Answered,
@@ -26,27 +24,15 @@ from tripeaks_client.events import (
 from tripeaks_client.outbox import Outbox, Pending
 from tripeaks_client.state import RoomState
 from tripeaks_client.timing import Backoff, ServerClock, Timing
+from tripeaks_client.wire import decode, encode
 from tripeaks_protocol.commands import AnyCommand, Join, Leave, Ping
 from tripeaks_protocol.errors import CloseCode, ErrorCode, is_terminal
-from tripeaks_protocol.messages import Ack, AnyMessage, Error, Message, Snapshot
-from tripeaks_protocol.reading import describe
+from tripeaks_protocol.messages import Ack, Error, Snapshot
 from tripeaks_protocol.refusal import Refusal
 
 T = TypeVar("T")
 
-_MESSAGE: TypeAdapter[AnyMessage] = TypeAdapter(Message)
 _MESSAGE_TOO_BIG = 1009
-
-
-def _parse(frame: str | bytes) -> AnyMessage | None:
-    """A message, or None if its type is one that a later server added."""
-    try:
-        return _MESSAGE.validate_json(frame)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        if problem["type"] == "union_tag_invalid" and not problem["loc"]:
-            return None
-        raise BadResponse(f"can't read the server's message: {describe(error, None)}") from None
 
 
 class Core:
@@ -81,6 +67,7 @@ class Core:
     def submit(self, command: AnyCommand) -> Future[Ack]:
         if self.error:
             raise self.error.with_traceback(None)
+        encode(command)  # What can't be sent must fail now, and not jam the queue.
         return self.outbox.add(command, self._clock()).future
 
     def watch(self, condition: Callable[[], T | None]) -> Future[T]:
@@ -137,11 +124,11 @@ class Core:
         if self._probe and self._probe.sent_at is None:
             self._probe.sent_at = now
             commands.append(self._probe.command)
-        return [command.model_dump_json(exclude_none=True) for command in commands]
+        return [encode(command) for command in commands]
 
     def received(self, frame: str | bytes) -> None:
         try:
-            message = _parse(frame)
+            message = decode(frame)
         except BadResponse as error:
             self.end(error)
             return

@@ -9,17 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Generator
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast, overload
 
-from pydantic import ValidationError
-
-from tripeaks_client.errors import Refused
-from tripeaks_protocol.base import Model
-from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.reading import describe
-
 P = ParamSpec("P")
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-M = TypeVar("M", bound=Model)
 Step = TypeVar("Step")
 
 
@@ -84,19 +76,3 @@ def verb(steps: Callable[Concatenate[Any, P], Generator[Any, Any, T]]) -> Verb[P
         return self._run(steps(self, *args, **kwargs))
 
     return cast(Verb[P, T], method)
-
-
-def checked(model: type[M], /, **fields: object) -> M:
-    """A model made from a caller's arguments, or the refusal that the server would give."""
-    try:
-        return model.model_validate(fields, strict=True, extra="forbid")
-    except ValidationError as error:
-        raise Refused(ErrorCode.INVALID_MESSAGE, describe(error, fields)) from None
-
-
-def plain(settings: dict[str, object]) -> dict[str, object]:
-    """Settings in which a model, such as a game's options, has become a dictionary."""
-    return {
-        name: value.model_dump() if isinstance(value, Model) else value
-        for name, value in settings.items()
-    }
