@@ -1,0 +1,82 @@
+"""`tripeaks demo`: a few SDK players race on a real server."""
+
+import asyncio
+import random
+from contextlib import AsyncExitStack, nullcontext
+
+import click
+from rich.console import Console
+from rich.live import Live
+
+from tripeaks_client import AsyncClient, AsyncConnection, TripeaksError
+from tripeaks_protocol.games import AnyBoard, AnyMove
+from tripeaks_server.cli.private_server import private_server
+from tripeaks_server.cli.scoreboard import Scoreboard
+
+NAMES = ["Ann", "Bo", "Chidi", "Dara", "Emil", "Farah", "Goro", "Hana"]
+# Players this simple lose most deals. They win this one about three times in four.
+FRIENDLY_SEED = "friday"
+
+
+@click.command("demo")
+@click.option("--url", help="Race on this running server, and start no private one.")
+@click.option(
+    "--players",
+    type=click.IntRange(2, len(NAMES)),
+    default=4,
+    show_default=True,
+    help="How many players race.",
+)
+@click.option("--seed", default=FRIENDLY_SEED, show_default=True, help="The seed of the deal.")
+@click.option(
+    "--pace",
+    type=click.IntRange(1, 1000),
+    default=6,
+    show_default=True,
+    help="About how many moves a player makes in a second.",
+)
+def command(url: str | None, players: int, seed: str, pace: int) -> None:
+    """Watch a few bots race on a real server."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    if url is None:
+        console.print("Starting a private server.")
+    with private_server() if url is None else nullcontext(url) as server:
+        try:
+            asyncio.run(_race(console, server, NAMES[:players], seed, pace))
+        except TripeaksError as error:
+            raise click.ClickException(str(error)) from None
+
+
+async def _race(console: Console, url: str, names: list[str], seed: str, pace: int) -> None:
+    async with AsyncExitStack() as stack:
+        visitor, host, *guests = [
+            await stack.enter_async_context(AsyncClient(url)) for _ in range(len(names) + 1)
+        ]
+        for client, name in zip([host, *guests], names, strict=True):
+            await client.sign_up(name)
+        room = await host.create_room(deal={"kind": "seed", "seed": seed}, countdown_s=2)
+        seats = [await client.join(room.code) for client in (host, *guests)]
+        console.print(f"{len(names)} players race one deal in room {room.code} at {host.url}\n")
+
+        # The scoreboard shows just what any spectator is sent.
+        spectator = await visitor.spectate(room.code)
+        scoreboard = Scoreboard(spectator)
+        with Live(scoreboard, console=console, refresh_per_second=12):
+            await asyncio.gather(*(_play(seat, pace) for seat in seats))
+            results = await spectator.wait_for_results()
+        console.print("", scoreboard.podium(results))
+
+
+async def _play(seat: AsyncConnection, pace: int) -> None:
+    seconds_a_move = random.uniform(0.75, 1.25) / pace
+    await seat.ready()
+    board = await seat.wait_for_board()
+    while board.legal:
+        await asyncio.sleep(random.uniform(0.2, 1.8) * seconds_a_move)
+        board = await seat.move(_choose(board))
+
+
+def _choose(board: AnyBoard) -> AnyMove:
+    """Any card that can be played, or else a draw."""
+    moves: list[AnyMove] = list(board.legal)
+    return random.choice([move for move in moves if move.kind == "play"] or moves)

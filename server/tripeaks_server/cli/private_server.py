@@ -1,0 +1,87 @@
+"""A throwaway server on loopback, for commands that need one of their own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+from typing import IO
+
+import click
+import psutil
+
+_URL = re.compile(r"http://127\.0\.0\.1:\d+")
+_STOP_TIMEOUT_S = 30
+
+
+@contextmanager
+def private_server(*flags: str) -> Iterator[str]:
+    """Run `tripeaks serve` with these flags on a free port and a temporary folder; give its URL.
+
+    Both are gone afterwards, on Ctrl-C and SIGTERM too. Enter it in the main thread.
+    """
+    with (
+        _on_stop_signals(signal.default_int_handler),
+        tempfile.TemporaryDirectory(prefix="tripeaks-") as folder,
+        _start("--port", "0", "--data-dir", folder, *flags) as server,
+    ):
+        try:
+            assert server.stdout
+            url = _read_url(server.stdout)
+            # A server whose output nobody reads would stall once the pipe is full.
+            threading.Thread(target=server.stdout.read, daemon=True).start()
+            yield url
+        finally:
+            _stop(server)
+
+
+def _start(*flags: str) -> subprocess.Popen[str]:
+    # The user's settings are for their real server, whose Redis this one must not touch.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("TRIPEAKS_")}
+    return subprocess.Popen(
+        [sys.executable, "-m", "tripeaks_server", "serve", *flags],
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        # Ctrl-C then reaches only us, and the server outlives its clients.
+        start_new_session=True,
+    )
+
+
+def _read_url(output: IO[str]) -> str:
+    for line in output:
+        if url := _URL.search(line):
+            return url[0]
+        click.echo(line, nl=False, err=True)
+    raise click.ClickException("The private server did not start.")
+
+
+def _stop(server: subprocess.Popen[str]) -> None:
+    # An impatient second Ctrl-C must not take the folder from under a Redis that is still saving.
+    with _on_stop_signals(lambda *_: None):
+        server.terminate()
+        try:
+            server.wait(_STOP_TIMEOUT_S)
+        except subprocess.TimeoutExpired:
+            for process in psutil.Process(server.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            server.kill()
+
+
+@contextmanager
+def _on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    stops = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    before = {stop: signal.signal(stop, handler) for stop in stops}
+    try:
+        yield
+    finally:
+        for stop, earlier in before.items():
+            signal.signal(stop, earlier)
