@@ -22,6 +22,10 @@ game_option = click.option(
 )
 
 
+def name_of(file: BinaryIO) -> str:
+    return click.format_filename(getattr(file, "name", "<stdin>"))
+
+
 def read_text(file: BinaryIO) -> str:
     """A file's text, in whichever encoding Notepad, PowerShell or a spreadsheet saved it."""
     raw = file.read()
@@ -37,4 +41,4 @@ def read_text(file: BinaryIO) -> str:
             continue
         if "\0" not in text:
             return text
-    raise click.ClickException(f"{file.name} is not a text file. Save it as plain text or CSV.")
+    raise click.ClickException(f"{name_of(file)} is not a text file. Save it as plain text.")

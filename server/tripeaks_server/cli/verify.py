@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from tripeaks_protocol.reading import describe, parse_object
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.replays import Replay
-from tripeaks_server.cli.inputs import read_text
+from tripeaks_server.cli.inputs import name_of, read_text
 from tripeaks_server.domain import audit
 
 
@@ -39,4 +39,4 @@ def _read_replay(file: BinaryIO) -> Replay:
         why = refusal.message
     except ValidationError as error:
         why = describe(error, data)
-    raise click.ClickException(f"{file.name} is not a replay: {why}")
+    raise click.ClickException(f"{name_of(file)} is not a replay: {why}")

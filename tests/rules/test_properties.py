@@ -1,0 +1,72 @@
+"""What holds in every game, on any deal, along any line of play."""
+
+import hypothesis
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.decks import ladder
+from tripeaks_protocol.settings import Settings
+from tripeaks_protocol.tri_peaks import Draw, Play
+from tripeaks_protocol.undo import Undo
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.race import Run, Step
+from tripeaks_server.games.cards import PACK
+from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.notation import read_move, write_move
+
+seeded = hypothesis.settings(derandomize=True, max_examples=60, deadline=None, database=None)
+EVERY_MOVE = [Draw(), Undo(), *(Play(slot=slot) for slot in range(-1, 41))]
+
+
+@st.composite
+def games(draw):
+    """Every board of one game played at random, and its moves."""
+    options = {"extra_row": draw(st.booleans()), "alternate_colors": draw(st.booleans())}
+    settings = Settings(options=options, undo=draw(st.booleans()))
+    winnable = ladder(39 if options["extra_row"] else 28)
+    deck = tuple(draw(st.permutations(PACK) | st.just(winnable)))
+    chance = draw(st.randoms(use_true_random=True))
+    greed = draw(st.sampled_from([0.5, 1]))
+    boards, moves = [Board.dealt(settings, deck)], []
+    while (legal := boards[-1].legal) and len(moves) < 120:
+        moves.append(legal[0] if chance.random() < greed else chance.choice(legal))
+        boards.append(boards[-1].after(moves[-1]))
+    return deck, boards, moves
+
+
+@seeded
+@given(games())
+def test_cards_are_conserved(game):
+    deck, boards, moves = game
+    size = boards[0].position.cards_left
+    waste = [deck[size]]
+    for move, board in zip(moves, boards[1:], strict=True):
+        seen = board.position.visible()
+        waste = waste[:-1] if move == Undo() else [*waste, seen["waste"]]
+        layout = [deck[slot] for slot, card in enumerate(seen["slots"]) if card]
+        stock = deck[len(deck) - seen["stock"] :]
+        assert sorted([*layout, *waste, *stock]) == sorted(PACK)
+        assert (waste[-1], len(layout)) == (seen["waste"], board.position.cards_left)
+
+
+@seeded
+@given(games())
+def test_legal_is_exactly_what_is_accepted(game):
+    for board in game[1]:
+        for move in EVERY_MOVE:
+            if move in board.legal:
+                board.after(move)
+            else:
+                with pytest.raises(IllegalMove):
+                    board.after(move)
+        assert bool(board.legal) == (board.status == "playing")
+
+
+@seeded
+@given(games())
+def test_a_stored_run_reproduces_the_board(game):
+    _, boards, moves = game
+    run = Run(tuple(Step(0, read_move(write_move(move))) for move in moves))
+    assert run.board(boards[0]) == boards[-1]
+    assert len({board.rev for board in boards}) == len(boards)
