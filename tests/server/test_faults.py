@@ -41,7 +41,13 @@ async def test_a_race_starts_and_ends_after_the_gateway_that_timed_it_dies(launc
 
 @pytest.mark.parametrize(
     ("how", "workers"),
-    [(signal.SIGINT, 1), (signal.SIGKILL, 1), (signal.SIGTERM, 2), (signal.SIGKILL, 2)],
+    [
+        (signal.SIGINT, 1),
+        (signal.SIGHUP, 1),
+        (signal.SIGKILL, 1),
+        (signal.SIGTERM, 2),
+        (signal.SIGKILL, 2),
+    ],
 )
 async def test_restarting_the_whole_server_loses_no_acked_move(launch, tmp_path, how, workers):
     server = launch("--data-dir", tmp_path, "--workers", workers)

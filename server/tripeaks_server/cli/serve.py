@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import signal
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -53,8 +54,7 @@ def command(
     no_rate_limits: bool,
 ) -> None:
     """Run the server."""
-    # Unwind on SIGTERM as on Ctrl-C, so that the embedded Redis is always stopped.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stop_as_on_ctrl_c()
     try:
         with contextlib.ExitStack() as stack:
             listener = stack.enter_context(listen(host, port))
@@ -67,6 +67,13 @@ def command(
             server.run(config, listener, workers)
     except (EmbeddedRedisError, StoreError) as error:
         raise click.ClickException(str(error)) from None
+
+
+def _stop_as_on_ctrl_c() -> None:
+    """SIGTERM and a closed terminal unwind too, so that the embedded Redis is always stopped."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 async def _check_redis(config: Config) -> None:
