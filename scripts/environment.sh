@@ -5,6 +5,7 @@
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
 venv=$root/.venv
 oldest_python=3.11
+oldest_node=20
 
 say() { printf '%s\n' "$@" >&2; }
 fail() { say "$@"; exit 1; }
@@ -111,4 +112,22 @@ prepare() {
         ;;
     esac
     PATH=$venv/bin:$PATH
+}
+
+have_node() {
+    have npm && major=$(node -p 'parseInt(process.versions.node)' 2>/dev/null) &&
+        [ "$major" -ge "$oldest_node" ]
+}
+
+# Brings node_modules up to date and puts its commands on PATH. False if there is no Node.
+prepare_node() {
+    have_node || return 1
+    digest=$(cat "$root/package.json" "$root/package-lock.json" | cksum)
+    if [ "$(cat "$root/node_modules/.installed" 2>/dev/null)" != "$digest" ]; then
+        say "Installing the JavaScript tools into $root/node_modules"
+        (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund) >&2 ||
+            fail "The install failed; its reason is above. Run this again to retry."
+        echo "$digest" >"$root/node_modules/.installed"
+    fi
+    PATH=$root/node_modules/.bin:$PATH
 }

@@ -1,0 +1,36 @@
+import { Refused, TripeaksError } from "./errors.js";
+
+const INVITE_PATH = /\/r\/([^/?#]*)\/?(?:[?#].*)?$/i;
+
+/**
+ * The code in an invite link, or a code in any case, with spaces or dashes.
+ * Throws `Refused` if the text holds neither.
+ * @param {string} text
+ */
+export function roomCode(text) {
+  const invite = INVITE_PATH.exec(text.trim());
+  const typed = invite ? new URLSearchParams(`code=${invite[1]}`).get("code") : text;
+  const code = (typed ?? "").normalize("NFKC").replace(/[^\p{L}\p{N}]/gu, "");
+  if (!code || (!invite && text.includes("://"))) {
+    throw new Refused("room_not_found", `"${text}" is no room code or invite link`);
+  }
+  return code.toUpperCase();
+}
+
+/**
+ * A server's address with no final slash, from an address as typed or an invite link.
+ * @param {string} text
+ */
+export function serverUrl(text) {
+  const typed = text.trim();
+  const full = typed.includes("://") ? typed.replace(/^ws/i, "http") : `http://${typed}`;
+  try {
+    const { protocol, origin, pathname } = new URL(full);
+    if (/^https?:$/.test(protocol)) {
+      return origin + pathname.replace(INVITE_PATH, "").replace(/\/+$/, "");
+    }
+  } catch {
+    // Reported below, like a wrong scheme.
+  }
+  throw new TripeaksError(`"${text}" is not a server's address, such as http://127.0.0.1:8000`);
+}

@@ -1,0 +1,180 @@
+/** @import * as Wire from "./protocol.js" */
+/** @import {Server, Timing} from "./timing.js" */
+import { roomCode, serverUrl } from "./address.js";
+import { Connection } from "./connection.js";
+import { Refused, TripeaksError, Unreachable } from "./errors.js";
+import { newKey } from "./outbox.js";
+import { Backoff, DEFAULT_TIMING } from "./timing.js";
+
+// What a proxy answers while it has no gateway to offer.
+const PASSING_STATUSES = [429, 502, 503, 504];
+
+/**
+ * @typedef {object} ClientOptions
+ * @property {string | null} [token] Resumes a player.
+ * @property {new (url: string) => any} [WebSocket] Where there is no global one.
+ * @property {typeof fetch} [fetch]
+ * @property {Partial<Timing>} [timing]
+ */
+
+/** One player's, or one anonymous visitor's, access to a server. */
+export class Client {
+  /** @type {Server} */
+  #server;
+  #options;
+
+  /**
+   * @param {string} url The server's address, or any invite link of it.
+   * @param {ClientOptions} [options]
+   */
+  constructor(url, options = {}) {
+    const timing = { ...DEFAULT_TIMING, ...options.timing };
+    this.#server = { url: serverUrl(url), timing, reached: false };
+    this.#options = options;
+    this.token = options.token ?? null;
+  }
+
+  get url() {
+    return this.#server.url;
+  }
+
+  /** @param {string} room */
+  inviteLink(room) {
+    return `${this.url}/r/${roomCode(room)}`;
+  }
+
+  /**
+   * Becomes a new guest. Store `token` to be the same player later.
+   * @param {string} name
+   */
+  async signUp(name) {
+    /** @type {Wire.Credentials} */
+    const { player, token } = await this.#call("POST", "players", { name });
+    this.token = token;
+    return player;
+  }
+
+  /** @returns {Promise<Wire.Player>} */
+  getMe() {
+    return this.#call("GET", "players/me");
+  }
+
+  /** @returns {Promise<Wire.ServerInfo>} */
+  getServer() {
+    return this.#call("GET", "server");
+  }
+
+  /**
+   * @param {Wire.SettingsChange} [settings]
+   * @returns {Promise<Wire.Room>}
+   */
+  createRoom(settings = {}) {
+    return this.#call("POST", "rooms", settings);
+  }
+
+  /** @type {(room: string) => Promise<Wire.Room>} */
+  async getRoom(room) {
+    return this.#call("GET", `rooms/${roomCode(room)}`);
+  }
+
+  /** @type {(room: string) => Promise<Wire.Snapshot>} */
+  async getSnapshot(room) {
+    return this.#call("GET", `rooms/${roomCode(room)}/snapshot`);
+  }
+
+  /** @type {(race: string) => Promise<Wire.Replay>} */
+  async getReplay(race) {
+    return this.#call("GET", `races/${encodeURIComponent(race)}`);
+  }
+
+  /**
+   * Takes or resumes a seat.
+   * @param {string} room A code or an invite link.
+   */
+  async join(room) {
+    const token = this.#cleanToken();
+    if (!token) throw new Refused("unauthorized", "a seat needs a token: sign up first");
+    return this.#connect(room, { type: "join", token });
+  }
+
+  /**
+   * Watches a room, which needs no token.
+   * @param {string} room
+   */
+  spectate(room) {
+    return this.#connect(room, { type: "join", role: "spectator" });
+  }
+
+  /** @type {(room: string, join: Wire.Join) => Promise<Connection>} */
+  async #connect(room, join) {
+    const Socket = this.#options.WebSocket ?? globalThis.WebSocket;
+    if (!Socket) throw new TripeaksError("no WebSocket: use Node 22, or the WebSocket option");
+    const url = `${this.url.replace("http", "ws")}/v1/rooms/${roomCode(room)}/ws`;
+    const connection = new Connection(this.#server, () => new Socket(url), join);
+    await connection.waitUntil(() => connection.connected);
+    return connection;
+  }
+
+  #cleanToken() {
+    const token = this.token?.trim() ?? "";
+    if (/[^ -~]/.test(token)) {
+      throw new Refused("unauthorized", "the token holds characters that no token has");
+    }
+    return token;
+  }
+
+  /**
+   * Makes a request, and repeats it under the same key for as long as that may help.
+   * @type {(method: string, path: string, body?: object) => Promise<any>}
+   */
+  async #call(method, path, body) {
+    const token = this.#cleanToken();
+    const headers = {
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(body && { "Content-Type": "application/json" }),
+      ...(method !== "GET" && { "Idempotency-Key": newKey() }),
+    };
+    const request = { method, headers, body: JSON.stringify(body) };
+    const backoff = new Backoff(this.#server);
+    for (;;) {
+      const { value, error, retryAfterMs } = await this.#attempt(`${this.url}/v1/${path}`, request);
+      if (!error) return value;
+      const pauseMs = backoff.next(undefined, retryAfterMs);
+      if (pauseMs === null) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+  }
+
+  /**
+   * Returns an error that is worth a retry, and throws any other.
+   * @param {string} url
+   * @param {RequestInit} request
+   * @returns {Promise<{value?: unknown, error?: Error, retryAfterMs?: number}>}
+   */
+  async #attempt(url, request) {
+    const signal = AbortSignal.timeout(this.#server.timing.answerTimeoutMs);
+    let response;
+    let value;
+    try {
+      response = await (this.#options.fetch ?? fetch)(url, { ...request, signal });
+      value = await response.json();
+    } catch (cause) {
+      if (!response || /** @type {Error} */ (cause).name !== "SyntaxError") {
+        return { error: new Unreachable(`can't reach ${this.url}`, { cause }) };
+      }
+    }
+    const retryAfterMs = Number(response.headers.get("Retry-After")) * 1000 || 0;
+    if (response.ok ? value : value?.code) {
+      this.#server.reached = true;
+      if (response.ok) return { value };
+      const error = new Refused(value.code, value.detail, value.board);
+      if (value.retry) return { error, retryAfterMs };
+      throw error;
+    }
+    const what = `${url} answered ${response.status}`;
+    if (PASSING_STATUSES.includes(response.status)) {
+      return { error: new Unreachable(what), retryAfterMs };
+    }
+    throw new TripeaksError(`${what}, but not as a Tri Peaks server would`);
+  }
+}

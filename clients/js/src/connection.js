@@ -1,0 +1,335 @@
+/** @import {Ack, Board, Command, Join, Message, Move, SettingsChange} from "./protocol.js" */
+/** @import {Drop} from "./link.js" */
+/** @import {Server} from "./timing.js" */
+import { Closed, Refused } from "./errors.js";
+import { Link } from "./link.js";
+import { Outbox } from "./outbox.js";
+import { RoomState } from "./state.js";
+
+const LEFT = 4500;
+
+/**
+ * What the listeners of each event are given.
+ * @typedef {object} Events
+ * @property {undefined} change
+ * @property {Message} message
+ * @property {Drop} reconnecting
+ * @property {undefined} connected
+ * @property {Error} ended
+ */
+
+/** A seat in a room, or a view of it, that outlives any one socket. */
+export class Connection {
+  #link;
+  #commands;
+  /** Chat and pings have their own queue, so that they never hold up a move. */
+  #asides;
+  /** @type {RoomState | undefined} */
+  #state;
+  /** @type {Error | undefined} Why the connection has ended, once it has. */
+  #error;
+  /** @type {Set<{name: keyof Events, listener: (detail: any) => void}>} */
+  #listeners = new Set();
+  /** @type {Set<() => void>} */
+  #watches = new Set();
+  /** @type {unknown[]} The state as of the last `change`. */
+  #shown = [];
+  #online = false;
+
+  /**
+   * Use `Client.join` or `Client.spectate`.
+   * @param {Server} server
+   * @param {() => WebSocket} newSocket
+   * @param {Join} join
+   */
+  constructor(server, newSocket, join) {
+    this.#commands = new Outbox(server, () => this.#flush());
+    this.#asides = new Outbox(server, () => this.#flush());
+    this.#link = new Link(server, newSocket, join, {
+      received: (message, settle) => this.#receive(message, settle),
+      dropped: (drop) => this.#rewind(drop),
+      ended: (error) => this.#end(error),
+    });
+  }
+
+  get room() {
+    return this.#joined.room;
+  }
+
+  /** Your player id; null for a spectator. */
+  get you() {
+    return this.#joined.you;
+  }
+
+  /** Your board in the current or latest race, as the server last confirmed it. */
+  get board() {
+    return this.#joined.race.board;
+  }
+
+  /** By player id, your own included. */
+  get progress() {
+    return this.#joined.race.progress;
+  }
+
+  get chat() {
+    return this.#joined.chat;
+  }
+
+  get connected() {
+    return this.#online;
+  }
+
+  /** The moves that you have made and `board` does not show yet, in order. */
+  get pending() {
+    return this.#commands.movesAfter(this.board);
+  }
+
+  /** The server's time in Unix milliseconds. */
+  now() {
+    return this.#link.clock.read();
+  }
+
+  /**
+   * Listens until the returned function is called.
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {(detail: Events[Name]) => void} listener
+   */
+  on(name, listener) {
+    const subscription = { name, listener };
+    this.#listeners.add(subscription);
+    return () => void this.#listeners.delete(subscription);
+  }
+
+  /**
+   * The condition's first true value. It is tried now, and after every message and change.
+   * @template T
+   * @param {() => T} condition
+   * @returns {Promise<Exclude<NonNullable<T>, false>>}
+   */
+  waitUntil(condition) {
+    return new Promise((resolve, reject) => {
+      const watch = () => {
+        try {
+          const value = condition();
+          if (value) resolve(/** @type {any} */ (value));
+          else if (this.#error) reject(this.#error);
+          else return;
+        } catch (error) {
+          reject(error);
+        }
+        this.#watches.delete(watch);
+      };
+      this.#watches.add(watch);
+      watch();
+    });
+  }
+
+  /** Waits until you have a board in a race that is not over. */
+  waitForBoard() {
+    return this.waitUntil(() => !this.room.race?.results && this.board);
+  }
+
+  /** Between races, the results are the last race's. */
+  waitForResults() {
+    return this.waitUntil(() => this.room.race?.results);
+  }
+
+  /**
+   * Sends any command, once and in order. It gets its id and key here.
+   * @param {Command} command
+   * @returns {Promise<Ack>}
+   */
+  async send(command) {
+    if (this.#error) throw this.#error;
+    const aside = command.type === "say" || command.type === "ping";
+    const ack = (aside ? this.#asides : this.#commands).add(command);
+    this.#flush();
+    this.#announce();
+    return ack;
+  }
+
+  /**
+   * Makes a move that follows those pending. If the race ended first, the board is `timed_out`.
+   * @param {Move} move
+   */
+  async move(move) {
+    if (!this.board) throw this.#error ?? new Refused("not_racing", "you have no board");
+    const { race, n } = this.board;
+    try {
+      const last = this.pending.pop()?.n ?? n;
+      return this.#boardAfter(await this.send({ type: "move", race, n: last + 1, move }));
+    } catch (error) {
+      // No player can avoid a move that crosses the end of the race, so it is no error.
+      if (error instanceof Refused && error.board?.status === "timed_out") return error.board;
+      throw error;
+    }
+  }
+
+  async resign() {
+    return this.#boardAfter(await this.send({ type: "resign", race: this.#race("not_racing") }));
+  }
+
+  async ready(ready = true) {
+    await this.send({ type: "ready", ready });
+  }
+
+  async sitOut(sittingOut = true) {
+    await this.send({ type: "sit_out", sitting_out: sittingOut });
+  }
+
+  /** @param {string} text */
+  async say(text) {
+    await this.send({ type: "say", text });
+  }
+
+  async start({ sameDeal = false } = {}) {
+    await this.send({ type: "start", same_deal: sameDeal });
+  }
+
+  /** @param {SettingsChange} settings */
+  async configure(settings) {
+    await this.send({ type: "configure", settings });
+  }
+
+  async lock(locked = true) {
+    await this.send({ type: "lock", locked });
+  }
+
+  /** @param {string} player An id. */
+  async removePlayer(player) {
+    await this.send({ type: "remove_player", player });
+  }
+
+  /** @param {string} player An id. */
+  async handOver(player) {
+    await this.send({ type: "hand_over", player });
+  }
+
+  async endRace() {
+    await this.send({ type: "end_race", race: this.#race("wrong_phase") });
+  }
+
+  /** Resigns, frees your seat and ends the connection. */
+  async leave() {
+    await this.send({ type: "leave" });
+  }
+
+  async sync() {
+    await this.send({ type: "sync" });
+  }
+
+  /** Measures a round trip, in milliseconds. */
+  async ping() {
+    const began = performance.now();
+    await this.send({ type: "ping" });
+    return performance.now() - began;
+  }
+
+  /** Call it when the page is shown or comes online: it reconnects now, or checks the socket. */
+  wake() {
+    this.#link.wake();
+  }
+
+  /** Ends the connection, with no `ended` event, and keeps the seat. */
+  async close() {
+    this.#stop(new Closed("the connection is closed"));
+  }
+
+  get #joined() {
+    if (!this.#state) throw new Closed("the room is not joined yet");
+    return this.#state;
+  }
+
+  /** @param {string} codeIfNone */
+  #race(codeIfNone) {
+    if (!this.room.race) throw new Refused(codeIfNone, "no race has started in this room");
+    return this.room.race.id;
+  }
+
+  /** @param {Ack} ack */
+  #boardAfter(ack) {
+    return /** @type {Board} */ (ack.board ?? this.board);
+  }
+
+  #flush() {
+    if (!this.#link.connected) return;
+    for (const outbox of [this.#commands, this.#asides]) {
+      for (const entry of outbox.takeDue(this.board)) {
+        this.#link.ask(entry.command, (answer) => {
+          outbox.answer(entry, answer);
+          if (entry.command.type === "leave" && answer.type === "ack") {
+            this.#end(new Closed("you left the room", LEFT));
+          }
+        });
+      }
+    }
+  }
+
+  /** @type {(message: Message, settle: (() => void) | null) => void} */
+  #receive(message, settle) {
+    const joins = !this.#online;
+    this.#online = true;
+    if (message.type === "snapshot") this.#state = new RoomState(message);
+    else this.#joined.apply(message);
+    settle?.();
+    this.#flush();
+    this.#emit("message", message);
+    if (joins && this.#online) this.#emit("connected", undefined);
+    this.#announce();
+  }
+
+  /** @param {Drop} drop */
+  #rewind(drop) {
+    this.#online = false;
+    this.#commands.rewind();
+    this.#asides.rewind();
+    this.#emit("reconnecting", drop);
+    this.#announce();
+  }
+
+  /** @param {Error} error */
+  #end(error) {
+    const [first] = this.#commands.entries;
+    // However it came about, the seat is gone, as was asked.
+    if (first?.command.type === "leave" && error.name !== "Unreachable") {
+      first.resolve({ type: "ack", id: null });
+    }
+    this.#stop(error);
+    this.#emit("ended", error);
+  }
+
+  /** @param {Error} error */
+  #stop(error) {
+    this.#error ??= error;
+    this.#online = false;
+    this.#link.stop();
+    this.#commands.fail(error);
+    this.#asides.fail(error);
+    this.#announce();
+  }
+
+  #announce() {
+    if (this.#state) {
+      const { room, board, progress, chat, connected, pending } = this;
+      const state = [room, board, progress, chat, connected, pending.length];
+      const changed = state.some((value, index) => value !== this.#shown[index]);
+      this.#shown = state;
+      if (changed) this.#emit("change", undefined);
+    }
+    for (const watch of this.#watches) watch();
+  }
+
+  /** @type {<Name extends keyof Events>(name: Name, detail: Events[Name]) => void} */
+  #emit(name, detail) {
+    for (const subscription of [...this.#listeners]) {
+      if (subscription.name !== name || !this.#listeners.has(subscription)) continue;
+      try {
+        subscription.listener(detail);
+      } catch (error) {
+        // A listener's failure must cost the race nothing.
+        console.error(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+/** @import {Board} from "./protocol.js" */
+
+/** The base of all the SDK's errors. */
+export class TripeaksError extends Error {
+  name = "TripeaksError";
+}
+
+/** The request was turned down. It changed nothing, unless `code` is `unavailable`. */
+export class Refused extends TripeaksError {
+  name = "Refused";
+
+  /**
+   * @param {string} code
+   * @param {string} message
+   * @param {Board | null} [board] Your board as it stands, after a refused move.
+   */
+  constructor(code, message, board = null) {
+    super(message);
+    this.code = code;
+    this.board = board;
+  }
+}
+
+/** The server could not be reached. What was not answered may or may not count. */
+export class Unreachable extends TripeaksError {
+  name = "Unreachable";
+}
+
+/** The connection has ended for good. */
+export class Closed extends TripeaksError {
+  name = "Closed";
+
+  /**
+   * @param {string} message
+   * @param {number | null} [closeCode] Null unless the server ended it.
+   */
+  constructor(message, closeCode = null) {
+    super(message);
+    this.closeCode = closeCode;
+  }
+}

@@ -1,0 +1,161 @@
+/** @import {Ack, Command, Error as Refusal, Join, Message} from "./protocol.js" */
+/** @import {Server} from "./timing.js" */
+import { Closed, Refused, Unreachable } from "./errors.js";
+import { Backoff, ServerClock } from "./timing.js";
+
+const MESSAGE_TOO_BIG = 1009;
+const MESSAGE_TYPES = ["snapshot", "ack", "error", "room", "board", "progress", "chat"];
+
+/**
+ * @typedef {{reason: string, closeCode: number | null, pauseMs: number}} Drop
+ * @typedef {(answer: Ack | Refusal) => void} OnAnswer
+ * @typedef {object} Owner
+ * @property {(message: Message, settle: (() => void) | null) => void} received `settle` passes an
+ *   answer to whoever asked.
+ * @property {(drop: Drop) => void} dropped
+ * @property {(error: Error) => void} ended
+ */
+
+/** One joined socket after another: it reconnects, notices silence and keeps the server's time. */
+export class Link {
+  connected = false;
+  clock = new ServerClock();
+  #server;
+  #newSocket;
+  #join;
+  #owner;
+  #backoff;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #hasJoined = false;
+  #stopped = false;
+  #lastId = 0;
+  /** @type {{id: number, askedAt: number, onAnswer?: OnAnswer}[]} Oldest first. */
+  #owed = [];
+  /** @type {Refused | null} Why the join failed. The close code says whether to try again. */
+  #refusal = null;
+  #joinedAt = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} The next attempt, ping or deadline. */
+  #timer;
+
+  /**
+   * @param {Server} server
+   * @param {() => WebSocket} newSocket
+   * @param {Join} join
+   * @param {Owner} owner
+   */
+  constructor(server, newSocket, join, owner) {
+    this.#server = server;
+    this.#newSocket = newSocket;
+    this.#join = join;
+    this.#owner = owner;
+    this.#backoff = new Backoff(server);
+    this.#open();
+  }
+
+  /** @type {(command: Command, onAnswer?: OnAnswer) => void} */
+  ask(command, onAnswer) {
+    const id = ++this.#lastId;
+    if (this.#owed.push({ id, askedAt: Date.now(), onAnswer }) === 1) this.#expectAnswer();
+    this.#socket?.send(JSON.stringify({ ...command, id }));
+  }
+
+  wake() {
+    if (this.#stopped) return;
+    if (!this.#socket) return this.#open();
+    if (this.connected) this.ask({ type: "ping" });
+    this.#expectAnswer(this.#server.timing.wakeTimeoutMs);
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#discard();
+  }
+
+  #open() {
+    const socket = this.#newSocket();
+    this.#socket = socket;
+    this.#expectAnswer();
+    socket.onopen = () => {
+      this.#server.reached = true;
+      this.#joinedAt = Date.now();
+      socket.send(JSON.stringify(this.#join));
+    };
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onerror = () => this.#lose(`can't reach ${this.#server.url}`);
+    socket.onclose = ({ code, reason }) => this.#lose(reason || "the socket closed", code);
+  }
+
+  #discard() {
+    const socket = this.#socket;
+    clearTimeout(this.#timer);
+    this.connected = false;
+    this.#socket = this.#refusal = null;
+    this.#owed = [];
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onerror = socket.onclose = () => {};
+    socket.close();
+  }
+
+  /** @type {(delayMs: number, action: () => void) => void} */
+  #after(delayMs, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, delayMs);
+  }
+
+  #expectAnswer(withinMs = this.#server.timing.answerTimeoutMs) {
+    this.#after(withinMs, () => this.#lose("the server stopped answering"));
+  }
+
+  /** @param {string} frame */
+  #receive(frame) {
+    /** @type {Message} */
+    let message;
+    try {
+      message = JSON.parse(frame);
+    } catch {
+      return this.#lose("the server sent something that is not JSON");
+    }
+    if (!MESSAGE_TYPES.includes(message?.type)) return;
+    if (!this.connected) {
+      if (message.type === "error") this.#refusal = new Refused(message.code, message.message);
+      if (message.type !== "snapshot") return;
+      this.connected = this.#hasJoined = true;
+      this.clock.sample(message.now, this.#joinedAt);
+      // A ping is quicker than a join, so it tells the time better.
+      this.ask({ type: "ping" }, () => this.#backoff.reset());
+    }
+    const settle = message.type === "ack" || message.type === "error" ? this.#match(message) : null;
+    this.#owner.received(message, settle);
+  }
+
+  /** @param {Ack | Refusal} answer */
+  #match(answer) {
+    // Answers keep their order, so one with no id is for the oldest command.
+    const asked = this.#owed.find(({ id }) => id === (answer.id ?? id));
+    this.#owed = this.#owed.filter((other) => other !== asked);
+    if (asked && answer.type === "ack" && answer.now) this.clock.sample(answer.now, asked.askedAt);
+    if (this.#owed.length) this.#expectAnswer();
+    else this.#after(this.#server.timing.heartbeatMs, () => this.ask({ type: "ping" }));
+    return () => asked?.onAnswer?.(answer);
+  }
+
+  /** @type {(reason: string, closeCode?: number | null) => void} */
+  #lose(reason, closeCode = null) {
+    const refusal = this.#refusal;
+    const [oldest] = this.#owed;
+    this.#discard();
+    if (closeCode && closeCode >= 4500) {
+      return this.#owner.ended(refusal ?? new Closed(reason, closeCode));
+    }
+    if (closeCode === MESSAGE_TOO_BIG) {
+      const message = "the command is more than the server accepts";
+      oldest?.onAnswer?.({ type: "error", id: null, code: "too_large", message, retry: false });
+    }
+    const { reconnectForMs, retryForMs } = this.#server.timing;
+    const pauseMs = this.#backoff.next(this.#hasJoined ? reconnectForMs : retryForMs);
+    if (pauseMs === null) return this.#owner.ended(refusal ?? new Unreachable(reason));
+    this.#after(pauseMs, () => this.#open());
+    this.#owner.dropped({ reason: refusal?.message ?? reason, closeCode, pauseMs });
+  }
+}

@@ -1,0 +1,602 @@
+// Generated from protocol/tripeaks_protocol by scripts/generate. Do not edit.
+
+export type Board =
+  | TriPeaksBoard
+  | TripleScorpionBoard;
+
+export type Command =
+  | Configure
+  | EndRace
+  | HandOver
+  | Join
+  | Leave
+  | Lock
+  | MakeMove
+  | Ping
+  | Ready
+  | RemovePlayer
+  | Resign
+  | Say
+  | SitOut
+  | Start
+  | Sync;
+
+export type Message =
+  | Ack
+  | BoardUpdate
+  | ChatUpdate
+  | Error
+  | ProgressUpdate
+  | RoomUpdate
+  | Snapshot;
+
+export type Move =
+  | Draw
+  | Play
+  | Shift
+  | Undo;
+
+/** The command is committed. */
+export interface Ack {
+  type: "ack";
+  id: number | null;
+  /** After `move` and `resign`. */
+  board?: TriPeaksBoard | TripleScorpionBoard | null;
+  /** After `ping`. */
+  now?: number | null;
+}
+
+/** What the boards of all games have in common. */
+export interface BaseBoard {
+  race: string;
+  /** Moves made so far. The next move is `n + 1`. */
+  n: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** Time that undos have added to this run. */
+  penalty_ms: number;
+}
+
+/** Every command gets exactly one answer, in the order sent. */
+export interface BaseCommand {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+}
+
+/** Your board changed with no command of this socket's: the start, another tab, the end. */
+export interface BoardUpdate {
+  type: "board";
+  board: TriPeaksBoard | TripleScorpionBoard;
+}
+
+/** Something a player said. Always show it as text, never as markup. */
+export interface ChatLine {
+  /** Rises by one with each line in a room. */
+  number: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  said_at: number;
+  player: string;
+  name: string;
+  text: string;
+}
+
+/** Somebody said something. */
+export interface ChatUpdate {
+  type: "chat";
+  line: ChatLine;
+}
+
+/** Host only: change settings. A change to the rules waits for the race to end. */
+export interface Configure {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "configure";
+  settings: SettingsChange;
+}
+
+/** A player and a token. The server keeps only a hash of the token, so store it. */
+export interface Credentials {
+  player: Player;
+  token: string;
+}
+
+/** All that a room tells of its deal. `seed` and `deck` mean that the host chose it. */
+export interface DealSummary {
+  kind: "random" | "winnable" | "seed" | "deck";
+  difficulty: "any" | "easy" | "medium" | "hard" | null;
+}
+
+/** These cards, in dealing order, in every race. */
+export interface DeckDeal {
+  kind: "deck";
+  deck: string | string[];
+}
+
+/** Turn the next stock card onto the waste. */
+export interface Draw {
+  kind: "draw";
+}
+
+/** Host only: end the race now, or call off its countdown. */
+export interface EndRace {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "end_race";
+  race: string;
+}
+
+/** The command was refused. Only `unavailable` leaves its outcome unknown. */
+export interface Error {
+  type: "error";
+  /** Null if the command's id could not be read. */
+  id: number | null;
+  code: string;
+  message: string;
+  /** Whether to send the same command again after a pause. */
+  retry: boolean;
+  /** Your board as it stands, after a refused move. */
+  board?: TriPeaksBoard | TripleScorpionBoard | null;
+}
+
+/** Host only: make another seated player the host. */
+export interface HandOver {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "hand_over";
+  player: string;
+}
+
+/** The answer of the health routes. */
+export interface Health {
+  status: "ok";
+}
+
+/** Take or resume a seat, or watch. It comes first on a socket; a snapshot answers it. */
+export interface Join {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "join";
+  /** Needed to take a seat on a socket. Over REST it goes in the Authorization header. */
+  token?: string | null;
+  role?: "player" | "spectator";
+}
+
+/** A command that is safe to resend if it carries a key. */
+export interface KeyedCommand {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+}
+
+/** Resign, free the seat, and close the socket after the ack. */
+export interface Leave {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "leave";
+}
+
+/** Host only: stop giving out seats, or start again. */
+export interface Lock {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "lock";
+  locked?: boolean;
+}
+
+/** Make a move. A resend is recognised by its `n`, and counts once. */
+export interface MakeMove {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  type: "move";
+  race: string;
+  /** The board's `n` + 1. */
+  n: number;
+  move: Play | Draw | Shift | Undo;
+}
+
+/** A request for a guest identity. */
+export interface NewPlayer {
+  /** 1 to 24 characters in any script. */
+  name: string;
+}
+
+/** Ask for the server's time. */
+export interface Ping {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "ping";
+}
+
+/** Put an uncovered card on the waste. */
+export interface Play {
+  kind: "play";
+  /** Numbered from 0, from the top row, left to right. */
+  slot: number;
+}
+
+/** A player, as anyone may see them. */
+export interface Player {
+  id: string;
+  name: string;
+}
+
+/** A REST error, as RFC 9457 `application/problem+json`. */
+export interface Problem {
+  title: string;
+  status: number;
+  detail: string;
+  code: string;
+  retry: boolean;
+  board?: TriPeaksBoard | TripleScorpionBoard | null;
+}
+
+/** All that others learn of a board: counts, and no card, slot or move. */
+export interface Progress {
+  player: string;
+  n: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+}
+
+/** The latest state of the racers listed. Steps may be skipped, but never the last. */
+export interface ProgressUpdate {
+  type: "progress";
+  race: string;
+  players: Progress[];
+}
+
+/** A room's current or latest race. */
+export interface Race {
+  id: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  ends_at: number;
+  /** Hex SHA-256 of the salt, a colon, and the deck joined by spaces. The replay opens it. */
+  commitment: string;
+  /** What this race is played by; the room's settings may have changed since it ended. */
+  settings: Settings;
+  /** Who is in the race, seated still or not. */
+  racers: Racer[];
+  /** Best first; null until the race is over. */
+  results: Result[] | null;
+}
+
+/** A player as a room knows them. The name has a suffix if another one there looks the same. */
+export interface Racer {
+  id: string;
+  name: string;
+  /** Their socket's round trip, as the server measures it. */
+  ping_ms: number | null;
+}
+
+/** A fresh secret shuffle for each race, winnable or not. */
+export interface RandomDeal {
+  kind: "random";
+}
+
+/** Say whether you are ready for the next race. */
+export interface Ready {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "ready";
+  ready?: boolean;
+}
+
+/** Host only: resign a player and take their seat away for good. */
+export interface RemovePlayer {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "remove_player";
+  player: string;
+}
+
+/** Everything needed to check a race or to play it back. */
+export interface Replay {
+  id: string;
+  settings: Settings;
+  deck: string[];
+  /** The seed that shuffles to `deck`, if there is one. */
+  seed: string | null;
+  salt: string;
+  commitment: string;
+  results: Result[];
+  runs: Run[];
+}
+
+/** Give up this race, and be ranked by what you have reached. */
+export interface Resign {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "resign";
+  race: string;
+}
+
+/** How one racer finished. Equal results share a place. */
+export interface Result {
+  player: string;
+  place: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** The time of the last move, plus penalties. */
+  elapsed_ms: number;
+}
+
+/** A room. It is the same for every viewer. */
+export interface Room {
+  code: string;
+  /** Rises with every change but progress. */
+  version: number;
+  /** The host's player id; null from when a host leaves an empty room until somebody comes. */
+  host: string | null;
+  /** A locked room gives out no new seats. */
+  locked: boolean;
+  settings: Settings;
+  phase: "lobby" | "countdown" | "racing" | "results";
+  /** Longest seated first. */
+  players: Seat[];
+  race: Race | null;
+}
+
+/** The room changed. Keep it if its version is higher than yours. */
+export interface RoomUpdate {
+  type: "room";
+  room: Room;
+}
+
+/** One racer's moves. */
+export interface Run {
+  player: string;
+  name: string;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  /** Since the start of the race. */
+  ended_ms: number;
+  moves: TimedMove[];
+  ping_ms: number | null;
+}
+
+/** Say something in the room's chat. */
+export interface Say {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "say";
+  /** 1 to 200 characters. */
+  text: string;
+}
+
+/** A player's place in a room. */
+export interface Seat {
+  id: string;
+  name: string;
+  /** Their socket's round trip, as the server measures it. */
+  ping_ms: number | null;
+  ready: boolean;
+  connected: boolean;
+  /** Seated, but not racing: a host who only runs the room, say. */
+  sitting_out: boolean;
+}
+
+/** The deck that a seed shuffles to, in every race. */
+export interface SeedDeal {
+  kind: "seed";
+  seed: string | number;
+}
+
+/** Where invites should point. */
+export interface ServerInfo {
+  /** The operator's choice, which always wins. */
+  public_url: string | null;
+  /**
+   * The server's address on its own network, told only to clients that call it `localhost`. If both
+   * are null for such a client, nobody on another device can reach the server.
+   */
+  network_url: string | null;
+}
+
+/** The settings in force. */
+export interface Settings {
+  game: "tri_peaks" | "triple_scorpion";
+  options: TriPeaksOptions | TripleScorpionOptions;
+  scoring: "time" | "cards" | "streak";
+  deal: DealSummary;
+  /** Whether racers may undo. Only with `time` scoring. */
+  undo: boolean;
+  /** What each undo adds to a racer's time. */
+  undo_penalty_s: number;
+  /** Start when two or more racers are connected and all of them are ready. */
+  auto_start: boolean;
+  /** Whether players may chat and send emotes. */
+  chat: boolean;
+  max_players: number;
+  countdown_s: number;
+  time_limit_s: number;
+  /** With `time` scoring, the race ends this long after the best winning time. */
+  finish_window_s: number;
+}
+
+/** Settings to apply. What is left out keeps its value: in a new room, its default. */
+export interface SettingsChange {
+  game?: "tri_peaks" | "triple_scorpion" | null;
+  /** The game's own options. They replace the earlier ones as a whole. */
+  options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
+  scoring?: "time" | "cards" | "streak" | null;
+  deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
+  undo?: boolean | null;
+  undo_penalty_s?: number | null;
+  auto_start?: boolean | null;
+  chat?: boolean | null;
+  max_players?: number | null;
+  countdown_s?: number | null;
+  time_limit_s?: number | null;
+  finish_window_s?: number | null;
+}
+
+/** Move a face-up card, with all that lies on it, to another pile. */
+export interface Shift {
+  kind: "shift";
+  pile: number;
+  /** The card's place in its pile; 0 is the first card dealt. */
+  index: number;
+  to: number;
+}
+
+/** Keep your seat and any host's powers, but stay out of races. */
+export interface SitOut {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "sit_out";
+  sitting_out?: boolean;
+}
+
+/** All the state. It replaces what the client holds, and may come at any time. */
+export interface Snapshot {
+  type: "snapshot";
+  /** Unix time in milliseconds, by the server's clock. */
+  now: number;
+  /** Your player id; null for a spectator. */
+  you: string | null;
+  room: Room;
+  board: TriPeaksBoard | TripleScorpionBoard | null;
+  progress: Progress[];
+  /** The latest lines, oldest first. */
+  chat: ChatLine[];
+}
+
+/** Host only: start the countdown, from the lobby or as a rematch. */
+export interface Start {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "start";
+  /** Race the last race's deck again. Its deal's kind is then `deck`. */
+  same_deal?: boolean;
+}
+
+/** Ask for a fresh snapshot, which comes before the ack. */
+export interface Sync {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "sync";
+}
+
+/** A move, and when the server committed it. */
+export interface TimedMove {
+  move: Play | Draw | Shift | Undo;
+  /** Since the start of the race. */
+  at_ms: number;
+}
+
+/** A racer's own Tri Peaks board. */
+export interface TriPeaksBoard {
+  race: string;
+  /** Moves made so far. The next move is `n + 1`. */
+  n: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** Time that undos have added to this run. */
+  penalty_ms: number;
+  game: "tri_peaks";
+  /** A card, "??" if it is face down, or null if it is gone. */
+  slots: (string | null)[];
+  /** The top card of the waste. */
+  waste: string;
+  /** Draws left. */
+  stock: number;
+  /** Cards played since the last draw. */
+  streak: number;
+  /** Every move that would be accepted now. */
+  legal: (Play | Draw | Undo)[];
+}
+
+/** The variants of Tri Peaks. */
+export interface TriPeaksOptionsInput {
+  /** A fifth row of 11 cards, which leaves 12 draws. */
+  extra_row?: boolean;
+  /** A played card must also differ in colour from the waste's top. */
+  alternate_colors?: boolean;
+}
+
+/** The variants of Tri Peaks. */
+export interface TriPeaksOptions {
+  /** A fifth row of 11 cards, which leaves 12 draws. */
+  extra_row: boolean;
+  /** A played card must also differ in colour from the waste's top. */
+  alternate_colors: boolean;
+}
+
+/** A racer's own Triple Scorpion board. */
+export interface TripleScorpionBoard {
+  race: string;
+  /** Moves made so far. The next move is `n + 1`. */
+  n: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** Time that undos have added to this run. */
+  penalty_ms: number;
+  game: "triple_scorpion";
+  /** Each pile from its first card to its last; "??" is face down. */
+  piles: string[][];
+  /** Cards that lie on the next higher card of their suit, plus 13 for each finished run. */
+  links: number;
+  /** Moves are left, but no line of them turns a card or finishes a run. Offer to resign. */
+  dead_end: boolean;
+  /** Every move that would be accepted now. */
+  legal: (Shift | Undo)[];
+}
+
+/** The layouts of Triple Scorpion. */
+export interface TripleScorpionOptionsInput {
+  /** 14 piles with 36 cards face down, or 13 with 25. */
+  piles?: number;
+}
+
+/** The layouts of Triple Scorpion. */
+export interface TripleScorpionOptions {
+  /** 14 piles with 36 cards face down, or 13 with 25. */
+  piles: number;
+}
+
+/** Take back the last move not yet taken back. It counts as a move, and costs time. */
+export interface Undo {
+  kind: "undo";
+}
+
+/** A fresh secret deal for each race, proven to be winnable. */
+export interface WinnableDeal {
+  kind: "winnable";
+  /** How often a player who sees only face-up cards wins it. The default is the game's own. */
+  difficulty?: "any" | "easy" | "medium" | "hard" | null;
+}

@@ -1,0 +1,79 @@
+/** The SDK's patience, in milliseconds. */
+export const DEFAULT_TIMING = {
+  /** A request or a socket that owes an answer for this long counts as lost. */
+  answerTimeoutMs: 10_000,
+  /** The same, after `wake`. */
+  wakeTimeoutMs: 2_000,
+  /** A socket that has answered nothing for this long is pinged. */
+  heartbeatMs: 15_000,
+  /** How long to retry a request, a command or a first join. */
+  retryForMs: 60_000,
+  /** How long to keep reconnecting after a drop. */
+  reconnectForMs: Infinity,
+  /** The longest pause before the first retry. It doubles with each failure. */
+  firstPauseMs: 200,
+  longestPauseMs: 3_000,
+};
+
+/** @typedef {typeof DEFAULT_TIMING} Timing */
+
+/**
+ * What a client and its connections share.
+ * @typedef {{url: string, timing: Timing, reached: boolean}} Server
+ */
+
+const RETRIES_UNTIL_REACHED = 2;
+const CLOCK_SAMPLES = 8;
+
+/** Pauses between attempts, jittered so that a crowd does not return as one. */
+export class Backoff {
+  #server;
+  #failures = 0;
+  #since = 0;
+
+  /** @param {Server} server */
+  constructor(server) {
+    this.#server = server;
+  }
+
+  reset() {
+    this.#failures = 0;
+  }
+
+  /** The pause after a failure, or null if it is time to give up. */
+  next(patienceMs = this.#server.timing.retryForMs, atLeastMs = 0) {
+    const { timing, reached } = this.#server;
+    // An address that has never answered is probably wrong.
+    if (!reached && this.#failures >= RETRIES_UNTIL_REACHED) return null;
+    const now = performance.now();
+    if (!this.#failures) this.#since = now;
+    const ceiling = Math.min(timing.firstPauseMs * 2 ** this.#failures++, timing.longestPauseMs);
+    const pause = atLeastMs + ceiling * (0.25 + 0.75 * Math.random());
+    return now + pause < this.#since + patienceMs ? pause : null;
+  }
+}
+
+/** The server's time, as an offset from the wall clock: a monotonic one stops while asleep. */
+export class ServerClock {
+  /** @type {{offset: number, error: number}[]} */
+  #samples = [];
+  #offset = 0;
+
+  /**
+   * @param {number} serverMs The time in an answer that has just come.
+   * @param {number} askedAt `Date.now()` when it was asked for.
+   */
+  sample(serverMs, askedAt) {
+    const now = Date.now();
+    const offset = serverMs - (askedAt + now) / 2;
+    const error = Math.abs(now - askedAt) / 2 + 1;
+    // A sample that this one contradicts dates from before a clock was set.
+    const sound = this.#samples.filter((old) => Math.abs(old.offset - offset) <= old.error + error);
+    this.#samples = [...sound, { offset, error }].slice(-CLOCK_SAMPLES);
+    this.#offset = this.#samples.reduce((a, b) => (a.error < b.error ? a : b)).offset;
+  }
+
+  read() {
+    return Math.round(Date.now() + this.#offset);
+  }
+}
