@@ -159,6 +159,23 @@ def test_a_failed_install_is_tried_again(ready):
     assert ready.installs() == ["."]
 
 
+def test_the_javascript_tools_are_installed_only_when_their_lock_changes(ready):
+    ready.install("node", "echo 22")
+    ready.install("npm", 'mkdir -p node_modules; echo "$1" >>"$HOME/installs"')
+    (ready.checkout / "package.json").touch()
+    for lock in ("one", "one", "two"):
+        (ready.checkout / "package-lock.json").write_text(lock)
+        assert ready.run("test").returncode == 0
+    assert ready.installs() == [".[dev]", "ci", "ci"]
+
+
+def test_an_old_node_is_named_and_the_other_tests_still_run(ready):
+    ready.install("node", "echo 18")
+    ready.install("npm", "exit 1")
+    result = ready.run("test")
+    assert (result.returncode, "Node 20 or newer is not installed" in result.stderr) == (0, True)
+
+
 def test_every_requirement_has_a_pin_that_fits_and_no_pin_has_a_url():
     text = (ROOT / "constraints.txt").read_text()
     assert "://" not in text
