@@ -82,6 +82,7 @@ def test_every_command_has_a_verb(new_client, server):
     again = host.wait_for_board()
     assert (again.slots, again.race != first.race) == (first.slots, True)
 
+    host.say("gg")
     host.sync()
     assert host.ping() > 0
     assert host.now() == pytest.approx(time.time() * 1000, abs=5000)

@@ -26,6 +26,7 @@ from tripeaks_protocol.messages import Problem, Snapshot
 from tripeaks_protocol.players import Credentials, NewPlayer, Player
 from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.rooms import Room
+from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
 
 T = TypeVar("T")
@@ -99,6 +100,11 @@ class BaseClient(Generic[C]):
     def get_me(self) -> Steps[Player]:
         """The player whom the token stands for."""
         return self._call("GET", "/v1/players/me", Player)
+
+    @verb
+    def get_server(self) -> Steps[ServerInfo]:
+        """The addresses at which others can reach the server."""
+        return self._call("GET", "/v1/server", ServerInfo)
 
     @verb
     def create_room(self, /, **settings: object) -> Steps[Room]:

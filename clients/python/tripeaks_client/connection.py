@@ -17,6 +17,7 @@ from tripeaks_client.state import RoomState
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, plain
 from tripeaks_protocol import commands
+from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.messages import Ack
@@ -68,6 +69,11 @@ class BaseConnection(ABC):
     def progress(self) -> dict[str, Progress]:
         """The racers' progress by player id, your own included."""
         return self._state.progress
+
+    @property
+    def chat(self) -> list[ChatLine]:
+        """The latest lines of the room's chat, oldest first."""
+        return list(self._state.chat)
 
     @property
     def connected(self) -> bool:
@@ -130,6 +136,11 @@ class BaseConnection(ABC):
     def sit_out(self, sitting_out: bool = True) -> Steps[None]:
         """Keep your seat, but stay out of races."""
         yield from self._send(commands.SitOut, sitting_out=sitting_out)
+
+    @verb
+    def say(self, text: str) -> Steps[None]:
+        """Say something in the room's chat. It is not retried when it is `rate_limited`."""
+        yield from self._send(commands.Say, text=text)
 
     @verb
     def move(self, move: AnyMove) -> Steps[AnyBoard]:

@@ -25,7 +25,7 @@ from tripeaks_client.outbox import Outbox, Pending
 from tripeaks_client.state import RoomState
 from tripeaks_client.timing import Backoff, ServerClock, Timing
 from tripeaks_client.wire import decode, encode
-from tripeaks_protocol.commands import AnyCommand, Join, Leave, Ping
+from tripeaks_protocol.commands import AnyCommand, Join, Leave, Ping, Say
 from tripeaks_protocol.errors import CloseCode, ErrorCode, is_terminal
 from tripeaks_protocol.messages import Ack, Error, Snapshot
 from tripeaks_protocol.refusal import Refusal
@@ -207,6 +207,8 @@ class Core:
 
     def _retry(self, pending: Pending, error: Error) -> bool:
         """Keep a refused command for another try, if that may help."""
+        if isinstance(pending.command, Say) and error.code == ErrorCode.RATE_LIMITED:
+            return False  # The moves behind it would wait for as long as the chat's limit lasts.
         behind_a_retry = self.outbox.held_until is not None
         if behind_a_retry and (error.retry or error.code == ErrorCode.OUT_OF_ORDER):
             pending.sent_at = None

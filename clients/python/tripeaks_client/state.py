@@ -1,10 +1,12 @@
 """What a client knows of a room, folded from the server's messages."""
 
+from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.messages import (
     Ack,
     AnyMessage,
     BoardUpdate,
+    ChatUpdate,
     Error,
     ProgressUpdate,
     RoomUpdate,
@@ -12,13 +14,15 @@ from tripeaks_protocol.messages import (
 )
 from tripeaks_protocol.rooms import Progress, Room
 
+MOST_CHAT_LINES = 100
+
 
 def _is_newer(new: AnyBoard | Progress, old: AnyBoard | Progress | None) -> bool:
     return old is None or (new.n, new.status != "playing") >= (old.n, old.status != "playing")
 
 
 class RoomState:
-    """The room, your board and everybody's progress. A snapshot starts a new one.
+    """The room, your board, everybody's progress and the chat. A snapshot starts a new one.
 
     Boards and progress are filed by race, and only the room's current race is shown. So neither
     a late answer about the last race nor an early word of the next is taken for this one.
@@ -27,6 +31,7 @@ class RoomState:
     def __init__(self, snapshot: Snapshot) -> None:
         self.you = snapshot.you
         self.room = snapshot.room
+        self.chat = snapshot.chat[-MOST_CHAT_LINES:]
         self._boards: dict[str, AnyBoard] = {}
         self._progress: dict[str, dict[str, Progress]] = {}
         self._keep_progress(self._race, snapshot.progress)
@@ -53,6 +58,8 @@ class RoomState:
                 self._keep_board(message.board)
             case RoomUpdate() if message.room.version > self.room.version:
                 self._keep_room(message.room)
+            case ChatUpdate():
+                self._keep_line(message.line)
 
     def _keep_room(self, room: Room) -> None:
         before = self._race
@@ -60,6 +67,10 @@ class RoomState:
         if self._race != before:
             self._boards = {id: kept for id, kept in self._boards.items() if id == self._race}
             self._progress = {id: kept for id, kept in self._progress.items() if id == self._race}
+
+    def _keep_line(self, line: ChatLine) -> None:
+        lines = {each.number: each for each in (*self.chat, line)}
+        self.chat = [lines[number] for number in sorted(lines)[-MOST_CHAT_LINES:]]
 
     def _keep_board(self, board: AnyBoard) -> None:
         if self.you is None or not _is_newer(board, self._boards.get(board.race)):
