@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tripeaks_protocol.base import Id, Model
+from tripeaks_protocol.chat import ChatText
 from tripeaks_protocol.games import Move
 from tripeaks_protocol.settings import SettingsChange
 
@@ -47,6 +48,13 @@ class SitOut(KeyedCommand):
 
     type: Literal["sit_out"] = "sit_out"
     sitting_out: bool = True
+
+
+class Say(KeyedCommand):
+    """Say something in the room's chat."""
+
+    type: Literal["say"] = "say"
+    text: ChatText
 
 
 class Start(KeyedCommand):
@@ -127,6 +135,8 @@ class HandOver(KeyedCommand):
     player: Id
 
 
-RoomCommand = Ready | SitOut | Start | Leave | Configure | Lock | RemovePlayer | EndRace | HandOver
+RoomCommand = (
+    Ready | SitOut | Say | Start | Leave | Configure | Lock | RemovePlayer | EndRace | HandOver
+)
 AnyCommand = Join | MakeMove | Resign | Sync | Ping | RoomCommand
 Command = Annotated[AnyCommand, Field(discriminator="type")]

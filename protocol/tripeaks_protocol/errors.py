@@ -20,6 +20,7 @@ class ErrorCode(StrEnum):
     NOT_SEATED = "not_seated"
     NOT_HOST = "not_host"
     WRONG_PHASE = "wrong_phase"
+    CHAT_OFF = "chat_off"
     NO_RACERS = "no_racers"
     NOT_RACING = "not_racing"
     OUT_OF_ORDER = "out_of_order"
@@ -61,6 +62,8 @@ _HTTP_STATUS = {
 class CloseCode(IntEnum):
     """Why the server closed a socket. Below 4500: reconnect with back-off. From 4500: don't."""
 
+    NOT_UTF8 = 1007
+    TOO_LARGE = 1009
     RESTARTING = 1012
     UNAVAILABLE = 4000
     RATE_LIMITED = 4001

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tripeaks_protocol.base import Instant, Model, is_none
+from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.games import Board
 from tripeaks_protocol.rooms import Progress, Room
 
@@ -19,6 +20,8 @@ class Snapshot(Model):
     room: Room
     board: Board | None
     progress: list[Progress]
+    chat: list[ChatLine] = Field(default_factory=list)
+    """The latest lines, oldest first."""
 
 
 class Ack(Model):
@@ -68,7 +71,14 @@ class ProgressUpdate(Model):
     players: list[Progress]
 
 
-AnyMessage = Snapshot | Ack | Error | RoomUpdate | BoardUpdate | ProgressUpdate
+class ChatUpdate(Model):
+    """Somebody said something."""
+
+    type: Literal["chat"] = "chat"
+    line: ChatLine
+
+
+AnyMessage = Snapshot | Ack | Error | RoomUpdate | BoardUpdate | ProgressUpdate | ChatUpdate
 Message = Annotated[AnyMessage, Field(discriminator="type")]
 
 

@@ -10,6 +10,12 @@ class NewPlayer(Model):
     name: Name
 
 
+class PlayerChange(Model):
+    """A new name. A room shows it from the next time you join."""
+
+    name: Name
+
+
 class Player(Model):
     """A player, as anyone may see them."""
 

@@ -23,6 +23,7 @@ class Run(Model):
     ended_ms: int
     """Since the start of the race."""
     moves: list[TimedMove]
+    ping_ms: int | None = None
 
 
 class Replay(Model):

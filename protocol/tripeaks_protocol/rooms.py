@@ -9,8 +9,15 @@ from tripeaks_protocol.settings import Settings
 Phase = Literal["lobby", "countdown", "racing", "results"]
 
 
-class Seat(Player):
-    """A player's place in a room. The name has a suffix if another one there looks the same."""
+class Racer(Player):
+    """A player as a room knows them. The name has a suffix if another one there looks the same."""
+
+    ping_ms: int | None = None
+    """Their socket's round trip, as the server measures it."""
+
+
+class Seat(Racer):
+    """A player's place in a room."""
 
     ready: bool
     connected: bool
@@ -40,7 +47,7 @@ class Race(Model):
     """Hex SHA-256 of the salt, a colon, and the deck joined by spaces. The replay opens it."""
     settings: Settings
     """What this race is played by; the room's settings may have changed since it ended."""
-    racers: list[Player]
+    racers: list[Racer]
     """Who is in the race, seated still or not."""
     results: list[Result] | None
     """Best first; null until the race is over."""

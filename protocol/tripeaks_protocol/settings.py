@@ -17,7 +17,9 @@ MAX_PLAYERS = 64
 def _read_seed(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise ValueError("should be a string or an integer")
-    return clean_seed(value)
+    # It is kept as typed: cleaning it a second time could change it again.
+    clean_seed(value)
+    return str(value)
 
 
 def _read_deck_text(value: object) -> str:
@@ -80,6 +82,7 @@ class SettingsChange(Model):
     undo: bool | None = None
     undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
     auto_start: bool | None = None
+    chat: bool | None = None
     max_players: int | None = Field(default=None, ge=1, le=MAX_PLAYERS)
     countdown_s: int | None = Field(default=None, ge=0, le=60)
     time_limit_s: int | None = Field(default=None, ge=1, le=7200)
@@ -106,6 +109,8 @@ class Settings(Model):
     """What each undo adds to a racer's time."""
     auto_start: bool = True
     """Start when two or more racers are connected and all of them are ready."""
+    chat: bool = True
+    """Whether players may chat and send emotes."""
     max_players: int = 8
     countdown_s: int = 3
     time_limit_s: int = 300

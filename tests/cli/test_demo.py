@@ -52,7 +52,10 @@ def test_a_stopped_demo_leaves_nothing_behind(stop, tmp_path):
         assert started
         assert list(tmp_path.iterdir())
         process.send_signal(stop)
-        assert "Traceback" not in process.stdout.read()
+        try:
+            assert "Traceback" not in process.communicate(timeout=40)[0]
+        finally:
+            process.kill()
     assert process.returncode == 1
     assert [child for child in started if child.is_running()] == []
     assert list(tmp_path.iterdir()) == []

@@ -140,10 +140,13 @@ async def test_a_failed_join_gets_an_error_and_a_terminal_close_code(table):
         assert [message["code"] for message in socket.messages] == [error]
 
 
-async def test_an_oversized_frame_closes_only_its_own_socket(table):
+@pytest.mark.parametrize(
+    ("frame", "close_code"), [(b"x" * 20_000, 1009), (b"\xff", 1007)], ids=["large", "not UTF-8"]
+)
+async def test_an_unreadable_frame_closes_only_its_own_socket(table, frame, close_code):
     ann, bob = await table.room()
-    await bob.write("x" * 20_000)
-    assert await bob.closed() == 1009
+    await bob.connection.send(frame, text=True)
+    assert await bob.closed() == close_code
     await ann.do("ping")
 
 

@@ -77,6 +77,14 @@ async def test_a_resent_command_that_was_refused_stays_refused(table):
     assert (await ann.refused("start", key="too soon"))["message"] == first["message"]
 
 
+async def test_a_leave_resent_after_rejoining_frees_the_new_seat(table):
+    ann, bob = await table.room()
+    await bob.do("leave", key="bye")
+    again = await bob.person.join(ann.code)
+    await again.do("leave", key="bye")
+    assert await again.closed() == 4500
+
+
 async def test_keyed_rest_writes_happen_once(table, redis):
     key = {"Idempotency-Key": "6f1c0b1e-once"}
     strangers = [table.stranger() for _ in range(4)]

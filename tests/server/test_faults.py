@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN
+from tests.support.proxy import Proxy
 from tests.support.servers import wait_for
 from tests.support.table import Table
 
@@ -139,3 +140,33 @@ async def test_a_full_redis_refuses_new_rooms_and_lets_races_finish(launch, own_
         assert "full" in (await ann.person.call("POST", "/v1/rooms", {}, expect=503))["detail"]
         await ann.move(*LADDER_WIN)
         assert (await ann.replay())["results"][0]["status"] == "won"
+
+
+async def test_a_full_redis_calls_off_an_automatic_start_and_the_room_goes_on(launch, own_redis):
+    async with Table(launch("--redis-url", own_redis.url)) as table:
+        ann, bob = await table.room()
+        await ann.do("ready")
+        own_redis.client.config_set("maxmemory", 1)
+        await bob.do("ready")
+        assert (bob.room["phase"], bob.seat(ann.id)["ready"]) == ("lobby", False)
+        await bob.do("leave")
+
+
+async def test_a_rematch_hides_no_results_from_a_gateway_whose_pub_sub_lags(launch, redis, server):
+    with Proxy(redis.url) as proxy:
+        lagging = launch("--redis-url", proxy.url.replace("http", "redis"))
+        async with Table(lagging) as table:
+            ann, bob = await table.race()
+            await ann.resign()
+            proxy.delay(0.2, only=b"smessage")
+            bob.person.gateway = server
+            await bob.person.command(ann.code, "resign", race=ann.race)
+            await ann.do("start")
+            phases = [m["room"]["phase"] for m in ann.messages if m["type"] == "room"]
+            assert phases[-3:] == ["results", "countdown", "racing"]
+
+            first = next(m["board"]["race"] for m in ann.messages if m["type"] == "board")
+            await ann.move(DRAW, DRAW)
+            await ann.refused("move", race=first, n=1, move=DRAW)
+            await ann.do("lock")
+            assert [m["board"]["n"] for m in ann.messages if m["type"] == "board"] == [0, 0]

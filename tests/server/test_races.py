@@ -159,8 +159,14 @@ async def test_a_seeded_room_deals_the_same_deck_at_each_rematch(table):
     await ann.resign()
     second = await ann.replay()
     assert first["deck"][:3] == ["3C", "TC", "6C"]
-    assert (second["deck"], second["seed"]) == (first["deck"], "friday night")
+    assert (second["deck"], second["seed"]) == (first["deck"], " Friday NIGHT ")
     assert second["commitment"] != first["commitment"]
+
+
+async def test_a_seed_is_normalised_exactly_once(table):
+    [ann] = await table.race(1, deal={"kind": "seed", "seed": "J\u030cames"})
+    await ann.resign()
+    assert (await ann.replay())["deck"][:4] == ["KH", "7D", "JC", "KD"]
 
 
 async def test_the_same_deal_can_be_raced_again_once(table):

@@ -62,6 +62,23 @@ async def test_a_race_starts_by_itself_only_when_two_or_more_are_connected_and_a
     assert alone.room["phase"] == pair[1].room["phase"] == "lobby"
 
 
+async def test_taking_back_ready_over_rest_does_not_start_the_race(table):
+    ann, bob = await table.room()
+    await bob.do("ready")
+    await bob.close()
+    await ann.until(lambda s: not s.seat(bob.id)["connected"])
+    await ann.do("ready")
+    await bob.person.command(ann.code, "ready", ready=False)
+    await ann.do("sync")
+    assert (ann.room["phase"], ann.seat(bob.id)["connected"]) == ("lobby", True)
+
+
+async def test_a_new_name_shows_from_the_next_join(table):
+    [ann] = await table.room(1)
+    assert (await ann.person.call("PATCH", "/v1/players/me", {"name": " Zoë "}))["name"] == "Zoë"
+    assert (await ann.person.join(ann.code)).seat(ann.id)["name"] == "Zoë"
+
+
 def host_commands(target, race):
     return {
         "configure": {"settings": {"max_players": 5}},

@@ -1,9 +1,11 @@
 """A TCP proxy on loopback that fails on demand, for HTTP and WebSockets alike."""
 
 import contextlib
+import queue
 import socket
 import socketserver
 import threading
+import time
 from urllib.parse import urlsplit
 
 LOOPBACK = "127.0.0.1"
@@ -33,13 +35,24 @@ class _Link(socketserver.BaseRequestHandler):
                 end.shutdown(socket.SHUT_RDWR)
 
     def _pipe(self, source, sink):
+        under_way = queue.SimpleQueue()
+        delivery = threading.Thread(target=self._deliver, args=(under_way, sink))
+        delivery.start()
         with contextlib.suppress(OSError):
             while data := source.recv(65536):
                 if source is self.upstream and self.server.is_to_be_lost(data):
                     break
                 if not self.muted:
-                    sink.sendall(data)
+                    under_way.put((time.monotonic() + self.server.delay_of(data), data))
+        under_way.put(None)
+        delivery.join()
         self.cut()
+
+    def _deliver(self, under_way, sink):
+        with contextlib.suppress(OSError):
+            for due, data in iter(under_way.get, None):
+                time.sleep(max(0, due - time.monotonic()))
+                sink.sendall(data)
 
 
 class Proxy(socketserver.ThreadingTCPServer):
@@ -53,6 +66,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.lost = []
         """What `lose` has kept from clients."""
         self._marker = None
+        self._delay = (0, b"")
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,)).start()
@@ -72,6 +86,14 @@ class Proxy(socketserver.ThreadingTCPServer):
         """Let the open connections look alive and carry nothing. New ones work."""
         for link in list(self.links):
             link.muted = True
+
+    def delay(self, seconds, only=b""):
+        """Hold bytes this long in each direction: all of them, or those that hold `only`."""
+        self._delay = (seconds, only)
+
+    def delay_of(self, data):
+        seconds, only = self._delay
+        return seconds if only in data else 0
 
     def lose(self, marker):
         """Cut a connection instead of delivering the server's next bytes that hold `marker`."""

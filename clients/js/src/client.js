@@ -59,6 +59,11 @@ export class Client {
     return this.#call("GET", "players/me");
   }
 
+  /** @type {(name: string) => Promise<Wire.Player>} */
+  async rename(name) {
+    return this.#call("PATCH", "players/me", { name });
+  }
+
   /** @returns {Promise<Wire.ServerInfo>} */
   getServer() {
     return this.#call("GET", "server");
@@ -80,6 +85,14 @@ export class Client {
   /** @type {(room: string) => Promise<Wire.Snapshot>} */
   async getSnapshot(room) {
     return this.#call("GET", `rooms/${roomCode(room)}/snapshot`);
+  }
+
+  /**
+   * Sends one command over REST, with no socket.
+   * @type {(room: string, command: Wire.Command) => Promise<Wire.Ack | Wire.Snapshot>}
+   */
+  async send(room, command) {
+    return this.#call("POST", `rooms/${roomCode(room)}/commands`, command);
   }
 
   /** @type {(race: string) => Promise<Wire.Replay>} */

@@ -66,7 +66,10 @@ export class Connection {
     return this.#joined.race.board;
   }
 
-  /** By player id, your own included. */
+  /**
+   * By player id, your own included.
+   * @returns {ReadonlyMap<string, import("./protocol.js").Progress>}
+   */
   get progress() {
     return this.#joined.race.progress;
   }

@@ -236,6 +236,12 @@ export interface Player {
   name: string;
 }
 
+/** A new name. A room shows it from the next time you join. */
+export interface PlayerChange {
+  /** 1 to 24 characters in any script. */
+  name: string;
+}
+
 /** A REST error, as RFC 9457 `application/problem+json`. */
 export interface Problem {
   title: string;

@@ -23,7 +23,7 @@ from tripeaks_protocol.base import Model
 from tripeaks_protocol.commands import Join
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem, Snapshot
-from tripeaks_protocol.players import Credentials, NewPlayer, Player
+from tripeaks_protocol.players import Credentials, NewPlayer, Player, PlayerChange
 from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.rooms import Room
 from tripeaks_protocol.server import ServerInfo
@@ -100,6 +100,12 @@ class BaseClient(Generic[C]):
     def get_me(self) -> Steps[Player]:
         """The player whom the token stands for."""
         return self._call("GET", "/v1/players/me", Player)
+
+    @verb
+    def rename(self, name: str) -> Steps[Player]:
+        """Change your name. A room shows it from the next time you join."""
+        body = checked(PlayerChange, name=name)
+        return (yield from self._call("PATCH", "/v1/players/me", Player, body))
 
     @verb
     def get_server(self) -> Steps[ServerInfo]:

@@ -5,7 +5,6 @@ import json
 import click
 
 from tripeaks_protocol.games import GameName
-from tripeaks_protocol.text import clean_seed
 from tripeaks_server.cli.inputs import game_option
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.shuffle import shuffled
@@ -19,10 +18,9 @@ from tripeaks_server.games.shuffle import shuffled
 def command(seed: str, game: GameName, as_json: bool) -> None:
     """Print the deck that SEED shuffles to, in dealing order."""
     try:
-        seed = clean_seed(seed)
+        deck = shuffled(seed, GAMES[game].packs)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="SEED") from None
-    deck = shuffled(seed, GAMES[game].packs)
     click.echo(
         json.dumps({"seed": seed, "game": game, "deck": deck}) if as_json else " ".join(deck)
     )

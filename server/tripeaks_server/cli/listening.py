@@ -5,6 +5,8 @@ import socket
 
 import click
 
+from tripeaks_server.gateway.network import url_of
+
 _BACKLOG = 4096
 
 
@@ -17,10 +19,6 @@ def listen(host: str, port: int) -> socket.socket:
         )
     except (OSError, TypeError, ValueError) as error:
         raise click.ClickException(_why_not(host, port, error)) from None
-
-
-def url_of(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def local_url(listener: socket.socket) -> str:

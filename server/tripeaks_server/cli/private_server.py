@@ -26,7 +26,9 @@ def private_server(*flags: str) -> Iterator[str]:
     Both are gone afterwards, on Ctrl-C and SIGTERM too. Enter it in the main thread.
     """
     with (
-        _on_stop_signals(signal.default_int_handler),
+        _on_stop_signals(signal.default_int_handler, ["SIGINT"]),
+        # By way of SIGINT, which asyncio turns into an orderly cancellation.
+        _on_stop_signals(lambda *_: signal.raise_signal(signal.SIGINT), ["SIGTERM", "SIGHUP"]),
         tempfile.TemporaryDirectory(prefix="tripeaks-") as folder,
         _start("--port", "0", "--data-dir", folder, *flags) as server,
     ):
@@ -65,7 +67,7 @@ def _read_url(output: IO[str]) -> str:
 
 def _stop(server: subprocess.Popen[str]) -> None:
     # An impatient second Ctrl-C must not take the folder from under a Redis that is still saving.
-    with _on_stop_signals(lambda *_: None):
+    with _on_stop_signals(lambda *_: None, ["SIGINT", "SIGTERM", "SIGHUP"]):
         server.terminate()
         try:
             server.wait(_STOP_TIMEOUT_S)
@@ -77,8 +79,10 @@ def _stop(server: subprocess.Popen[str]) -> None:
 
 
 @contextmanager
-def _on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    stops = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+def _on_stop_signals(
+    handler: Callable[[int, FrameType | None], object], names: list[str]
+) -> Iterator[None]:
+    stops = [stop for stop in signal.Signals if stop.name in names]
     before = {stop: signal.signal(stop, handler) for stop in stops}
     try:
         yield

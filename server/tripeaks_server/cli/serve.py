@@ -11,10 +11,12 @@ from urllib.parse import urlsplit
 
 import click
 
+from tripeaks_server.cli.banner import announce
 from tripeaks_server.cli.listening import listen, local_url
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
 from tripeaks_server.gateway import server
 from tripeaks_server.gateway.config import Config
+from tripeaks_server.gateway.network import network_url
 from tripeaks_server.store.store import StoreError, open_store
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -61,9 +63,14 @@ def command(
             if not redis_url:
                 embedded = EmbeddedRedis(data_dir or default_data_dir(), say=click.echo)
                 redis_url = stack.enter_context(embedded).url
-            config = Config(redis_url, public_url, rate_limits=not no_rate_limits)
+            config = Config(
+                redis_url=redis_url,
+                public_url=public_url,
+                network_url=network_url(*listener.getsockname()[:2]),
+                rate_limits=not no_rate_limits,
+            )
             asyncio.run(_check_redis(config))
-            click.echo(f"Tri Peaks Challenge is at {local_url(listener)}  (Ctrl-C stops it)")
+            announce(local_url(listener), config)
             server.run(config, listener, workers)
     except (EmbeddedRedisError, StoreError) as error:
         raise click.ClickException(str(error)) from None

@@ -81,7 +81,7 @@ def refreshed(room: Room, now: int) -> Room:
     if room.race and room.phase == "countdown":
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
-        room = room.with_race(racers=[seat.player for seat in seats])
+        room = room.with_race(racers=[seat.racer for seat in seats])
     if room.running or any(seat.connected for seat in room.seats):
         return replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)
@@ -122,8 +122,14 @@ def _settle(room: Room, state: RaceState) -> Change:
     race, dealt = state.race, state.race.dealt()
     # A move can land between a host's order to end the race and that order's commit.
     last_change = race.starts_at + max(run.last_change_ms for run in state.runs.values())
-    race = replace(race, ends_at=max(race.ends_at, last_change), results=rank(dealt, state.runs))
-    boards = {player: run.board(dealt).cut_off() for player, run in state.runs.items()}
+    seated = {seat.id: seat.racer for seat in room.seats}
+    race = replace(
+        race,
+        ends_at=max(race.ends_at, last_change),
+        racers=tuple(seated.get(racer.id, racer) for racer in race.racers),
+        results=rank(dealt, state.runs),
+    )
+    boards = {player: board.cut_off() for player, board in state.boards.items()}
     return _showing(replace(room, phase="results"), race, boards)
 
 

@@ -6,8 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tripeaks_protocol.games import AnyMove
-from tripeaks_protocol.players import Player
-from tripeaks_protocol.rooms import Progress, Result
+from tripeaks_protocol.rooms import Progress, Racer, Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal
@@ -50,7 +49,7 @@ class Race:
     deal: Deal
     starts_at: int
     ends_at: int
-    racers: tuple[Player, ...] = ()
+    racers: tuple[Racer, ...] = ()
     """Empty during the countdown."""
     results: tuple[Result, ...] | None = None
 
@@ -68,14 +67,13 @@ class RaceState:
     """No run can change any more."""
     runs: Mapping[str, Run]
     """Those that were asked for."""
+    boards: Mapping[str, Board]
+    """Where those runs have got to."""
     progress: Mapping[str, Progress]
 
     def board(self, player: str) -> Board | None:
-        run = self.runs.get(player)
-        if run is None:
-            return None
-        board = run.board(self.race.dealt())
-        return board.cut_off() if self.sealed else board
+        board = self.boards.get(player)
+        return board.cut_off() if board and self.sealed else board
 
 
 def grace_ms(board: Board) -> int | None:

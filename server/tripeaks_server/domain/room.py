@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_protocol.rooms import Phase
+from tripeaks_protocol.rooms import Phase, Racer
 from tripeaks_protocol.rooms import Race as RaceSummary
 from tripeaks_server.domain.settings import Setup
 
@@ -22,6 +22,8 @@ class Seat:
     rest_until: int | None = None
     """Until when a REST call counts as being connected."""
     away_since: int | None = None
+    ping_ms: int | None = None
+    spoke_at: tuple[int, ...] = ()
 
     @property
     def connected(self) -> bool:
@@ -32,8 +34,8 @@ class Seat:
         return self.connected and not self.sitting_out
 
     @property
-    def player(self) -> Player:
-        return Player(id=self.id, name=self.name)
+    def racer(self) -> Racer:
+        return Racer(id=self.id, name=self.name, ping_ms=self.ping_ms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Room:
     locked: bool = False
     removed: tuple[str, ...] = ()
     race: RaceSummary | None = None
+    chat: tuple[ChatLine, ...] = ()
     idle_since: int | None = None
 
     @property

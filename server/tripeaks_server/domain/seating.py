@@ -22,8 +22,9 @@ def open_room(code: str, setup: Setup, host: Player, now: int) -> Room:
 
 
 def take_seat(room: Room, player: Player) -> Room:
+    name = distinct(player.name, (seat.name for seat in room.seats if seat.id != player.id))
     if room.find_seat(player.id):
-        return room
+        return room if room.running else room.with_seat(player.id, name=name)
     if player.id in room.removed:
         raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
     if room.locked:
@@ -31,7 +32,6 @@ def take_seat(room: Room, player: Player) -> Room:
     if len(room.seats) >= room.setup.settings.max_players:
         why = f"all {len(room.seats)} seats are taken; you can still watch"
         raise Refusal(ErrorCode.ROOM_FULL, why)
-    name = distinct(player.name, (seat.name for seat in room.seats))
     return replace(room, seats=(*room.seats, Seat(player.id, name)))
 
 

@@ -62,6 +62,7 @@ def room(state: Room) -> rooms.Room:
             rooms.Seat(
                 id=seat.id,
                 name=seat.name,
+                ping_ms=seat.ping_ms,
                 ready=seat.ready,
                 connected=seat.connected,
                 sitting_out=seat.sitting_out,
@@ -81,6 +82,7 @@ def snapshot(state: Room, current: RaceState | None, player: str | None, now: in
         room=room(state),
         board=board(current.race.id, own) if current and own else None,
         progress=list(current.progress.values()) if current else [],
+        chat=list(state.chat) if state.setup.settings.chat else [],
     )
 
 
@@ -102,16 +104,17 @@ def replay(state: RaceState) -> replays.Replay:
         salt=deal.salt,
         commitment=deal.commitment,
         results=list(finished.results or ()),
-        runs=[_run(finished, r.id, r.name, state.runs[r.id]) for r in finished.racers],
+        runs=[_run(finished, racer, state.runs[racer.id]) for racer in finished.racers],
     )
 
 
-def _run(finished: Race, player: str, name: str, run: Run) -> replays.Run:
-    status = next(result.status for result in finished.results or () if result.player == player)
+def _run(finished: Race, racer: rooms.Racer, run: Run) -> replays.Run:
+    status = next(result.status for result in finished.results or () if result.player == racer.id)
     race_ms = finished.ends_at - finished.starts_at
     return replays.Run(
-        player=player,
-        name=name,
+        player=racer.id,
+        name=racer.name,
+        ping_ms=racer.ping_ms,
         status=status,
         ended_ms=race_ms if status == "timed_out" else run.last_change_ms,
         moves=[replays.TimedMove(move=step.move, at_ms=step.at_ms) for step in run.steps],

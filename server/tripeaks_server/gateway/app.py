@@ -8,9 +8,11 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import WebSocketRoute
 
-from tripeaks_server.gateway import rest
+from tripeaks_server.gateway import pages, rest
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.problems import no_such_route
 from tripeaks_server.gateway.routing import routes
@@ -18,10 +20,18 @@ from tripeaks_server.gateway.sockets import room_socket
 from tripeaks_server.service.service import open_service
 
 
+async def _not_routed(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    from_a_browser = "text/html" in request.headers.get("accept", "")
+    if error.status_code == 404 and from_a_browser and not request.url.path.startswith("/v1/"):
+        return pages.page(request, status=404)
+    return no_such_route(request, error)
+
+
 def create_app(config: Config) -> Starlette:
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
-        async with open_service(config.redis_url, config.lifetimes) as service:
+        async with open_service(config.redis_url, config.lifetimes, config.rate_limits) as service:
             yield {"service": service, "config": config}
 
     # No cookie or other ambient credential is ever used, so any origin may call.
@@ -33,8 +43,12 @@ def create_app(config: Config) -> Starlette:
         expose_headers=["Retry-After"],
     )
     return Starlette(
-        routes=[*routes(rest.ENDPOINTS), WebSocketRoute("/v1/rooms/{code}/ws", room_socket)],
+        routes=[
+            WebSocketRoute("/v1/rooms/{code}/ws", room_socket),
+            *routes(rest.ENDPOINTS),
+            *pages.ROUTES,
+        ],
         middleware=[cors],
-        exception_handlers={HTTPException: no_such_route},
+        exception_handlers={HTTPException: _not_routed},
         lifespan=lifespan,
     )

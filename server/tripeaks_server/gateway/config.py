@@ -12,5 +12,6 @@ MAX_MESSAGE_BYTES = 16_384
 class Config:
     redis_url: str
     public_url: str | None = None
+    network_url: str | None = None
     rate_limits: bool = True
     lifetimes: Lifetimes = field(default_factory=Lifetimes)

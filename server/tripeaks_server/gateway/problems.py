@@ -34,8 +34,7 @@ def problem(refusal: Refusal, headers: dict[str, str] | None = None) -> Response
     )
 
 
-async def no_such_route(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
+def no_such_route(request: Request, error: HTTPException) -> Response:
     path = quoted(request.scope["path"], limit=80)
     if error.status_code == ErrorCode.METHOD_NOT_ALLOWED.http_status:
         why = f"{path} does not take {request.method}"

@@ -1,22 +1,25 @@
 """A room's WebSocket: a join, and then one answer for each command, in order."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from starlette.websockets import WebSocket
 
-from tripeaks_protocol.commands import AnyCommand, Join, Ping, Sync
+from tripeaks_protocol.commands import AnyCommand, Join, Leave, MakeMove, Ping, Sync
 from tripeaks_protocol.errors import CloseCode, ErrorCode
 from tripeaks_protocol.messages import Ack, Error
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import COMMAND, command_id, parse_object, read
 from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_protocol.rooms import Racer
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.limits import CommandAllowance
+from tripeaks_server.gateway.ping import PingMeter
 from tripeaks_server.gateway.problems import as_refusal
 from tripeaks_server.gateway.requests import room_code
 from tripeaks_server.gateway.wire import Wire
-from tripeaks_server.service.play import Racer
+from tripeaks_server.service.play import Sender
 from tripeaks_server.service.service import Service
 from tripeaks_server.service.viewer import Viewer
 
@@ -25,6 +28,7 @@ _SPECTATOR_REFUSALS = {
     "move": ErrorCode.NOT_RACING,
     "resign": ErrorCode.NOT_RACING,
     "ready": ErrorCode.NOT_SEATED,
+    "say": ErrorCode.NOT_SEATED,
     "sit_out": ErrorCode.NOT_SEATED,
 }
 
@@ -46,6 +50,8 @@ class _Conversation:
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._allowance = CommandAllowance() if config.rate_limits else None
+        self._ping = PingMeter()
+        self._wire.on_round_trip = self._ping.add
         self._id: int | None = None
         """Of the command being answered."""
 
@@ -53,8 +59,12 @@ class _Conversation:
         try:
             code, player = await self._introduce()
             viewer = Viewer(self._wire, player.id if player else None)
+            racer = None
+            if player:
+                racer = Racer(id=player.id, name=player.name, ping_ms=await self._ping.first())
+                self._ping.on_change = partial(self._service.viewers.report_ping, code, player.id)
             try:
-                await self._service.viewers.enter(code, viewer, player)
+                await self._service.viewers.enter(code, viewer, racer)
                 await self._answer_commands(code, viewer)
             finally:
                 await self._service.viewers.exit(code, viewer)
@@ -79,20 +89,20 @@ class _Conversation:
         return room_code(self._websocket.path_params), player if join.role == "player" else None
 
     async def _answer_commands(self, code: str, viewer: Viewer) -> None:
-        racer = Racer(code, viewer.player) if viewer.player else None
+        sender = Sender(code, viewer.player) if viewer.player else None
         while True:
             text = await self._receive()
             async with viewer:
                 answer: Ack | Error
                 try:
-                    answer = await self._carry_out(self._read_command(text), code, viewer, racer)
+                    answer = await self._carry_out(self._read_command(text), code, viewer, sender)
                 except Exception as error:
                     answer = as_refusal(error).as_error(self._id)
                 viewer.saw(answer.board)
                 self._wire.send_frame(answer.model_dump_json())
 
     async def _carry_out(
-        self, command: AnyCommand, code: str, viewer: Viewer, racer: Racer | None
+        self, command: AnyCommand, code: str, viewer: Viewer, sender: Sender | None
     ) -> Ack:
         if isinstance(command, Join):
             raise invalid("this socket has already joined")
@@ -103,12 +113,19 @@ class _Conversation:
         if isinstance(command, Sync):
             await self._service.viewers.show(code, viewer)
             return Ack(id=command.id)
-        if racer is None:
+        if sender is None:
             return self._as_spectator(command, viewer)
-        return await self._service.act(racer, command)
+        if isinstance(command, Leave):
+            # This socket's join may have taken a new seat since the key was first used.
+            command = Leave(id=command.id)
+        ack = await self._service.act(sender, command)
+        if not isinstance(command, MakeMove):
+            # So that a client finds the room already changed when its command returns.
+            await self._service.viewers.catch_up(code)
+        return ack
 
     def _as_spectator(self, command: AnyCommand, viewer: Viewer) -> Ack:
-        if command.type == "leave":
+        if isinstance(command, Leave):
             viewer.close(CloseCode.LEFT)
             return Ack(id=command.id)
         why = f"a spectator can't send '{command.type}': join as a player"

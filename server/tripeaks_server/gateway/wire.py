@@ -4,10 +4,12 @@ ASGI's `send` and `close` block on a reader that has stalled. Here the transport
 the socket's queue, and a socket that overfills it is cut off.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -19,6 +21,9 @@ _EXTENSION = "tripeaks.wire"
 
 
 class Wire(WebSocketsSansIOProtocol):
+    on_round_trip: Callable[[float], None] | None = None
+    """Told the seconds that each ping took. Browsers answer pings below the reach of scripts."""
+
     @staticmethod
     def of(websocket: WebSocket) -> "Wire":
         return cast(Wire, websocket.scope["extensions"][_EXTENSION]["wire"])
@@ -50,6 +55,24 @@ class Wire(WebSocketsSansIOProtocol):
             self.read_paused = False
             self.transport.resume_reading()
         self.close_timer = self.loop.call_later(_CLOSE_TIMEOUT_S, self.transport.abort)
+
+    def start_keepalive(self) -> None:
+        self.send_keepalive_ping()
+
+    def handle_pong(self, event: Frame) -> None:
+        awaited = self.pending_ping_payload
+        super().handle_pong(event)
+        if awaited and self.pending_ping_payload is None and self.on_round_trip:
+            self.on_round_trip(self.last_ping_rtt)
+
+    def send_receive_event_to_app(self) -> None:
+        if self.curr_msg_data_type == "text":
+            try:
+                b"".join(self.frames).decode()
+            except UnicodeDecodeError:
+                # uvicorn would log a traceback for it.
+                self.close_with(CloseCode.NOT_UTF8)
+        super().send_receive_event_to_app()
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()

@@ -4,12 +4,20 @@ from collections.abc import Callable, Iterable, Mapping
 
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import Snapshot
+from tripeaks_server.domain.chat import LINES_KEPT
 from tripeaks_server.service.viewer import Viewer
-from tripeaks_server.store.events import BoardChanged, Event, RoomChanged, RoomExpired, step_of
+from tripeaks_server.store.events import (
+    BoardChanged,
+    ChatSaid,
+    Event,
+    RoomChanged,
+    RoomExpired,
+    step_of,
+)
 
 
 class Audience:
-    """Events and snapshots overtake each other, so it remembers the newest state it has sent."""
+    """Passes a room's events on in order, and keeps the latest for snapshots that they overtook."""
 
     def __init__(
         self,
@@ -25,10 +33,10 @@ class Audience:
         self._on_gap = on_gap
         self._on_presence_lost = on_presence_lost
         self._room: RoomChanged | None = None
+        self._race: str | None = None
         self._progress: dict[str, tuple[int, str]] = {}
         self._unsent: dict[str, str] = {}
-        self._early: dict[str, BoardChanged] = {}
-        """Boards heard before it is known which race is on."""
+        self._chat: list[ChatSaid] = []
 
     def add(self, viewer: Viewer) -> None:
         self.viewers.add(viewer)
@@ -49,63 +57,65 @@ class Audience:
                     self._board_changed(event)
                 case RoomChanged():
                     self._room_changed(event)
+                case ChatSaid():
+                    self._chat = [*self._chat, event][-LINES_KEPT:]
+                    self._broadcast(event.frame)
                 case RoomExpired():
                     self.close(CloseCode.ROOM_NOT_FOUND)
         self._send_progress()
 
     def missed(self) -> None:
-        # After a failover the truth may be older than what was sent, so forget it all.
+        # After a failover the truth may be older than what was heard, so forget it all.
         self.gaps += 1
         self._room = None
-        self._progress.clear()
-        self._early.clear()
+        self._chat.clear()
+        self._follow(None)
         for viewer in self.viewers:
             viewer.live = False
-            viewer.forget_offers()
         self._on_gap(self)
 
     def show(self, viewer: Viewer, room: RoomChanged, snapshot: Snapshot) -> None:
-        """Sends a snapshot, and then whatever was heard while it was being read."""
-        viewer.live = False
-        self._room_changed(room)
-        assert self._room is not None
-        steps = {}
-        if room.race == self._room.race:
-            for progress in snapshot.progress:
-                steps[progress.player] = step_of(progress)
-                self._note(progress.player, step_of(progress), progress.model_dump_json())
-            self._send_progress()
-
-        viewer.outlet.send_frame(snapshot.model_dump_json())
-        viewer.saw(snapshot.board)
-        viewer.live = True
-        if self._room.version > room.version:
-            viewer.outlet.send_frame(self._room.frame)
-        newer = {p: text for p, (step, text) in self._progress.items() if step > steps.get(p, -1)}
-        if frame := self._progress_frame(newer, viewer.player):
-            viewer.outlet.send_frame(frame)
-        self._check_seat(viewer, self._room)
+        """Sends a snapshot and what is newer. All that is older must have been heard by now."""
+        send = viewer.outlet.send_frame
+        send(snapshot.model_dump_json())
+        viewer.start_from(snapshot.board)
+        if self._room and self._room.version > room.version:
+            room = self._room
+            send(room.frame)
+        if self._race == room.race:
+            race = snapshot.room.race
+            shown = snapshot.progress if race and race.id == room.race else []
+            steps = {progress.player: step_of(progress) for progress in shown}
+            newer = {
+                p: text for p, (step, text) in self._progress.items() if step > steps.get(p, -1)
+            }
+            if frame := self._progress_frame(newer, viewer.player):
+                send(frame)
+        last_line = snapshot.chat[-1].number if snapshot.chat else 0
+        for said in self._chat:
+            if said.number > last_line and snapshot.room.settings.chat:
+                send(said.frame)
+        self._check_seat(viewer, room)
 
     def close(self, code: CloseCode) -> None:
         for viewer in self.viewers:
             viewer.close(code)
 
+    def _follow(self, race: str | None) -> None:
+        self._race = race
+        self._progress.clear()
+        for viewer in self.viewers:
+            viewer.forget_offers()
+
     def _room_changed(self, room: RoomChanged) -> None:
-        last = self._room
-        if last and room.version <= last.version:
-            return
         self._send_progress()
         self._room = room
-        if last and room.race != last.race:
-            self._progress.clear()
-            for viewer in self.viewers:
-                viewer.forget_offers()
+        if room.race != self._race:
+            self._follow(room.race)
+        self._broadcast(room.frame)
         for viewer in self.viewers:
             if viewer.live:
-                viewer.outlet.send_frame(room.frame)
                 self._check_seat(viewer, room)
-        while self._early:
-            self._board_changed(self._early.popitem()[1])
 
     def _check_seat(self, viewer: Viewer, room: RoomChanged) -> None:
         if viewer.player is None:
@@ -117,17 +127,18 @@ class Audience:
             self._on_presence_lost(self)
 
     def _board_changed(self, event: BoardChanged) -> None:
-        if self._room is None:
-            self._early[event.player] = event
-        elif event.race == self._room.race:
-            self._note(event.player, event.step, event.progress)
-            for viewer in self.players.get(event.player, ()):
-                viewer.offer(event)
+        if event.race != self._race:
+            self._follow(event.race)
+        if event.player not in self._progress or event.step > self._progress[event.player][0]:
+            self._progress[event.player] = (event.step, event.progress)
+            self._unsent[event.player] = event.progress
+        for viewer in self.players.get(event.player, ()):
+            viewer.offer(event)
 
-    def _note(self, player: str, step: int, progress: str) -> None:
-        if player not in self._progress or step > self._progress[player][0]:
-            self._progress[player] = (step, progress)
-            self._unsent[player] = progress
+    def _broadcast(self, frame: str) -> None:
+        for viewer in self.viewers:
+            if viewer.live:
+                viewer.outlet.send_frame(frame)
 
     def _send_progress(self) -> None:
         unsent, self._unsent = self._unsent, {}
@@ -143,6 +154,6 @@ class Audience:
 
     def _progress_frame(self, progress: Mapping[str, str], leave_out: str | None) -> str | None:
         players = ",".join([text for player, text in progress.items() if player != leave_out])
-        if not players or self._room is None:
+        if not players:
             return None
-        return f'{{"type":"progress","race":"{self._room.race}","players":[{players}]}}'
+        return f'{{"type":"progress","race":"{self._race}","players":[{players}]}}'

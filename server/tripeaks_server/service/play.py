@@ -16,11 +16,12 @@ from tripeaks_server.store.store import Store
 
 
 @dataclass(slots=True)
-class Racer:
+class Sender:
     """A player acting in a room through one socket or request, with their last known board."""
 
     code: str
     player: str
+    over_rest: bool = False
     race: str | None = None
     board: Board | None = None
 
@@ -30,46 +31,46 @@ class Play:
         self._store = store
         self._transitions = transitions
 
-    async def move(self, racer: Racer, command: MakeMove) -> AnyBoard:
+    async def move(self, sender: Sender, command: MakeMove) -> AnyBoard:
         # The remembered board may be stale, so it can accept a move but never refuse one.
-        board = racer.board if racer.race == command.race else None
+        board = sender.board if sender.race == command.race else None
         if board and command.n == board.n + 1 and command.move in board.legal:
             after = board.after(command.move)
-            if view := await self._commit(racer, command.race, command.move, board, after):
+            if view := await self._commit(sender, command.race, command.move, board, after):
                 return view
         while True:
-            state = await self._load(racer, command.race)
-            board = judging.board_of(state, racer.player)
-            if judging.is_resend(state.runs[racer.player], command):
+            state = await self._load(sender, command.race)
+            board = judging.board_of(state, sender.player)
+            if judging.is_resend(state.runs[sender.player], command):
                 return views.board(command.race, board)
             after = judging.make_move(board, command)
-            if view := await self._commit(racer, command.race, command.move, board, after):
+            if view := await self._commit(sender, command.race, command.move, board, after):
                 return view
 
-    async def resign(self, racer: Racer, command: Resign) -> AnyBoard:
+    async def resign(self, sender: Sender, command: Resign) -> AnyBoard:
         while True:
-            board = judging.board_of(await self._load(racer, command.race), racer.player)
+            board = judging.board_of(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
                 return views.board(command.race, board)
             after = judging.resign(command.race, board)
-            if view := await self._commit(racer, command.race, None, board, after):
+            if view := await self._commit(sender, command.race, None, board, after):
                 return view
 
-    async def _load(self, racer: Racer, race_id: str) -> RaceState:
-        state = await self._store.races.load(race_id, racer.player)
-        if state is None or state.race.room != racer.code:
+    async def _load(self, sender: Sender, race_id: str) -> RaceState:
+        state = await self._store.races.load(race_id, sender.player)
+        if state is None or state.race.room != sender.code:
             raise Refusal(ErrorCode.NOT_RACING, f"{quoted(race_id)} is not a race of this room")
         return state
 
     async def _commit(
-        self, racer: Racer, race_id: str, move: AnyMove | None, before: Board, after: Board
+        self, sender: Sender, race_id: str, move: AnyMove | None, before: Board, after: Board
     ) -> AnyBoard | None:
         view = views.board(race_id, after)
-        event = BoardChanged.of(views.progress(racer.player, after), view)
-        outcome = await self._store.moves.commit(racer.code, move, before, after, event)
+        event = BoardChanged.of(views.progress(sender.player, after), view)
+        outcome = await self._store.moves.commit(sender.code, move, before, after, event)
         if outcome is Outcome.REFUSED:
             return None
-        racer.race, racer.board = race_id, after
+        sender.race, sender.board = race_id, after
         if outcome is Outcome.ROOM_IS_DUE:
-            self._transitions.prompt(racer.code)
+            self._transitions.prompt(sender.code)
         return view

@@ -13,6 +13,10 @@ class Players:
     async def sign_up(self, name: str, key: str | None) -> Credentials:
         return await self._store.players.create(name, key)
 
+    async def rename(self, player: Player, name: str) -> Player:
+        await self._store.players.rename(player.id, name)
+        return Player(id=player.id, name=name)
+
     async def authenticate(self, token: str | None) -> Player:
         if not token:
             raise Refusal(

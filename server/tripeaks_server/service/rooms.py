@@ -3,25 +3,28 @@
 from functools import partial
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.commands import EndRace, Resign, RoomCommand, Start
+from tripeaks_protocol.commands import EndRace, Resign, RoomCommand, Say, Start
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain import commands, lifecycle, seating, settings, views
+from tripeaks_server.domain import chat, commands, lifecycle, seating, settings, views
 from tripeaks_server.domain.lifecycle import Change
 from tripeaks_server.domain.race import Race
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.dealer import new_secret
-from tripeaks_server.service.play import Play, Racer
+from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
 
 
 class Rooms:
-    def __init__(self, store: Store, transitions: Transitions, play: Play) -> None:
+    def __init__(
+        self, store: Store, transitions: Transitions, play: Play, rate_limits: bool
+    ) -> None:
+        self._rate_limits = rate_limits
         self._store = store
         self._transitions = transitions
         self._play = play
@@ -60,11 +63,18 @@ class Rooms:
                 code, lambda room, now: seating.seen_over_rest(room, player, now)
             )
 
-    async def command(self, code: str, player: str, command: RoomCommand) -> None:
+    async def command(self, sender: Sender, command: RoomCommand) -> None:
+        code, player = sender.code, sender.player
         scope = keys.digest(code, player, command.type, command.key) if command.key else None
-        await self._transitions.change(code, partial(self._decide, player, command), scope)
+        await self._transitions.change(code, partial(self._decide, sender, command), scope)
 
-    async def _decide(self, player: str, command: RoomCommand, room: Room, now: int) -> Change:
+    async def _decide(self, sender: Sender, command: RoomCommand, room: Room, now: int) -> Change:
+        player = sender.player
+        if sender.over_rest:
+            # In the same change, or showing up could start a race before the command is heard.
+            room = seating.seen_over_rest(room, player, now)
+        if isinstance(command, Say):
+            return Change(chat.say(room, player, command.text, now, limited=self._rate_limits))
         if isinstance(command, EndRace):
             return lifecycle.end_early(room, player, await self._race(command.race), now)
         if isinstance(command, Start):
@@ -78,16 +88,16 @@ class Rooms:
         if room.race and room.phase == "racing":
             for seat in room.seats:
                 if changed.find_seat(seat.id) is None:
-                    await self._resign_if_playing(Racer(room.code, seat.id), room.race.id)
+                    await self._resign_if_playing(Sender(room.code, seat.id), room.race.id)
         return Change(changed)
 
     async def _race(self, race_id: str) -> Race | None:
         state = await self._store.races.load(race_id)
         return state.race if state else None
 
-    async def _resign_if_playing(self, racer: Racer, race_id: str) -> None:
+    async def _resign_if_playing(self, sender: Sender, race_id: str) -> None:
         try:
-            await self._play.resign(racer, Resign(race=race_id))
+            await self._play.resign(sender, Resign(race=race_id))
         except Refusal as refusal:
             if refusal.code is not ErrorCode.NOT_RACING:
                 raise

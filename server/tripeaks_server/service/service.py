@@ -10,7 +10,7 @@ from tripeaks_server.service.background import Background
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.dealer import Dealer
-from tripeaks_server.service.play import Play, Racer
+from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.players import Players
 from tripeaks_server.service.replays import Replays
 from tripeaks_server.service.rooms import Rooms
@@ -21,14 +21,14 @@ from tripeaks_server.store.store import Store, open_store
 
 
 class Service:
-    def __init__(self, store: Store, background: Background) -> None:
+    def __init__(self, store: Store, background: Background, rate_limits: bool) -> None:
         audiences: dict[str, Audience] = {}
-        transitions = Transitions(store, Dealer(), audiences, background)
+        transitions = Transitions(store, Dealer(), background)
         self._store = store
         self._play = Play(store, transitions)
         self._clock = Clock()
         self.players = Players(store)
-        self.rooms = Rooms(store, transitions, self._play)
+        self.rooms = Rooms(store, transitions, self._play, rate_limits)
         self.replays = Replays(store, transitions)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
         self.deadlines = Deadlines(store, transitions, audiences, self._clock, background)
@@ -39,21 +39,23 @@ class Service:
     def pong(self, command: Ping) -> Ack:
         return Ack(id=command.id, now=self._clock.now())
 
-    async def act(self, racer: Racer, command: MakeMove | Resign | RoomCommand) -> Ack:
+    async def act(self, sender: Sender, command: MakeMove | Resign | RoomCommand) -> Ack:
         """Carries out a player's command, whichever way it came."""
         if isinstance(command, MakeMove):
-            return Ack(id=command.id, board=await self._play.move(racer, command))
+            return Ack(id=command.id, board=await self._play.move(sender, command))
         if isinstance(command, Resign):
-            return Ack(id=command.id, board=await self._play.resign(racer, command))
-        await self.rooms.command(racer.code, racer.player, command)
+            return Ack(id=command.id, board=await self._play.resign(sender, command))
+        await self.rooms.command(sender, command)
         return Ack(id=command.id)
 
 
 @contextlib.asynccontextmanager
-async def open_service(redis_url: str, lifetimes: Lifetimes) -> AsyncIterator[Service]:
+async def open_service(
+    redis_url: str, lifetimes: Lifetimes, rate_limits: bool
+) -> AsyncIterator[Service]:
     async with open_store(redis_url, lifetimes) as store:
         background = Background()
-        service = Service(store, background)
+        service = Service(store, background, rate_limits)
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
         try:

@@ -11,13 +11,13 @@ from tripeaks_server.domain import lifecycle, views
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.lifecycle import Change
 from tripeaks_server.domain.room import Room
-from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import BoardChanged, Event, RoomChanged
+from tripeaks_server.store.events import BoardChanged, ChatSaid, Event, RoomChanged
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.rooms import StoredRoom
+from tripeaks_server.store.router import Full
 from tripeaks_server.store.store import Store
 
 Decide = Callable[[Room, int], Room | Awaitable[Change]]
@@ -34,12 +34,9 @@ def room_not_found(code: str) -> Refusal:
 
 
 class Transitions:
-    def __init__(
-        self, store: Store, dealer: Dealer, audiences: dict[str, Audience], background: Background
-    ) -> None:
+    def __init__(self, store: Store, dealer: Dealer, background: Background) -> None:
         self._store = store
         self._dealer = dealer
-        self._audiences = audiences
         self._background = background
         # Not for safety, which the compare-and-set gives: this gateway's own would only collide.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -121,8 +118,12 @@ class Transitions:
             room, idle_ms = stored.room, self._store.lifetimes.room_ms
             if room is None or lifecycle.has_expired(room, stored.now, idle_ms):
                 await self._store.rooms.delete(stored)
-            else:
+                continue
+            try:
                 await self._commit(stored, await self._what_is_due(room, stored.now))
+            except Full:
+                # A start that stayed due would jam every other command.
+                await self._commit(stored, Change(room.with_nobody_ready()))
         return stored
 
     async def _what_is_due(self, room: Room, now: int) -> Change:
@@ -148,12 +149,13 @@ class Transitions:
             # Boards follow the news of a start, and come before the results.
             published.insert(0 if room.running else len(published), RoomChanged.of(room))
 
+        if stored.room and stored.room.chat != room.chat:
+            published.append(ChatSaid.of(room.chat[-1]))
+
         deadline = lifecycle.next_deadline(room, stored.now, self._store.lifetimes.room_ms)
         change = replace(change, room=room)
         if not await self._store.rooms.commit(stored, change, deadline, published, outcome):
             return None
-        if audience := self._audiences.get(room.code):
-            audience.hear(published)
         self._set_timer(room.code, deadline - stored.now)
         return deadline
 

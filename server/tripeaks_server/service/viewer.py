@@ -31,7 +31,8 @@ class Viewer:
         self.live = False
         """It has had its snapshot, so events make sense to it."""
         self._turn = asyncio.Lock()
-        self._seen = ("", 0)
+        self._seen: dict[str, int] = {}
+        """The latest step sent, by race: a resend may bring back an earlier race's board."""
         self._held: BoardChanged | None = None
         self._closing: CloseCode | None = None
 
@@ -42,14 +43,19 @@ class Viewer:
         self._turn.release()
         self._catch_up()
 
+    def start_from(self, board: BaseBoard | None) -> None:
+        """Notes that a snapshot with this board went out."""
+        self.live = True
+        self._seen.clear()
+        self.saw(board)
+
     def saw(self, board: BaseBoard | None) -> None:
         """Notes a board that went out in an answer."""
         if board is not None:
-            self._seen = (board.race, step_of(board))
+            self._seen[board.race] = step_of(board)
 
     def offer(self, event: BoardChanged) -> None:
-        if self._held is None or event.step > self._held.step:
-            self._held = event
+        self._held = event
         self._catch_up()
 
     def forget_offers(self) -> None:
@@ -63,9 +69,8 @@ class Viewer:
         if self._turn.locked():
             return
         event, self._held = self._held, None
-        race, step = self._seen
-        if event and self.live and (event.race != race or event.step > step):
-            self._seen = (event.race, event.step)
+        if event and self.live and event.step > self._seen.get(event.race, -1):
+            self._seen = {event.race: event.step}
             self.outlet.send_frame(f'{{"type":"board","board":{event.board}}}')
         if self._closing:
             self.outlet.close_with(self._closing)

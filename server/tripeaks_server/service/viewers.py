@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from tripeaks_protocol.errors import CloseCode, ErrorCode
-from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.rooms import Racer
 from tripeaks_server.domain import seating
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.audience import Audience
@@ -33,7 +33,7 @@ class Viewers:
         self._background = background
         self._resyncing: set[Audience] = set()
 
-    async def enter(self, code: str, viewer: Viewer, player: Player | None) -> None:
+    async def enter(self, code: str, viewer: Viewer, player: Racer | None) -> None:
         """Seats the player, if any, and sends the snapshot. Call `exit` even if it fails."""
         if code not in self._audiences:
             self._audiences[code] = Audience(code, self._resync_soon, self._report_presence_soon)
@@ -65,14 +65,24 @@ class Viewers:
             gaps = audience.gaps
             await self._store.subscriber.subscribe(code, audience)
             room, snapshot = await self._rooms.snapshot(code, viewer.player)
+            await self.catch_up(code)
             if audience.gaps == gaps:
                 audience.show(viewer, RoomChanged.of(room), snapshot)
                 return
 
-    def _seat(self, player: Player, room: Room, now: int) -> Room:
-        return seating.seen_on_socket(
-            seating.take_seat(room, player), player.id, self._store.gateway
+    async def catch_up(self, code: str) -> None:
+        """Returns once this gateway's sockets have been sent all that has happened so far."""
+        await self._store.subscriber.catch_up(code)
+
+    def report_ping(self, code: str, player: str, ping_ms: int) -> None:
+        report = self._transitions.change(
+            code, lambda room, _: room.with_seat(player, ping_ms=ping_ms)
         )
+        self._background.start(report)
+
+    def _seat(self, player: Racer, room: Room, now: int) -> Room:
+        room = seating.take_seat(room, player).with_seat(player.id, ping_ms=player.ping_ms)
+        return seating.seen_on_socket(room, player.id, self._store.gateway)
 
     async def _report_presence(self, code: str) -> None:
         def decide(room: Room, now: int) -> Room:

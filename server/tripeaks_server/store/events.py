@@ -6,8 +6,9 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from tripeaks_protocol.base import BaseBoard
+from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.games import AnyBoard
-from tripeaks_protocol.messages import RoomUpdate
+from tripeaks_protocol.messages import ChatUpdate, RoomUpdate
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
 from tripeaks_server.domain.room import Room
@@ -51,11 +52,20 @@ class RoomChanged(NamedTuple):
         )
 
 
+class ChatSaid(NamedTuple):
+    number: int
+    frame: str
+
+    @classmethod
+    def of(cls, line: ChatLine) -> "ChatSaid":
+        return cls(line.number, ChatUpdate(line=line).model_dump_json())
+
+
 class RoomExpired(NamedTuple):
     pass
 
 
-Event = BoardChanged | RoomChanged | RoomExpired
+Event = BoardChanged | RoomChanged | ChatSaid | RoomExpired
 
 _ROOM_CHANGED = TypeAdapter(RoomChanged)
 
@@ -71,6 +81,8 @@ def _encode(event: Event) -> str:
             return f"board\t{race}\t{player}\t{step}\t{progress}\t{board}"
         case RoomChanged():
             return f"room\t{_ROOM_CHANGED.dump_json(event).decode()}"
+        case ChatSaid(number, frame):
+            return f"chat\t{number}\t{frame}"
         case RoomExpired():
             return "expired"
 
@@ -84,6 +96,8 @@ def decode(text: str) -> list[Event]:
                 events.append(BoardChanged(race, player, int(step), progress, board))
             case ["room", encoded]:
                 events.append(_ROOM_CHANGED.validate_json(encoded))
+            case ["chat", number, frame]:
+                events.append(ChatSaid(int(number), frame))
             case ["expired"]:
                 events.append(RoomExpired())
     return events

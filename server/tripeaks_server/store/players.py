@@ -9,6 +9,7 @@ from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 
 _CREATE = Script("create_once")
+_RENAME = Script("rename_player")
 _AUTHENTICATE = Script("authenticate", "allow-oom")
 
 
@@ -32,6 +33,9 @@ class PlayerStore:
         )
         player, nonce = first.split()
         return Credentials(player=Player(id=player, name=name), token=_token(player, secret, nonce))
+
+    async def rename(self, player: str, name: str) -> None:
+        await self._router.run(_RENAME, [keys.by_id("player", player)], name)
 
     async def find(self, token: str) -> Player | None:
         player = token.partition(".")[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -19,11 +20,19 @@ RESIGN = "resign"
 
 _LOAD = Script("load_race", "allow-oom")
 _RACE = TypeAdapter(Race)
+_RUNS_REMEMBERED = 500
+
+
+class _Played(NamedTuple):
+    text: str
+    run: Run
+    board: Board
 
 
 class RaceStore:
     def __init__(self, router: Router) -> None:
         self._router = router
+        self._recent: dict[tuple[str, str], _Played] = {}
 
     async def load(self, race_id: str, run_of: str | None = None) -> RaceState | None:
         """The race with the run of one player, of EVERYONE, or of nobody."""
@@ -36,13 +45,30 @@ class RaceStore:
         fields = dict(zip(names, values, strict=True))
         race = replace(_RACE.validate_json(fields["doc"]), ends_at=int(fields["ends_at"]))
         racers = [racer.id for racer in race.racers]
+        played = {
+            p: self._play(race, p, fields[f"run:{p}"]) for p in racers if f"run:{p}" in fields
+        }
         return RaceState(
             race=race,
             now=now,
             sealed=fields.get("playing") == "0",
-            runs={p: _read_run(fields[f"run:{p}"]) for p in racers if f"run:{p}" in fields},
+            runs={player: each.run for player, each in played.items()},
+            boards={player: each.board for player, each in played.items()},
             progress={p: Progress.model_validate_json(fields[f"progress:{p}"]) for p in racers},
         )
+
+    def _play(self, race: Race, player: str, text: str) -> _Played:
+        """Goes on from where this run was last loaded, so a long run costs no more than a short."""
+        known = self._recent.pop((race.id, player), None)
+        if known is None or not text.startswith(known.text):
+            known = _Played("", Run(), race.dealt())
+        rest = _read_run(text[len(known.text) :])
+        run = Run(known.run.steps + rest.steps, rest.resigned_ms)
+        played = known if text == known.text else _Played(text, run, rest.board(known.board))
+        self._recent[race.id, player] = played
+        if len(self._recent) > _RUNS_REMEMBERED:
+            del self._recent[next(iter(self._recent))]
+        return played
 
 
 def fields_of(race: Race, boards: Mapping[str, Board]) -> dict[str, str]:

@@ -25,6 +25,12 @@ def unavailable(why: str = "the server can't reach its database") -> Refusal:
     return Refusal(ErrorCode.UNAVAILABLE, f"{why}; try again in a moment")
 
 
+class Full(Refusal):
+    def __init__(self) -> None:
+        why = "the server's database is full, so nothing new can start; try again later"
+        super().__init__(ErrorCode.UNAVAILABLE, why)
+
+
 class Router:
     def __init__(self, url: str) -> None:
         self.address = Address(url)
@@ -83,9 +89,7 @@ class Router:
                 await asyncio.sleep(_MIGRATION_PAUSE_S)
                 node, call.asking = self.node_for(call.keys[0]), False
             except exceptions.OutOfMemoryError:
-                raise unavailable(
-                    "the server's database is full, so nothing new can start"
-                ) from None
+                raise Full from None
             except exceptions.RedisError as error:
                 if (
                     isinstance(error, exceptions.ResponseError)

@@ -32,7 +32,7 @@ class Subscriber:
     async def subscribe(self, code: str, listener: Listener) -> None:
         """Returns once Redis has confirmed it. Safe to repeat."""
         channel = keys.channel(code)
-        feed = next((feed for feed in self._feeds.values() if channel in feed.listeners), None)
+        feed = self._feed_of(channel)
         if feed is None:
             node = self._router.node_for(channel)
             feed = self._feeds.get(node)
@@ -42,6 +42,11 @@ class Subscriber:
             self._router.suspect_slots()
             raise unavailable()
 
+    async def catch_up(self, code: str) -> None:
+        """Returns once all that was published before now has been heard, or reported missed."""
+        if feed := self._feed_of(keys.channel(code)):
+            await asyncio.shield(feed.probe())
+
     def unsubscribe(self, code: str) -> None:
         for feed in self._feeds.values():
             feed.remove(keys.channel(code))
@@ -49,6 +54,9 @@ class Subscriber:
     async def close(self) -> None:
         for feed in self._feeds.values():
             await feed.close()
+
+    def _feed_of(self, channel: str) -> "_Feed | None":
+        return next((feed for feed in self._feeds.values() if channel in feed.listeners), None)
 
 
 class _Feed:
@@ -74,6 +82,9 @@ class _Feed:
             del self._confirmations[channel]
             self._ask("sunsubscribe", channel, "sunsubscribe")
 
+    def probe(self) -> asyncio.Future[bool]:
+        return self._ask("ping", "probe", "pong")
+
     async def close(self) -> None:
         self.listeners.clear()
         self._task.cancel()
@@ -90,7 +101,7 @@ class _Feed:
             async with asyncio.timeout(TIMEOUT_S):
                 await self._connection.connect_check_health(check_health=False)
             async with asyncio.TaskGroup() as tasks:
-                for job in (self._read, self._write, self._probe):
+                for job in (self._read, self._write, self._keep_probing):
                     tasks.create_task(job())
         except* (RedisError, OSError):
             pass
@@ -120,9 +131,9 @@ class _Feed:
                 raise ConnectionError("closed")
             await self._connection.send_packed_command(command, False)
 
-    async def _probe(self) -> None:
+    async def _keep_probing(self) -> None:
         while True:
-            await asyncio.wait_for(asyncio.shield(self._ask("ping", "probe", "pong")), TIMEOUT_S)
+            await asyncio.wait_for(asyncio.shield(self.probe()), TIMEOUT_S)
             await asyncio.sleep(_PROBE_EVERY_S)
 
     def _break(self) -> None:

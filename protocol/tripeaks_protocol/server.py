@@ -1,0 +1,15 @@
+"""What a server tells of itself."""
+
+from tripeaks_protocol.base import Model
+
+
+class ServerInfo(Model):
+    """Where invites should point."""
+
+    public_url: str | None
+    """The operator's choice, which always wins."""
+    network_url: str | None
+    """The server's address on its own network, told only to clients that call it `localhost`.
+
+    If both are null for such a client, nobody on another device can reach the server.
+    """

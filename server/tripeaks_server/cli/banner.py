@@ -1,0 +1,30 @@
+"""What `tripeaks serve` prints once it is listening."""
+
+import contextlib
+import io
+import sys
+
+import click
+import segno
+
+from tripeaks_server.gateway.config import Config
+
+
+def announce(local_url: str, config: Config) -> None:
+    click.echo(f"Tri Peaks Challenge is at {local_url}  (Ctrl-C stops it)")
+    shared_url = config.public_url or config.network_url
+    if shared_url is None:
+        click.echo(
+            "Only this computer can reach it. To let friends on your network in, run:\n"
+            "  tripeaks serve --host 0.0.0.0      (in a clone: scripts/serve --host 0.0.0.0)"
+        )
+        return
+    click.echo(f"Friends can open {shared_url}")
+    picture = io.StringIO()
+    segno.make_qr(shared_url).terminal(picture, compact=True, border=2)
+    # A terminal with no block characters does without the picture.
+    with contextlib.suppress(UnicodeEncodeError):
+        picture.getvalue().encode(sys.stdout.encoding or "ascii")
+        # Scanners want dark on light, whatever the terminal's own colours.
+        for line in picture.getvalue().splitlines():
+            click.secho(line, fg="bright_white", bg="black")

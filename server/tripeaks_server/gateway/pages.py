@@ -1,0 +1,100 @@
+"""The web app's pages. They are one document; only its link preview differs."""
+
+import html
+import io
+import re
+from string import Template
+
+import segno
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.gateway import assets
+from tripeaks_server.gateway.problems import problem
+from tripeaks_server.gateway.requests import Call
+
+_NAME = "Tri Peaks Challenge"
+_PITCH = "Same cards, same clock. Race your friends at solitaire, with no account."
+_ORIGIN = re.compile(r"https?://[\w.:\[\]-]{1,200}")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cache-Control": "no-cache",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
+    origin = request.state.config.public_url or f"{request.url.scheme}://{request.url.netloc}"
+    preloads = (
+        f'<link rel="modulepreload" href="{assets.PREFIX}{module}">'
+        for module in assets.modules_under("web/main.js")
+    )
+    document = Template(assets.assets()["web/index.html"].text).substitute(
+        title=html.escape(title),
+        pitch=html.escape(pitch),
+        origin=html.escape(origin),
+        preloads="".join(preloads),
+    )
+    return HTMLResponse(document, status, _HEADERS)
+
+
+async def plain_page(request: Request) -> Response:
+    return page(request)
+
+
+async def invite_page(request: Request) -> Response:
+    call = Call(request)
+    try:
+        room = await call.service.rooms.view(call.code)
+    except Refusal:
+        # The app asks again, and explains.
+        return page(request)
+    host = next((seat.name for seat in room.players if seat.id == room.host), "A friend")
+    title = f"{host} challenges you to {GAMES[room.settings.game].title}"
+    return page(request, title, f"Room {room.code}. {_PITCH}")
+
+
+async def replay_page(request: Request) -> Response:
+    return page(request, f"A replay from {_NAME}", "Watch the race again, move by move.")
+
+
+async def invite_qr_code(request: Request) -> Response:
+    """The browser names the origin: behind a proxy, only it knows the server's address."""
+    origin = request.query_params.get("origin", "")
+    try:
+        if not _ORIGIN.fullmatch(origin):
+            raise invalid("origin: expected an address like https://cards.example.org")
+        code = segno.make_qr(f"{origin}/r/{Call(request).code}")
+    except Refusal as refusal:
+        return problem(refusal)
+    image = io.BytesIO()
+    code.save(image, kind="svg", border=3, omitsize=True, dark="#10231c", light="#fff")
+    return Response(image.getvalue(), 200, {"Cache-Control": "max-age=86400"}, "image/svg+xml")
+
+
+async def static_file(request: Request) -> Response:
+    asset = assets.assets().get(request.path_params["path"])
+    if asset is None or asset.media_type == "text/html":
+        raise HTTPException(404)
+    return assets.serve(request, asset)
+
+
+ROUTES = [
+    Route("/", plain_page),
+    Route("/how-to-play", plain_page),
+    Route("/r/{code}", invite_page),
+    Route("/r/{code}/screen", plain_page),
+    Route("/r/{code}/qr.svg", invite_qr_code),
+    Route("/replay/{id}", replay_page),
+    Route(assets.PREFIX + "{path:path}", static_file),
+]
