@@ -1,0 +1,16 @@
+export const RANKS = "A23456789TJQK";
+export const FACE_DOWN = "??";
+/** A card that a move has just turned up, and that the server has not named yet. */
+export const TURNING = "..";
+
+/** @param {string} card */
+export const isKnown = (card) => card !== FACE_DOWN && card !== TURNING;
+
+/** @param {string} card */
+export const rankOf = (card) => RANKS.indexOf(card[0]);
+
+/** @param {string} card */
+export const isRed = (card) => "DH".includes(card[1]);
+
+/** @param {string} key A key of the keyboard; 1 is the Ace, and 0 the ten. */
+export const rankOfKey = (key) => ({ 0: "T", 1: "A" })[key] ?? key.toUpperCase();

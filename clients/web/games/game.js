@@ -1,0 +1,58 @@
+/** What the app needs of a game, and what it does with any of them. */
+
+import { triPeaks } from "./tri_peaks/index.js";
+
+/** @import {Board, Move, Progress, Settings} from "../../js/src/protocol.js" */
+
+/**
+ * @typedef {object} Controls How a board's view asks for moves.
+ * @property {(move: Move) => void} intend
+ * @property {Settings} settings
+ */
+/**
+ * @template B, M
+ * @typedef {object} BoardView
+ * @property {HTMLElement} element
+ * @property {(board: B, animate: boolean) => void} show
+ * @property {(move: M) => void} nudge
+ * @property {(event: KeyboardEvent) => boolean} key Whether it used the key.
+ */
+/**
+ * @template B, M
+ * @typedef {object} GameOf
+ * @property {(settings: Settings, deck?: string[]) => B} deal Face down, if there is no deck.
+ * @property {(board: B, move: M, settings: Settings, deck?: string[]) => B} after
+ *   With no deck, the cards that it turns up are TURNING.
+ * @property {(board: B, move: M, settings: Settings) => string} check
+ *   "ok", "wait" if it depends on a card that is turning, "ignore", or a key of `words.nudges`.
+ * @property {(counts: Pick<Progress, "cards_left" | "score">, settings: Settings) => number} done
+ *   From 0 to 1.
+ * @property {(board: B) => string} describe For a screen reader.
+ * @property {(controls?: Controls) => BoardView<B, M>} view Only to look at, with no controls.
+ */
+/** @typedef {GameOf<Board, Move>} Game */
+
+/** @param {Settings} settings */
+export async function loadGame(settings) {
+  const loaders = { tri_peaks: async () => triPeaks };
+  return /** @type {Game} */ (
+    /** @type {unknown} */ (await loaders[/** @type {"tri_peaks"} */ (settings.game)]())
+  );
+}
+
+/**
+ * A finished run's board as dealt, and after each move.
+ * @param {Game} game
+ * @param {{settings: Settings, deck: string[]}} replay
+ * @param {Move[]} moves
+ */
+export function playOut(game, { settings, deck }, moves) {
+  const line = [game.deal(settings, deck)];
+  const boards = [line[0]];
+  for (const move of moves) {
+    if (move.kind === "undo") line.pop();
+    else line.push(game.after(line[line.length - 1], move, settings, deck));
+    boards.push({ ...line[line.length - 1], n: boards.length });
+  }
+  return boards;
+}

@@ -1,0 +1,84 @@
+import { cardPicture } from "../games/card.js";
+import { navigate } from "../router.js";
+import { roomCode } from "../sdk.js";
+import { asPlayer, client } from "../session.js";
+import { button } from "../ui/buttons.js";
+import { h, set } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { framed, heading } from "../ui/frame.js";
+import { nameField } from "../ui/name_field.js";
+import { attempt } from "../ui/notices.js";
+import { words } from "../words.js";
+
+/** The cover picture: each card, how far across it lies in half cards, and its row. */
+const COVER = /** @type {const} */ ([
+  ["??", 3, 0],
+  ["??", 2, 1],
+  ["??", 4, 1],
+  ["AS", 1, 2],
+  ["KH", 3, 2],
+  ["QC", 5, 2],
+]);
+
+/** @param {import("../router.js").Visit} visit */
+export function homePage({ show }) {
+  const text = words.home;
+  const name = nameField();
+
+  async function raceAFriend() {
+    const room = await asPlayer(() => client.createRoom({}), name.input.value);
+    navigate(`/r/${room.code}`);
+  }
+
+  async function playSolo() {
+    const room = await asPlayer(
+      () => client.createRoom({ max_players: 1, countdown_s: 0 }),
+      name.input.value,
+    );
+    await client.send(room.code, { type: "start" });
+    navigate(`/r/${room.code}`);
+  }
+
+  const code = h("input", {
+    placeholder: text.code,
+    "aria-label": text.code,
+    autocapitalize: "characters",
+    autocomplete: "off",
+    spellcheck: "false",
+    required: true,
+  });
+  const race = button(text.raceAFriend, raceAFriend, { class: "primary" });
+  const cover = COVER.map(([card, x, row], index) =>
+    set(cardPicture(card), { "--x": x, "--row": row, "--index": index }),
+  );
+  show(
+    framed(
+      "home",
+      h(
+        "section",
+        { class: "hero" },
+        h("div", { class: "cover", "aria-hidden": "true" }, ...cover),
+        heading(...text.title.map((line) => h("span", {}, line))),
+        h("p", { class: "quiet" }, text.pitch),
+      ),
+      h(
+        "section",
+        { class: "panel stack" },
+        form(
+          { class: "stack" },
+          () => race.click(),
+          name.element,
+          race,
+          button(text.playSolo, playSolo),
+        ),
+        h("p", { class: "divider" }, text.haveCode),
+        form(
+          { class: "link-box" },
+          () => attempt(() => navigate(`/r/${roomCode(code.value)}`)),
+          code,
+          h("button", { class: "button" }, text.join),
+        ),
+      ),
+    ),
+  );
+}

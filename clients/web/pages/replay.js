@@ -1,0 +1,168 @@
+/** A finished race: every board side by side, on one scrubber. */
+
+import { loadGame, playOut } from "../games/game.js";
+import { finishersOf } from "../room/podium.js";
+import { navigate } from "../router.js";
+import { asPlayer, client } from "../session.js";
+import { button, iconButton, linkButton } from "../ui/buttons.js";
+import { h, write } from "../ui/dom.js";
+import { choice } from "../ui/fields.js";
+import { clock } from "../ui/format.js";
+import { framed, heading } from "../ui/frame.js";
+import { avatar, nameTag } from "../ui/people.js";
+import { linkBox, sharedOrigin } from "../ui/sharing.js";
+import { words } from "../words.js";
+
+/** @import {Replay, Run} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+
+const text = words.replay;
+
+/**
+ * @param {Replay} replay
+ * @param {Game} game
+ * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms">} run
+ * @param {number} index
+ * @param {string} rank
+ */
+function runPanel(replay, game, run, index, rank) {
+  const boards = playOut(
+    game,
+    replay,
+    run.moves.map(({ move }) => move),
+  );
+  const table = game.view();
+  const caption = h("small");
+  const who = h("span", { class: "who" }, nameTag(run.name), caption);
+  const header = h("header", {}, avatar(run.name, index), who, h("strong", {}, rank));
+  const element = h("section", { class: "panel felt run" }, header, table.element);
+  let shown = -1;
+
+  /** @param {number} ms */
+  function showAt(ms) {
+    const n = run.moves.filter(({ at_ms }) => at_ms <= ms).length;
+    const end = ms >= run.ended_ms && words.statuses[run.status];
+    write(
+      caption,
+      [text.move(n), words.figure(boards[n], replay.settings), end].filter(Boolean).join(" · "),
+    );
+    if (n !== shown) table.show(boards[n], n === shown + 1 && n > 0);
+    shown = n;
+  }
+  return { element, showAt };
+}
+
+/**
+ * @param {number} duration
+ * @param {(ms: number) => void} onTime
+ * @param {AbortSignal} signal
+ */
+function scrubber(duration, onTime, signal) {
+  let [time, speed, frame] = [0, 1, 0];
+  const readout = h("span", { class: "readout" });
+  const slider = h("input", {
+    type: "range",
+    max: Math.ceil(duration / 100),
+    value: 0,
+    "aria-label": text.time,
+  });
+  const play = iconButton("play", text.play, start);
+  const pause = iconButton("pause", text.pause, stop, { hidden: true });
+
+  /** @param {number} ms */
+  function seek(ms) {
+    time = Math.min(ms, duration);
+    slider.value = String(Math.ceil(time / 100));
+    slider.setAttribute("aria-valuetext", clock(time));
+    write(readout, `${clock(time)} / ${clock(duration)}`);
+    onTime(time);
+  }
+  /** @param {HTMLElement} from @param {HTMLElement} to */
+  function swap(from, to) {
+    to.hidden = false;
+    if (document.activeElement === from) to.focus();
+    from.hidden = true;
+  }
+  function stop() {
+    cancelAnimationFrame(frame);
+    swap(pause, play);
+  }
+  function start() {
+    stop();
+    if (time >= duration) seek(0);
+    swap(play, pause);
+    let last = performance.now();
+    frame = requestAnimationFrame(function advance(now) {
+      seek(time + Math.max(0, now - last) * speed);
+      last = now;
+      if (time < duration) frame = requestAnimationFrame(advance);
+      else stop();
+    });
+  }
+  slider.addEventListener("input", () => {
+    stop();
+    seek(Number(slider.value) * 100);
+  });
+  signal.addEventListener("abort", stop);
+  const speeds = choice(text.speed, text.speeds, (value) => {
+    speed = Number(value);
+  });
+  const element = h(
+    "section",
+    { class: "scrubber", "aria-label": text.controls },
+    play,
+    pause,
+    slider,
+    readout,
+    speeds.set(1),
+  );
+  return { element, seek, start };
+}
+
+/** @param {Replay} replay */
+async function raceThisDeal({ settings, deck }) {
+  const room = await asPlayer(() =>
+    client.createRoom({
+      ...settings,
+      max_players: Math.max(8, settings.max_players),
+      deal: { kind: "deck", deck },
+    }),
+  );
+  navigate(`/r/${room.code}`);
+}
+
+/** @type {import("../router.js").Page} */
+export async function page({ show, signal }, id) {
+  const [replay, { origin }] = await Promise.all([client.getReplay(id), sharedOrigin()]);
+  const game = await loadGame(replay.settings);
+  const panels = finishersOf(replay).map(({ index, place }) =>
+    runPanel(replay, game, replay.runs[index], index, words.ordinal(place)),
+  );
+  const duration = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
+  const showAt = (/** @type {number} */ ms) => {
+    for (const panel of panels) panel.showAt(ms >= duration ? Infinity : ms);
+  };
+  const controls = scrubber(duration, showAt, signal);
+  const room = new URLSearchParams(location.search).get("room");
+  show(
+    framed(
+      "replay",
+      h(
+        "header",
+        { class: "title" },
+        heading(text.title),
+        room && linkButton(text.back, `/r/${encodeURIComponent(room)}`, { class: "small" }),
+        button(text.raceIt, () => raceThisDeal(replay), { class: "small primary" }),
+      ),
+      linkBox(text.link, `${origin}/replay/${replay.id}`),
+      h(
+        "div",
+        { class: "runs", "data-game": replay.settings.game },
+        ...panels.map((panel) => panel.element),
+      ),
+      controls.element,
+    ),
+    text.title,
+  );
+  controls.seek(0);
+}

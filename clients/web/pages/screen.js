@@ -1,0 +1,118 @@
+/** A room on a big screen, for a party or a class. It only watches. */
+
+import { countdown, raceClock } from "../room/clocks.js";
+import { follow } from "../room/follow.js";
+import { finishersIn, photoFinishes, podium } from "../room/podium.js";
+import { seatRow } from "../room/seats.js";
+import { standings } from "../room/standings.js";
+import { visitor } from "../session.js";
+import { h, redraw, set } from "../ui/dom.js";
+import { spacedCode } from "../ui/format.js";
+import { heading } from "../ui/frame.js";
+import { confetti } from "../ui/motion.js";
+import { privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
+import { words } from "../words.js";
+
+/** @import {Race} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+
+/**
+ * Columns and rows for a list that must fill the screen and never scroll.
+ * @param {number} count
+ */
+function gridFor(count) {
+  const columns = count > 42 ? 4 : count > 20 ? 3 : count > 8 ? 2 : 1;
+  return { "--columns": columns, "--rows": Math.max(6, Math.ceil(count / columns)) };
+}
+
+/** @type {import("../router.js").Page} */
+export async function page(visit, code) {
+  const [connection, { origin, isPrivate }] = await Promise.all([
+    visitor.spectate(code),
+    sharedOrigin(),
+  ]);
+  const text = words.screen;
+
+  const invitation = () =>
+    h(
+      "section",
+      { class: "join stack centred" },
+      isPrivate ? privateWarning() : qrCode(origin, connection.room.code),
+      h("p", {}, text.joinAt(origin.replace(/^\w+:\/\//, ""))),
+      h("p", { class: "code" }, spacedCode(connection.room.code)),
+    );
+
+  function lobby() {
+    const list = h("ul", { class: "people" });
+    const element = h(
+      "main",
+      { class: "screen felt waiting" },
+      h("header", {}, heading(words.name)),
+      invitation(),
+      h("div", { class: "crowd" }, list),
+    );
+    const update = () => {
+      const { players } = connection.room;
+      set(list, gridFor(players.length));
+      redraw(list, players, () => players.map((seat, index) => seatRow(connection, seat, index)));
+    };
+    return { element, update };
+  }
+
+  /** @param {Race} race @param {Game} game */
+  function racing(race, game) {
+    const ranking = standings(connection, game);
+    const top = h(
+      "header",
+      {},
+      heading(words.games[race.settings.game]),
+      h("dl", {}, raceClock(connection)),
+    );
+    const element = h(
+      "main",
+      { class: "screen felt" },
+      top,
+      invitation(),
+      h("div", { class: "crowd" }, ranking.element),
+      countdown(connection),
+    );
+    const update = () => {
+      const current = connection.room.race ?? race;
+      set(ranking.element, gridFor(current.racers.length));
+      ranking.update(current);
+    };
+    return { element, update, overhear: ranking.overhear };
+  }
+
+  /** @param {Race} race */
+  function results({ settings }) {
+    const finishers = finishersIn(connection);
+    const names = finishers.filter(({ place }) => place === 1).map(({ name }) => name);
+    const rest = finishers
+      .slice(3, 12)
+      .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
+    confetti();
+    const stage = h(
+      "div",
+      { class: "crowd ceremony" },
+      ...photoFinishes(finishers, settings).slice(0, 1),
+      podium(finishers, settings),
+      h("ol", { class: "also-ran" }, ...rest),
+    );
+    const element = h(
+      "main",
+      { class: "screen felt" },
+      h("header", {}, heading(words.results.winners(names, false))),
+      invitation(),
+      stage,
+    );
+    return { element, update() {} };
+  }
+
+  follow(visit, connection, () => {
+    const { race, phase } = connection.room;
+    if (!race || phase === "lobby") return ["lobby", lobby];
+    if (phase === "results") return [`results ${race.id}`, () => results(race)];
+    return [race.id, (game) => racing(race, game)];
+  });
+}

@@ -1,0 +1,67 @@
+import { iconButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { attempt } from "../ui/notices.js";
+import { nameTag } from "../ui/people.js";
+import { words } from "../words.js";
+
+/** @import {Connection} from "../sdk.js" */
+
+/** @param {Connection} connection */
+export function emotes(connection) {
+  const buttons = Object.entries(words.chat.emotes).map(([emote, name]) =>
+    h(
+      "button",
+      { type: "button", "aria-label": name, onclick: () => attempt(() => connection.say(emote)) },
+      emote,
+    ),
+  );
+  return h("div", { class: "emotes" }, ...buttons);
+}
+
+/** @param {Connection} connection */
+export function chatPanel(connection) {
+  const text = words.chat;
+  const log = h("div", {
+    class: "log",
+    role: "log",
+    tabindex: 0,
+    "aria-label": text.title,
+    "data-empty": text.empty,
+  });
+  const input = h("input", {
+    maxlength: 200,
+    placeholder: text.prompt,
+    "aria-label": text.prompt,
+    enterkeyhint: "send",
+  });
+  const send = async () => {
+    const line = input.value;
+    if (!line.trim()) return;
+    input.value = "";
+    await connection.say(line).catch((error) => {
+      input.value ||= line;
+      throw error;
+    });
+  };
+  const speak = h(
+    "div",
+    { class: "stack" },
+    emotes(connection),
+    form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
+  );
+  const element = h("section", { class: "panel stack chat" }, h("h2", {}, text.title), log, speak);
+  let lastShown = 0;
+
+  function update() {
+    element.hidden = !connection.room.settings.chat || connection.room.settings.max_players === 1;
+    speak.hidden = !connection.you;
+    for (const line of connection.chat.filter(({ number }) => number > lastShown)) {
+      lastShown = line.number;
+      log.append(h("p", {}, nameTag(line.name), " ", h("bdi", {}, line.text)));
+      if (log.children.length > 100) log.firstChild?.remove();
+      log.scrollTop = log.scrollHeight;
+    }
+  }
+  return { element, update };
+}

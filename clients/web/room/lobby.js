@@ -1,0 +1,70 @@
+import { button, linkButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { spacedCode } from "../ui/format.js";
+import { framed, heading } from "../ui/frame.js";
+import { linkBox, privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
+import { words } from "../words.js";
+import { chatPanel } from "./chat.js";
+import { nextRaceBar } from "./next_race.js";
+import { seatsPanel } from "./seats.js";
+import { settingsPanel } from "./settings.js";
+
+/** @import {Connection} from "../sdk.js" */
+
+/** @param {string} code */
+function invitePanel(code) {
+  const text = words.invite;
+  const element = h("section", { class: "panel invite" });
+  sharedOrigin().then(({ origin, isPrivate }) => {
+    const spoken = h(
+      "div",
+      {},
+      h("h2", {}, text.title),
+      h("p", { class: "quiet" }, text.how),
+      h("p", { class: "code" }, spacedCode(code)),
+    );
+    const link = linkBox(text.link, `${origin}/r/${code}`);
+    fill(element, spoken, !isPrivate && qrCode(origin, code), link, isPrivate && privateWarning());
+  });
+  return element;
+}
+
+/** @param {Connection} connection */
+export function lobbyView(connection) {
+  const { code } = connection.room;
+  const parts = [
+    seatsPanel(connection),
+    settingsPanel(connection),
+    chatPanel(connection),
+    nextRaceBar(connection, false),
+  ];
+  const [seats, settings, chat, next] = parts.map((part) => part.element);
+  const invite = invitePanel(code);
+  const element = framed(
+    "lobby",
+    h(
+      "header",
+      { class: "title" },
+      heading(words.lobby.title),
+      linkButton(words.lobby.bigScreen, `/r/${code}/screen`, {
+        icon: "screen",
+        target: "_blank",
+        class: "small",
+      }),
+      connection.you && button(words.lobby.leave, () => connection.leave(), { class: "small" }),
+    ),
+    h(
+      "div",
+      { class: "columns" },
+      h("div", { class: "stack" }, invite, seats),
+      h("div", { class: "stack" }, settings, chat),
+    ),
+    next,
+  );
+
+  function update() {
+    invite.hidden = connection.room.settings.max_players === 1;
+    for (const part of parts) part.update();
+  }
+  return { element, update };
+}

@@ -1,0 +1,51 @@
+/** The buttons that get the next race going, in the lobby and under the results. */
+
+import { navigate } from "../router.js";
+import { button } from "../ui/buttons.js";
+import { h, redraw } from "../ui/dom.js";
+import { words } from "../words.js";
+
+/** @import {Connection} from "../sdk.js" */
+
+const text = words.next;
+
+/**
+ * @param {Connection} connection
+ * @param {boolean} isRematch
+ */
+export function nextRaceBar(connection, isRematch) {
+  const buttons = h("div", { class: "row" });
+  const note = h("p", { role: "status" });
+  const element = h("section", { class: "next-race", "aria-label": text.title }, note, buttons);
+
+  function update() {
+    const { room, you } = connection;
+    const me = room.players.find(({ id }) => id === you);
+    const racers = room.players.filter((seat) => seat.connected && !seat.sitting_out);
+    const [isHost, isAlone] = [room.host === you, room.players.length === 1];
+    const ready = racers.filter((seat) => seat.ready).length;
+    const status = text.status(ready, racers.length, room.settings, isRematch);
+    redraw(note, status, () => [status]);
+    redraw(buttons, [me?.ready, me?.sitting_out, isHost, isAlone], () => {
+      if (!me)
+        return [button(text.takeSeat, () => navigate(location.pathname), { class: "primary" })];
+      const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
+      const label = me.ready ? text.notReady : isRematch ? text.rematch : text.ready;
+      const leads = isSolo || me.sitting_out;
+      return [
+        !leads &&
+          button(label, () => connection.ready(!me.ready), {
+            class: me.ready ? "" : "primary",
+            "data-key": "ready",
+          }),
+        me.sitting_out && !isHost && button(text.joinIn, () => connection.sitOut(false)),
+        isHost &&
+          button(isSolo ? text.newDeal : text.start, () => connection.start(), {
+            class: leads ? "primary" : "",
+          }),
+        isHost && isRematch && button(text.sameDeal, () => connection.start({ sameDeal: true })),
+      ];
+    });
+  }
+  return { element, update };
+}

@@ -1,0 +1,106 @@
+/** A finished race's podium and table. */
+
+import { h } from "../ui/dom.js";
+import { stopwatch } from "../ui/format.js";
+import { avatar, nameTag, pingText } from "../ui/people.js";
+import { words } from "../words.js";
+import { isPhotoFinish } from "./photo_finish.js";
+
+/** @import {Replay, Result, Settings} from "../../js/src/protocol.js" */
+/** @import {Connection} from "../sdk.js" */
+
+/** @typedef {Result & {name: string, index: number, moves: number, ping_ms?: number | null}} Finisher */
+
+/**
+ * @param {Connection} connection
+ * @returns {Finisher[]}
+ */
+export function finishersIn({ room, progress }) {
+  const racers = room.race?.racers ?? [];
+  return (room.race?.results ?? []).map((result) => {
+    const index = racers.findIndex(({ id }) => id === result.player);
+    return { ...racers[index], ...result, index, moves: progress.get(result.player)?.n ?? 0 };
+  });
+}
+
+/**
+ * @param {Replay} replay
+ * @returns {Finisher[]}
+ */
+export function finishersOf({ runs, results }) {
+  return results.map((result) => {
+    const index = runs.findIndex(({ player }) => player === result.player);
+    return { ...runs[index], ...result, index, moves: runs[index].moves.length };
+  });
+}
+
+/** @param {Finisher} finisher @param {Settings} settings */
+function feat(finisher, settings) {
+  const byTime = finisher.status === "won" && settings.scoring !== "streak";
+  return byTime ? stopwatch(finisher.elapsed_ms) : words.figure(finisher, settings);
+}
+
+/** @param {Finisher[]} finishers @param {Settings} settings */
+export function podium(finishers, settings) {
+  const steps = finishers
+    .slice(0, 3)
+    .map((finisher) =>
+      h(
+        "li",
+        { "data-place": finisher.place },
+        avatar(finisher.name, finisher.index),
+        nameTag(finisher.name),
+        h("div", { class: "step" }, h("strong", {}, finisher.place), feat(finisher, settings)),
+      ),
+    );
+  return h("ol", { class: "podium", "aria-label": words.results.podium }, ...steps);
+}
+
+/** @param {Finisher[]} finishers @param {Settings} settings */
+export function photoFinishes(finishers, settings) {
+  const close = finishers.flatMap((behind, index) => {
+    const ahead = finishers[index - 1];
+    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind)) return [];
+    const gap = behind.elapsed_ms - ahead.elapsed_ms;
+    return h(
+      "p",
+      { class: "photo-finish" },
+      h("strong", {}, words.results.photoFinish),
+      " ",
+      words.results.withinPing(ahead.name, behind.name, gap),
+    );
+  });
+  return close.slice(0, 3);
+}
+
+/** @param {Finisher[]} finishers @param {Settings} settings @param {string | null} [you] */
+export function resultsTable(finishers, settings, you) {
+  const head = words.results.columns.map((name) => h("th", { scope: "col" }, name));
+  const rows = finishers.map((finisher) => {
+    const notes = [
+      words.statuses[finisher.status],
+      words.results.moves(finisher.moves),
+      pingText(finisher.ping_ms),
+    ];
+    const who = h(
+      "span",
+      { class: "who" },
+      nameTag(finisher.name),
+      h("small", {}, notes.filter(Boolean).join(" · ")),
+    );
+    return h(
+      "tr",
+      { class: finisher.player === you ? "you" : "" },
+      h("td", {}, finisher.place),
+      h("th", { scope: "row" }, h("div", {}, avatar(finisher.name, finisher.index), who)),
+      h("td", {}, words.figure(finisher, settings)),
+      h("td", {}, stopwatch(finisher.elapsed_ms)),
+    );
+  });
+  return h(
+    "table",
+    { class: "scores" },
+    h("thead", {}, h("tr", {}, ...head)),
+    h("tbody", {}, ...rows),
+  );
+}

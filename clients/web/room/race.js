@@ -1,0 +1,154 @@
+/** The race: your board while you play, and everyone's progress once you are done. */
+
+import { openPreferences } from "../preferences.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { confirmThen } from "../ui/dialog.js";
+import { h, redraw, write } from "../ui/dom.js";
+import { helpButton, muteButton } from "../ui/frame.js";
+import { confetti, pop } from "../ui/motion.js";
+import { announce } from "../ui/notices.js";
+import { sounds } from "../ui/sound.js";
+import { words } from "../words.js";
+import { emotes } from "./chat.js";
+import { countdown, gauge, raceClock } from "./clocks.js";
+import { Hand } from "./hand.js";
+import { standings } from "./standings.js";
+
+/** @import {Board, Race} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+/** @import {Connection} from "../sdk.js" */
+
+/**
+ * @param {Connection} connection
+ * @param {Race} race
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export function raceView(connection, race, game, signal) {
+  const { settings } = race;
+  const text = words.race;
+  const tip = h("p", { class: "tip", role: "status" });
+  const hand = new Hand(connection, game, settings, {
+    moved(board) {
+      tip.replaceChildren();
+      sounds.move("streak" in board ? board.streak : 1);
+    },
+    refused(move, why) {
+      if (move.kind !== "undo") table.nudge(move);
+      tip.replaceChildren(h("span", {}, words.nudges[why]));
+      sounds.refuse();
+    },
+  });
+  const table = game.view({ settings, intend: (move) => hand.intend(move) });
+  const ranking = standings(connection, game);
+  const score = gauge(settings.scoring === "streak" ? text.score : text.cardsLeft);
+  const streak = gauge(text.streak, "streak");
+  const undo = () => settings.undo && hand.intend({ kind: "undo" });
+  const resign = () => confirmThen(text.resignQuestion, () => connection.resign());
+  const tools = h(
+    "div",
+    { class: "tools" },
+    settings.undo && iconButton("undo", text.undo(settings.undo_penalty_s), undo),
+    iconButton("flag", text.resign, resign),
+  );
+  const verdict = h("section", { class: "verdict stack centred" });
+  const reactions = emotes(connection);
+  const element = h(
+    "main",
+    { class: "race felt", "data-game": settings.game },
+    h("h1", { class: "unseen", tabindex: -1 }, words.games[settings.game]),
+    h(
+      "header",
+      { class: "hud" },
+      h("dl", {}, raceClock(connection), score.element, streak.element),
+      tools,
+      h(
+        "div",
+        { class: "extras" },
+        helpButton(),
+        iconButton("sliders", words.preferences.title, openPreferences),
+      ),
+      muteButton(),
+    ),
+    h("div", { class: "rivals" }, verdict, ranking.element, reactions),
+    h("div", { class: "table" }, table.element, tip),
+    countdown(connection),
+  );
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const isOurs = !(
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      document.querySelector("dialog")
+    );
+    const board = hand.board;
+    if (!isOurs || !board || (event.repeat && !event.key.startsWith("Arrow"))) return;
+    if (event.key.toLowerCase() === "u") undo();
+    else if (event.key.toLowerCase() === "r") announce(game.describe(board));
+    else if (table.key(event)) event.preventDefault();
+  }
+  addEventListener("keydown", onKey, { signal });
+
+  /** @type {Board | null} */
+  let confirmed = null;
+
+  /** Sounds and announcements for what the server has just confirmed. */
+  function narrate() {
+    const [before, board] = [confirmed, connection.board];
+    confirmed = board;
+    if (!board || board === before) return;
+    if (!before && board.n === 0) sounds.go();
+    if (before?.status === "playing" && board.status === "won") {
+      sounds.win();
+      confetti();
+    }
+    if (board.status !== "playing") announce(text.verdicts[board.status]);
+    else if (board.n !== before?.n && !connection.pending.length) announce(game.describe(board));
+  }
+
+  /** @param {Board} board */
+  function showGauges(board) {
+    write(score.value, settings.scoring === "streak" ? board.score : board.cards_left);
+    streak.element.hidden = !("streak" in board);
+    if (!("streak" in board)) return;
+    if (board.streak > Number(streak.value.textContent) && board.streak > 2) pop(streak.value);
+    write(streak.value, board.streak);
+    streak.element.classList.toggle("hot", board.streak > 4);
+  }
+
+  function update() {
+    const { room, you } = connection;
+    if (room.race?.id !== race.id) return;
+    hand.playWhatWaits();
+    const board = hand.board;
+    const isRacer = room.race.racers.some(({ id }) => id === you);
+    const status = isRacer ? (board?.status ?? "playing") : "watching";
+    element.dataset.status = status;
+    element.classList.toggle("alone", isRacer && room.race.racers.length === 1);
+    table.element.inert = !board || status !== "playing";
+    table.show(board ?? game.deal(settings), true);
+    showGauges(board ?? game.deal(settings));
+    ranking.update(room.race);
+    reactions.hidden = !room.settings.chat || !you;
+    narrate();
+    if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
+      tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
+    }
+    const isOn = room.phase !== "results";
+    const mayEnd = room.host === you && isOn;
+    redraw(verdict, [status, mayEnd, isOn], () =>
+      status === "playing"
+        ? []
+        : [
+            h("h2", {}, text.verdicts[status]),
+            isOn && h("p", {}, isRacer ? text.othersGoOn : you ? text.nextRace : text.watching),
+            mayEnd &&
+              button(text.end, () => confirmThen(text.endQuestion, () => connection.endRace())),
+          ],
+    );
+  }
+
+  return { element, update, overhear: ranking.overhear };
+}

@@ -1,0 +1,93 @@
+import { client } from "../session.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { framed, heading } from "../ui/frame.js";
+import { confetti } from "../ui/motion.js";
+import { explain } from "../ui/notices.js";
+import { sounds } from "../ui/sound.js";
+import { words } from "../words.js";
+import { chart } from "./chart.js";
+import { chatPanel } from "./chat.js";
+import { nextRaceBar } from "./next_race.js";
+import { finishersIn, photoFinishes, podium, resultsTable } from "./podium.js";
+
+/** @import {Race} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+/** @import {Connection} from "../sdk.js" */
+
+/**
+ * @param {Connection} connection
+ * @param {Race} race
+ * @param {Game} game
+ * @param {() => void} toLobby
+ */
+export function resultsView(connection, race, game, toLobby) {
+  const text = words.results;
+  const { you } = connection;
+  const finishers = finishersIn(connection);
+  const firsts = finishers.filter(({ place }) => place === 1);
+  const mine = firsts.find(({ player }) => player === you);
+  const isSolo = finishers.length === 1;
+  // Clearing the board has had its celebration already.
+  if (mine && mine.status !== "won" && !isSolo) sounds.win();
+  if (!isSolo || mine?.status === "won") confetti();
+
+  const story = h("div", { class: "story stack" });
+  client.getReplay(race.id).then(
+    (replay) => fill(story, chart(replay, game, you)),
+    (error) => fill(story, h("p", { class: "quiet" }, explain(error))),
+  );
+  const parts = [chatPanel(connection), nextRaceBar(connection, true)];
+  const title =
+    isSolo && mine
+      ? words.race.verdicts[mine.status]
+      : text.winners(
+          firsts.map(({ name }) => name),
+          Boolean(mine),
+        );
+  const element = framed(
+    "results",
+    h(
+      "div",
+      { class: "columns" },
+      h(
+        "div",
+        { class: "stack" },
+        h(
+          "section",
+          { class: "panel felt stack centred" },
+          heading(title),
+          ...photoFinishes(finishers, race.settings),
+          podium(finishers, race.settings),
+        ),
+        h("section", { class: "panel" }, resultsTable(finishers, race.settings, you)),
+      ),
+      h(
+        "div",
+        { class: "stack" },
+        h(
+          "section",
+          { class: "panel stack" },
+          h("h2", {}, text.chart),
+          story,
+          h(
+            "div",
+            { class: "row" },
+            linkButton(text.replay, `/replay/${race.id}?room=${connection.room.code}`, {
+              icon: "play",
+              class: "small",
+            }),
+            button(text.toLobby, toLobby, { icon: "sliders", class: "small" }),
+          ),
+        ),
+        parts[0].element,
+      ),
+    ),
+    parts[1].element,
+  );
+
+  function update() {
+    for (const part of parts) part.update();
+  }
+  return { element, update };
+}

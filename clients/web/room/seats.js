@@ -1,0 +1,101 @@
+/** Who is here, and what the host can do about it. */
+
+import { button, iconButton } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { avatar, nameTag, pingText } from "../ui/people.js";
+import { words } from "../words.js";
+
+/** @import {Seat} from "../../js/src/protocol.js" */
+/** @import {Connection} from "../sdk.js" */
+
+export const MOST_SEATS = 64;
+const text = words.seats;
+
+/** @param {Seat} seat */
+function stateOf(seat) {
+  if (!seat.connected) return "away";
+  if (seat.sitting_out) return "sittingOut";
+  return seat.ready ? "ready" : "waiting";
+}
+
+/** @param {Connection} connection @param {Seat} seat */
+function openHostMenu(connection, seat) {
+  /** @param {() => Promise<unknown>} command */
+  const closing = (command) => () => {
+    dialog.close();
+    return command();
+  };
+  const dialog = openDialog(
+    seat.name,
+    button(
+      text.makeHost,
+      closing(() => connection.handOver(seat.id)),
+    ),
+    button(
+      text.remove,
+      closing(() => connection.removePlayer(seat.id)),
+      { class: "danger" },
+    ),
+  );
+}
+
+/** @param {Connection} connection @param {Seat} seat @param {number} index */
+export function seatRow(connection, seat, index) {
+  const { room, you } = connection;
+  const state = stateOf(seat);
+  const notes = [
+    seat.id === you && text.you,
+    seat.id === room.host && text.host,
+    seat.connected && pingText(seat.ping_ms),
+  ];
+  return h(
+    "li",
+    {},
+    avatar(seat.name, index),
+    h(
+      "span",
+      { class: "who" },
+      nameTag(seat.name),
+      h("small", {}, notes.filter(Boolean).join(" · ")),
+    ),
+    h("span", { class: `badge ${state}` }, text[state]),
+    room.host === you &&
+      seat.id !== you &&
+      iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat)),
+  );
+}
+
+/** @param {Connection} connection */
+export function seatsPanel(connection) {
+  const element = h("section", { class: "panel stack seats" });
+
+  function build() {
+    const { room, you } = connection;
+    const most = room.settings.max_players;
+    const mayGrow = room.host === you && room.players.length >= most && most < MOST_SEATS;
+    const grow = () =>
+      connection.configure({ max_players: Math.min(MOST_SEATS, Math.max(8, most * 2)) });
+    return [
+      h(
+        "header",
+        {},
+        h("h2", {}, text.title),
+        h("small", {}, text.count(room.players.length, most, room.locked)),
+      ),
+      h(
+        "ul",
+        { class: "people" },
+        ...room.players.map((seat, index) => seatRow(connection, seat, index)),
+      ),
+      mayGrow &&
+        h("div", { class: "row offer" }, h("span", {}, text.full), button(text.addSeats, grow)),
+    ];
+  }
+
+  function update() {
+    const { players, host, settings, locked } = connection.room;
+    redraw(element, [players, host, settings.max_players, locked], build);
+  }
+  return { element, update };
+}

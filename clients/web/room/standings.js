@@ -1,0 +1,84 @@
+/** The live ranking. Rows keep their elements, so that bars grow and places swap smoothly. */
+
+import { h, set, write } from "../ui/dom.js";
+import { flyFrom } from "../ui/motion.js";
+import { avatar, hue, nameTag, pingText } from "../ui/people.js";
+import { words } from "../words.js";
+
+/** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+/** @import {Connection} from "../sdk.js" */
+
+/** @param {Racer} racer @param {number} index @param {boolean} isYou */
+function createRow(racer, index, isYou) {
+  const [place, ping, figure, bubble] = ["place", "ping", "figure", "bubble"].map((name) =>
+    h("span", { class: name }),
+  );
+  const element = h(
+    "li",
+    { class: isYou ? "you" : "", "--hue": hue(index) },
+    place,
+    avatar(racer.name, index),
+    h("span", { class: "who" }, nameTag(racer.name), ping, bubble),
+    figure,
+    h("span", { class: "track" }),
+  );
+  return { id: racer.id, element, place, ping, figure, bubble, score: -Infinity };
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Game} game
+ */
+export function standings(connection, game) {
+  const element = h("ol", { class: "standings", "aria-label": words.race.standings });
+  /** @type {ReturnType<typeof createRow>[]} */
+  let rows = [];
+
+  /** @param {Race} race */
+  function update({ racers, settings }) {
+    if (
+      rows.length !== racers.length ||
+      racers.some(({ id }) => !rows.some((row) => row.id === id))
+    ) {
+      rows = racers.map((racer, index) => createRow(racer, index, racer.id === connection.you));
+      element.replaceChildren(...rows.map((row) => row.element));
+    }
+    const dealt = game.deal(settings);
+    for (const row of rows) {
+      const progress = connection.progress.get(row.id) ?? dealt;
+      const seat = connection.room.players.find(({ id }) => id === row.id);
+      const isAway = progress.status === "playing" && seat?.connected === false;
+      row.score = progress.score;
+      set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
+      write(row.figure, words.figure(progress, settings));
+      write(
+        row.ping,
+        isAway ? words.seats.away : words.statuses[progress.status] || pingText(seat?.ping_ms),
+      );
+    }
+    reorder();
+  }
+
+  function reorder() {
+    // The sort is stable, so whoever reached a score first stays ahead.
+    const ranked = [...rows].sort((a, b) => b.score - a.score);
+    for (const [index, row] of ranked.entries()) write(row.place, index + 1);
+    if (ranked.every((row, index) => row === rows[index])) return;
+    const before = ranked.map((row) => row.element.getBoundingClientRect());
+    rows = ranked;
+    element.append(...rows.map((row) => row.element));
+    for (const [index, row] of rows.entries()) {
+      if (before[index].width) flyFrom(row.element, before[index], { duration: 350 });
+    }
+  }
+
+  /** @param {ChatLine} line */
+  function overhear(line) {
+    const text = h("bdi", {}, line.text);
+    rows.find(({ id }) => id === line.player)?.bubble.replaceChildren(text);
+    setTimeout(() => text.remove(), 4000);
+  }
+
+  return { element, update, overhear };
+}

@@ -1,0 +1,68 @@
+/** Shows the page that the address names, and follows links without reloading. */
+
+import { h } from "./ui/dom.js";
+import { liveRegions } from "./ui/notices.js";
+import { troubleView } from "./ui/trouble.js";
+import { words } from "./words.js";
+
+/**
+ * @typedef {object} Visit One stay on one page.
+ * @property {(view: HTMLElement, title?: string) => void} show
+ * @property {AbortSignal} signal Aborted when the visitor moves on.
+ * @typedef {(visit: Visit, parameter: string) => void | Promise<void>} Page
+ */
+
+/** @type {[RegExp, Page][]} */
+let routes = [];
+let leaving = new AbortController();
+const stage = h("div", { class: "stage" });
+
+/** @param {[RegExp, Page][]} table */
+export function startRouter(table) {
+  routes = table;
+  document.body.append(stage, ...liveRegions);
+  addEventListener("popstate", visit);
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const plain = !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
+    if (link && plain && !link.target && !link.download && link.origin === location.origin) {
+      event.preventDefault();
+      navigate(link.pathname + link.search);
+    }
+  });
+  visit();
+}
+
+/** @param {string} path */
+export function navigate(path) {
+  const method = path === location.pathname + location.search ? "replaceState" : "pushState";
+  history[method](history.state, "", path);
+  visit();
+}
+
+async function visit() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  /** @type {Visit["show"]} */
+  const show = (view, title) => {
+    if (signal.aborted) return;
+    const isFirst = !stage.firstChild;
+    stage.replaceChildren(view);
+    document.title = title ? `${title} · ${words.name}` : words.name;
+    scrollTo(0, 0);
+    // A screen reader learns of a new view only if the focus moves into it.
+    const start = view.querySelector("[data-focus]") ?? (isFirst ? null : view.querySelector("h1"));
+    if (start instanceof HTMLElement) start.focus({ preventScroll: true });
+  };
+  const path = location.pathname.replace(/(.)\/$/, "$1");
+  try {
+    for (const [pattern, page] of routes) {
+      const match = pattern.exec(path);
+      if (match) return await page({ show, signal }, decodeURIComponent(match[1] ?? ""));
+    }
+    show(troubleView({ code: "not_found" }));
+  } catch (error) {
+    show(troubleView(error));
+  }
+}

@@ -1,0 +1,1 @@
+export * from "../js/src/index.js";

@@ -1,0 +1,90 @@
+/** Building elements. Strings only ever become text nodes, so no name or chat can be markup. */
+
+/**
+ * @typedef {Node | string | number | false | null | undefined} Child
+ * @typedef {Record<string, unknown>} Props Attributes, `--custom` properties and `on…` listeners.
+ */
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Props} props
+ */
+export function set(element, props) {
+  for (const [name, value] of Object.entries(props)) {
+    if (typeof value === "function") {
+      element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    } else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    else if (value === false || value == null) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return element;
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const shown = children.filter((child) => child || child === 0);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Props} [props]
+ * @param {Child[]} children
+ */
+export function h(tag, props = {}, ...children) {
+  return fill(set(document.createElement(tag), props), ...children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Props} [props]
+ * @param {Child[]} children
+ */
+export function svg(tag, props = {}, ...children) {
+  return fill(set(document.createElementNS("http://www.w3.org/2000/svg", tag), props), ...children);
+}
+
+/**
+ * Writes text only if it differs, which spares layout and screen readers.
+ * @param {Element} element
+ * @param {string | number} text
+ */
+export function write(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
+/**
+ * Refills an element when `state` has changed, keeping the focus on the same `data-key`.
+ * @param {Element} element
+ * @param {unknown} state
+ * @param {() => Child[]} build
+ */
+export function redraw(element, state, build) {
+  const text = JSON.stringify(state);
+  if (drawn.get(element) === text) return;
+  drawn.set(element, text);
+  const focused = document.activeElement;
+  const key = element.contains(focused) && focused?.getAttribute("data-key");
+  fill(element, ...build());
+  const again = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (again instanceof HTMLElement) again.focus();
+}
+
+/**
+ * Calls `tick` every tenth of a second for as long as the element is on the page.
+ * @param {Element} element
+ * @param {() => void} tick
+ */
+export function whileShown(element, tick) {
+  const timer = setInterval(() => (element.isConnected ? tick() : clearInterval(timer)), 100);
+}

@@ -1,0 +1,57 @@
+/** Labelled inputs. `set` shows a value and gives the element. */
+
+import { h } from "./dom.js";
+
+/**
+ * @param {string} label
+ * @param {(on: boolean) => void} onChange
+ */
+export function toggle(label, onChange) {
+  const input = h("input", {
+    type: "checkbox",
+    role: "switch",
+    onchange: () => onChange(input.checked),
+  });
+  const element = h("label", { class: "field" }, h("span", {}, label), input);
+  /** @param {boolean} on */
+  const set = (on) => {
+    input.checked = on;
+    return element;
+  };
+  return { set };
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, string>} options Each value's name.
+ * @param {(value: string) => void} onChange
+ */
+export function choice(label, options, onChange) {
+  const list = Object.entries(options).map(([value, name]) => h("option", { value }, name));
+  const select = h("select", { onchange: () => onChange(select.value) }, ...list);
+  const element = h("label", { class: "field" }, h("span", {}, label), select);
+  /**
+   * @param {string | number} value
+   * @param {string} [name] For a value that another client chose, and that is not on offer.
+   */
+  const set = (value, name = String(value)) => {
+    select.value = String(value);
+    if (select.selectedIndex < 0) select.append(h("option", { value, selected: true }, name));
+    return element;
+  };
+  return { set };
+}
+
+/**
+ * @param {import("./dom.js").Props} props
+ * @param {() => void} onSubmit
+ * @param {import("./dom.js").Child[]} children
+ */
+export function form(props, onSubmit, ...children) {
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return h("form", { ...props, onsubmit }, ...children);
+}

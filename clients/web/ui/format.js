@@ -1,0 +1,12 @@
+/** @param {number} ms */
+export function clock(ms) {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} ms */
+export const stopwatch = (ms) =>
+  `${clock(ms)}.${String(Math.floor(ms / 10) % 100).padStart(2, "0")}`;
+
+/** @param {string} code */
+export const spacedCode = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;

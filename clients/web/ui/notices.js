@@ -1,0 +1,40 @@
+/** Telling the player things: a toast for the eye, an announcement for the ear. */
+
+import { words } from "../words.js";
+import { h } from "./dom.js";
+
+const toasts = h("div", { class: "toasts", role: "status" });
+const announcements = h("div", { class: "unseen", role: "log" });
+export const liveRegions = [toasts, announcements];
+
+/** @param {string} text */
+export function toast(text) {
+  const note = h("p", { class: "toast" }, text);
+  toasts.replaceChildren(note);
+  setTimeout(() => note.remove(), 3500);
+}
+
+/** @param {string} text */
+export function announce(text) {
+  announcements.append(h("p", {}, text));
+  if (announcements.children.length > 5) announcements.firstChild?.remove();
+}
+
+/** @param {unknown} error */
+export function explain(error) {
+  const { code, message } = /** @type {{code?: string, message?: string}} */ (error);
+  if (!code || !message) return words.trouble.unreachable.text;
+  return `${message.replace(/^name: /, words.nameIs).replace(/^./, (first) => first.toUpperCase())}.`;
+}
+
+/**
+ * Runs what a click asked for, and says so if it fails.
+ * @param {() => unknown} action
+ */
+export async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    toast(explain(error));
+  }
+}

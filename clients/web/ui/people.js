@@ -1,0 +1,31 @@
+/** How a player is drawn. Their place in the room's list gives their colour. */
+
+import { words } from "../words.js";
+import { h } from "./dom.js";
+
+const HUES = [38, 205, 340, 140, 270, 12, 178, 75];
+
+/** @param {number} index */
+export const hue = (index) => HUES[index % HUES.length] + 11 * Math.floor(index / HUES.length);
+
+/**
+ * @param {string} name
+ * @param {number} index
+ */
+export function avatar(name, index) {
+  const [first = ""] = name;
+  return h(
+    "span",
+    { class: "avatar", "--hue": hue(index), "aria-hidden": "true" },
+    first.toUpperCase(),
+  );
+}
+
+/**
+ * Isolated, so that a right-to-left name can't reorder the text around it.
+ * @param {string} name
+ */
+export const nameTag = (name) => h("bdi", { class: "name" }, name);
+
+/** @param {number | null | undefined} ms */
+export const pingText = (ms) => (ms == null ? "" : words.ping(ms));

@@ -1,0 +1,30 @@
+/** The page for when there is nothing to show, with a way onward. */
+
+import { cardPicture } from "../games/card.js";
+import { words } from "../words.js";
+import { button, linkButton } from "./buttons.js";
+import { h } from "./dom.js";
+import { framed, heading } from "./frame.js";
+
+/**
+ * @param {unknown} error
+ * @param {HTMLElement[]} offers
+ */
+export function troubleView(error, ...offers) {
+  const { code = "" } = /** @type {{code?: string}} */ (error);
+  const known = /** @type {Record<string, {title: string, text: string}>} */ (words.trouble)[code];
+  const { title, text } = known ?? words.trouble.unreachable;
+  if (!known) offers.push(button(words.tryAgain, () => location.reload(), { class: "primary" }));
+  const home = linkButton(words.startYourOwn, "/", { class: offers.length ? "" : "primary" });
+  return framed(
+    "narrow",
+    h(
+      "section",
+      { class: "panel stack centred" },
+      h("div", { class: "fan" }, ...["??", "??", "??"].map(cardPicture)),
+      heading(title),
+      h("p", { class: "quiet" }, text),
+      h("div", { class: "row" }, ...offers, home),
+    ),
+  );
+}

@@ -1,0 +1,331 @@
+/** Every word of the interface. The server words only its refusals and link previews. */
+
+/** @import {Progress, Settings} from "../js/src/protocol.js" */
+
+/** @param {number} count @param {string} noun */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Keeps a right-to-left name from reordering its sentence. @param {string} name */
+const named = (name) => `\u2068${name}\u2069`;
+
+/** @param {number} seconds */
+function duration(seconds) {
+  if (seconds === 0) return "None";
+  return seconds % 60 ? counted(seconds, "second") : counted(seconds / 60, "minute");
+}
+
+/** @type {Record<string, string>} */
+const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+/** @type {Record<string, string>} */
+const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+const GAMES = { tri_peaks: "Tri Peaks", triple_scorpion: "Triple Scorpion" };
+
+/** @param {Settings} settings */
+function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, deal }) {
+  const goal = {
+    time: "The first to clear the board wins",
+    cards: "The most cards cleared wins",
+    streak: "Long streaks score most",
+  };
+  return [
+    `${GAMES[game]}${"extra_row" in options && options.extra_row ? " with an extra row" : ""}.`,
+    "alternate_colors" in options && options.alternate_colors && "Colours must alternate.",
+    `${goal[scoring]}, within ${duration(time_limit_s)}.`,
+    undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
+    ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const words = {
+  name: "Tri Peaks Challenge",
+  close: "Close",
+  mute: "Mute",
+  tryAgain: "Try again",
+  startYourOwn: "Start your own race",
+  reconnecting: "Reconnecting…",
+  yourName: "Your name",
+  nameIs: "Your name ",
+  guestNames: [
+    ["Swift", "Lucky", "Bold", "Sunny", "Clever", "Merry", "Nimble", "Brave"],
+    ["Ibex", "Marmot", "Lynx", "Eagle", "Yak", "Otter", "Fox", "Llama"],
+  ],
+  games: GAMES,
+  duration,
+  ping: (/** @type {number} */ ms) => `${ms}\u00a0ms`,
+  /** @param {number} place */
+  ordinal: (place) =>
+    place + ((Math.floor(place / 10) % 10 !== 1 && ["", "st", "nd", "rd"][place % 10]) || "th"),
+  /** @param {Pick<Progress, "cards_left" | "score">} counts @param {Settings} settings */
+  figure: (counts, settings) =>
+    settings.scoring === "streak" ? `${counts.score} pts` : `${counts.cards_left} left`,
+  statuses: {
+    playing: "",
+    won: "Cleared",
+    stuck: "Stuck",
+    resigned: "Resigned",
+    timed_out: "Out of time",
+  },
+
+  cards: {
+    faceDown: "Face-down card",
+    /** @param {string} rank @param {string} suit */
+    name: (rank, suit) => `${RANKS[rank] ?? rank} of ${SUITS[suit]}`,
+  },
+  triPeaks: {
+    waste: (/** @type {string} */ card) => `Waste: ${card}`,
+    draw: (/** @type {number} */ left) => `Draw (${left} left)`,
+    /** @param {string} waste @param {string[]} faceUp @param {number} stock */
+    describe: (waste, faceUp, stock) =>
+      `Waste: ${waste}. Face up: ${faceUp.join(", ")}. ${counted(stock, "draw")} left.`,
+  },
+  /** @type {Record<string, string>} */
+  nudges: {
+    covered: "That card is still covered",
+    notNeighbours: "Pick a card one higher or one lower",
+    sameColour: "Red goes on black, and black on red",
+    stockEmpty: "There are no cards left to draw",
+    nothingToUndo: "There is nothing to undo",
+  },
+
+  home: {
+    title: ["Same cards.", "Same clock."],
+    pitch: "Race your friends at solitaire. Send a link and play: no account, nothing to install.",
+    raceAFriend: "Race a friend",
+    playSolo: "Play solo",
+    haveCode: "or join with a code",
+    code: "Room code",
+    join: "Join",
+  },
+  door: {
+    /** @param {string | undefined} host @param {string} game */
+    title: (host, game) => (host ? `${named(host)} challenges you to ${game}` : `Race at ${game}`),
+    join: "Join the race",
+    watch: "Just watch",
+  },
+  lobby: {
+    title: "Lobby",
+    room: (/** @type {string} */ code) => `Room ${code}`,
+    bigScreen: "Big screen",
+    leave: "Leave",
+  },
+  invite: {
+    title: "Invite your friends",
+    how: "Send the link, or read out the code.",
+    link: "Invite link",
+    qr: "QR code of the invite link",
+    copy: "Copy",
+    share: "Share",
+    copied: "Copied",
+    copyByHand: "It is selected: copy it from there",
+    onlyHere:
+      "Only this computer can reach the server. To let friends on your network in, start it with:",
+    openUpCommand: "tripeaks serve --host 0.0.0.0",
+  },
+  seats: {
+    title: "Players",
+    /** @param {number} taken @param {number} most @param {boolean} locked */
+    count: (taken, most, locked) =>
+      `${taken} of ${counted(most, "seat")}${locked ? " · locked" : ""}`,
+    you: "You",
+    host: "Host",
+    ready: "Ready",
+    waiting: "Not ready",
+    away: "Away",
+    sittingOut: "Not racing",
+    manage: (/** @type {string} */ name) => `Manage ${name}`,
+    makeHost: "Make host",
+    remove: "Remove from the room",
+    full: "The room is full.",
+    addSeats: "Add seats",
+  },
+  settings: {
+    title: "Rules",
+    more: "All settings",
+    summary,
+    /** @type {Record<string, string[]>} */
+    presets: {
+      classic: ["Classic", "5 minutes"],
+      relaxed: ["Relaxed", "25 minutes, undo"],
+      hard: ["Hard", "An extra row"],
+    },
+    extra_row: "An extra row of cards",
+    alternate_colors: "Colours must alternate",
+    scoring: "The winner has",
+    scorings: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
+    time_limit_s: "Time limit",
+    finish_window_s: "Time left after a win",
+    undo: "Allow undo",
+    undo_penalty_s: "Penalty for an undo",
+    countdown_s: "Countdown",
+    max_players: "Seats",
+    auto_start: "Start when all are ready",
+    chat: "Chat and emotes",
+    locked: "Lock the room",
+    sitOut: "Host without racing",
+  },
+  next: {
+    title: "Next race",
+    ready: "I'm ready",
+    notReady: "Wait, not yet",
+    rematch: "Rematch",
+    start: "Start now",
+    newDeal: "New deal",
+    sameDeal: "Race this deal again",
+    takeSeat: "Take a seat",
+    joinIn: "Race too",
+    /** @param {number} ready @param {number} racers @param {Settings} settings @param {boolean} isRematch */
+    status(ready, racers, settings, isRematch) {
+      if (racers < 2)
+        return isRematch || settings.max_players === 1 ? "" : "Waiting for a friend to join";
+      if (ready === racers) return "Waiting for the host to start";
+      return isRematch && !ready
+        ? ""
+        : `${ready} of ${racers} ready${isRematch ? " for a rematch" : ""}`;
+    },
+  },
+  chat: {
+    title: "Chat",
+    prompt: "Say something",
+    send: "Send",
+    empty: "Nothing said yet.",
+    emotes: {
+      "👋": "Wave",
+      "👍": "Thumbs up",
+      "😂": "Laugh",
+      "😱": "Gasp",
+      "🔥": "On fire",
+      "👏": "Applaud",
+    },
+  },
+  race: {
+    standings: "Standings",
+    time: "Time",
+    timeLeft: "Ends in",
+    score: "Score",
+    cardsLeft: "Cards",
+    streak: "Streak",
+    undo: (/** @type {number} */ penalty) => (penalty ? `Undo (+${penalty} s)` : "Undo"),
+    onlyUndo: "No moves left: undo, or resign",
+    resign: "Resign",
+    resignQuestion: {
+      title: "Resign?",
+      text: "You will be ranked by how far you got.",
+      yes: "Yes, resign",
+      no: "Keep playing",
+    },
+    end: "End the race",
+    endQuestion: {
+      title: "End the race?",
+      text: "Everyone is ranked by how far they have got.",
+      yes: "End it now",
+      no: "Let it run",
+    },
+    verdicts: {
+      playing: "",
+      won: "You cleared it!",
+      stuck: "No moves left",
+      resigned: "You resigned",
+      timed_out: "Time's up",
+      watching: "A race is on",
+    },
+    othersGoOn: "The others are still racing.",
+    nextRace: "You are watching this one.",
+    watching: "You are watching.",
+  },
+  results: {
+    /** @param {string[]} names @param {boolean} withYou */
+    winners(names, withYou) {
+      if (names.length > 1) return withYou ? "You share first place!" : "A tie for first place!";
+      return withYou ? "You win!" : `${named(names[0])} wins!`;
+    },
+    podium: "Podium",
+    columns: ["#", "Racer", "Result", "Time"],
+    moves: (/** @type {number} */ count) => counted(count, "move"),
+    photoFinish: "Photo finish!",
+    /** @param {string} ahead @param {string} behind @param {number} ms */
+    withinPing: (ahead, behind, ms) =>
+      `${named(ahead)} and ${named(behind)} were ${(ms / 1000).toFixed(2)} s apart, less than the difference in their pings is worth.`,
+    chart: "Cards left over time",
+    replay: "Watch the replay",
+    toLobby: "Lobby and rules",
+  },
+  replay: {
+    title: "Replay",
+    link: "Link to this replay",
+    controls: "Playback",
+    play: "Play",
+    pause: "Pause",
+    time: "Race time",
+    speed: "Speed",
+    speeds: { 1: "1×", 2: "2×", 4: "4×", 8: "8×" },
+    move: (/** @type {number} */ n) => `Move ${n}`,
+    raceIt: "Race this deal",
+    back: "Back to the room",
+  },
+  screen: {
+    joinAt: (/** @type {string} */ address) => `Join at ${address}`,
+  },
+  preferences: {
+    title: "Look and sound",
+    sound: "Sounds",
+    motion: "Animations",
+    fourColours: "Four-colour deck",
+    theme: "Theme",
+    themes: { "": "Like this device", light: "Light", dark: "Dark" },
+  },
+  howToPlay: {
+    title: "How to play",
+    goal: "Everyone gets the same deal. Clear all three peaks before your friends do.",
+    /** @type {Record<string, string[]>} */
+    lessons: {
+      play: [
+        "One up or one down",
+        "Tap a card that is one higher or lower than the card at the bottom. Suits don't matter.",
+      ],
+      wrap: [
+        "Aces go both ways",
+        "An Ace is next to the King and to the 2, so a streak can go round and round.",
+      ],
+      uncover: ["Uncover the peaks", "A card turns over when both cards on top of it are gone."],
+      draw: ["Stuck? Draw", "Tap the face-down pile for a new card. You go through it only once."],
+    },
+    keyboard: "With a keyboard",
+    keys: [
+      ["A 2 … 9 0 J Q K", "Play a card of that rank"],
+      ["← → Enter", "Choose a card, and play it"],
+      ["D", "Draw"],
+      ["U", "Undo, where it is allowed"],
+      ["R", "Have a screen reader read the board"],
+    ],
+  },
+  trouble: {
+    room_not_found: {
+      title: "That room isn't here",
+      text: "Rooms close after a day with nobody in them. Check the code, or ask your friend for a new link.",
+    },
+    room_full: {
+      title: "This room is full",
+      text: "Every seat is taken. Ask the host to add seats, or watch until one comes free.",
+    },
+    room_locked: {
+      title: "This room is locked",
+      text: "The host isn't letting new players in, but you can watch.",
+    },
+    removed: { title: "You were removed", text: "The host has taken your seat in this room." },
+    race_not_found: {
+      title: "That replay isn't here",
+      text: "The link is incomplete, or the replay has expired.",
+    },
+    race_not_over: {
+      title: "This race is still on",
+      text: "Its replay opens as soon as the race is over.",
+    },
+    not_found: { title: "Nothing here", text: "There is no page at this address." },
+    unreachable: {
+      title: "No connection",
+      text: "Can't reach the server. Check your connection and try again.",
+    },
+  },
+};
