@@ -9,6 +9,9 @@ import { words } from "../words.js";
 /** @import {Game} from "../games/game.js" */
 /** @import {Connection} from "../sdk.js" */
 
+const CROWD = 12;
+const CROWD_CALM_MS = 1500;
+
 /** @param {Racer} racer @param {number} index @param {boolean} isYou */
 function createRow(racer, index, isYou) {
   const [place, ping, figure, bubble] = ["place", "ping", "figure", "bubble"].map((name) =>
@@ -34,6 +37,7 @@ export function standings(connection, game) {
   const element = h("ol", { class: "standings", "aria-label": words.race.standings });
   /** @type {ReturnType<typeof createRow>[]} */
   let rows = [];
+  let calm = 0;
 
   /** @param {Race} race */
   function update({ racers, settings }) {
@@ -57,7 +61,18 @@ export function standings(connection, game) {
         isAway ? words.seats.away : words.statuses[progress.status] || pingText(seat?.ping_ms),
       );
     }
+    reorderCalmly();
+  }
+
+  /** A crowd that swapped places with every move could not be read. */
+  function reorderCalmly() {
+    if (rows.length <= CROWD) return reorder();
+    if (calm) return;
     reorder();
+    calm = setTimeout(() => {
+      calm = 0;
+      if (rows.some((row, index) => index && row.score > rows[index - 1].score)) reorderCalmly();
+    }, CROWD_CALM_MS);
   }
 
   function reorder() {
@@ -69,7 +84,7 @@ export function standings(connection, game) {
     rows = ranked;
     element.append(...rows.map((row) => row.element));
     for (const [index, row] of rows.entries()) {
-      if (before[index].width) flyFrom(row.element, before[index], { duration: 350 });
+      if (rows.length <= CROWD) flyFrom(row.element, before[index], { duration: 350 });
     }
   }
 

@@ -14,9 +14,10 @@ const EASE_OUT = "cubic-bezier(.2, .8, .25, 1)";
 export function flyFrom(element, from, timing) {
   if (isStill()) return;
   const to = element.getBoundingClientRect();
+  if (!from.width || !to.width) return;
   const x = from.x + from.width / 2 - (to.x + to.width / 2);
   const y = from.y + from.height / 2 - (to.y + to.height / 2);
-  const start = `translate(${x}px, ${y}px) scale(${from.width / to.width || 1})`;
+  const start = `translate(${x}px, ${y}px) scale(${from.width / to.width})`;
   const all = {
     duration: 240,
     easing: EASE_OUT,
