@@ -1,0 +1,112 @@
+"""The mechanics of Triple Scorpion, on piles of bytes, since searches run through them too.
+
+A card's code is one below that of the card it goes on. Suits lie apart, so that no Ace's code is
+next to a King's. A face-down card has a flag, so a search for a code finds only face-up cards.
+"""
+
+from collections.abc import Iterable
+from operator import eq
+
+from tripeaks_protocol.base import FACE_DOWN
+from tripeaks_server.games.cards import PACK, RANK, RANKS, SUITS, Deck
+
+Piles = tuple[bytes, ...]
+Step = tuple[int, int, int]
+"""A shift's `pile`, `index` and `to`."""
+
+PACKS = 3
+CARDS = PACKS * len(PACK)
+RUN = len(RANKS)
+DOWN = 0x80
+
+CODE = {card: 16 * SUITS.index(card[1]) + RANK[card] + 1 for card in PACK} | {FACE_DOWN: DOWN}
+KINGS = bytes(CODE["K" + suit] for suit in SUITS)
+ACES = bytes(CODE["A" + suit] for suit in SUITS)
+
+_NAME = {code | DOWN: FACE_DOWN for code in CODE.values()} | {
+    code: card for card, code in CODE.items()
+}
+_RUNS = tuple(bytes(range(king, king - RUN, -1)) for king in KINGS)
+_FACE_DOWN_SQUARE = {14: 6, 13: 5}
+_GAP = b"\x7f"
+_MASK = bytes(min(code, DOWN) for code in range(256))
+_NEXT_LOWER = bytes(code - 1 if 0 < code < DOWN else 0 for code in range(256))
+
+
+def is_dealt_face_down(place: int, count: int) -> bool:
+    """Whether the card at this place in the deck starts face down, among `count` piles."""
+    return max(divmod(place, count)) < _FACE_DOWN_SQUARE[count]
+
+
+def deal(deck: Deck, count: int) -> Piles:
+    codes = bytes(
+        CODE[card] | DOWN * is_dealt_face_down(place, count) for place, card in enumerate(deck)
+    )
+    return tuple(_settled(codes[pile::count]) for pile in range(count))
+
+
+def names(pile: bytes) -> list[str]:
+    """As the player sees it."""
+    return [_NAME[code] for code in pile]
+
+
+def from_names(piles: Iterable[Iterable[str]]) -> Piles:
+    return tuple(bytes(map(CODE.__getitem__, pile)) for pile in piles)
+
+
+def masked(piles: Piles) -> Piles:
+    """With all face-down cards alike. Turning one up gives a blank that nothing fits."""
+    return tuple(pile.translate(_MASK) for pile in piles)
+
+
+def steps(piles: Piles) -> list[Step]:
+    """Every legal shift."""
+    table = _GAP + _GAP.join(piles)
+    found = []
+    for to, target in enumerate(piles):
+        for code in (_NEXT_LOWER[target[-1]],) if target else KINGS:
+            at = table.find(code) if code else -1
+            while at > 0:
+                pile = table.count(_GAP, 1, at)
+                index = at - table.rfind(_GAP, 0, at) - 1
+                if pile != to and (target or index):
+                    found.append((pile, index, to))
+                at = table.find(code, at + 1)
+    return found
+
+
+def shifted(piles: Piles, step: Step) -> Piles:
+    """After a legal shift."""
+    pile, index, to = step
+    after = list(piles)
+    after[pile] = _settled(piles[pile][:index])
+    after[to] = _settled(piles[to] + piles[pile][index:])
+    return tuple(after)
+
+
+def is_shuttle(piles: Piles, step: Step) -> bool:
+    """Whether the shift only takes cards from one twin to another."""
+    pile, index, _ = step
+    return index > 0 and piles[pile][index - 1] == piles[pile][index] + 1
+
+
+def turns_or_finishes(before: Piles, step: Step, after: Piles) -> bool:
+    """Whether the shift turned a card up or finished a run."""
+    pile, index, to = step
+    return after[pile] != before[pile][:index] or len(after[to]) != (
+        len(before[to]) + len(before[pile]) - index
+    )
+
+
+def count_links(piles: Iterable[bytes]) -> int:
+    """Face-up cards that lie on the next higher card of their suit."""
+    table = _GAP.join(piles)
+    return sum(map(eq, table.translate(_NEXT_LOWER), table[1:]))
+
+
+def _settled(pile: bytes) -> bytes:
+    while pile.endswith(_RUNS):
+        pile = pile[:-RUN]
+    if pile and pile[-1] & DOWN:
+        return pile[:-1] + bytes((pile[-1] ^ DOWN,))
+    return pile

@@ -1,0 +1,94 @@
+"""The moves and scores of Triple Scorpion."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from tripeaks_protocol.games import AnyMove
+from tripeaks_protocol.settings import Scoring
+from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionOptions
+from tripeaks_server.games.cards import Deck
+from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.triple_scorpion.dead_end import is_dead_end
+from tripeaks_server.games.triple_scorpion.piles import (
+    CARDS,
+    DOWN,
+    KINGS,
+    Piles,
+    Step,
+    count_links,
+    deal,
+    names,
+    shifted,
+    steps,
+)
+
+
+@lru_cache(maxsize=8192)
+def as_move(step: Step) -> Shift:
+    pile, index, to = step
+    return Shift(pile=pile, index=index, to=to)
+
+
+@dataclass(frozen=True, slots=True)
+class TripleScorpion:
+    piles: Piles
+
+    @property
+    def cards_left(self) -> int:
+        return sum(map(len, self.piles))
+
+    @property
+    def links(self) -> int:
+        return count_links(self.piles) + CARDS - self.cards_left
+
+    def legal(self) -> list[Shift]:
+        return [as_move(step) for step in sorted(steps(self.piles))]
+
+    def after(self, move: AnyMove) -> "TripleScorpion":
+        if not isinstance(move, Shift):
+            raise IllegalMove(f"Triple Scorpion has no '{move.kind}' move")
+        self._check_places(move)
+        self._check_fit(move)
+        return TripleScorpion(shifted(self.piles, (move.pile, move.index, move.to)))
+
+    def score(self, scoring: Scoring) -> int:
+        return self.links - CARDS
+
+    def visible(self) -> dict[str, Any]:
+        return {
+            "piles": [names(pile) for pile in self.piles],
+            "links": self.links,
+            "dead_end": is_dead_end(self.piles),
+        }
+
+    def _check_places(self, move: Shift) -> None:
+        count = len(self.piles)
+        if not (0 <= move.pile < count and 0 <= move.to < count):
+            raise IllegalMove(f"there is no such pile: they run from 0 to {count - 1}")
+        source = self.piles[move.pile]
+        if not source:
+            raise IllegalMove(f"pile {move.pile} is empty")
+        if not 0 <= move.index < len(source):
+            raise IllegalMove(
+                f"there is no such card in pile {move.pile}: they run from 0 to {len(source) - 1}"
+            )
+        if source[move.index] & DOWN:
+            raise IllegalMove(f"card {move.index} of pile {move.pile} is face down")
+        if move.to == move.pile:
+            raise IllegalMove("cards must go to another pile")
+
+    def _check_fit(self, move: Shift) -> None:
+        code, target = self.piles[move.pile][move.index], self.piles[move.to]
+        if target:
+            if target[-1] != code + 1:
+                card, last = names(bytes((code, target[-1])))
+                raise IllegalMove(f"{card} is not the next card below {last} in its suit")
+        elif code not in KINGS:
+            raise IllegalMove("an empty pile takes only a King")
+        elif move.index == 0:
+            raise IllegalMove("moving a whole pile to an empty one changes nothing")
+
+
+def lay_out(deck: Deck, options: TripleScorpionOptions) -> TripleScorpion:
+    return TripleScorpion(deal(deck, options.piles))
