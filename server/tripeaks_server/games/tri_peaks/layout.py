@@ -1,6 +1,7 @@
 """The shape of the peaks. A set of slots is a bit mask, with bit i for slot i."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 PEAKS = 3
 # Each row's slots, by how far from the left edge they lie, in half card widths.
@@ -13,7 +14,7 @@ _ROWS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Layout:
     covers: tuple[int, ...]
     """For each slot, the slots that lie on it."""
@@ -35,6 +36,22 @@ class Layout:
     @property
     def full(self) -> int:
         return (1 << self.size) - 1
+
+    @cached_property
+    def beneath(self) -> tuple[tuple[int, ...], ...]:
+        """For each slot, the slots that it lies on."""
+        return tuple(
+            tuple(other for other, covers in enumerate(self.covers) if covers >> slot & 1)
+            for slot in range(self.size)
+        )
+
+    @cached_property
+    def buried(self) -> tuple[int, ...]:
+        """For each slot, how many cards can't be played before it is."""
+        below: list[set[int]] = []
+        for beneath in self.beneath:
+            below.append(set(beneath).union(*(below[other] for other in beneath)))
+        return tuple(map(len, below))
 
     def uncovered(self, remaining: int) -> list[int]:
         return [

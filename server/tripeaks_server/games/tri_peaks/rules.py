@@ -1,13 +1,14 @@
 """The moves and scores of Tri Peaks."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from tripeaks_protocol.base import FACE_DOWN
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Scoring
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
-from tripeaks_server.games.cards import RANK, RANKS, Card, Deck, is_red
+from tripeaks_server.games.cards import PACK, RANK, RANKS, Card, Deck, is_red
 from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.games.tri_peaks.layout import EXTRA_ROW, PEAKS, STANDARD, Layout
 
@@ -24,6 +25,14 @@ def are_neighbours(card: Card, other: Card) -> bool:
 
 def fits(card: Card, waste: Card, alternate_colors: bool) -> bool:
     return are_neighbours(card, waste) and not (alternate_colors and is_red(card) == is_red(waste))
+
+
+@cache
+def fitting(alternate_colors: bool) -> dict[Card, Deck]:
+    """For each card, those that can be played on it, which are also those it can be played on."""
+    return {
+        waste: tuple(card for card in PACK if fits(card, waste, alternate_colors)) for waste in PACK
+    }
 
 
 def layout_of(options: TriPeaksOptions) -> Layout:
