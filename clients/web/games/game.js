@@ -1,4 +1,4 @@
-/** What the app needs of a game, and what it does with any of them. */
+/** What the app needs of a game. */
 
 import { triPeaks } from "./tri_peaks/index.js";
 
@@ -38,21 +38,4 @@ export async function loadGame(settings) {
   return /** @type {Game} */ (
     /** @type {unknown} */ (await loaders[/** @type {"tri_peaks"} */ (settings.game)]())
   );
-}
-
-/**
- * A finished run's board as dealt, and after each move.
- * @param {Game} game
- * @param {{settings: Settings, deck: string[]}} replay
- * @param {Move[]} moves
- */
-export function playOut(game, { settings, deck }, moves) {
-  const line = [game.deal(settings, deck)];
-  const boards = [line[0]];
-  for (const move of moves) {
-    if (move.kind === "undo") line.pop();
-    else line.push(game.after(line[line.length - 1], move, settings, deck));
-    boards.push({ ...line[line.length - 1], n: boards.length });
-  }
-  return boards;
 }

@@ -1,6 +1,7 @@
 /** A finished race: every board side by side, on one scrubber. */
 
-import { loadGame, playOut } from "../games/game.js";
+import { loadGame } from "../games/game.js";
+import { playOut } from "../games/play_out.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { asPlayer, client } from "../session.js";

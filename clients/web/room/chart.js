@@ -1,6 +1,6 @@
 /** Cards left over time, a line for each racer. */
 
-import { playOut } from "../games/game.js";
+import { playOut } from "../games/play_out.js";
 import { h, svg } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { hue, nameTag } from "../ui/people.js";

@@ -26,10 +26,10 @@ export function nextRaceBar(connection, isRematch) {
     const ready = racers.filter((seat) => seat.ready).length;
     const status = text.status(ready, racers.length, room.settings, isRematch);
     redraw(note, status, () => [status]);
-    redraw(buttons, [me?.ready, me?.sitting_out, isHost, isAlone], () => {
+    const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
+    redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo], () => {
       if (!me)
         return [button(text.takeSeat, () => navigate(location.pathname), { class: "primary" })];
-      const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
       const label = me.ready ? text.notReady : isRematch ? text.rematch : text.ready;
       const leads = isSolo || me.sitting_out;
       return [

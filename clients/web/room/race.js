@@ -30,6 +30,8 @@ export function raceView(connection, race, game, signal) {
   const tip = h("p", { class: "tip", role: "status" });
   const hand = new Hand(connection, game, settings, {
     moved(board) {
+      // Not at the next frame: a key pressed before then must find the board as it now is.
+      table.show(board, true);
       tip.replaceChildren();
       sounds.move("streak" in board ? board.streak : 1);
     },
