@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-COMMANDS = ["serve", "demo", "deal", "verify"]
+COMMANDS = ["serve", "demo", "deal", "solve", "verify"]
 
 
 class LazyGroup(click.Group):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, takewhile
 
 from tripeaks_protocol.refusal import quoted
 from tripeaks_server.games.cards import PACK, RANK, Card, Deck
@@ -19,6 +21,39 @@ _MOST_CARDS_NAMED = 4
 
 class DeckError(ValueError):
     """The text is not a deck; the message says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Lines of a text that are meant as one deck, or as a title."""
+
+    first_line: int
+    last_line: int
+    words: list[str]
+
+    @property
+    def place(self) -> str:
+        first, last = self.first_line, self.last_line
+        return f"line {first}" if first == last else f"lines {first} to {last}"
+
+
+def split_decks(text: str) -> tuple[list[Passage], list[Passage]]:
+    """The title lines of a text, and its one-pack decks, unchecked. No word is left out.
+
+    A deck is a line, a paragraph or the whole text.
+    """
+    numbered = enumerate(map(split_cards, text.splitlines()), start=1)
+    lines = [Passage(number, number, words) for number, words in numbered if words]
+    titles = list(takewhile(_is_title, lines[:-1]))
+    lines = lines[len(titles) :]
+    if whole := _as_one_deck(lines):
+        return titles, whole
+    decks = []
+    # Lines with no gap between them have numbers that run level with their indexes.
+    for _, group in groupby(enumerate(lines), key=lambda pair: pair[1].first_line - pair[0]):
+        paragraph = [line for _, line in group]
+        decks += _as_one_deck(paragraph) or paragraph
+    return titles, decks
 
 
 def read_deck(text: str, packs: int = 1) -> Deck:
@@ -49,6 +84,20 @@ def check_deck(cards: Sequence[str], packs: int = 1) -> Deck:
         size = "" if len(cards) == len(PACK) * packs else f"{len(cards)} cards: "
         raise DeckError(size + "; ".join(faults))
     return tuple(cards)
+
+
+def _is_title(line: Passage) -> bool:
+    # A title may hold a word such as "as", and a very long word is a deck with no spaces.
+    cards = sum(word in RANK for word in line.words)
+    return 2 * cards < len(line.words) and all(len(word) < len(PACK) for word in line.words)
+
+
+def _as_one_deck(lines: list[Passage]) -> list[Passage]:
+    """The lines joined, if they come to about one deck and none is a deck by itself."""
+    words = [word for line in lines for word in line.words]
+    if not 0 < len(words) < 1.5 * len(PACK) or any(len(line.words) == len(PACK) for line in lines):
+        return []
+    return [Passage(lines[0].first_line, lines[-1].last_line, words)]
 
 
 def _canonical(word: str) -> str:

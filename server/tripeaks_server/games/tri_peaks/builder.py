@@ -1,10 +1,11 @@
 """Winnable deals with no search.
 
-A simple player plays a game whose cards are chosen only as they turn face up, and now and then
-luck chooses one that helps. If the game is won, its moves are the proof.
+A game is played whose cards are chosen only as they turn face up, and luck tilts each choice
+towards a card that helps. If the game is won, its moves are the proof.
 """
 
-from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from tripeaks_protocol.games import AnyMove
@@ -15,10 +16,25 @@ from tripeaks_server.games.interface import Winnable
 from tripeaks_server.games.tri_peaks.difficulty import SimplePlayer, band_of
 from tripeaks_server.games.tri_peaks.rules import DRAW, PLAYS, fitting, lay_out, layout_of
 
-# The chance that a card is chosen to help, by (extra_row, alternate_colors).
-_LUCK = {(False, False): 0.0, (True, False): 0.4, (False, True): 0.4, (True, True): 0.8}
-_CANDIDATES = 6
-_GAMES_PER_CANDIDATE = 16
+
+@dataclass(frozen=True, slots=True)
+class _Luck:
+    best_of: int
+    """A draw is whichever of this many cards starts the longest run."""
+    run_goes_on: float
+    """The chance that a card turned up is chosen to lengthen the run."""
+
+
+# By (extra_row, alternate_colors). More luck builds sooner, but makes games shorter.
+_LUCK = {
+    (False, False): _Luck(1, 0.0),
+    (True, False): _Luck(3, 0.4),
+    (False, True): _Luck(4, 0.45),
+    (True, True): _Luck(13, 0.85),
+}
+_EASY_EXTRA_ROW = _Luck(8, 0.7)
+_CANDIDATES = 4
+_GAMES_PER_CANDIDATE = 14
 
 
 def build(options: TriPeaksOptions, difficulty: Difficulty, secret: str) -> Winnable:
@@ -26,7 +42,7 @@ def build(options: TriPeaksOptions, difficulty: Difficulty, secret: str) -> Winn
     chance, band = Random(secret), band_of(options, difficulty)
     misses: dict[Winnable, float] = {}
     for _ in range(_CANDIDATES):
-        deal = lucky_deal(options, chance)
+        deal = lucky_deal(options, difficulty, chance)
         player = SimplePlayer(lay_out(deal.deck, options).table, chance)
         misses[deal] = band.miss(player.win_rate(_GAMES_PER_CANDIDATE))
         if not misses[deal]:
@@ -34,59 +50,70 @@ def build(options: TriPeaksOptions, difficulty: Difficulty, secret: str) -> Winn
     return min(misses, key=misses.__getitem__)
 
 
-def lucky_deal(options: TriPeaksOptions, chance: Random) -> Winnable:
+def lucky_deal(options: TriPeaksOptions, difficulty: Difficulty, chance: Random) -> Winnable:
+    luck = _LUCK[options.extra_row, options.alternate_colors]
+    if difficulty == "easy" and options == TriPeaksOptions(extra_row=True):
+        luck = _EASY_EXTRA_ROW
     while True:
-        if deal := _LuckyGame(options, chance).play():
+        if deal := _LuckyGame(options, luck, chance).play():
             return deal
 
 
 class _LuckyGame:
-    def __init__(self, options: TriPeaksOptions, chance: Random) -> None:
+    def __init__(self, options: TriPeaksOptions, luck: _Luck, chance: Random) -> None:
+        self._luck = luck
         self._chance = chance
-        self._luck = _LUCK[options.extra_row, options.alternate_colors]
         self._fit = fitting(options.alternate_colors)
         self._layout = layout_of(options)
         self._remaining = self._layout.full
-        self._undealt = dict.fromkeys(sorted(PACK, key=lambda _: chance.random()))
-        self._cards: dict[int, Card] = {}
-        self._face_up: dict[Card, int] = {}
-        for slot in self._layout.uncovered(self._remaining):
-            self._turn_up(slot, ())
+        self._undealt = sorted(PACK, key=lambda _: chance.random())
+        self._cards = {s: self._undealt.pop() for s in self._layout.uncovered(self._remaining)}
+        self._face_up = {card: slot for slot, card in self._cards.items()}
 
     def play(self) -> Winnable | None:
         wastes: list[Card] = []
         line: list[AnyMove] = []
         for _ in range(len(PACK) - self._layout.size):
-            wastes.append(self._deal(self._face_up))
-            line += self._run(wastes[-1])
+            wastes.append(self._draw())
+            line += self._play_on(wastes[-1])
             if not self._remaining:
                 peaks = [self._cards[slot] for slot in range(self._layout.size)]
                 return Winnable((*peaks, *wastes, *self._undealt), tuple(line))
             line.append(DRAW)
         return None
 
-    def _run(self, waste: Card) -> list[AnyMove]:
+    def _draw(self) -> Card:
+        offered = self._undealt[: self._luck.best_of]
+        card = max(offered, key=lambda waste: len(self._lengthen([waste])))
+        self._undealt.remove(card)
+        return card
+
+    def _play_on(self, waste: Card) -> list[AnyMove]:
         plays: list[AnyMove] = []
-        while choices := [card for card in self._fit[waste] if card in self._face_up]:
-            waste = self._chance.choice(choices)
-            slot = self._face_up.pop(waste)
+        run = self._lengthen([waste])
+        # The run grows while it is played, as cards turn up.
+        for card in islice(run, 1, None):
+            slot = self._face_up.pop(card)
             self._remaining ^= 1 << slot
             plays.append(PLAYS[slot])
             for other in self._layout.beneath[slot]:
                 if not self._remaining & self._layout.covers[other]:
-                    self._turn_up(other, (waste,))
+                    self._turn_up(other, run[-1])
+                    self._lengthen(run)
         return plays
 
-    def _turn_up(self, slot: int, to_fit: Iterable[Card]) -> None:
-        self._cards[slot] = card = self._deal(to_fit)
-        self._face_up[card] = slot
+    def _lengthen(self, run: list[Card]) -> list[Card]:
+        """Adds face-up cards to a run for as long as one fits."""
+        for card in self._fit[run[-1]]:
+            if card in self._face_up and card not in run:
+                run.append(card)
+                return self._lengthen(run)
+        return run
 
-    def _deal(self, to_fit: Iterable[Card]) -> Card:
-        """The next card of the pack or, with luck, one that fits one of these."""
-        card = next(iter(self._undealt))
-        if self._chance.random() < self._luck and (
-            helpful := [c for other in to_fit for c in self._fit[other] if c in self._undealt]
-        ):
-            card = self._chance.choice(helpful)
-        del self._undealt[card]
-        return card
+    def _turn_up(self, slot: int, end_of_run: Card) -> None:
+        card = self._undealt[0]
+        if self._chance.random() < self._luck.run_goes_on:
+            card = next(filter(self._fit[end_of_run].__contains__, self._undealt), card)
+        self._undealt.remove(card)
+        self._cards[slot] = card
+        self._face_up[card] = slot

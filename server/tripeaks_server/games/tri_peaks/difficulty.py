@@ -27,9 +27,9 @@ class Band:
 # The floors of easy, medium and hard, by (extra_row, alternate_colors).
 _FLOORS = {
     (False, False): (0.70, 0.35, 0.05),
-    (True, False): (0.50, 0.20, 0.02),
+    (True, False): (0.40, 0.15, 0.02),
     (False, True): (0.60, 0.30, 0.03),
-    (True, True): (0.40, 0.15, 0.02),
+    (True, True): (0.50, 0.20, 0.02),
 }
 
 

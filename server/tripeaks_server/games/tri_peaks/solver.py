@@ -22,7 +22,7 @@ _TRIALS = ((20, -1.5), (100, -0.5), (1000, 2.0))
 
 def find(options: TriPeaksOptions, difficulty: Difficulty, secret: str) -> Winnable | None:
     chance, band = Random(secret), band_of(options, difficulty)
-    for deck, seed in _candidates(options, chance):
+    for deck, seed in _candidates(options, difficulty, chance):
         start = lay_out(deck, options)
         if difficulty == "any" or _is_in(band, start.table, chance):
             reach = Reach(start)
@@ -44,13 +44,16 @@ def study(deck: Deck, options: TriPeaksOptions, lines: Sequence[Line]) -> Study:
     return Study(True, best, len(best), reach.most_cards, slips)
 
 
-def _candidates(options: TriPeaksOptions, chance: Random) -> Iterator[tuple[Deck, str | None]]:
+def _candidates(
+    options: TriPeaksOptions, difficulty: Difficulty, chance: Random
+) -> Iterator[tuple[Deck, str | None]]:
     """Shuffles first, and then built deals, for the bands where shuffles seldom land."""
-    for _ in range(_SHUFFLES):
+    hopeless = options.extra_row and options.alternate_colors
+    for _ in range(0 if hopeless else _SHUFFLES):
         seed = chance.randbytes(16).hex()
         yield shuffled(seed), seed
     for _ in range(_BUILT_DEALS):
-        yield lucky_deal(options, chance).deck, None
+        yield lucky_deal(options, difficulty, chance).deck, None
 
 
 def _is_in(band: Band, table: Table, chance: Random) -> bool:
