@@ -7,7 +7,7 @@ from pydantic import Field
 from tripeaks_protocol.base import Id, Model
 from tripeaks_protocol.chat import ChatText
 from tripeaks_protocol.games import Move
-from tripeaks_protocol.settings import SettingsChange
+from tripeaks_protocol.settings import SettingsChange, Strength
 
 MAX_COMMAND_ID = 2**53 - 1
 MAX_KEY_LENGTH = 255
@@ -82,6 +82,13 @@ class Resign(KeyedCommand):
     race: Id
 
 
+class Hint(KeyedCommand):
+    """When racing alone: ask for a move, chosen from face-up cards. The run then sets no record."""
+
+    type: Literal["hint"] = "hint"
+    race: Id
+
+
 class Leave(KeyedCommand):
     """Resign, free the seat, and close the socket after the ack."""
 
@@ -121,6 +128,13 @@ class RemovePlayer(KeyedCommand):
     player: Id
 
 
+class AddBot(KeyedCommand):
+    """Host only: seat a bot, between races. `remove_player` takes it away."""
+
+    type: Literal["add_bot"] = "add_bot"
+    strength: Strength = "skilled"
+
+
 class EndRace(KeyedCommand):
     """Host only: end the race now, or call off its countdown."""
 
@@ -136,7 +150,17 @@ class HandOver(KeyedCommand):
 
 
 RoomCommand = (
-    Ready | SitOut | Say | Start | Leave | Configure | Lock | RemovePlayer | EndRace | HandOver
+    Ready
+    | SitOut
+    | Say
+    | Start
+    | Leave
+    | Configure
+    | Lock
+    | RemovePlayer
+    | EndRace
+    | HandOver
+    | AddBot
 )
-AnyCommand = Join | MakeMove | Resign | Sync | Ping | RoomCommand
+AnyCommand = Join | MakeMove | Resign | Hint | Sync | Ping | RoomCommand
 Command = Annotated[AnyCommand, Field(discriminator="type")]

@@ -22,6 +22,7 @@ class ErrorCode(StrEnum):
     WRONG_PHASE = "wrong_phase"
     CHAT_OFF = "chat_off"
     NO_RACERS = "no_racers"
+    NO_HINT = "no_hint"
     NOT_RACING = "not_racing"
     OUT_OF_ORDER = "out_of_order"
     ILLEGAL_MOVE = "illegal_move"

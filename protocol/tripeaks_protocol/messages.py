@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tripeaks_protocol.base import Instant, Model, is_none
 from tripeaks_protocol.chat import ChatLine
-from tripeaks_protocol.games import Board
+from tripeaks_protocol.games import Board, Move
 from tripeaks_protocol.rooms import Progress, Room
 
 
@@ -31,6 +31,8 @@ class Ack(Model):
     id: int | None
     board: Board | None = Field(default=None, exclude_if=is_none)
     """After `move` and `resign`."""
+    hint: Move | None = Field(default=None, exclude_if=is_none)
+    """After `hint`."""
     now: Instant | None = Field(default=None, exclude_if=is_none)
     """After `ping`."""
 

@@ -21,6 +21,8 @@ class Player(Model):
 
     id: str
     name: str
+    bot: bool = False
+    """A program, and not a person."""
 
 
 class Credentials(Model):

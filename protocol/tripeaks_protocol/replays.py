@@ -23,6 +23,7 @@ class Run(Model):
     ended_ms: int
     """Since the start of the race."""
     moves: list[TimedMove]
+    bot: bool = False
     ping_ms: int | None = None
 
 
@@ -36,5 +37,6 @@ class Replay(Model):
     """The seed that shuffles to `deck`, if there is one."""
     salt: str
     commitment: str
+    hinted: bool = False
     results: list[Result]
     runs: list[Run]

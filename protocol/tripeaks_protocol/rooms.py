@@ -4,7 +4,7 @@ from typing import Literal
 
 from tripeaks_protocol.base import Instant, Model, Status
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.settings import Settings
+from tripeaks_protocol.settings import Settings, Strength
 
 Phase = Literal["lobby", "countdown", "racing", "results"]
 
@@ -23,6 +23,8 @@ class Seat(Racer):
     connected: bool
     sitting_out: bool = False
     """Seated, but not racing: a host who only runs the room, say."""
+    strength: Strength | None = None
+    """Set for a bot that the server plays."""
 
 
 class Result(Model):
@@ -49,6 +51,8 @@ class Race(Model):
     """What this race is played by; the room's settings may have changed since it ended."""
     racers: list[Racer]
     """Who is in the race, seated still or not."""
+    hinted: bool = False
+    """A hint was taken, so the run sets no record."""
     results: list[Result] | None
     """Best first; null until the race is over."""
 

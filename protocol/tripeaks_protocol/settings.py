@@ -11,6 +11,7 @@ from tripeaks_protocol.tri_peaks import TriPeaksOptions
 
 Scoring = Literal["time", "cards", "streak"]
 Difficulty = Literal["any", "easy", "medium", "hard"]
+Strength = Literal["casual", "skilled", "expert"]
 MAX_PLAYERS = 64
 
 

@@ -9,6 +9,7 @@ from tripeaks_server.games.shuffle import shuffled
 
 DEALS = [
     {"kind": "random"},
+    {"kind": "winnable"},
     {"kind": "seed", "seed": "a seed nobody may see"},
     {"kind": "deck", "deck": shuffled("a pasted deck")},
 ]
@@ -26,9 +27,18 @@ def seen_in(run, deck):
 
 async def pry(person, code, race):
     """Asks for everything, in every way that might be answered or refused."""
-    for path in (f"rooms/{code}", f"rooms/{code}/snapshot", f"races/{race}"):
+    for path in (
+        f"rooms/{code}",
+        f"rooms/{code}/snapshot",
+        f"races/{race}",
+        f"races/{race}/analysis",
+    ):
         await person.request("GET", f"/v1/{path}")
-    commands = [{"type": "join", "role": "spectator"}, {"type": "sync"}]
+    commands = [
+        {"type": "join", "role": "spectator"},
+        {"type": "sync"},
+        {"type": "hint", "race": race},
+    ]
     commands += [{"type": "start", "same_deal": True}, {"type": "configure", "settings": {}}]
     for move in (play(0), play(9), play(99), UNDO):
         commands += [{"type": "move", "race": race, "n": n, "move": move} for n in (1, 2, 500)]

@@ -100,6 +100,11 @@ export class Client {
     return this.#call("GET", `races/${encodeURIComponent(race)}`);
   }
 
+  /** @type {(race: string) => Promise<Wire.Analysis>} */
+  async getAnalysis(race) {
+    return this.#call("GET", `races/${encodeURIComponent(race)}/analysis`);
+  }
+
   /**
    * Takes or resumes a seat.
    * @param {string} room A code or an invite link.

@@ -173,6 +173,16 @@ export class Connection {
     return this.#boardAfter(await this.send({ type: "resign", race: this.#race("not_racing") }));
   }
 
+  /** A move chosen from face-up cards, when racing alone. The run then sets no record. */
+  async hint() {
+    return (await this.send({ type: "hint", race: this.#race("not_racing") })).hint;
+  }
+
+  /** @param {import("./protocol.js").AddBot["strength"]} [strength] */
+  async addBot(strength) {
+    await this.send({ type: "add_bot", strength });
+  }
+
   async ready(ready = true) {
     await this.send({ type: "ready", ready });
   }

@@ -5,9 +5,11 @@ export type Board =
   | TripleScorpionBoard;
 
 export type Command =
+  | AddBot
   | Configure
   | EndRace
   | HandOver
+  | Hint
   | Join
   | Leave
   | Lock
@@ -42,8 +44,35 @@ export interface Ack {
   id: number | null;
   /** After `move` and `resign`. */
   board?: TriPeaksBoard | TripleScorpionBoard | null;
+  /** After `hint`. */
+  hint?: Play | Draw | Shift | Undo | null;
   /** After `ping`. */
   now?: number | null;
+}
+
+/** Host only: seat a bot, between races. `remove_player` takes it away. */
+export interface AddBot {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "add_bot";
+  strength?: "casual" | "skilled" | "expert";
+}
+
+/** A deal, solved with every card known. Null means that the game's solver can't tell. */
+export interface Analysis {
+  race: string;
+  note: string;
+  winnable: boolean | null;
+  /** The fewest moves that win. */
+  par: number | null;
+  /** The most cards that any line clears. */
+  most_cards: number | null;
+  /** A winning line: a shortest one, if `par` is known. */
+  line: (Play | Draw | Shift | Undo)[] | null;
+  /** Empty for a game whose solver is not exact. */
+  runs: RunAnalysis[];
 }
 
 /** What the boards of all games have in common. */
@@ -158,6 +187,16 @@ export interface Health {
   status: "ok";
 }
 
+/** When racing alone: ask for a move, chosen from face-up cards. The run then sets no record. */
+export interface Hint {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "hint";
+  race: string;
+}
+
 /** Take or resume a seat, or watch. It comes first on a socket; a snapshot answers it. */
 export interface Join {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
@@ -234,6 +273,8 @@ export interface Play {
 export interface Player {
   id: string;
   name: string;
+  /** A program, and not a person. */
+  bot: boolean;
 }
 
 /** A new name. A room shows it from the next time you join. */
@@ -281,6 +322,8 @@ export interface Race {
   settings: Settings;
   /** Who is in the race, seated still or not. */
   racers: Racer[];
+  /** A hint was taken, so the run sets no record. */
+  hinted: boolean;
   /** Best first; null until the race is over. */
   results: Result[] | null;
 }
@@ -289,6 +332,8 @@ export interface Race {
 export interface Racer {
   id: string;
   name: string;
+  /** A program, and not a person. */
+  bot: boolean;
   /** Their socket's round trip, as the server measures it. */
   ping_ms: number | null;
 }
@@ -327,6 +372,7 @@ export interface Replay {
   seed: string | null;
   salt: string;
   commitment: string;
+  hinted: boolean;
   results: Result[];
   runs: Run[];
 }
@@ -382,7 +428,19 @@ export interface Run {
   /** Since the start of the race. */
   ended_ms: number;
   moves: TimedMove[];
+  bot: boolean;
   ping_ms: number | null;
+}
+
+/** Where one run went wrong. The fields are null if it never threw a win away. */
+export interface RunAnalysis {
+  player: string;
+  /** The `n` of the move after which the deal could no longer be won. */
+  lost_at: number | null;
+  /** A move in its place that would have kept the win alive. */
+  better_move: Play | Draw | Shift | Undo | null;
+  /** The card that `better_move` plays; null for a draw. */
+  better_card: string | null;
 }
 
 /** Say something in the room's chat. */
@@ -400,12 +458,16 @@ export interface Say {
 export interface Seat {
   id: string;
   name: string;
+  /** A program, and not a person. */
+  bot: boolean;
   /** Their socket's round trip, as the server measures it. */
   ping_ms: number | null;
   ready: boolean;
   connected: boolean;
   /** Seated, but not racing: a host who only runs the room, say. */
   sitting_out: boolean;
+  /** Set for a bot that the server plays. */
+  strength: "casual" | "skilled" | "expert" | null;
 }
 
 /** The deck that a seed shuffles to, in every race. */

@@ -19,6 +19,7 @@ from tripeaks_client.outbox import new_key
 from tripeaks_client.timing import Backoff, Timing
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, encode, plain
+from tripeaks_protocol.analysis import Analysis
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.commands import Join
 from tripeaks_protocol.errors import ErrorCode
@@ -132,6 +133,11 @@ class BaseClient(Generic[C]):
     def get_replay(self, race: str) -> Steps[Replay]:
         """A finished race, by its id."""
         return self._call("GET", "/v1/races/{id}", Replay, id=race)
+
+    @verb
+    def get_analysis(self, race: str) -> Steps[Analysis]:
+        """What the solver makes of a finished race."""
+        return self._call("GET", "/v1/races/{id}/analysis", Analysis, id=race)
 
     def _connect(self, room: str, join: Join, on_event: Listener | None) -> C:
         self._check_open()

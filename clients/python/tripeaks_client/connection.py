@@ -22,6 +22,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.messages import Ack
 from tripeaks_protocol.rooms import Progress, Result, Room
+from tripeaks_protocol.settings import Strength
 
 T = TypeVar("T")
 
@@ -159,6 +160,14 @@ class BaseConnection(ABC):
         return self._board_after(ack)
 
     @verb
+    def hint(self) -> Steps[AnyMove]:
+        """A move chosen from face-up cards, when racing alone. The run then sets no record."""
+        ack = yield from self._send(commands.Hint, race=self._race_id(ErrorCode.NOT_RACING))
+        if ack.hint is None:
+            raise BadResponse("the answer to 'hint' holds no hint")
+        return ack.hint
+
+    @verb
     def leave(self) -> Steps[None]:
         """Resign, free your seat and end the connection. `close` alone keeps the seat."""
         yield from self._send(commands.Leave)
@@ -191,6 +200,11 @@ class BaseConnection(ABC):
     def lock(self, locked: bool = True) -> Steps[None]:
         """Stop giving out seats, or start again."""
         yield from self._send(commands.Lock, locked=locked)
+
+    @verb
+    def add_bot(self, strength: Strength = "skilled") -> Steps[None]:
+        """Seat a bot that the server plays."""
+        yield from self._send(commands.AddBot, strength=strength)
 
     @verb
     def remove_player(self, player: str) -> Steps[None]:

@@ -2,10 +2,12 @@ import { cardPicture } from "../games/card.js";
 import { navigate } from "../router.js";
 import { roomCode } from "../sdk.js";
 import { asPlayer, client } from "../session.js";
+import { recall, remember } from "../storage.js";
 import { button } from "../ui/buttons.js";
 import { h, set } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { framed, heading } from "../ui/frame.js";
+import { gameSwitch } from "../ui/game_switch.js";
 import { nameField } from "../ui/name_field.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words.js";
@@ -24,15 +26,23 @@ const COVER = /** @type {const} */ ([
 export function homePage({ show }) {
   const text = words.home;
   const name = nameField();
+  /** @type {import("../ui/game_switch.js").GameName} */
+  let game = recall("game") === "triple_scorpion" ? "triple_scorpion" : "tri_peaks";
+  const games = gameSwitch((chosen) => {
+    game = chosen;
+    remember({ game });
+    games.show(game);
+  });
+  games.show(game);
 
   async function raceAFriend() {
-    const room = await asPlayer(() => client.createRoom({}), name.input.value);
+    const room = await asPlayer(() => client.createRoom({ game }), name.input.value);
     navigate(`/r/${room.code}`);
   }
 
   async function playSolo() {
     const room = await asPlayer(
-      () => client.createRoom({ max_players: 1, countdown_s: 0 }),
+      () => client.createRoom({ game, max_players: 1, countdown_s: 0 }),
       name.input.value,
     );
     await client.send(room.code, { type: "start" });
@@ -67,6 +77,7 @@ export function homePage({ show }) {
         form(
           { class: "stack" },
           () => race.click(),
+          games.element,
           name.element,
           race,
           button(text.playSolo, playSolo),

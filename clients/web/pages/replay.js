@@ -2,6 +2,7 @@
 
 import { loadGame } from "../games/game.js";
 import { playOut } from "../games/play_out.js";
+import { hindsight, verdictOn } from "../room/hindsight.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { asPlayer, client } from "../session.js";
@@ -18,6 +19,7 @@ import { words } from "../words.js";
 /** @import {Game} from "../games/game.js" */
 
 const text = words.replay;
+const LINE_MOVE_MS = 900;
 
 /**
  * @param {Replay} replay
@@ -50,7 +52,7 @@ function runPanel(replay, game, run, index, rank) {
     if (n !== shown) table.show(boards[n], n === shown + 1 && n > 0);
     shown = n;
   }
-  return { element, showAt };
+  return { element, showAt, point: table.point };
 }
 
 /**
@@ -117,7 +119,7 @@ function scrubber(duration, onTime, signal) {
     readout,
     speeds.set(1),
   );
-  return { element, seek, start };
+  return { element, seek, start, stop };
 }
 
 /** @param {Replay} replay */
@@ -134,17 +136,50 @@ async function raceThisDeal({ settings, deck }) {
 
 /** @type {import("../router.js").Page} */
 export async function page({ show, signal }, id) {
-  const [replay, { origin }] = await Promise.all([client.getReplay(id), sharedOrigin()]);
+  const query = new URLSearchParams(location.search);
+  const [replay, { origin }, analysis] = await Promise.all([
+    client.getReplay(id),
+    sharedOrigin(),
+    client.getAnalysis(id),
+  ]);
   const game = await loadGame(replay.settings);
-  const panels = finishersOf(replay).map(({ index, place }) =>
-    runPanel(replay, game, replay.runs[index], index, words.ordinal(place)),
-  );
-  const duration = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
+  const line = query.has("line") ? analysis.line : null;
+  const raced = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
+  const duration = Math.max(raced, (line?.length ?? 0) * LINE_MOVE_MS);
+  const panels = finishersOf(replay).map(({ index, place }) => {
+    const run = replay.runs[index];
+    const panel = runPanel(replay, game, run, index, words.ordinal(place));
+    const slip = analysis.runs.find(({ player }) => player === run.player);
+    const verdict = verdictOn(analysis, run);
+    const showSlip = () => {
+      if (!slip?.lost_at || !slip.better_move) return;
+      const justBefore = run.moves[slip.lost_at - 1].at_ms - 1;
+      controls.stop();
+      controls.seek(justBefore);
+      panel.point(slip.better_move);
+    };
+    if (verdict)
+      panel.element.append(
+        slip?.lost_at ? button(verdict, showSlip, { class: "small" }) : h("small", {}, verdict),
+      );
+    return panel;
+  });
+  if (line) {
+    const moves = line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS }));
+    const run = {
+      name: words.analysis.solver,
+      moves,
+      status: /** @type {const} */ ("won"),
+      ended_ms: line.length * LINE_MOVE_MS,
+    };
+    panels.unshift(runPanel(replay, game, run, replay.runs.length, ""));
+  }
   const showAt = (/** @type {number} */ ms) => {
     for (const panel of panels) panel.showAt(ms >= duration ? Infinity : ms);
   };
   const controls = scrubber(duration, showAt, signal);
-  const room = new URLSearchParams(location.search).get("room");
+  const room = query.get("room");
+  query.set("line", "");
   show(
     framed(
       "replay",
@@ -161,9 +196,15 @@ export async function page({ show, signal }, id) {
         { class: "runs", "data-game": replay.settings.game },
         ...panels.map((panel) => panel.element),
       ),
+      h(
+        "section",
+        { class: "panel" },
+        hindsight(analysis, !line && `${location.pathname}?${query}`),
+      ),
       controls.element,
     ),
     text.title,
   );
   controls.seek(0);
+  if (line) controls.start();
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { stopwatch } from "../ui/format.js";
-import { avatar, nameTag, pingText } from "../ui/people.js";
+import { avatar, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words.js";
 import { isPhotoFinish } from "./photo_finish.js";
 
@@ -80,7 +80,7 @@ export function resultsTable(finishers, settings, you) {
     const notes = [
       words.statuses[finisher.status],
       words.results.moves(finisher.moves),
-      pingText(finisher.ping_ms),
+      racerNote(finisher),
     ];
     const who = h(
       "span",

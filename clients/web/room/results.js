@@ -8,6 +8,7 @@ import { sounds } from "../ui/sound.js";
 import { words } from "../words.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
+import { hindsight, verdictOn } from "./hindsight.js";
 import { nextRaceBar } from "./next_race.js";
 import { finishersIn, photoFinishes, podium, resultsTable } from "./podium.js";
 
@@ -36,6 +37,15 @@ export function resultsView(connection, race, game, toLobby) {
   client.getReplay(race.id).then(
     (replay) => fill(story, chart(replay, game, you)),
     (error) => fill(story, h("p", { class: "quiet" }, explain(error))),
+  );
+  const replayLink = `/replay/${race.id}?room=${connection.room.code}`;
+  const lesson = h("div");
+  client.getAnalysis(race.id).then(
+    (analysis) => {
+      const own = finishers.find(({ player }) => player === you);
+      fill(lesson, hindsight(analysis, `${replayLink}&line`, own && verdictOn(analysis, own)));
+    },
+    () => lesson.remove(),
   );
   const parts = [chatPanel(connection), nextRaceBar(connection, true)];
   const title =
@@ -70,10 +80,11 @@ export function resultsView(connection, race, game, toLobby) {
           { class: "panel stack" },
           h("h2", {}, text.chart),
           story,
+          lesson,
           h(
             "div",
             { class: "row" },
-            linkButton(text.replay, `/replay/${race.id}?room=${connection.room.code}`, {
+            linkButton(text.replay, replayLink, {
               icon: "play",
               class: "small",
             }),

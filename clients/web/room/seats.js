@@ -3,7 +3,7 @@
 import { button, iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { avatar, nameTag, pingText } from "../ui/people.js";
+import { avatar, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
@@ -28,10 +28,11 @@ function openHostMenu(connection, seat) {
   };
   const dialog = openDialog(
     seat.name,
-    button(
-      text.makeHost,
-      closing(() => connection.handOver(seat.id)),
-    ),
+    !seat.strength &&
+      button(
+        text.makeHost,
+        closing(() => connection.handOver(seat.id)),
+      ),
     button(
       text.remove,
       closing(() => connection.removePlayer(seat.id)),
@@ -44,11 +45,7 @@ function openHostMenu(connection, seat) {
 export function seatRow(connection, seat, index) {
   const { room, you } = connection;
   const state = stateOf(seat);
-  const notes = [
-    seat.id === you && text.you,
-    seat.id === room.host && text.host,
-    seat.connected && pingText(seat.ping_ms),
-  ];
+  const notes = [seat.id === you && text.you, seat.id === room.host && text.host, racerNote(seat)];
   return h(
     "li",
     {},
@@ -64,6 +61,22 @@ export function seatRow(connection, seat, index) {
       seat.id !== you &&
       iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat)),
   );
+}
+
+/** @param {Connection} connection */
+function botOffer(connection) {
+  const buttons = Object.entries(text.bots[connection.room.settings.game]).map(
+    ([strength, name]) => {
+      const add = async () => {
+        const { players, settings } = connection.room;
+        if (players.length >= settings.max_players)
+          await connection.configure({ max_players: players.length + 1 });
+        await connection.addBot(/** @type {NonNullable<Seat["strength"]>} */ (strength));
+      };
+      return button(name, add, { class: "small", "aria-label": text.addBotNamed(name) });
+    },
+  );
+  return h("div", { class: "row offer bots" }, h("span", {}, text.addBot), ...buttons);
 }
 
 /** @param {Connection} connection */
@@ -88,6 +101,7 @@ export function seatsPanel(connection) {
         { class: "people" },
         ...room.players.map((seat, index) => seatRow(connection, seat, index)),
       ),
+      room.host === you && botOffer(connection),
       mayGrow &&
         h("div", { class: "row offer" }, h("span", {}, text.full), button(text.addSeats, grow)),
     ];
@@ -95,7 +109,7 @@ export function seatsPanel(connection) {
 
   function update() {
     const { players, host, settings, locked } = connection.room;
-    redraw(element, [players, host, settings.max_players, locked], build);
+    redraw(element, [players, host, settings.max_players, settings.game, locked], build);
   }
   return { element, update };
 }

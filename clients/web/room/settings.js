@@ -1,13 +1,14 @@
 /** The rules in plain words: presets for the host, with every setting behind them. */
 
-import { h, set, write } from "../ui/dom.js";
+import { h, redraw, write } from "../ui/dom.js";
 import { choice, toggle } from "../ui/fields.js";
+import { gameSwitch } from "../ui/game_switch.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words.js";
-import { PRESETS, presetOf } from "./presets.js";
+import { isInForce, PRESETS } from "./presets.js";
 import { MOST_SEATS } from "./seats.js";
 
-/** @import {SettingsChange} from "../../js/src/protocol.js" */
+/** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
 const text = words.settings;
@@ -50,7 +51,30 @@ function createFields(connection, run) {
     const field = choice(text[name], offered, (value) => configure({ [name]: Number(value) }));
     return [() => field.set(now()[name], spell(now()[name])), applies];
   };
-  const scoring = choice(text.scoring, text.scorings, (value) => configure({ scoring: value }));
+  /**
+   * The choices that depend on the game.
+   * @param {Settings["game"]} game
+   * @returns {Field[]}
+   */
+  const ofGame = (game) => {
+    const scoring = choice(text.scoring, text.scorings[game], (value) =>
+      configure({ scoring: value }),
+    );
+    const deal = choice(text.deal, text.deals[game], (value) =>
+      configure({
+        deal: value === "random" ? { kind: value } : { kind: "winnable", difficulty: value },
+      }),
+    );
+    const applies = () => now().game === game;
+    const { hostsDeal } = text;
+    return [
+      [() => deal.set(now().deal.difficulty ?? now().deal.kind, hostsDeal), applies],
+      [() => scoring.set(now().scoring), applies],
+    ];
+  };
+  const piles = choice(text.piles, text.layouts, (value) =>
+    configure({ options: { piles: Number(value) } }),
+  );
   const locked = toggle(text.locked, (on) => run(() => connection.lock(on)));
   const sitOut = toggle(text.sitOut, (on) => run(() => connection.sitOut(on)));
   const mySeat = () => connection.room.players.find(({ id }) => id === connection.you);
@@ -58,7 +82,9 @@ function createFields(connection, run) {
   return [
     option("extra_row"),
     option("alternate_colors"),
-    [() => scoring.set(now().scoring), () => true],
+    [() => piles.set(Reflect.get(now().options, "piles") ?? 14), () => "piles" in now().options],
+    ...ofGame("tri_peaks"),
+    ...ofGame("triple_scorpion"),
     amount("time_limit_s", [60, 120, 180, 300, 600, 1500, 1800, 3600]),
     amount("finish_window_s", [0, 15, 30, 60, 120, 300, 1500], () => isTimed() && hasCompany()),
     flag("undo", isTimed),
@@ -83,19 +109,11 @@ export function settingsPanel(connection) {
     update();
   };
   const fields = createFields(connection, run);
-  const presets = Object.entries(PRESETS).map(([name, change]) => {
-    const [title, detail] = text.presets[name];
-    const onclick = () => run(() => connection.configure(change));
-    return h(
-      "button",
-      { type: "button", "data-preset": name, onclick },
-      h("strong", {}, title),
-      h("small", {}, detail),
-    );
-  });
+  const games = gameSwitch((game) => run(() => connection.configure({ game })));
   const summary = h("p", { class: "quiet" });
   const list = h("div", { class: "fields" });
-  const chooser = h("div", { class: "presets" }, ...presets);
+  const presets = h("div", { class: "presets" });
+  const chooser = h("div", { class: "stack" }, games.element, presets);
   const more = h("details", {}, h("summary", {}, text.more), list);
   const element = h(
     "section",
@@ -110,9 +128,20 @@ export function settingsPanel(connection) {
     const { settings, host } = connection.room;
     chooser.hidden = more.hidden = host !== connection.you;
     write(summary, text.summary(settings));
-    for (const preset of presets) {
-      set(preset, { "aria-pressed": String(preset.dataset.preset === presetOf(settings)) });
-    }
+    games.show(settings.game);
+    redraw(presets, settings, () =>
+      Object.entries(PRESETS[settings.game]).map(([name, preset]) => {
+        const [title, detail] = text.presets[settings.game][name];
+        const onclick = () => run(() => connection.configure(preset));
+        const props = {
+          type: "button",
+          "data-key": name,
+          "aria-pressed": String(isInForce(preset, settings)),
+          onclick,
+        };
+        return h("button", props, h("strong", {}, title), h("small", {}, detail));
+      }),
+    );
     // A field would jump back to its old value while its change is on the way.
     if (underWay) return;
     for (const [show, applies] of fields) {

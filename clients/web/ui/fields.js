@@ -28,6 +28,7 @@ export function toggle(label, onChange) {
  */
 export function choice(label, options, onChange) {
   const list = Object.entries(options).map(([value, name]) => h("option", { value }, name));
+  const other = h("option");
   const select = h("select", { onchange: () => onChange(select.value) }, ...list);
   const element = h("label", { class: "field" }, h("span", {}, label), select);
   /**
@@ -35,8 +36,12 @@ export function choice(label, options, onChange) {
    * @param {string} [name] For a value that another client chose, and that is not on offer.
    */
   const set = (value, name = String(value)) => {
+    const isOffered = Object.hasOwn(options, value);
+    if (isOffered) other.remove();
+    else select.append(other);
+    other.value = String(value);
+    other.textContent = name;
     select.value = String(value);
-    if (select.selectedIndex < 0) select.append(h("option", { value, selected: true }, name));
     return element;
   };
   return { set };

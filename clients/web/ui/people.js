@@ -27,5 +27,11 @@ export function avatar(name, index) {
  */
 export const nameTag = (name) => h("bdi", { class: "name" }, name);
 
-/** @param {number | null | undefined} ms */
-export const pingText = (ms) => (ms == null ? "" : words.ping(ms));
+/**
+ * What sets a racer apart: being a bot, or else their ping.
+ * @param {{bot?: boolean, ping_ms?: number | null} | undefined} racer
+ */
+export function racerNote(racer) {
+  if (racer?.bot) return words.seats.bot;
+  return racer?.ping_ms == null ? "" : words.ping(racer.ping_ms);
+}

@@ -41,6 +41,8 @@ def apply(room: Room, player: str, command: PlainCommand) -> Room:
             return _remove(room, _seated(room, command.player))
         case HandOver():
             heir = _seated(room, command.player)
+            if room.seat(heir).strength:
+                raise invalid("player: a bot can't be the host")
             return replace(room, host=heir, owner=heir)
 
 
@@ -52,7 +54,7 @@ def _configure(room: Room, change: SettingsChange) -> Room:
         room.require_no_race("change the rules")
         # Nobody has agreed to the new rules yet.
         room = room.with_nobody_ready()
-    return replace(room, setup=setup)
+    return seating.without_unfit_bots(replace(room, setup=setup))
 
 
 def _remove(room: Room, player: str) -> Room:

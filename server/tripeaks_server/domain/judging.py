@@ -29,7 +29,7 @@ def is_resend(run: Run, command: MakeMove) -> bool:
 
 
 def make_move(board: Board, command: MakeMove) -> Board:
-    _require_playing(command.race, board)
+    require_playing(command.race, board)
     if command.n != board.n + 1:
         expected = f"this board has had {board.n} moves, so the next has n = {board.n + 1}"
         raise Refusal(ErrorCode.OUT_OF_ORDER, expected, views.board(command.race, board))
@@ -40,11 +40,11 @@ def make_move(board: Board, command: MakeMove) -> Board:
 
 
 def resign(race_id: str, board: Board) -> Board:
-    _require_playing(race_id, board)
+    require_playing(race_id, board)
     return board.resigned()
 
 
-def _require_playing(race_id: str, board: Board) -> None:
+def require_playing(race_id: str, board: Board) -> None:
     if board.status != "playing":
         why = _WHY_NOT_PLAYING[board.status]
         raise Refusal(ErrorCode.NOT_RACING, why, views.board(race_id, board))

@@ -1,50 +1,51 @@
 """A room's phases: lobby, countdown, racing, results, and round again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import DealSummary
 from tripeaks_server.domain import seating, views
-from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.race import Race, RaceState
-from tripeaks_server.domain.ranking import rank
+from tripeaks_server.domain.race import Race, Run
 from tripeaks_server.domain.room import Room
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """All that one transition changes. It is committed whole or not at all."""
-
-    room: Room
-    race: Race | None = None
-    boards: Mapping[str, Board] = field(default_factory=dict)
-    """Every racer's board, when a race begins and when it is settled."""
 
 
 def check_start(room: Room, player: str) -> None:
     room.require_host(player)
     room.require_no_race("start another")
-    if not any(seat.can_race for seat in room.seats):
+    if not _has_a_person_to_race(room):
         raise Refusal(ErrorCode.NO_RACERS, "nobody would race: all are away or sitting out")
 
 
 def should_auto_start(room: Room) -> bool:
     racers = [seat for seat in room.seats if seat.can_race]
-    wanted = room.setup.settings.auto_start and not room.running
-    return wanted and len(racers) >= 2 and all(seat.ready for seat in racers)
+    wanted = room.setup.settings.auto_start and not room.running and _has_a_person_to_race(room)
+    return wanted and len(racers) >= 2 and all(seat.is_ready for seat in racers)
 
 
-def start(room: Room, race_id: str, deal: Deal, now: int, *, repeat: bool = False) -> Change:
+def start(
+    room: Room,
+    race_id: str,
+    deal: Deal,
+    scripts: Mapping[str, Run],
+    now: int,
+    *,
+    repeat: bool = False,
+) -> Change:
     settings = room.setup.settings
     if repeat:
         settings = settings.model_copy(update={"deal": DealSummary(kind="deck")})
     starts_at = now + settings.countdown_s * 1000
     ends_at = starts_at + settings.time_limit_s * 1000
     race = Race(race_id, room.code, settings, deal, starts_at, ends_at)
-    return Change(replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)), race)
+    return Change(
+        replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)),
+        race,
+        scripts=scripts,
+    )
 
 
 def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
@@ -60,19 +61,9 @@ def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
     if race is None or room.running is None or room.running.id != race.id:
         raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")
     if room.phase == "countdown":
-        return _call_off(room)
-    return _showing(room, replace(race, ends_at=min(race.ends_at, now)))
-
-
-def advance(room: Room, state: RaceState | None) -> Change:
-    """What the clock, or the racers' moves, have made due in a room with a race on."""
-    if state is None:
-        return _call_off(room)
-    if room.phase == "countdown":
-        return _begin(room, state.race) if state.now >= state.race.starts_at else Change(room)
-    if state.sealed:
-        return _settle(room, state)
-    return Change(room.with_race(ends_at=state.race.ends_at))
+        return called_off(room)
+    ends_at = min(race.ends_at, now)
+    return Change(room.with_race(ends_at=ends_at), replace(race, ends_at=ends_at))
 
 
 def refreshed(room: Room, now: int) -> Room:
@@ -103,39 +94,10 @@ def next_deadline(room: Room, now: int, idle_ms: int) -> int:
     times = [*seating.deadlines(room), (room.idle_since or now) + idle_ms]
     if race := room.running:
         times.append(race.starts_at if room.phase == "countdown" else race.ends_at)
+    if room.next_step_at is not None:
+        times.append(room.next_step_at)
     return min(times)
 
 
-def _begin(room: Room, race: Race) -> Change:
-    assert room.race is not None
-    if not room.race.racers:
-        return _call_off(room)
-    race = replace(race, racers=tuple(room.race.racers))
-    dealt = race.dealt()
-    if dealt.status != "playing":
-        race = replace(race, ends_at=race.starts_at)
-    boards = {racer.id: dealt for racer in race.racers}
-    return _showing(replace(room, phase="racing"), race, boards)
-
-
-def _settle(room: Room, state: RaceState) -> Change:
-    race, dealt = state.race, state.race.dealt()
-    # A move can land between a host's order to end the race and that order's commit.
-    last_change = race.starts_at + max(run.last_change_ms for run in state.runs.values())
-    seated = {seat.id: seat.racer for seat in room.seats}
-    race = replace(
-        race,
-        ends_at=max(race.ends_at, last_change),
-        racers=tuple(seated.get(racer.id, racer) for racer in race.racers),
-        results=rank(dealt, state.runs),
-    )
-    boards = {player: board.cut_off() for player, board in state.boards.items()}
-    return _showing(replace(room, phase="results"), race, boards)
-
-
-def _call_off(room: Room) -> Change:
-    return Change(replace(room, phase="lobby", race=None))
-
-
-def _showing(room: Room, race: Race, boards: Mapping[str, Board] | None = None) -> Change:
-    return Change(replace(room, race=views.race(race)), race, boards or {})
+def _has_a_person_to_race(room: Room) -> bool:
+    return any(seat.can_race and seat.connected for seat in room.seats)

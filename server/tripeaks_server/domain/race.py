@@ -32,6 +32,19 @@ class Run:
     def last_change_ms(self) -> int:
         return self.last_move_ms if self.resigned_ms is None else self.resigned_ms
 
+    @property
+    def times(self) -> list[int]:
+        """When the run changes."""
+        return [*(step.at_ms for step in self.steps), self.last_change_ms]
+
+    def then(self, at_ms: int, move: AnyMove) -> "Run":
+        return Run((*self.steps, Step(at_ms, move)))
+
+    def until(self, at_ms: int) -> "Run":
+        if self.last_change_ms <= at_ms:
+            return self
+        return Run(tuple(step for step in self.steps if step.at_ms <= at_ms))
+
     def boards(self, dealt: Board) -> Iterator[Board]:
         """The board as dealt, and then after each move."""
         return accumulate((step.move for step in self.steps), Board.after, initial=dealt)
@@ -49,9 +62,13 @@ class Race:
     deal: Deal
     starts_at: int
     ends_at: int
+    """Secret while it stands for a win that a bot has yet to make."""
     racers: tuple[Racer, ...] = ()
     """Empty during the countdown."""
+    hinted: bool = False
     results: tuple[Result, ...] | None = None
+    cut_off_ms: int = 0
+    """When runs timed out. Bots play on past `ends_at` once no person is playing."""
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)
@@ -70,6 +87,8 @@ class RaceState:
     boards: Mapping[str, Board]
     """Where those runs have got to."""
     progress: Mapping[str, Progress]
+    scripts: Mapping[str, Run]
+    """Whole runs that are played back by the clock, if all runs were asked for."""
 
     def board(self, player: str) -> Board | None:
         board = self.boards.get(player)

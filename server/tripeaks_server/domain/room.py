@@ -8,6 +8,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import Phase, Racer
 from tripeaks_protocol.rooms import Race as RaceSummary
+from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.settings import Setup
 
 
@@ -24,6 +25,9 @@ class Seat:
     away_since: int | None = None
     ping_ms: int | None = None
     spoke_at: tuple[int, ...] = ()
+    bot: bool = False
+    strength: Strength | None = None
+    """Set for a bot that the server plays. It is never connected, and always ready."""
 
     @property
     def connected(self) -> bool:
@@ -31,11 +35,15 @@ class Seat:
 
     @property
     def can_race(self) -> bool:
-        return self.connected and not self.sitting_out
+        return (self.connected and not self.sitting_out) or self.strength is not None
+
+    @property
+    def is_ready(self) -> bool:
+        return self.ready or self.strength is not None
 
     @property
     def racer(self) -> Racer:
-        return Racer(id=self.id, name=self.name, ping_ms=self.ping_ms)
+        return Racer(id=self.id, name=self.name, bot=self.bot, ping_ms=self.ping_ms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,8 @@ class Room:
     locked: bool = False
     removed: tuple[str, ...] = ()
     race: RaceSummary | None = None
+    next_step_at: int | None = None
+    """When a racer who is played back next moves."""
     chat: tuple[ChatLine, ...] = ()
     idle_since: int | None = None
 

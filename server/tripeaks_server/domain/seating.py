@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.room import Room, Seat
 from tripeaks_server.domain.settings import Setup
+from tripeaks_server.games.catalog import GAMES
 
+MOST_BOTS = 7
 HOST_GRACE_MS = 30_000
 REST_PRESENCE_MS = 30_000
 # A little extra lets a stream of REST calls renew its presence once a second, not once a call.
@@ -29,10 +32,33 @@ def take_seat(room: Room, player: Player) -> Room:
         raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
     if room.locked:
         raise Refusal(ErrorCode.ROOM_LOCKED, "the host has locked this room; you can still watch")
+    return _with_new_seat(room, Seat(player.id, name, bot=player.bot))
+
+
+def seat_bot(room: Room, bot_id: str, strength: Strength) -> Room:
+    room.require_no_race("add a bot")
+    require_bot(room.setup, strength)
+    if sum(seat.strength is not None for seat in room.seats) >= MOST_BOTS:
+        raise Refusal(ErrorCode.ROOM_FULL, f"a room holds at most {MOST_BOTS} bots")
+    name = distinct(f"{strength.title()} Bot", (seat.name for seat in room.seats))
+    return _with_new_seat(room, Seat(bot_id, name, bot=True, strength=strength))
+
+
+def require_bot(setup: Setup, strength: Strength) -> None:
+    game = GAMES[setup.settings.game]
+    if strength not in game.bots:
+        raise invalid(f"strength: {game.title} has no {strength} bot, only {', '.join(game.bots)}")
+
+
+def without_unfit_bots(room: Room) -> Room:
+    offered = (None, *GAMES[room.setup.settings.game].bots)
+    return replace(room, seats=tuple(seat for seat in room.seats if seat.strength in offered))
+
+
+def _with_new_seat(room: Room, seat: Seat) -> Room:
     if len(room.seats) >= room.setup.settings.max_players:
-        why = f"all {len(room.seats)} seats are taken; you can still watch"
-        raise Refusal(ErrorCode.ROOM_FULL, why)
-    return replace(room, seats=(*room.seats, Seat(player.id, name)))
+        raise Refusal(ErrorCode.ROOM_FULL, f"all {len(room.seats)} seats are taken")
+    return replace(room, seats=(*room.seats, seat))
 
 
 def free_seat(room: Room, player: str) -> Room:

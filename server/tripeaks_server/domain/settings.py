@@ -12,9 +12,9 @@ from tripeaks_protocol.settings import (
     DealChoice,
     DealSummary,
     DeckDeal,
-    RandomDeal,
     Settings,
     SettingsChange,
+    WinnableDeal,
 )
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.decks import DeckError, read_deck
@@ -31,7 +31,7 @@ class Setup:
     """A room's settings, and the secret part of them: the host's seed or deck."""
 
     settings: Settings = field(default_factory=Settings)
-    deal: DealChoice = field(default_factory=RandomDeal)
+    deal: DealChoice = field(default_factory=WinnableDeal)
 
     def same_rules_as(self, other: "Setup") -> bool:
         """Whether a race would be the same under both."""
@@ -58,7 +58,8 @@ def changed(setup: Setup, change: SettingsChange) -> Setup:
         values["undo"] = False
 
     deal = _checked(values["deal"], game)
-    values["deal"] = DealSummary(kind=deal.kind)
+    difficulty = deal.difficulty if isinstance(deal, WinnableDeal) else None
+    values["deal"] = DealSummary(kind=deal.kind, difficulty=difficulty)
     return Setup(Settings(**values), deal)
 
 
@@ -74,6 +75,10 @@ def _fresh_for(name: GameName, setup: Setup) -> dict[str, Any]:
 
 
 def _checked(deal: DealChoice, game: Game) -> DealChoice:
+    if isinstance(deal, WinnableDeal):
+        if deal.difficulty not in (None, *game.difficulties):
+            raise invalid(f"deal.difficulty: {game.title} has only {', '.join(game.difficulties)}")
+        return WinnableDeal(difficulty=deal.difficulty or game.difficulties[0])
     if not isinstance(deal, DeckDeal):
         return deal
     try:

@@ -46,6 +46,7 @@ def race(state: Race) -> rooms.Race:
         commitment=state.deal.commitment,
         settings=state.settings,
         racers=list(state.racers),
+        hinted=state.hinted,
         results=None if state.results is None else list(state.results),
     )
 
@@ -63,8 +64,10 @@ def room(state: Room) -> rooms.Room:
                 id=seat.id,
                 name=seat.name,
                 ping_ms=seat.ping_ms,
-                ready=seat.ready,
-                connected=seat.connected,
+                bot=seat.bot,
+                strength=seat.strength,
+                ready=seat.is_ready,
+                connected=seat.connected or seat.strength is not None,
                 sitting_out=seat.sitting_out,
             )
             for seat in state.seats
@@ -103,6 +106,7 @@ def replay(state: RaceState) -> replays.Replay:
         seed=deal.seed,
         salt=deal.salt,
         commitment=deal.commitment,
+        hinted=finished.hinted,
         results=list(finished.results or ()),
         runs=[_run(finished, racer, state.runs[racer.id]) for racer in finished.racers],
     )
@@ -110,12 +114,12 @@ def replay(state: RaceState) -> replays.Replay:
 
 def _run(finished: Race, racer: rooms.Racer, run: Run) -> replays.Run:
     status = next(result.status for result in finished.results or () if result.player == racer.id)
-    race_ms = finished.ends_at - finished.starts_at
     return replays.Run(
         player=racer.id,
         name=racer.name,
+        bot=racer.bot,
         ping_ms=racer.ping_ms,
         status=status,
-        ended_ms=race_ms if status == "timed_out" else run.last_change_ms,
+        ended_ms=finished.cut_off_ms if status == "timed_out" else run.last_change_ms,
         moves=[replays.TimedMove(move=step.move, at_ms=step.at_ms) for step in run.steps],
     )

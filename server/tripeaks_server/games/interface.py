@@ -1,12 +1,13 @@
 """All that the rest of the server knows of a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Protocol, Self
 
 from tripeaks_protocol.games import AnyBoard, AnyMove
-from tripeaks_protocol.settings import Scoring
-from tripeaks_server.games.cards import Deck
+from tripeaks_protocol.settings import Difficulty, Scoring, Strength
+from tripeaks_server.games.cards import Card, Deck
 
 
 class IllegalMove(Exception):
@@ -33,6 +34,64 @@ class Position(Protocol):
         """What the player sees: the game's own fields of its board model."""
 
 
+Line = tuple[AnyMove, ...]
+"""Moves from the start of a game, with no undo among them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Winnable:
+    deck: Deck
+    line: Line
+    """Wins the deck."""
+    seed: str | None = None
+    """The seed that shuffles to the deck, unless it was built."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """The move of a line after which its deal could no longer be won."""
+
+    index: int
+    better: AnyMove
+    """A move in its place that would have kept the win alive."""
+    card: Card | None
+    """The card that `better` moves, if the player could see it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """What a solver that sees every card knows of a deal. None means that it can't tell."""
+
+    winnable: bool | None
+    line: Line | None = None
+    par: int | None = None
+    most_cards: int | None = None
+    slips: tuple[Slip | None, ...] = ()
+    """One for each line that was asked about, or none at all."""
+
+
+class Solver(Protocol):
+    """A module. `options` are the game's own; all chance comes from `secret`, 128 random bits."""
+
+    def find(self, options: Any, difficulty: Difficulty, secret: str) -> Winnable | None:
+        """One try, of about a second at most, at a deal that is measured to be in the band."""
+
+    def study(self, deck: Deck, options: Any, lines: Sequence[Line]) -> Study:
+        """Takes about a second at most."""
+
+
+Policy = Callable[[Any], AnyMove | None]
+"""Plays one game. It gets each board as its wire model, and gives a move, or None to resign."""
+
+
+@dataclass(frozen=True)
+class Bot:
+    new_policy: Callable[[Any, Random], Policy]
+    """From the game's options. It runs in the gateway, so a move may take a millisecond or so."""
+    move_ms: int
+    """How long it thinks, on average."""
+
+
 @dataclass(frozen=True)
 class Game:
     title: str
@@ -42,3 +101,11 @@ class Game:
     board: type[AnyBoard]
     lay_out: Callable[[Deck, Any], Position]
     """Deals a deck under the game's own options."""
+    difficulties: tuple[Difficulty, ...]
+    """Those on offer; the first is the default."""
+    build: Callable[[Any, Difficulty, str], Winnable]
+    """Makes a deal from a secret with no search, in milliseconds. It only aims at the band."""
+    solver: Callable[[], Solver]
+    """Imports the solver, which only the solving process should pay for."""
+    bots: Mapping[Strength, Bot]
+    """Weakest first. The strongest also gives hints."""

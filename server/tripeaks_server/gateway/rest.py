@@ -2,6 +2,7 @@
 
 from pydantic import TypeAdapter
 
+from tripeaks_protocol.analysis import Analysis
 from tripeaks_protocol.commands import Join, KeyedCommand, Ping, RoomCommand, Sync
 from tripeaks_protocol.messages import Ack, Health, Snapshot
 from tripeaks_protocol.players import Credentials, NewPlayer, Player, PlayerChange
@@ -88,6 +89,10 @@ async def get_replay(call: Call) -> Replay:
     return await call.service.replays.replay(call.request.path_params["id"])
 
 
+async def get_analysis(call: Call) -> Analysis:
+    return await call.service.replays.analysis(call.request.path_params["id"])
+
+
 async def _join(call: Call, command: Join) -> Snapshot:
     if command.token is not None:
         raise invalid("token: over REST it goes in the Authorization header")
@@ -116,4 +121,5 @@ ENDPOINTS = [
     Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot),
     Endpoint("POST", "/v1/rooms/{code}/commands", send_command),
     Endpoint("GET", "/v1/races/{id}", get_replay),
+    Endpoint("GET", "/v1/races/{id}/analysis", get_analysis),
 ]

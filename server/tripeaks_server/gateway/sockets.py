@@ -26,6 +26,7 @@ from tripeaks_server.service.viewer import Viewer
 JOIN_TIMEOUT_S = 10
 _SPECTATOR_REFUSALS = {
     "move": ErrorCode.NOT_RACING,
+    "hint": ErrorCode.NOT_RACING,
     "resign": ErrorCode.NOT_RACING,
     "ready": ErrorCode.NOT_SEATED,
     "say": ErrorCode.NOT_SEATED,

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from tripeaks_protocol.commands import MakeMove, Resign
+from tripeaks_protocol.commands import Hint, MakeMove, Resign
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.refusal import Refusal, quoted
-from tripeaks_server.domain import judging, views
+from tripeaks_server.domain import hints, judging, views
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import RaceState
+from tripeaks_server.domain.room import Room
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.events import BoardChanged
 from tripeaks_server.store.moves import Outcome
@@ -55,6 +57,17 @@ class Play:
             after = judging.resign(command.race, board)
             if view := await self._commit(sender, command.race, None, board, after):
                 return view
+
+    async def hint(self, sender: Sender, command: Hint) -> AnyMove:
+        state = await self._load(sender, command.race)
+        move = hints.hint(state, sender.player)
+
+        async def mark(room: Room, now: int) -> Change:
+            return hints.mark(room, await self._load(sender, command.race))
+
+        if not state.race.hinted:
+            await self._transitions.change(sender.code, mark)
+        return move
 
     async def _load(self, sender: Sender, race_id: str) -> RaceState:
         state = await self._store.races.load(race_id, sender.player)

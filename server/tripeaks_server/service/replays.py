@@ -1,22 +1,31 @@
 """Finished races."""
 
+from tripeaks_protocol.analysis import Analysis
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.replays import Replay
-from tripeaks_server.domain import views
+from tripeaks_server.domain import analysis, views
 from tripeaks_server.domain.race import RaceState
+from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.store import Store
 
 
 class Replays:
-    def __init__(self, store: Store, transitions: Transitions) -> None:
+    def __init__(self, store: Store, transitions: Transitions, solving: Solving) -> None:
+        self._solving = solving
         self._store = store
         self._transitions = transitions
 
     async def replay(self, race_id: str) -> Replay:
         return views.replay(await self._settled(race_id))
+
+    async def analysis(self, race_id: str) -> Analysis:
+        state = await self._settled(race_id)
+        deck = views.opened_deal(state.race).deck
+        study = await self._solving.study(state.race.settings, deck, analysis.lines_of(state))
+        return analysis.explain(state, study)
 
     async def _settled(self, race_id: str) -> RaceState:
         state = await self._load(race_id)

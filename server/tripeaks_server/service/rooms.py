@@ -3,17 +3,18 @@
 from functools import partial
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.commands import EndRace, Resign, RoomCommand, Say, Start
+from tripeaks_protocol.commands import AddBot, EndRace, Resign, RoomCommand, Say, Start
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import chat, commands, lifecycle, seating, settings, views
-from tripeaks_server.domain.lifecycle import Change
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import Race
 from tripeaks_server.domain.room import Room
-from tripeaks_server.service.dealer import new_secret
+from tripeaks_server.service.chance import new_secret
+from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
@@ -22,12 +23,13 @@ from tripeaks_server.store.store import Store
 
 class Rooms:
     def __init__(
-        self, store: Store, transitions: Transitions, play: Play, rate_limits: bool
+        self, store: Store, transitions: Transitions, play: Play, dealer: Dealer, rate_limits: bool
     ) -> None:
         self._rate_limits = rate_limits
         self._store = store
         self._transitions = transitions
         self._play = play
+        self._dealer = dealer
 
     async def create(self, host: Player, choices: SettingsChange, key: str | None) -> rooms.Room:
         setup = settings.changed(settings.Setup(), choices)
@@ -35,6 +37,7 @@ class Rooms:
             lambda code, now: seating.open_room(code, setup, host, now),
             keys.digest("create room", host.id, key) if key else None,
         )
+        self._dealer.stock_up(setup.settings)
         return await self.view(code)
 
     async def view(self, code: str) -> rooms.Room:
@@ -75,6 +78,9 @@ class Rooms:
             room = seating.seen_over_rest(room, player, now)
         if isinstance(command, Say):
             return Change(chat.say(room, player, command.text, now, limited=self._rate_limits))
+        if isinstance(command, AddBot):
+            room.require_host(player)
+            return Change(seating.seat_bot(room, keys.new_id(0), command.strength))
         if isinstance(command, EndRace):
             return lifecycle.end_early(room, player, await self._race(command.race), now)
         if isinstance(command, Start):
@@ -85,9 +91,11 @@ class Rooms:
             deal = lifecycle.deal_to_repeat(room, last, new_secret())
             return await self._transitions.new_race(room, now, repeat=deal)
         changed = commands.apply(room, player, command)
+        if changed.setup != room.setup:
+            self._dealer.stock_up(changed.setup.settings)
         if room.race and room.phase == "racing":
             for seat in room.seats:
-                if changed.find_seat(seat.id) is None:
+                if changed.find_seat(seat.id) is None and seat.strength is None:
                     await self._resign_if_playing(Sender(room.code, seat.id), room.race.id)
         return Change(changed)
 

@@ -3,8 +3,10 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-from tripeaks_protocol.commands import MakeMove, Ping, Resign, RoomCommand
+from tripeaks_protocol.commands import Hint, MakeMove, Ping, Resign, RoomCommand
 from tripeaks_protocol.messages import Ack
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain.settings import Setup, changed
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.clock import Clock
@@ -14,6 +16,7 @@ from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.players import Players
 from tripeaks_server.service.replays import Replays
 from tripeaks_server.service.rooms import Rooms
+from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.service.viewers import Viewers
 from tripeaks_server.store.lifetimes import Lifetimes
@@ -23,13 +26,16 @@ from tripeaks_server.store.store import Store, open_store
 class Service:
     def __init__(self, store: Store, background: Background, rate_limits: bool) -> None:
         audiences: dict[str, Audience] = {}
-        transitions = Transitions(store, Dealer(), background)
+        solving = Solving()
+        dealer = Dealer(store, solving, background)
+        dealer.stock_up(changed(Setup(), SettingsChange()).settings)
+        transitions = Transitions(store, dealer, background)
         self._store = store
         self._play = Play(store, transitions)
         self._clock = Clock()
         self.players = Players(store)
-        self.rooms = Rooms(store, transitions, self._play, rate_limits)
-        self.replays = Replays(store, transitions)
+        self.rooms = Rooms(store, transitions, self._play, dealer, rate_limits)
+        self.replays = Replays(store, transitions, solving)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
         self.deadlines = Deadlines(store, transitions, audiences, self._clock, background)
 
@@ -39,12 +45,14 @@ class Service:
     def pong(self, command: Ping) -> Ack:
         return Ack(id=command.id, now=self._clock.now())
 
-    async def act(self, sender: Sender, command: MakeMove | Resign | RoomCommand) -> Ack:
+    async def act(self, sender: Sender, command: MakeMove | Resign | Hint | RoomCommand) -> Ack:
         """Carries out a player's command, whichever way it came."""
         if isinstance(command, MakeMove):
             return Ack(id=command.id, board=await self._play.move(sender, command))
         if isinstance(command, Resign):
             return Ack(id=command.id, board=await self._play.resign(sender, command))
+        if isinstance(command, Hint):
+            return Ack(id=command.id, hint=await self._play.hint(sender, command))
         await self.rooms.command(sender, command)
         return Ack(id=command.id)
 

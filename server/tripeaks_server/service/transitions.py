@@ -7,12 +7,13 @@ from weakref import WeakValueDictionary
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
-from tripeaks_server.domain import lifecycle, views
+from tripeaks_server.domain import lifecycle, racing, views
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.lifecycle import Change
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background
-from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.dealer import Dealer, bot_run
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import BoardChanged, ChatSaid, Event, RoomChanged
 from tripeaks_server.store.races import EVERYONE
@@ -80,7 +81,9 @@ class Transitions:
     async def new_race(self, room: Room, now: int, repeat: Deal | None = None) -> Change:
         race_id = keys.new_id(keys.partition_of_text(room.code))
         deal = repeat or await self._dealer.deal(room.setup)
-        return lifecycle.start(room, race_id, deal, now, repeat=repeat is not None)
+        dealt = Board.dealt(room.setup.settings, deal.deck)
+        scripts = {s.id: await bot_run(dealt, s.strength) for s in room.seats if s.strength}
+        return lifecycle.start(room, race_id, deal, scripts, now, repeat=repeat is not None)
 
     def prompt(self, code: str) -> None:
         """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""
@@ -129,7 +132,7 @@ class Transitions:
     async def _what_is_due(self, room: Room, now: int) -> Change:
         if room.running:
             state = await self._store.races.load(room.running.id, EVERYONE)
-            return lifecycle.advance(room, state)
+            return racing.advance(room, state)
         room = lifecycle.refreshed(room, now)
         return await self.new_race(room, now) if lifecycle.should_auto_start(room) else Change(room)
 

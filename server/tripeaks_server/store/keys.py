@@ -68,6 +68,10 @@ def rooms_held(partition: int, gateway: str) -> str:
     return in_partition(partition, f"gateway:{gateway}")
 
 
+def stock(shelf: str) -> str:
+    return f"tp{FORMAT}:{{stock}}:{shelf}"
+
+
 def outcome(partition: int, scope: str | None) -> str:
     """Where the outcome of a keyed write is kept. Without a scope, a key that is never set."""
     return in_partition(partition, f"outcome:{scope or ''}")

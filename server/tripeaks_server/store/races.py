@@ -1,7 +1,7 @@
 """Races. Each is one hash: the race, and each racer's run, rev and progress."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import Race, RaceState, Run, Step
-from tripeaks_server.games.notation import read_move
+from tripeaks_server.games.notation import read_move, write_move
 from tripeaks_server.store import keys
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
@@ -20,6 +21,8 @@ RESIGN = "resign"
 
 _LOAD = Script("load_race", "allow-oom")
 _RACE = TypeAdapter(Race)
+# Named like a run, so that only a load of all runs reads it.
+_SCRIPT = "run:planned:"
 _RUNS_REMEMBERED = 500
 
 
@@ -55,6 +58,11 @@ class RaceStore:
             runs={player: each.run for player, each in played.items()},
             boards={player: each.board for player, each in played.items()},
             progress={p: Progress.model_validate_json(fields[f"progress:{p}"]) for p in racers},
+            scripts={
+                name.removeprefix(_SCRIPT): _read_script(text)
+                for name, text in fields.items()
+                if name.startswith(_SCRIPT)
+            },
         )
 
     def _play(self, race: Race, player: str, text: str) -> _Played:
@@ -62,7 +70,7 @@ class RaceStore:
         known = self._recent.pop((race.id, player), None)
         if known is None or not text.startswith(known.text):
             known = _Played("", Run(), race.dealt())
-        rest = _read_run(text[len(known.text) :])
+        rest = read_run(text[len(known.text) :])
         run = Run(known.run.steps + rest.steps, rest.resigned_ms)
         played = known if text == known.text else _Played(text, run, rest.board(known.board))
         self._recent[race.id, player] = played
@@ -71,23 +79,35 @@ class RaceStore:
         return played
 
 
-def fields_of(race: Race, boards: Mapping[str, Board]) -> dict[str, str]:
-    """What to write for a race that has changed, with any boards that begin or end with it."""
+def fields_of(race: Race, change: Change) -> dict[str, str]:
+    """What to write for a race that has changed."""
     fields = {
         "doc": _RACE.dump_json(race).decode(),
         "starts_at": str(race.starts_at),
         "ends_at": str(race.ends_at),
     }
-    if boards:
-        fields["playing"] = str(sum(board.status == "playing" for board in boards.values()))
-    for player, board in boards.items():
-        fields[f"progress:{player}"] = views.progress(player, board).model_dump_json()
-        if race.results is None:
-            fields |= {f"rev:{player}": board.rev, f"run:{player}": ""}
+    for player, run in change.runs.items():
+        fields[f"run:{player}"] = write_run(run)
+        fields[f"progress:{player}"] = views.progress(
+            player, change.boards[player]
+        ).model_dump_json()
+    fields |= {_SCRIPT + player: write_run(run) for player, run in change.scripts.items()}
+    if change.movers:
+        fields |= {f"rev:{player}": change.boards[player].rev for player in change.movers}
+        fields["playing"] = str(len(change.movers))
     return fields
 
 
-def _read_run(text: str) -> Run:
+def write_run(run: Run) -> str:
+    lines = [f"{step.at_ms} {write_move(step.move)}\n" for step in run.steps]
+    return "".join(lines if run.resigned_ms is None else [*lines, f"{run.resigned_ms} {RESIGN}\n"])
+
+
+def read_run(text: str) -> Run:
     entries = [line.split(" ", 1) for line in text.splitlines()]
     steps = tuple(Step(int(at), read_move(entry)) for at, entry in entries if entry != RESIGN)
     return Run(steps, next((int(at) for at, entry in entries if entry == RESIGN), None))
+
+
+# A script is read again at each of its steps.
+_read_script = lru_cache(maxsize=_RUNS_REMEMBERED)(read_run)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tripeaks_server.domain.lifecycle import Change
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.room import Room
 from tripeaks_server.store import events, keys, races
 from tripeaks_server.store.deadlines import lease_of
@@ -79,7 +79,7 @@ class RoomStore:
         race_id = None
         if race := change.race:
             race_id = race.id
-            request["race_fields"] = list(chain(*races.fields_of(race, change.boards).items()))
+            request["race_fields"] = list(chain(*races.fields_of(race, change).items()))
             request["race_ms"] = self._lifetimes.replay_ms if race.results else backstop_ms
         elif before and before.running and room.race is None:
             race_id = before.running.id

@@ -17,6 +17,7 @@ from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
 from tripeaks_server.store.rooms import RoomStore
 from tripeaks_server.store.router import Router
+from tripeaks_server.store.stock import StockStore
 from tripeaks_server.store.subscriber import Subscriber
 
 _OLDEST_REDIS = 7
@@ -36,6 +37,7 @@ class Store:
         self.rooms = RoomStore(router, lifetimes, self.gateway)
         self.races = RaceStore(router)
         self.moves = MoveStore(router)
+        self.stock = StockStore(router)
         self.deadlines = DeadlineStore(router)
         self.subscriber = Subscriber(router)
 

@@ -1,0 +1,47 @@
+"""Putting a solver's findings in terms of a race's runs."""
+
+from tripeaks_protocol.analysis import Analysis, RunAnalysis
+from tripeaks_protocol.undo import Undo
+from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.games.interface import Line, Slip, Study
+from tripeaks_server.games.notation import read_move
+
+
+def standing_moves(run: Run) -> list[int]:
+    """The `n` of each move that was never taken back."""
+    standing: list[int] = []
+    for n, step in enumerate(run.steps, start=1):
+        if isinstance(step.move, Undo):
+            standing.pop()
+        else:
+            standing.append(n)
+    return standing
+
+
+def lines_of(state: RaceState) -> list[Line]:
+    runs = state.runs.values()
+    return [tuple(run.steps[n - 1].move for n in standing_moves(run)) for run in runs]
+
+
+def explain(state: RaceState, study: Study) -> Analysis:
+    """`study` is of `lines_of(state)`."""
+    # A search that gives up may still be of a deal that was made with a line.
+    line = study.line or tuple(map(read_move, state.race.deal.line)) or None
+    runs = zip(state.runs.items(), study.slips, strict=False)
+    return Analysis(
+        race=state.race.id,
+        winnable=True if line else study.winnable,
+        par=study.par,
+        most_cards=state.race.dealt().position.cards_left if line else study.most_cards,
+        line=list(line) if line else None,
+        runs=[_explain_run(player, run, slip) for (player, run), slip in runs],
+    )
+
+
+def _explain_run(player: str, run: Run, slip: Slip | None) -> RunAnalysis:
+    if slip is None:
+        return RunAnalysis(player=player, lost_at=None, better_move=None, better_card=None)
+    lost_at = standing_moves(run)[slip.index]
+    return RunAnalysis(
+        player=player, lost_at=lost_at, better_move=slip.better, better_card=slip.card
+    )

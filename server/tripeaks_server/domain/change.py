@@ -1,0 +1,29 @@
+"""What a room's transition gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.room import Room
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """All that one transition changes. It is committed whole or not at all."""
+
+    room: Room
+    race: Race | None = None
+    """Needed for any of the rest."""
+    boards: Mapping[str, Board] = field(default_factory=dict)
+    """Those to tell of."""
+    runs: Mapping[str, Run] = field(default_factory=dict)
+    """Those to store. Each has its board in `boards`."""
+    scripts: Mapping[str, Run] = field(default_factory=dict)
+    """Runs to play back later."""
+    movers: Sequence[str] = ()
+    """At the start, the racers who may send moves."""
+
+
+def called_off(room: Room) -> Change:
+    return Change(replace(room, phase="lobby", race=None, next_step_at=None))

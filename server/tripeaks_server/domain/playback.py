@@ -1,0 +1,58 @@
+"""Racers whose moves are fixed in advance and played back by the clock. They need no process."""
+
+from collections.abc import Iterator
+from random import Random
+
+from tripeaks_protocol.settings import Strength
+from tripeaks_server.domain import views
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.race import Race, RaceState, Run, grace_ms
+from tripeaks_server.games.catalog import GAMES
+
+_FIRST_LOOK_MS = 1000
+_PACE_SPREAD = 0.35
+
+
+def bot_runs(dealt: Board, strength: Strength, chance: Random) -> Iterator[Run]:
+    """A bot's run as it grows, a move at a time. Its policy is shown what a client is shown."""
+    settings = dealt.settings
+    bot = GAMES[settings.game].bots[strength]
+    policy = bot.new_policy(settings.options, chance)
+    run, board, at_ms = Run(), dealt, _FIRST_LOOK_MS
+    while board.status == "playing":
+        at_ms += round(bot.move_ms * chance.lognormvariate(0, _PACE_SPREAD))
+        if at_ms >= settings.time_limit_s * 1000:
+            return
+        move = policy(views.board("", board))
+        if move is None:
+            yield Run(run.steps, resigned_ms=at_ms)
+            return
+        run, board = run.then(at_ms, move), board.after(move)
+        yield run
+
+
+def window_end_ms(run: Run, board: Board) -> int | None:
+    """When the race must end because of this run, if it is a win that opens the finish window."""
+    grace = grace_ms(board)
+    return None if grace is None else run.last_move_ms + grace
+
+
+def latest_end_ms(race: Race, played: list[tuple[Run, Board]]) -> int:
+    ends = (window_end_ms(run, board) for run, board in played)
+    return min([race.settings.time_limit_s * 1000, *(end for end in ends if end is not None)])
+
+
+def played_until(state: RaceState, player: str, until_ms: int) -> tuple[Run, Board]:
+    """A scripted racer's run and board at a time that is no earlier than the stored ones."""
+    stored, run = state.runs[player], state.scripts[player].until(until_ms)
+    if run == stored or run.last_change_ms < stored.last_change_ms:
+        return stored, state.boards[player]
+    rest = Run(run.steps[len(stored.steps) :], run.resigned_ms)
+    return run, rest.board(state.boards[player])
+
+
+def next_step_at(state: RaceState, race: Race, after_ms: int) -> int | None:
+    scripts = (state.scripts[racer.id] for racer in race.racers if racer.id in state.scripts)
+    times = (at_ms for script in scripts for at_ms in script.times if at_ms > after_ms)
+    soonest = min(times, default=None)
+    return None if soonest is None else race.starts_at + soonest

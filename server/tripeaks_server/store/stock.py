@@ -1,0 +1,37 @@
+"""Winnable deals, found ahead of need. Each is taken once."""
+
+from pydantic import TypeAdapter
+
+from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.store import keys
+from tripeaks_server.store.router import Router
+from tripeaks_server.store.scripts import Script
+
+SHELF_SIZE = 24
+
+_ADD = Script("add_to_stock")
+_DEAL = TypeAdapter(Deal)
+
+
+def shelf_of(settings: Settings) -> str:
+    """Names the deals that suit these settings."""
+    options = ",".join(f"{name}={value}" for name, value in settings.options)
+    return f"{settings.game}:{options}:{settings.deal.difficulty}"
+
+
+class StockStore:
+    def __init__(self, router: Router) -> None:
+        self._router = router
+
+    async def take(self, shelf: str) -> Deal | None:
+        stored = await self._router.command("LPOP", keys.stock(shelf))
+        return _DEAL.validate_json(stored) if stored else None
+
+    async def add(self, shelf: str, deal: Deal) -> None:
+        await self._router.run(
+            _ADD, [keys.stock(shelf)], _DEAL.dump_json(deal).decode(), SHELF_SIZE
+        )
+
+    async def is_full(self, shelf: str) -> bool:
+        return bool(await self._router.command("LLEN", keys.stock(shelf)) >= SHELF_SIZE)
