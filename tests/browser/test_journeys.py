@@ -29,7 +29,7 @@ async def test_a_laptop_and_a_phone_go_from_an_invite_through_a_race_to_a_rematc
     await bob.press("I'm ready")
     await expect(ann.row("Bob")).to_contain_text("Ready")
     await ann.press("I'm ready")
-    await expect(ann.find("log")).to_contain_text(re.compile("[123]Waste"))
+    await expect(ann.announcements).to_contain_text(re.compile("[123]Waste"))
     assert await ann.read_board() == await bob.read_board() == CLIMB[9::-1]
 
     await bob.play(*CLIMB[:5])

@@ -95,6 +95,11 @@ class Visitor:
         return self.find("button", re.compile(r"^Draw"))
 
     @property
+    def announcements(self):
+        """What a screen reader has been told. The chat is a log too, but comes before it."""
+        return self.find("log").last
+
+    @property
     def code(self):
         return re.search(r"/r/(\w+)", self.page.url)[1]
 
