@@ -13,7 +13,7 @@ from tripeaks_server.games.triple_scorpion.piles import (
     steps,
     turns_or_finishes,
 )
-from tripeaks_server.games.triple_scorpion.promise import trouble
+from tripeaks_server.games.triple_scorpion.promise import added_trouble
 from tripeaks_server.games.triple_scorpion.rules import as_move
 
 _MAX_POSITIONS = 32
@@ -36,7 +36,7 @@ def choose(board: TripleScorpionBoard, chance: Random) -> Shift | None:
         for step in steps(piles):
             after = shifted(piles, step)
             if not is_shuttle(piles, step) or turns_or_finishes(piles, step, after):
-                gains.append((trouble(after) + chance.random() / 100, step))
+                gains.append((added_trouble(piles, step) + chance.random(), step))
             elif after not in first_steps and len(first_steps) < _MAX_POSITIONS:
                 first_steps[after] = first_steps[piles] or step
                 waiting.append(after)

@@ -21,6 +21,7 @@ _RANDOM_STATE_BYTES = 2496
 def build(options: TripleScorpionOptions, difficulty: Difficulty, secret: str) -> Winnable:
     # With its whole state filled from a hash, the cards on show say too little to predict it.
     chance = Random(hashlib.shake_256(secret.encode()).digest(_RANDOM_STATE_BYTES))
+    # Two or three tries are usual, of a millisecond or two each.
     while True:
         game = _BlankGame(options.piles, chance)
         if game.play():
@@ -63,7 +64,7 @@ class _BlankGame:
             self._chance.shuffle(targets)
             for to in targets:
                 if cards := self._fitting(to):
-                    self._shift(self._chance.choice(cards), to)
+                    self._shift(self._pick(cards, to), to)
                     break
             else:
                 return False
@@ -83,6 +84,12 @@ class _BlankGame:
             and self._pile_of[card] != to
             and (target or self._piles[self._pile_of[card]][0] != card)
         ]
+
+    def _pick(self, cards: list[int], to: int) -> int:
+        # The last cards to be stacked become Aces. Unless it digs early, those are the hidden
+        # ones, and a deal whose Aces are all out of the way nearly plays itself.
+        digging = [card for card in cards if self._piles[self._pile_of[card]][0] in self._hidden]
+        return self._chance.choice(digging if digging and self._piles[to] else cards)
 
     def _shift(self, card: int, to: int) -> None:
         pile, run = self._pile_of[card], self._run_of[card]

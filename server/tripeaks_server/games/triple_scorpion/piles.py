@@ -42,7 +42,7 @@ def deal(deck: Deck, count: int) -> Piles:
     codes = bytes(
         CODE[card] | DOWN * is_dealt_face_down(place, count) for place, card in enumerate(deck)
     )
-    return tuple(_settled(codes[pile::count]) for pile in range(count))
+    return tuple(settled(codes[pile::count]) for pile in range(count))
 
 
 def names(pile: bytes) -> list[str]:
@@ -79,8 +79,8 @@ def shifted(piles: Piles, step: Step) -> Piles:
     """After a legal shift."""
     pile, index, to = step
     after = list(piles)
-    after[pile] = _settled(piles[pile][:index])
-    after[to] = _settled(piles[to] + piles[pile][index:])
+    after[pile] = settled(piles[pile][:index])
+    after[to] = settled(piles[to] + piles[pile][index:])
     return tuple(after)
 
 
@@ -104,7 +104,8 @@ def count_links(piles: Iterable[bytes]) -> int:
     return sum(map(eq, table.translate(_NEXT_LOWER), table[1:]))
 
 
-def _settled(pile: bytes) -> bytes:
+def settled(pile: bytes) -> bytes:
+    """Once its finished runs have left and its last card is face up."""
     while pile.endswith(_RUNS):
         pile = pile[:-RUN]
     if pile and pile[-1] & DOWN:

@@ -2,32 +2,46 @@
 
 from functools import lru_cache
 
-from tripeaks_server.games.triple_scorpion.piles import ACES, DOWN, KINGS, Piles
+from tripeaks_server.games.triple_scorpion.piles import ACES, DOWN, KINGS, Piles, Step, settled
 
-W = dict(down=3.0, loose=1.0, ace=1.0, empty=2.0, block=1.0, king=1.0, cover=0.0, end=0.0)
+# Only the ratios matter. They were tuned on other deals than those that the docs report.
+_FACE_DOWN = 12
+_UNLINKED = 1
+_UNLINKED_OVER_FACE_DOWN = 2
+_OVER_ITS_OWN_TARGET = 2
+_ENDS_IN_ACE = 4
+_STARTS_WITH_KING = -5
+_EMPTY = -8
 
 
-def trouble(piles: Piles) -> float:
+def trouble(piles: Piles) -> int:
     """Lower is better."""
     return sum(map(_pile_trouble, piles))
 
 
+def added_trouble(piles: Piles, step: Step) -> int:
+    pile, index, to = step
+    source, target = piles[pile], piles[to]
+    return (
+        _pile_trouble(source[:index])
+        + _pile_trouble(target + source[index:])
+        - _pile_trouble(source)
+        - _pile_trouble(target)
+    )
+
+
 @lru_cache(maxsize=1 << 14)
-def _pile_trouble(pile: bytes) -> float:
+def _pile_trouble(pile: bytes) -> int:
+    pile = settled(pile)
     if not pile:
-        return -W["empty"]
-    total = W["ace"] * (pile[-1] in ACES) - W["king"] * (pile[0] in KINGS)
+        return _EMPTY
+    unlinked = _UNLINKED_OVER_FACE_DOWN if pile[0] & DOWN else _UNLINKED
+    total = _ENDS_IN_ACE * (pile[-1] in ACES) + _STARTS_WITH_KING * (pile[0] in KINGS)
     below = 0
-    loose = 0
     for index, code in enumerate(pile):
         if code & DOWN:
-            total += W["down"]
+            total += _FACE_DOWN
         elif code + 1 != below:
-            loose += 1
-            total += W["loose"]
-            if pile.find(code + 1, 0, index) >= 0:
-                total += W["block"]
-            if pile[0] & DOWN:
-                total += W["cover"]
+            total += unlinked + _OVER_ITS_OWN_TARGET * (code + 1 in pile[:index])
         below = code
-    return total + W["end"] * loose * loose / 10
+    return total

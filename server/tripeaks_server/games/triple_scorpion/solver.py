@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import count
 
 from tripeaks_protocol.settings import Difficulty
 from tripeaks_protocol.triple_scorpion import TripleScorpionOptions
@@ -14,16 +15,22 @@ from tripeaks_server.games.triple_scorpion.piles import (
     Piles,
     Step,
     deal,
+    is_shuttle,
     shifted,
     steps,
 )
-from tripeaks_server.games.triple_scorpion.promise import trouble
+from tripeaks_server.games.triple_scorpion.promise import added_trouble, trouble
 from tripeaks_server.games.triple_scorpion.rules import as_move
 
-MAX_POSITIONS = 80_000
+MAX_POSITIONS = 4000
+
+# Each shift but a shuttle links a card or grounds a King, which each card can do only once.
+_STAGES = CARDS + 1
 
 # The steps that led to a position, latest first, as nested pairs.
 _Trail = tuple[Step, "_Trail"] | None
+# Trouble, a tie-break, the position before the trail's latest step, and the trail.
+_Waiting = tuple[int, int, Piles, _Trail]
 
 
 def find(options: TripleScorpionOptions, difficulty: Difficulty, secret: str) -> Winnable | None:
@@ -37,22 +44,39 @@ def study(deck: Deck, options: TripleScorpionOptions, lines: Sequence[Line]) -> 
 
 
 def solve(start: Piles, max_positions: int = MAX_POSITIONS) -> Study:
-    """It prunes nothing but repeats, so running out of positions proves a loss."""
-    seen = {tuple(sorted(start))}
-    waiting: list[tuple[float, int, Piles, _Trail]] = [(0, 0, start, None)]
-    while waiting:
-        _, _, piles, trail = heappop(waiting)
-        if not any(piles):
-            return Study(winnable=True, line=_line(trail), most_cards=CARDS)
-        if len(seen) > max_positions:
-            return Study(winnable=None)
-        for step in steps(piles):
-            after = shifted(piles, step)
-            key = tuple(sorted(after))
-            if key not in seen:
-                seen.add(key)
-                heappush(waiting, (trouble(after), -len(seen), after, (step, trail)))
+    """Nothing is pruned but repeats, so running out of positions proves a loss.
+
+    Positions wait in one queue for each stage of the game, and the queues take turns. A single
+    queue would spend the whole budget on the endings of one opening that is already lost.
+    """
+    seen: set[Piles] = set()
+    order = count(step=-1)
+    stages: list[list[_Waiting]] = [[] for _ in range(_STAGES)]
+    stages[0].append((0, next(order), start, None))
+    while any(stages):
+        for stage, queue in enumerate(stages):
+            if (found := _next_unseen(queue, seen)) is None:
+                continue
+            piles, trail = found
+            if not any(piles):
+                return Study(winnable=True, line=_line(trail), most_cards=CARDS)
+            if len(seen) > max_positions:
+                return Study(winnable=None)
+            now = trouble(piles)
+            for step in steps(piles):
+                waiting = (now + added_trouble(piles, step), next(order), piles, (step, trail))
+                heappush(queue if is_shuttle(piles, step) else stages[stage + 1], waiting)
     return Study(winnable=False)
+
+
+def _next_unseen(queue: list[_Waiting], seen: set[Piles]) -> tuple[Piles, _Trail] | None:
+    while queue:
+        _, _, before, trail = heappop(queue)
+        piles = shifted(before, trail[0]) if trail else before
+        if (key := tuple(sorted(piles))) not in seen:
+            seen.add(key)
+            return piles, trail
+    return None
 
 
 def _line(trail: _Trail) -> Line:
