@@ -1,6 +1,17 @@
-"""Tells when a game that still has moves is going nowhere."""
+"""Tells when a game that still has moves is going nowhere.
+
+A few free twins make thousands of positions, too many to visit on every move. So a position is
+first tried under looser rules, where nothing that is uncovered is ever covered again. What can't
+be done even then can't be done at all.
+"""
+
+from collections.abc import Iterator
 
 from tripeaks_server.games.triple_scorpion.piles import (
+    ACES,
+    DOWN,
+    GAP,
+    KINGS,
     Piles,
     is_shuttle,
     masked,
@@ -10,7 +21,7 @@ from tripeaks_server.games.triple_scorpion.piles import (
 )
 
 # This runs on every move, so it gives up early on a position that is plainly too rich to exhaust.
-_MAX_POSITIONS = 64
+_MAX_POSITIONS = 16
 _MAX_FRESH_STEPS = 2
 
 
@@ -20,6 +31,8 @@ def is_dead_end(piles: Piles) -> bool:
     seen, waiting = {start}, [start]
     while waiting:
         position = waiting.pop()
+        if not _might_advance(position):
+            continue
         choices = steps(position)
         if sum(not is_shuttle(position, step) for step in choices) > _MAX_FRESH_STEPS:
             return False
@@ -33,3 +46,50 @@ def is_dead_end(piles: Piles) -> bool:
         if len(seen) > _MAX_POSITIONS:
             return False
     return bool(steps(start))
+
+
+def _might_advance(piles: Piles) -> bool:
+    """Whether a card turns or a run finishes under the looser rules."""
+    table = GAP + GAP.join(piles) + GAP
+    # The places in the table that could come to end a pile. A gap stands for an empty pile.
+    ends = [at - 1 for at in _places(table, GAP[0]) if at]
+    is_end = bytearray(len(table))
+    for end in ends:
+        is_end[end] = True
+    known = 0
+    while known < len(ends):
+        known = len(ends)
+        for end in ends:
+            for card in _fitting(table, end):
+                # A card can't go on its own load, unless that load might be split off first.
+                if not is_end[card - 1] and (end < card or is_end.find(True, card, end) >= 0):
+                    if table[card - 1] & DOWN:
+                        return True
+                    is_end[card - 1] = True
+                    ends.append(card - 1)
+    return any(_might_finish(table, is_end, end) for end in ends if table[end] in ACES)
+
+
+def _might_finish(table: bytes, is_end: bytearray, ace: int) -> bool:
+    """Climbs from an Ace to a King, by links that are there or might be made."""
+    cards, code = {ace}, table[ace]
+    while cards and code not in KINGS:
+        code += 1
+        might_move = any(is_end[card - 1] for card in cards)
+        cards = {
+            at for at in _places(table, code) if at + 1 in cards or (might_move and is_end[at])
+        }
+    return bool(cards)
+
+
+def _fitting(table: bytes, end: int) -> Iterator[int]:
+    if table[end] != GAP[0]:
+        return _places(table, table[end] - 1)
+    return (at for king in KINGS for at in _places(table, king) if table[at - 1] != GAP[0])
+
+
+def _places(table: bytes, code: int) -> Iterator[int]:
+    at = table.find(code)
+    while at >= 0:
+        yield at
+        at = table.find(code, at + 1)

@@ -28,7 +28,8 @@ _NAME = {code | DOWN: FACE_DOWN for code in CODE.values()} | {
 }
 _RUNS = tuple(bytes(range(king, king - RUN, -1)) for king in KINGS)
 _FACE_DOWN_SQUARE = {14: 6, 13: 5}
-_GAP = b"\x7f"
+GAP = b"\x7f"
+"""Stands between piles that are joined into one string. It is no card, and fits none."""
 _MASK = bytes(min(code, DOWN) for code in range(256))
 _NEXT_LOWER = bytes(code - 1 if 0 < code < DOWN else 0 for code in range(256))
 
@@ -61,14 +62,14 @@ def masked(piles: Piles) -> Piles:
 
 def steps(piles: Piles) -> list[Step]:
     """Every legal shift."""
-    table = _GAP + _GAP.join(piles)
+    table = GAP + GAP.join(piles)
     found = []
     for to, target in enumerate(piles):
         for code in (_NEXT_LOWER[target[-1]],) if target else KINGS:
             at = table.find(code) if code else -1
             while at > 0:
-                pile = table.count(_GAP, 1, at)
-                index = at - table.rfind(_GAP, 0, at) - 1
+                pile = table.count(GAP, 1, at)
+                index = at - table.rfind(GAP, 0, at) - 1
                 if pile != to and (target or index):
                     found.append((pile, index, to))
                 at = table.find(code, at + 1)
@@ -100,7 +101,7 @@ def turns_or_finishes(before: Piles, step: Step, after: Piles) -> bool:
 
 def count_links(piles: Iterable[bytes]) -> int:
     """Face-up cards that lie on the next higher card of their suit."""
-    table = _GAP.join(piles)
+    table = GAP.join(piles)
     return sum(map(eq, table.translate(_NEXT_LOWER), table[1:]))
 
 
