@@ -47,6 +47,7 @@ def test_a_deck_that_cannot_be_won_is_no_error():
     "text",
     [
         IN_ROWS,
+        f"```text\n{DECK}.\n```",
         IN_ROWS.replace("\n", "\n\n"),
         "card\r\n" + DECK.replace(" ", "\r\n"),
         f"Saved as my best deal\n{IN_ROWS}",
@@ -109,7 +110,7 @@ def test_a_terminal_gets_a_progress_bar_while_answers_go_down_the_pipe():
     )
     os.close(terminal)
     shown = b""
-    with open(screen, "rb", buffering=0) as output, suppress(OSError):
+    with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):
         while chunk := output.read(4096):
             shown += chunk
     assert b"Solving" in shown

@@ -10,12 +10,13 @@ from itertools import groupby, takewhile
 from tripeaks_protocol.refusal import quoted
 from tripeaks_server.games.cards import PACK, RANK, Card, Deck
 
-_COMMENT = re.compile(r"#.*")
+# The fence of a Markdown code block counts as a comment.
+_COMMENT = re.compile(r"#.*|^```[a-z]*$")
 _SUIT_SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
 _SPACE_BEFORE_SYMBOL = re.compile(r" +(?=[♣♧♦♢♥♡♠♤])")
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
 # Quotes and brackets come along when a deck is copied from code or a spreadsheet.
-_SEPARATORS = re.compile(r"[\s,;、|\"'“”‘’\[\]\ufeff\u180e\u200b-\u200f\u2060]+")
+_SEPARATORS = re.compile(r"[\s,;.、|`\"'“”‘’\[\]\ufeff\u180e\u200b-\u200f\u2060]+")
 _MOST_CARDS_NAMED = 4
 
 

@@ -13,7 +13,7 @@ from tripeaks_server.games.tri_peaks.rules import DRAW, PLAYS, fitting, layout_o
 Run = tuple[int, ...]
 """Face-up slots that can be played one after another."""
 
-_OVERLOOKS = 0.12
+_OVERLOOKS = 0.04
 # What the expert thinks each is worth, in cards cleared.
 _TURNED_UP = 0.5
 _RUN_GOES_ON = 2.0
