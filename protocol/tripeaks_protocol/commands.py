@@ -135,6 +135,14 @@ class AddBot(KeyedCommand):
     strength: Strength = "skilled"
 
 
+class HeadStart(KeyedCommand):
+    """Host only: let a player begin this long before the others, from the next race on."""
+
+    type: Literal["head_start"] = "head_start"
+    player: Id
+    seconds: int = Field(ge=0, le=600)
+
+
 class EndRace(KeyedCommand):
     """Host only: end the race now, or call off its countdown."""
 
@@ -161,6 +169,7 @@ RoomCommand = (
     | EndRace
     | HandOver
     | AddBot
+    | HeadStart
 )
 AnyCommand = Join | MakeMove | Resign | Hint | Sync | Ping | RoomCommand
 Command = Annotated[AnyCommand, Field(discriminator="type")]

@@ -13,6 +13,8 @@ class ErrorCode(StrEnum):
     METHOD_NOT_ALLOWED = "method_not_allowed"
     ROOM_NOT_FOUND = "room_not_found"
     RACE_NOT_FOUND = "race_not_found"
+    CHALLENGE_NOT_FOUND = "challenge_not_found"
+    TRANSFER_NOT_FOUND = "transfer_not_found"
     PLAYER_NOT_FOUND = "player_not_found"
     ROOM_FULL = "room_full"
     ROOM_LOCKED = "room_locked"
@@ -28,6 +30,9 @@ class ErrorCode(StrEnum):
     ILLEGAL_MOVE = "illegal_move"
     RACE_NOT_OVER = "race_not_over"
     DEAL_NOT_OPEN = "deal_not_open"
+    CHALLENGE_CLOSED = "challenge_closed"
+    ATTEMPT_USED = "attempt_used"
+    FIXED_BY_CHALLENGE = "fixed_by_challenge"
     RATE_LIMITED = "rate_limited"
     UNAVAILABLE = "unavailable"
     INTERNAL = "internal"
@@ -50,6 +55,8 @@ _HTTP_STATUS = {
     ErrorCode.NOT_FOUND: 404,
     ErrorCode.ROOM_NOT_FOUND: 404,
     ErrorCode.RACE_NOT_FOUND: 404,
+    ErrorCode.CHALLENGE_NOT_FOUND: 404,
+    ErrorCode.TRANSFER_NOT_FOUND: 404,
     ErrorCode.PLAYER_NOT_FOUND: 404,
     ErrorCode.METHOD_NOT_ALLOWED: 405,
     ErrorCode.TOO_LARGE: 413,

@@ -1,6 +1,8 @@
 """Players."""
 
-from tripeaks_protocol.base import Model
+from pydantic import Field
+
+from tripeaks_protocol.base import Instant, Model
 from tripeaks_protocol.text import Name
 
 
@@ -8,6 +10,8 @@ class NewPlayer(Model):
     """A request for a guest identity."""
 
     name: Name
+    bot: bool = False
+    """Declares a program. It is labelled in rooms, and kept off leaderboards."""
 
 
 class PlayerChange(Model):
@@ -30,3 +34,35 @@ class Credentials(Model):
 
     player: Player
     token: str
+
+
+class NewTransfer(Model):
+    """A request to move to another device."""
+
+    room: str | None = Field(default=None, max_length=32)
+    """A room's code, for the other device to open."""
+
+
+class Transfer(Model):
+    """A code that signs one other device in as you."""
+
+    code: str
+    expires_at: Instant
+
+
+class NewDevice(Model):
+    """A transfer's code, read in any case, with spaces or dashes."""
+
+    code: str = Field(max_length=64)
+
+
+class Arrival(Credentials):
+    """A token of its own for the new device. The old device keeps working."""
+
+    room: str | None
+
+
+class Revocation(Model):
+    """How many tokens have stopped working. Their sockets are closed."""
+
+    revoked: int

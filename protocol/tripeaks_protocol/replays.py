@@ -24,6 +24,7 @@ class Run(Model):
     """Since the start of the race."""
     moves: list[TimedMove]
     bot: bool = False
+    head_start_s: int = 0
     ping_ms: int | None = None
 
 

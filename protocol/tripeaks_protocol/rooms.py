@@ -4,6 +4,7 @@ from typing import Literal
 
 from tripeaks_protocol.base import Instant, Model, Status
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Settings, Strength
 
 Phase = Literal["lobby", "countdown", "racing", "results"]
@@ -14,6 +15,10 @@ class Racer(Player):
 
     ping_ms: int | None = None
     """Their socket's round trip, as the server measures it."""
+    head_start_s: int = 0
+    """Each racer gets their board as long after `starts_at` as theirs is short of the longest."""
+    ghost: bool = False
+    """An earlier attempt at a challenge, played back. It has progress, but no result."""
 
 
 class Seat(Racer):
@@ -37,6 +42,8 @@ class Result(Model):
     score: int
     elapsed_ms: int
     """The time of the last move, plus penalties."""
+    too_fast: bool = False
+    """Faster than a person can play. It sets no best, and stays off leaderboards."""
 
 
 class Race(Model):
@@ -72,6 +79,10 @@ class Room(Model):
     players: list[Seat]
     """Longest seated first."""
     race: Race | None
+    series: Series | None = None
+    """Null until a series has had its first race."""
+    challenge: str | None = None
+    """Set if the room is for one attempt at this challenge."""
 
 
 class Progress(Model):

@@ -6,6 +6,7 @@ from pydantic import Field, PlainValidator, ValidationInfo, field_validator
 
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.games import OPTIONS, GameName, Options
+from tripeaks_protocol.series import NoSeries, SeriesFormat
 from tripeaks_protocol.text import clean_seed
 from tripeaks_protocol.tri_peaks import TriPeaksOptions
 
@@ -82,6 +83,7 @@ class SettingsChange(Model):
     deal: DealChoice | None = None
     undo: bool | None = None
     undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
+    series: SeriesFormat | None = None
     auto_start: bool | None = None
     chat: bool | None = None
     max_players: int | None = Field(default=None, ge=1, le=MAX_PLAYERS)
@@ -108,6 +110,7 @@ class Settings(Model):
     """Whether racers may undo. Only with `time` scoring."""
     undo_penalty_s: int = 5
     """What each undo adds to a racer's time."""
+    series: SeriesFormat = NoSeries()
     auto_start: bool = True
     """Start when two or more racers are connected and all of them are ready."""
     chat: bool = True

@@ -9,6 +9,7 @@ export type Command =
   | Configure
   | EndRace
   | HandOver
+  | HeadStart
   | Hint
   | Join
   | Leave
@@ -75,6 +76,23 @@ export interface Analysis {
   runs: RunAnalysis[];
 }
 
+/** A token of its own for the new device. The old device keeps working. */
+export interface Arrival {
+  player: Player;
+  token: string;
+  room: string | null;
+}
+
+/** The caller's own attempt. */
+export interface Attempt {
+  room: string;
+  /** It begins, and can no longer be put off, when its room's race starts. */
+  state: "waiting" | "racing" | "finished";
+  standing: Standing | null;
+  /** Whether it is listed. If not, `standing.place` is where it would have come. */
+  ranked: boolean;
+}
+
 /** What the boards of all games have in common. */
 export interface BaseBoard {
   race: string;
@@ -93,10 +111,40 @@ export interface BaseCommand {
   id?: number | null;
 }
 
+/** A personal best, and the race that set it. */
+export interface Best {
+  value: number;
+  race: string;
+}
+
 /** Your board changed with no command of this socket's: the start, another tab, the end. */
 export interface BoardUpdate {
   type: "board";
   board: TriPeaksBoard | TripleScorpionBoard;
+}
+
+/** A challenge, with a page of its standings. */
+export interface Challenge {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  id: string;
+  /** For a daily deal, its date in UTC, such as 2026-12-25. */
+  day: string | null;
+  creator: Player | null;
+  settings: Settings;
+  commitment: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  closes_at: number;
+  closed: boolean;
+  /** Whether the caller may see the deck, replays and analysis. */
+  deal_open: boolean;
+  /** Best first. A daily deal leaves out bots, and runs that were too fast. */
+  standings: Standing[];
+  attempt: Attempt | null;
+  /** For a daily deal and a caller with a token: how many days in a row they have played. */
+  streak_days: number | null;
 }
 
 /** Something a player said. Always show it as text, never as markup. */
@@ -172,6 +220,34 @@ export interface Error {
   board?: TriPeaksBoard | TripleScorpionBoard | null;
 }
 
+/** All that the server keeps about a player. */
+export interface Export {
+  player: Player;
+  records: Record[];
+  daily_streaks: Record<string, number>;
+  rivals: Rival[];
+  races: ExportedRace[];
+}
+
+/** The deck and moves are null while the deal is secret, and once the replay has expired. */
+export interface ExportedRace {
+  race: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  ended_at: number;
+  settings: Settings;
+  racers: number;
+  result: Result;
+  challenge: string | null;
+  deck: string[] | null;
+  moves: TimedMove[] | null;
+}
+
+/** The first to this many first places. */
+export interface FirstTo {
+  kind: "first_to";
+  wins: number;
+}
+
 /** Host only: make another seated player the host. */
 export interface HandOver {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
@@ -180,6 +256,17 @@ export interface HandOver {
   key?: string | null;
   type: "hand_over";
   player: string;
+}
+
+/** Host only: let a player begin this long before the others, from the next race on. */
+export interface HeadStart {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "head_start";
+  player: string;
+  seconds: number;
 }
 
 /** The answer of the health routes. */
@@ -195,6 +282,15 @@ export interface Hint {
   key?: string | null;
   type: "hint";
   race: string;
+}
+
+/** Latest first. */
+export interface History {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  races: PastRace[];
 }
 
 /** Take or resume a seat, or watch. It comes first on a socket; a snapshot answers it. */
@@ -247,10 +343,73 @@ export interface MakeMove {
   move: Play | Draw | Shift | Undo;
 }
 
+/** A challenge's settings. Those about seats, chat and series have no effect. */
+export interface NewChallenge {
+  game?: "tri_peaks" | "triple_scorpion" | null;
+  /** The game's own options. They replace the earlier ones as a whole. */
+  options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
+  scoring?: "time" | "cards" | "streak" | null;
+  deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
+  undo?: boolean | null;
+  undo_penalty_s?: number | null;
+  series?: NoSeries | FirstTo | PointsOver | null;
+  auto_start?: boolean | null;
+  chat?: boolean | null;
+  max_players?: number | null;
+  countdown_s?: number | null;
+  time_limit_s?: number | null;
+  finish_window_s?: number | null;
+  /** How long attempts may start. */
+  open_for_s?: number;
+}
+
+/** A transfer's code, read in any case, with spaces or dashes. */
+export interface NewDevice {
+  code: string;
+}
+
 /** A request for a guest identity. */
 export interface NewPlayer {
   /** 1 to 24 characters in any script. */
   name: string;
+  /** Declares a program. It is labelled in rooms, and kept off leaderboards. */
+  bot?: boolean;
+}
+
+/** A request to move to another device. */
+export interface NewTransfer {
+  /** A room's code, for the other device to open. */
+  room?: string | null;
+}
+
+/** Each race stands alone. */
+export interface NoSeries {
+  kind: "none";
+}
+
+/** Which part of a list to send. */
+export interface PageQuery {
+  offset: number;
+  limit: number;
+}
+
+/** What every answer with a list in it has. */
+export interface Paged {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+}
+
+/** A race that a player was in. */
+export interface PastRace {
+  race: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  ended_at: number;
+  settings: Settings;
+  racers: number;
+  result: Result;
+  challenge: string | null;
 }
 
 /** Ask for the server's time. */
@@ -281,6 +440,12 @@ export interface Player {
 export interface PlayerChange {
   /** 1 to 24 characters in any script. */
   name: string;
+}
+
+/** The most points over this many races. A place earns 1, and 1 for each place below it. */
+export interface PointsOver {
+  kind: "points";
+  races: number;
 }
 
 /** A REST error, as RFC 9457 `application/problem+json`. */
@@ -336,6 +501,10 @@ export interface Racer {
   bot: boolean;
   /** Their socket's round trip, as the server measures it. */
   ping_ms: number | null;
+  /** Each racer gets their board as long after `starts_at` as theirs is short of the longest. */
+  head_start_s: number;
+  /** An earlier attempt at a challenge, played back. It has progress, but no result. */
+  ghost: boolean;
 }
 
 /** A fresh secret shuffle for each race, winnable or not. */
@@ -351,6 +520,27 @@ export interface Ready {
   key?: string | null;
   type: "ready";
   ready?: boolean;
+}
+
+/** One game and variant. Only races on secret deals, with no hints, count. */
+export interface Record {
+  game: "tri_peaks" | "triple_scorpion";
+  options: Record<string, boolean | number>;
+  races: number;
+  /** First places against a rival, and cleared boards with none. */
+  wins: number;
+  win_streak: number;
+  best_win_streak: number;
+  /** Like the best scores, it takes a run with no undo that was not too fast. */
+  best_time_ms: Best | null;
+  /** Under `time` and `cards` scoring. */
+  best_score: Best | null;
+  best_streak_score: Best | null;
+}
+
+/** One record for each variant played, so there are only ever a few. */
+export interface Records {
+  records: Record[];
 }
 
 /** Host only: resign a player and take their seat away for good. */
@@ -396,6 +586,30 @@ export interface Result {
   score: number;
   /** The time of the last move, plus penalties. */
   elapsed_ms: number;
+  /** Faster than a person can play. It sets no best, and stays off leaderboards. */
+  too_fast: boolean;
+}
+
+/** How many tokens have stopped working. Their sockets are closed. */
+export interface Revocation {
+  revoked: number;
+}
+
+/** Head to head, from the caller's side, over races and challenge links. */
+export interface Rival {
+  player: Player;
+  wins: number;
+  losses: number;
+  ties: number;
+}
+
+/** Latest met first. */
+export interface Rivals {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  rivals: Rival[];
 }
 
 /** A room. It is the same for every viewer. */
@@ -412,6 +626,10 @@ export interface Room {
   /** Longest seated first. */
   players: Seat[];
   race: Race | null;
+  /** Null until a series has had its first race. */
+  series: Series | null;
+  /** Set if the room is for one attempt at this challenge. */
+  challenge: string | null;
 }
 
 /** The room changed. Keep it if its version is higher than yours. */
@@ -429,6 +647,7 @@ export interface Run {
   ended_ms: number;
   moves: TimedMove[];
   bot: boolean;
+  head_start_s: number;
   ping_ms: number | null;
 }
 
@@ -462,6 +681,10 @@ export interface Seat {
   bot: boolean;
   /** Their socket's round trip, as the server measures it. */
   ping_ms: number | null;
+  /** Each racer gets their board as long after `starts_at` as theirs is short of the longest. */
+  head_start_s: number;
+  /** An earlier attempt at a challenge, played back. It has progress, but no result. */
+  ghost: boolean;
   ready: boolean;
   connected: boolean;
   /** Seated, but not racing: a host who only runs the room, say. */
@@ -474,6 +697,22 @@ export interface Seat {
 export interface SeedDeal {
   kind: "seed";
   seed: string | number;
+}
+
+/** The series so far. A tie for the lead is played off; after a champion it starts afresh. */
+export interface Series {
+  races: number;
+  /** Best first. */
+  table: SeriesRow[];
+  champion: string | null;
+}
+
+/** One player's line in the table. */
+export interface SeriesRow {
+  player: string;
+  name: string;
+  wins: number;
+  points: number;
 }
 
 /** Where invites should point. */
@@ -497,6 +736,7 @@ export interface Settings {
   undo: boolean;
   /** What each undo adds to a racer's time. */
   undo_penalty_s: number;
+  series: NoSeries | FirstTo | PointsOver;
   /** Start when two or more racers are connected and all of them are ready. */
   auto_start: boolean;
   /** Whether players may chat and send emotes. */
@@ -517,6 +757,7 @@ export interface SettingsChange {
   deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
+  series?: NoSeries | FirstTo | PointsOver | null;
   auto_start?: boolean | null;
   chat?: boolean | null;
   max_players?: number | null;
@@ -558,6 +799,23 @@ export interface Snapshot {
   chat: ChatLine[];
 }
 
+/** A finished attempt. */
+export interface Standing {
+  player: string;
+  place: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** The time of the last move, plus penalties. */
+  elapsed_ms: number;
+  /** Faster than a person can play. It sets no best, and stays off leaderboards. */
+  too_fast: boolean;
+  name: string;
+  bot: boolean;
+  /** Its replay opens with the deal. */
+  race: string;
+}
+
 /** Host only: start the countdown, from the lobby or as a rematch. */
 export interface Start {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
@@ -583,6 +841,13 @@ export interface TimedMove {
   move: Play | Draw | Shift | Undo;
   /** Since the start of the race. */
   at_ms: number;
+}
+
+/** A code that signs one other device in as you. */
+export interface Transfer {
+  code: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  expires_at: number;
 }
 
 /** A racer's own Tri Peaks board. */

@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 import click
 
 from tripeaks_server.cli.banner import announce
+from tripeaks_server.cli.durations import Duration
 from tripeaks_server.cli.listening import listen, local_url
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
 from tripeaks_server.gateway import server
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.network import network_url
+from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import StoreError, open_store
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,6 +48,9 @@ def _public_url(context: click.Context, option: click.Parameter, value: str | No
 @_option("--data-dir", type=click.Path(path_type=Path), help="Where the embedded Redis keeps data.")
 @_option("--public-url", callback=_public_url, help="The address that invites point to.")
 @_option("--no-rate-limits", is_flag=True, help="Lift every rate limit and quota.")
+@_option("--keep-rooms", default="24h", type=Duration(), help="After the last player has gone.")
+@_option("--keep-replays", default="30d", type=Duration(), help="And closed challenges.")
+@_option("--keep-players", default="400d", type=Duration(), help="And their records, once idle.")
 def command(
     host: str,
     port: int,
@@ -54,6 +59,9 @@ def command(
     data_dir: Path | None,
     public_url: str | None,
     no_rate_limits: bool,
+    keep_rooms: int,
+    keep_replays: int,
+    keep_players: int,
 ) -> None:
     """Run the server."""
     _stop_as_on_ctrl_c()
@@ -68,6 +76,7 @@ def command(
                 public_url=public_url,
                 network_url=network_url(*listener.getsockname()[:2]),
                 rate_limits=not no_rate_limits,
+                lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players),
             )
             asyncio.run(_check_redis(config))
             announce(local_url(listener), config)

@@ -63,7 +63,10 @@ def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
         grace = grace_ms(_as_run(run).board(dealt))
         if grace is not None:
             latest_end = min(latest_end, run.ended_ms + grace)
+    longest_head_start = max((run.head_start_s for run in runs), default=0)
     for run in runs:
+        if run.moves and run.moves[0].at_ms < (longest_head_start - run.head_start_s) * 1000:
+            yield f"{quoted(run.name)}: the run begins during another's head start"
         if run.ended_ms > latest_end:
             yield f"{quoted(run.name)}: the run goes on after the race's end at {latest_end} ms"
 
@@ -77,7 +80,9 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
         yield "the results do not list each racer exactly once"
         return
     for true in rank(dealt, {player: _as_run(run) for player, run in runs.items()}):
-        for name in Result.model_fields:
+        for name in (
+            name for name in Result.model_fields if name in claimed[true.player].model_fields_set
+        ):
             said, right = getattr(claimed[true.player], name), getattr(true, name)
             if said != right:
                 yield f"{quoted(runs[true.player].name)}: {name} is {said}; the moves give {right}"

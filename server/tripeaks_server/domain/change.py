@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.records import Finished
 from tripeaks_server.domain.room import Room
 
 
@@ -16,13 +17,16 @@ class Change:
     race: Race | None = None
     """Needed for any of the rest."""
     boards: Mapping[str, Board] = field(default_factory=dict)
-    """Those to tell of."""
+    withheld: Sequence[str] = ()
+    """Racers whose board is not to be told of yet."""
     runs: Mapping[str, Run] = field(default_factory=dict)
     """Those to store. Each has its board in `boards`."""
     scripts: Mapping[str, Run] = field(default_factory=dict)
     """Runs to play back later."""
     movers: Sequence[str] = ()
     """At the start, the racers who may send moves."""
+    finished: Finished | None = None
+    """At the end, what the bookkeeping needs."""
 
 
 def called_off(room: Room) -> Change:

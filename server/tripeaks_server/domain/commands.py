@@ -5,6 +5,7 @@ from dataclasses import replace
 from tripeaks_protocol.commands import (
     Configure,
     HandOver,
+    HeadStart,
     Leave,
     Lock,
     Ready,
@@ -19,12 +20,13 @@ from tripeaks_server.domain.room import Room
 
 _MOST_REMOVED_REMEMBERED = 256
 
-PlainCommand = Ready | SitOut | Leave | Configure | Lock | RemovePlayer | HandOver
+PlainCommand = Ready | SitOut | Leave | Configure | Lock | RemovePlayer | HandOver | HeadStart
 
 
 def apply(room: Room, player: str, command: PlainCommand) -> Room:
     if not isinstance(command, Ready | SitOut | Leave):
         room.require_host(player)
+        room.require_own_rules()
     match command:
         case Ready():
             room.require_no_race("get ready")
@@ -39,6 +41,10 @@ def apply(room: Room, player: str, command: PlainCommand) -> Room:
             return replace(room, locked=command.locked)
         case RemovePlayer():
             return _remove(room, _seated(room, command.player))
+
+        case HeadStart():
+            room.require_no_race("give a head start")
+            return room.with_seat(_seated(room, command.player), head_start_s=command.seconds)
         case HandOver():
             heir = _seated(room, command.player)
             if room.seat(heir).strength:
@@ -54,6 +60,8 @@ def _configure(room: Room, change: SettingsChange) -> Room:
         room.require_no_race("change the rules")
         # Nobody has agreed to the new rules yet.
         room = room.with_nobody_ready()
+    if setup.settings.series != room.setup.settings.series:
+        room = replace(room, series=None)
     return seating.without_unfit_bots(replace(room, setup=setup))
 
 

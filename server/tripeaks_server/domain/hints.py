@@ -17,8 +17,8 @@ def hint(state: RaceState, player: str) -> AnyMove:
     """What the strongest bot would do, seeing what the player sees."""
     board = judging.board_of(state, player)
     judging.require_playing(state.race.id, board)
-    if len(state.race.racers) > 1:
-        raise Refusal(ErrorCode.NO_HINT, "hints are for playing alone")
+    if len(state.race.racers) > 1 or state.race.challenge:
+        raise Refusal(ErrorCode.NO_HINT, "hints are for practising alone")
     *_, strongest = GAMES[board.settings.game].bots.values()
     policy = strongest.new_policy(board.settings.options, Random(board.n))
     can_move = board.position.legal()

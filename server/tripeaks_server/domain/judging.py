@@ -17,11 +17,17 @@ _WHY_NOT_PLAYING = {
 
 
 def board_of(state: RaceState, player: str) -> Board:
+    if state.is_waiting(player):
+        raise Refusal(ErrorCode.NOT_RACING, "another racer's head start has not ended yet")
     board = state.board(player)
     if board is None:
         why = "you are not in this race" if state.race.racers else "this race has not started"
         raise Refusal(ErrorCode.NOT_RACING, why)
     return board
+
+
+def board_to_resign(state: RaceState, player: str) -> Board:
+    return state.boards[player] if state.is_waiting(player) else board_of(state, player)
 
 
 def is_resend(run: Run, command: MakeMove) -> bool:

@@ -1,10 +1,12 @@
 """A room's phases: lobby, countdown, racing, results, and round again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.rooms import Racer
 from tripeaks_protocol.settings import DealSummary
 from tripeaks_server.domain import seating, views
 from tripeaks_server.domain.change import Change, called_off
@@ -40,7 +42,10 @@ def start(
         settings = settings.model_copy(update={"deal": DealSummary(kind="deck")})
     starts_at = now + settings.countdown_s * 1000
     ends_at = starts_at + settings.time_limit_s * 1000
-    race = Race(race_id, room.code, settings, deal, starts_at, ends_at)
+    challenge = room.attempt.challenge if room.attempt else None
+    race = Race(race_id, room.code, settings, deal, starts_at, ends_at, challenge=challenge)
+    if room.series and room.series.champion:
+        room = replace(room, series=None)
     return Change(
         replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)),
         race,
@@ -48,12 +53,17 @@ def start(
     )
 
 
+def with_ghosts(started: Change, people: Iterable[Player]) -> Change:
+    ghosts = [Racer(**dict(person), ghost=True) for person in people]
+    return replace(started, room=started.room.with_race(racers=ghosts))
+
+
 def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
     if last is None:
         raise Refusal(ErrorCode.WRONG_PHASE, "there is no earlier deal to race again")
     if last.settings.game != room.setup.settings.game:
         raise Refusal(ErrorCode.WRONG_PHASE, "the last deal was for another game")
-    return replace(views.opened_deal(last), salt=salt)
+    return replace(views.opened_deal(last, None), salt=salt)
 
 
 def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
@@ -72,7 +82,8 @@ def refreshed(room: Room, now: int) -> Room:
     if room.race and room.phase == "countdown":
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
-        room = room.with_race(racers=[seat.racer for seat in seats])
+        ghosts = [racer for racer in room.race.racers if racer.ghost]
+        room = room.with_race(racers=[*(seat.racer for seat in seats), *ghosts])
     if room.running or any(seat.connected for seat in room.seats):
         return replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)

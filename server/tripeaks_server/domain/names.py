@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from tripeaks_protocol.text import MAX_NAME_LENGTH, is_visible
 
+DELETED_NAME = "Former player"
+
 # Cyrillic and Greek letters that are drawn like Latin ones, and I, l and 1.
 _LOOK_ALIKES = str.maketrans(
     "АВЕКМНОРСТХУЅІЈаеорсухѕіјһԁΑΒΕΖΗΙΚΜΝΟΡΤΥΧον",

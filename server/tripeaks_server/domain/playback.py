@@ -1,6 +1,6 @@
 """Racers whose moves are fixed in advance and played back by the clock. They need no process."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 
 from tripeaks_protocol.settings import Strength
@@ -51,8 +51,9 @@ def played_until(state: RaceState, player: str, until_ms: int) -> tuple[Run, Boa
     return run, rest.board(state.boards[player])
 
 
-def next_step_at(state: RaceState, race: Race, after_ms: int) -> int | None:
-    scripts = (state.scripts[racer.id] for racer in race.racers if racer.id in state.scripts)
-    times = (at_ms for script in scripts for at_ms in script.times if at_ms > after_ms)
-    soonest = min(times, default=None)
+def next_step_at(race: Race, scripts: Mapping[str, Run], after_ms: int) -> int | None:
+    """When a script next moves, or a racer's wait for their board next ends."""
+    times = [race.wait_ms(racer.id) for racer in race.racers]
+    times += (ms for racer in race.racers for ms in scripts.get(racer.id, Run()).times)
+    soonest = min((ms for ms in times if ms > after_ms), default=None)
     return None if soonest is None else race.starts_at + soonest

@@ -40,6 +40,10 @@ class Run:
     def then(self, at_ms: int, move: AnyMove) -> "Run":
         return Run((*self.steps, Step(at_ms, move)))
 
+    def delayed(self, ms: int) -> "Run":
+        steps = tuple(Step(step.at_ms + ms, step.move) for step in self.steps)
+        return Run(steps, None if self.resigned_ms is None else self.resigned_ms + ms)
+
     def until(self, at_ms: int) -> "Run":
         if self.last_change_ms <= at_ms:
             return self
@@ -65,6 +69,7 @@ class Race:
     """Secret while it stands for a win that a bot has yet to make."""
     racers: tuple[Racer, ...] = ()
     """Empty during the countdown."""
+    challenge: str | None = None
     hinted: bool = False
     results: tuple[Result, ...] | None = None
     cut_off_ms: int = 0
@@ -72,6 +77,11 @@ class Race:
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)
+
+    def wait_ms(self, player: str) -> int:
+        """How long this racer must wait for their board, while others have their head start."""
+        seconds = {racer.id: racer.head_start_s for racer in self.racers}
+        return (max(seconds.values(), default=0) - seconds.get(player, 0)) * 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +102,15 @@ class RaceState:
 
     def board(self, player: str) -> Board | None:
         board = self.boards.get(player)
-        return board.cut_off() if board and self.sealed else board
+        if board and self.sealed:
+            return board.cut_off()
+        return None if self.is_waiting(player) else board
+
+    def is_waiting(self, player: str) -> bool:
+        board = self.boards.get(player)
+        wait_ms = self.race.wait_ms(player)
+        is_early = wait_ms > 0 and self.now < self.race.starts_at + wait_ms
+        return board is not None and board.status == "playing" and is_early and not self.sealed
 
 
 def grace_ms(board: Board) -> int | None:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from tripeaks_server.domain import playback, views
+from tripeaks_server.domain import playback, series, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.race import RaceState, Run
 from tripeaks_server.domain.ranking import rank
+from tripeaks_server.domain.records import Finished
 from tripeaks_server.domain.room import Room
 
 # Bots that move within this long of each other share one commit.
@@ -29,16 +30,18 @@ def _begin(room: Room, state: RaceState) -> Change:
     if not people:
         return called_off(room)
     dealt = race.dealt()
+    scripts = {p: state.scripts[p].delayed(race.wait_ms(p)) for p in ids if p in state.scripts}
     # A bot's win brings the end forward from the outset, but the room is not told until it comes.
-    bots = [state.scripts[player] for player in ids if player in state.scripts]
+    bots = [scripts[racer.id] for racer in race.racers if racer.id in scripts and not racer.ghost]
     end_ms = playback.latest_end_ms(race, [(run, run.board(dealt)) for run in bots])
     race = replace(race, ends_at=race.starts_at + (end_ms if dealt.status == "playing" else 0))
-    room = replace(room, phase="racing", next_step_at=playback.next_step_at(state, race, 0))
     return Change(
-        room,
+        replace(room, phase="racing", next_step_at=playback.next_step_at(race, scripts, 0)),
         race,
         boards=dict.fromkeys(ids, dealt),
+        withheld=[player for player in people if race.wait_ms(player)],
         runs=dict.fromkeys(ids, Run()),
+        scripts=scripts,
         movers=people,
     )
 
@@ -48,20 +51,26 @@ def _play_back(room: Room, state: RaceState) -> Change:
     played = {p: playback.played_until(state, p, now_ms) for p in state.runs if p in state.scripts}
     moved = {player: each for player, each in played.items() if each[0] != state.runs[player]}
     boards = {player: board for player, (_, board) in moved.items()}
+    for player, board in state.boards.items():
+        # Telling a racer of the same board again does no harm.
+        if race.wait_ms(player) and board.n == 0 and not state.is_waiting(player):
+            boards.setdefault(player, board)
     if any(board.status == "won" for board in {**state.boards, **boards}.values()):
         room = room.with_race(ends_at=race.ends_at)
-    step_at = playback.next_step_at(state, race, now_ms)
+    step_at = playback.next_step_at(race, state.scripts, now_ms)
     if step_at is not None:
         step_at = min(race.ends_at, max(step_at, state.now + _LEAST_TICK_MS))
     room = replace(room, next_step_at=step_at)
     runs = {player: run for player, (run, _) in moved.items()}
-    return Change(room, race if moved else None, boards, runs)
+    return Change(room, race if boards else None, boards, runs=runs)
 
 
 def _settle(room: Room, state: RaceState) -> Change:
-    race = state.race
-    bots = [player for player in state.runs if player in state.scripts]
-    people = {p: (run, state.boards[p]) for p, run in state.runs.items() if p not in bots}
+    race = replace(
+        state.race, racers=tuple(racer for racer in state.race.racers if not racer.ghost)
+    )
+    bots = [racer.id for racer in race.racers if racer.id in state.scripts]
+    people = {p: (run, state.boards[p]) for p, run in state.runs.items() if p not in state.scripts}
     # A move can land between a host's order to end the race and that order's commit.
     ended_ms = max(
         race.ends_at - race.starts_at, *(run.last_change_ms for run, _ in people.values())
@@ -74,13 +83,21 @@ def _settle(room: Room, state: RaceState) -> Change:
     played = people | {player: playback.played_until(state, player, cut_off_ms) for player in bots}
 
     runs = {player: run for player, (run, _) in played.items()}
-    seated = {seat.id: seat.racer for seat in room.seats}
+    pings = {seat.id: {"ping_ms": seat.ping_ms} for seat in room.seats}
     race = replace(
         race,
         ends_at=race.starts_at + ended_ms,
         cut_off_ms=cut_off_ms,
-        racers=tuple(seated.get(racer.id, racer) for racer in race.racers),
+        racers=tuple(racer.model_copy(update=pings.get(racer.id)) for racer in race.racers),
         results=rank(race.dealt(), runs),
     )
-    room = replace(room, phase="results", race=views.race(race), next_step_at=None)
-    return Change(room, race, {p: board.cut_off() for p, (_, board) in played.items()}, runs)
+    room = replace(
+        room,
+        phase="results",
+        race=views.race(race),
+        series=series.after_race(room.series, race),
+        next_step_at=None,
+    )
+    boards = {player: board.cut_off() for player, (_, board) in played.items()}
+    finished = Finished.of(race, {player: runs[player] for player in people})
+    return Change(room, race, boards, runs=runs, finished=finished)

@@ -6,8 +6,14 @@ from tripeaks_protocol.rooms import Result
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.race import Run
 
-Merit = tuple[int, ...]
-"""Orders results: lower is better, and equal shares a place."""
+Merit = int
+"""Orders results by score and then by time: lower is better, and equal shares a place."""
+
+HUMAN_MS_A_MOVE = 150
+"""Nobody keeps up a faster pace through a run."""
+_FEWEST_MOVES_TO_TELL = 10
+# Above any time in milliseconds, and small enough that Redis holds every merit exactly.
+_MERIT_A_POINT = 10**9
 
 
 def rank(dealt: Board, runs: Mapping[str, Run]) -> tuple[Result, ...]:
@@ -30,11 +36,13 @@ def judge(dealt: Board, player: str, run: Run) -> tuple[Merit, Result]:
         cards_left=board.position.cards_left,
         score=board.score,
         elapsed_ms=run.last_move_ms + board.penalty_ms,
+        too_fast=board.n >= _FEWEST_MOVES_TO_TELL and run.last_move_ms < board.n * HUMAN_MS_A_MOVE,
     )
-    if dealt.settings.scoring != "time":
-        return (-board.score, 0), result
-    # A win has the top score and reaches it with its last move, so this orders winners too.
-    return (-board.score, _score_reached_ms(dealt, run) + board.penalty_ms), result
+    merit = -board.score * _MERIT_A_POINT
+    if dealt.settings.scoring == "time":
+        # A win has the top score and reaches it with its last move, so this orders winners too.
+        merit += _score_reached_ms(dealt, run) + board.penalty_ms
+    return merit, result
 
 
 def _score_reached_ms(dealt: Board, run: Run) -> int:

@@ -8,6 +8,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import Phase, Racer
 from tripeaks_protocol.rooms import Race as RaceSummary
+from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.settings import Setup
 
@@ -25,6 +26,7 @@ class Seat:
     away_since: int | None = None
     ping_ms: int | None = None
     spoke_at: tuple[int, ...] = ()
+    head_start_s: int = 0
     bot: bool = False
     strength: Strength | None = None
     """Set for a bot that the server plays. It is never connected, and always ready."""
@@ -43,7 +45,19 @@ class Seat:
 
     @property
     def racer(self) -> Racer:
-        return Racer(id=self.id, name=self.name, bot=self.bot, ping_ms=self.ping_ms)
+        return Racer(
+            id=self.id,
+            name=self.name,
+            bot=self.bot,
+            head_start_s=self.head_start_s,
+            ping_ms=self.ping_ms,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptAt:
+    challenge: str
+    player: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +74,10 @@ class Room:
     locked: bool = False
     removed: tuple[str, ...] = ()
     race: RaceSummary | None = None
+    series: Series | None = None
+    attempt: AttemptAt | None = None
     next_step_at: int | None = None
-    """When a racer who is played back next moves."""
+    """When a racer who is played back next moves, or a head start ends."""
     chat: tuple[ChatLine, ...] = ()
     idle_since: int | None = None
 
@@ -93,6 +109,10 @@ class Room:
     def require_host(self, player: str) -> None:
         if player != self.host:
             raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
+
+    def require_own_rules(self) -> None:
+        if self.attempt:
+            raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "a challenge is the same for everyone")
 
     def require_no_race(self, doing: str) -> None:
         if self.running:

@@ -30,12 +30,15 @@ def take_seat(room: Room, player: Player) -> Room:
         return room if room.running else room.with_seat(player.id, name=name)
     if player.id in room.removed:
         raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
+    if room.attempt and room.attempt.player != player.id:
+        raise Refusal(ErrorCode.ROOM_LOCKED, "this room is for one player's attempt at a challenge")
     if room.locked:
         raise Refusal(ErrorCode.ROOM_LOCKED, "the host has locked this room; you can still watch")
     return _with_new_seat(room, Seat(player.id, name, bot=player.bot))
 
 
 def seat_bot(room: Room, bot_id: str, strength: Strength) -> Room:
+    room.require_own_rules()
     room.require_no_race("add a bot")
     require_bot(room.setup, strength)
     if sum(seat.strength is not None for seat in room.seats) >= MOST_BOTS:

@@ -40,7 +40,9 @@ class Setup:
 
 
 def changed(setup: Setup, change: SettingsChange) -> Setup:
-    asked = {name: value for name, value in change if value is not None}
+    asked = {
+        name: value for name, value in change if value is not None and name in Settings.model_fields
+    }
     name = change.game or setup.settings.game
     game = GAMES[name]
     values = {**dict(setup.settings), "deal": setup.deal}

@@ -1,11 +1,16 @@
 """The only place where secret state becomes wire models."""
 
-from tripeaks_protocol import replays, rooms
+from collections.abc import Mapping
+
+from tripeaks_protocol import challenges, replays, rooms
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.messages import Snapshot
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.challenge import ChallengeState, Entry, date_of
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.race import Race, RaceState, Run
 from tripeaks_server.domain.room import Room
@@ -61,10 +66,7 @@ def room(state: Room) -> rooms.Room:
         phase=state.phase,
         players=[
             rooms.Seat(
-                id=seat.id,
-                name=seat.name,
-                ping_ms=seat.ping_ms,
-                bot=seat.bot,
+                **dict(seat.racer),
                 strength=seat.strength,
                 ready=seat.is_ready,
                 connected=seat.connected or seat.strength is not None,
@@ -73,6 +75,8 @@ def room(state: Room) -> rooms.Room:
             for seat in state.seats
         ],
         race=state.race,
+        series=state.series,
+        challenge=state.attempt.challenge if state.attempt else None,
     )
 
 
@@ -89,16 +93,63 @@ def snapshot(state: Room, current: RaceState | None, player: str | None, now: in
     )
 
 
-def opened_deal(state: Race) -> Deal:
+def is_open(state: ChallengeState) -> bool:
+    """Whether a challenge's deal is open to the viewer for whom it was loaded."""
+    if state.closed and not state.attempts_under_way:
+        return True
+    # Anyone can make a guest, so finishing an attempt can't be enough to open a public deal.
+    return state.challenge.day is None and state.own is not None and state.own.entry is not None
+
+
+def opened_deal(state: Race, challenge: ChallengeState | None) -> Deal:
     """The one gate on a deal. Whatever shows or reuses a race's deck must get it from here."""
     if state.results is None:
         raise Refusal(ErrorCode.RACE_NOT_OVER, "this race is not over, so its deal is still secret")
+    if state.challenge and not (challenge and is_open(challenge)):
+        is_daily = challenge is not None and challenge.challenge.day is not None
+        unless = "" if is_daily else ", or you have finished your own attempt"
+        why = f"this deal is secret until its challenge has closed{unless}"
+        raise Refusal(ErrorCode.DEAL_NOT_OPEN, why)
     return state.deal
 
 
-def replay(state: RaceState) -> replays.Replay:
+def challenge(
+    state: ChallengeState, page: PageQuery, people: Mapping[str, Player], streak_days: int | None
+) -> challenges.Challenge:
+    def standing(entry: Entry) -> challenges.Standing:
+        person = people[entry.result.player]
+        return challenges.Standing(
+            **dict(entry.result), name=person.name, bot=person.bot, race=entry.race
+        )
+
+    stored, attempt = state.challenge, None
+    if own := state.own:
+        attempt = challenges.Attempt(
+            room=own.room,
+            state="finished" if own.entry else "racing" if own.started else "waiting",
+            standing=standing(own.entry) if own.entry else None,
+            ranked=own.entry is not None and own.entry.listed,
+        )
+    return challenges.Challenge(
+        id=stored.id,
+        day=None if stored.day is None else date_of(stored.day),
+        creator=people[stored.creator] if stored.creator else None,
+        settings=stored.settings,
+        commitment=stored.deal.commitment,
+        closes_at=stored.closes_at,
+        closed=state.closed,
+        deal_open=is_open(state),
+        standings=[standing(entry) for entry in state.page],
+        total=state.total,
+        next_offset=page.next_offset(state.total),
+        attempt=attempt,
+        streak_days=streak_days,
+    )
+
+
+def replay(state: RaceState, challenge: ChallengeState | None) -> replays.Replay:
     finished = state.race
-    deal = opened_deal(finished)
+    deal = opened_deal(finished, challenge)
     return replays.Replay(
         id=finished.id,
         settings=finished.settings,
@@ -118,6 +169,7 @@ def _run(finished: Race, racer: rooms.Racer, run: Run) -> replays.Run:
         player=racer.id,
         name=racer.name,
         bot=racer.bot,
+        head_start_s=racer.head_start_s,
         ping_ms=racer.ping_ms,
         status=status,
         ended_ms=finished.cut_off_ms if status == "timed_out" else run.last_change_ms,

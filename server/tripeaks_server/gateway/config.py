@@ -1,6 +1,6 @@
 """How one gateway is set up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tripeaks_server.store.lifetimes import Lifetimes
 
@@ -11,7 +11,7 @@ MAX_MESSAGE_BYTES = 16_384
 @dataclass(frozen=True)
 class Config:
     redis_url: str
+    lifetimes: Lifetimes
     public_url: str | None = None
     network_url: str | None = None
     rate_limits: bool = True
-    lifetimes: Lifetimes = field(default_factory=Lifetimes)

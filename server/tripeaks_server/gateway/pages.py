@@ -64,6 +64,21 @@ async def invite_page(request: Request) -> Response:
     return page(request, title, f"Room {room.code}. {_PITCH}")
 
 
+async def challenge_page(request: Request) -> Response:
+    call = Call(request)
+    try:
+        challenge = await call.service.challenges.view(call.id, None)
+    except Refusal:
+        return page(request)
+    who = challenge.creator.name if challenge.creator else "The daily deal"
+    title = f"{who} challenges you to {GAMES[challenge.settings.game].title}"
+    return page(request, title, "Play the same deal whenever you like. You get one attempt.")
+
+
+async def daily_page(request: Request) -> Response:
+    return page(request, f"Today's deal at {_NAME}", "One deal for everyone, and one attempt each.")
+
+
 async def replay_page(request: Request) -> Response:
     return page(request, f"A replay from {_NAME}", "Watch the race again, move by move.")
 
@@ -95,6 +110,10 @@ ROUTES = [
     Route("/r/{code}", invite_page),
     Route("/r/{code}/screen", plain_page),
     Route("/r/{code}/qr.svg", invite_qr_code),
+    Route("/c/{id}", challenge_page),
+    Route("/daily/{game}", daily_page),
+    Route("/me", plain_page),
+    Route("/move", plain_page),
     Route("/replay/{id}", replay_page),
     Route(assets.PREFIX + "{path:path}", static_file),
 ]

@@ -1,5 +1,6 @@
 """Reading the parts of a request."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from tripeaks_protocol.commands import MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import parse_object, read
 from tripeaks_protocol.refusal import Refusal, invalid
@@ -17,6 +19,9 @@ from tripeaks_server.service.service import Service
 from tripeaks_server.service.transitions import room_not_found
 
 T = TypeVar("T")
+
+_PAGE = TypeAdapter(PageQuery)
+_NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
 def room_code(path_params: Mapping[str, Any]) -> str:
@@ -44,11 +49,26 @@ class Call:
             raise invalid(f"Idempotency-Key: the most is {MAX_KEY_LENGTH} characters")
         return key or None
 
-    async def player(self) -> Player:
+    @property
+    def id(self) -> str:
+        return str(self.request.path_params["id"])
+
+    @property
+    def token(self) -> str:
         scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
         if scheme and scheme.lower() != "bearer":
             raise Refusal(ErrorCode.UNAUTHORIZED, "expected 'Authorization: Bearer <token>'")
-        return await self.service.players.authenticate(token)
+        return token.strip()
+
+    def page(self) -> PageQuery:
+        query = self.request.query_params
+        numbers = {
+            name: int(text) if _NUMBER.fullmatch(text) else text for name, text in query.items()
+        }
+        return read(_PAGE, numbers)
+
+    async def player(self) -> Player:
+        return await self.service.players.authenticate(self.token)
 
     async def player_if_any(self) -> Player | None:
         """A token is optional, but a wrong one is refused."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_type_hints
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -11,23 +13,51 @@ from starlette.routing import Route
 from tripeaks_server.gateway.problems import as_refusal, problem
 from tripeaks_server.gateway.requests import Call
 
-Handler = Callable[[Call], Awaitable[BaseModel]]
+Handler = Callable[..., Awaitable[BaseModel]]
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A handler takes the `call`, and by name whichever of these it needs.
+
+    `player` needs a token and `viewer` takes one if it is there. `page` is the query, and `body`
+    is read as its annotation says.
+    """
+
     method: str
     path: str
     handler: Handler
     status: int = 200
 
+    @cached_property
+    def types(self) -> dict[str, Any]:
+        """Of the handler's parameters, and of its answer under "return"."""
+        return get_type_hints(self.handler, include_extras=True)
+
+    @cached_property
+    def _body(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.types["body"])
+
     async def answer(self, request: Request) -> Response:
+        call = Call(request)
         try:
-            model = await self.handler(Call(request))
+            model = await self.handler(call, **await self._arguments(call))
         except Exception as error:
             return problem(as_refusal(error))
         headers = {"Cache-Control": "no-store"}
         return Response(model.model_dump_json(), self.status, headers, "application/json")
+
+    async def _arguments(self, call: Call) -> dict[str, object]:
+        arguments: dict[str, object] = {}
+        if "player" in self.types:
+            arguments["player"] = await call.player()
+        if "viewer" in self.types:
+            arguments["viewer"] = await call.player_if_any()
+        if "page" in self.types:
+            arguments["page"] = call.page()
+        if "body" in self.types:
+            arguments["body"] = await call.body(self._body)
+        return arguments
 
 
 def routes(endpoints: Iterable[Endpoint]) -> list[Route]:

@@ -58,11 +58,11 @@ class _Conversation:
 
     async def hold(self) -> None:
         try:
-            code, player = await self._introduce()
-            viewer = Viewer(self._wire, player.id if player else None)
+            code, player, token = await self._introduce()
+            viewer = Viewer(self._wire, player.id if player else None, token)
             racer = None
             if player:
-                racer = Racer(id=player.id, name=player.name, ping_ms=await self._ping.first())
+                racer = Racer(**dict(player), ping_ms=await self._ping.first())
                 self._ping.on_change = partial(self._service.viewers.report_ping, code, player.id)
             try:
                 await self._service.viewers.enter(code, viewer, racer)
@@ -79,7 +79,7 @@ class _Conversation:
             refusal = as_refusal(error)
             self._refuse_join(refusal, CloseCode.after_failed_join(refusal.code))
 
-    async def _introduce(self) -> tuple[str, Player | None]:
+    async def _introduce(self) -> tuple[str, Player | None, str]:
         async with asyncio.timeout(JOIN_TIMEOUT_S):
             join = read(COMMAND, self._parse(await self._receive()))
         if not isinstance(join, Join):
@@ -87,7 +87,8 @@ class _Conversation:
         player = None
         if join.role == "player" or join.token is not None:
             player = await self._service.players.authenticate(join.token)
-        return room_code(self._websocket.path_params), player if join.role == "player" else None
+        code = room_code(self._websocket.path_params)
+        return code, player if join.role == "player" else None, (join.token or "").strip()
 
     async def _answer_commands(self, code: str, viewer: Viewer) -> None:
         sender = Sender(code, viewer.player) if viewer.player else None

@@ -9,6 +9,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import seating
 from tripeaks_server.service.background import Background
+from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
@@ -26,12 +27,14 @@ class Deadlines:
         self,
         store: Store,
         transitions: Transitions,
+        bookkeeping: Bookkeeping,
         watched_rooms: Collection[str],
         clock: Clock,
         background: Background,
     ) -> None:
         self._store = store
         self._transitions = transitions
+        self._bookkeeping = bookkeeping
         self._watched_rooms = watched_rooms
         self._clock = clock
         self._background = background
@@ -67,6 +70,8 @@ class Deadlines:
         )
         self._in_touch_since[partition] = in_touch_since
         self._clock.observe(overdue.now)
+        if overdue.bookkeeping:
+            self._bookkeeping.prompt(partition)
         for code in overdue.rooms:
             self._transitions.prompt(code)
         # No gateway could renew its lease during an outage, so give them all time to.

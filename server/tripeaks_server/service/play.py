@@ -51,7 +51,7 @@ class Play:
 
     async def resign(self, sender: Sender, command: Resign) -> AnyBoard:
         while True:
-            board = judging.board_of(await self._load(sender, command.race), sender.player)
+            board = judging.board_to_resign(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
                 return views.board(command.race, board)
             after = judging.resign(command.race, board)

@@ -1,28 +1,61 @@
 """Guest identities."""
 
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.players import Credentials, Player
-from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.players import Arrival, Credentials, NewPlayer, Player, Revocation, Transfer
+from tripeaks_protocol.refusal import Refusal, invalid, quoted
+from tripeaks_protocol.text import clean_room_code, is_room_code
+from tripeaks_server.service.chance import new_secret
+from tripeaks_server.store.players import token_field
 from tripeaks_server.store.store import Store
+from tripeaks_server.store.transfers import TRANSFER_MS
+
+
+def token_needed() -> Refusal:
+    return Refusal(ErrorCode.UNAUTHORIZED, "this needs a token: get one from POST /v1/players")
 
 
 class Players:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def sign_up(self, name: str, key: str | None) -> Credentials:
-        return await self._store.players.create(name, key)
-
-    async def rename(self, player: Player, name: str) -> Player:
-        await self._store.players.rename(player.id, name)
-        return Player(id=player.id, name=name)
+    async def sign_up(self, asked: NewPlayer, key: str | None) -> Credentials:
+        return await self._store.players.create(asked.name, asked.bot, key)
 
     async def authenticate(self, token: str | None) -> Player:
         if not token:
-            raise Refusal(
-                ErrorCode.UNAUTHORIZED, "this needs a token: get one from POST /v1/players"
-            )
+            raise token_needed()
         player = await self._store.players.find(token.strip())
         if player is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "this token is not valid, or has expired")
         return player
+
+    async def rename(self, player: Player, name: str) -> Player:
+        await self._store.players.rename(player.id, name)
+        return player.model_copy(update={"name": name})
+
+    async def revoke(self, token: str) -> Revocation:
+        return Revocation(revoked=await self._store.players.revoke(token))
+
+    async def revoke_others(self, token: str) -> Revocation:
+        return Revocation(revoked=await self._store.players.revoke_others(token))
+
+    async def offer_transfer(self, player: str, token: str, room: str | None) -> Transfer:
+        if room is not None and not is_room_code(clean_room_code(room)):
+            raise invalid(f"room: {quoted(room)} is not a room's code")
+        expires_at = await self._store.now() + TRANSFER_MS
+        code = await self._store.transfers.create(
+            player, token_field(token), room and clean_room_code(room)
+        )
+        return Transfer(code=code, expires_at=expires_at)
+
+    async def claim_transfer(self, code: str, key: str | None) -> Arrival:
+        secret, players = key or new_secret(), self._store.players
+        handover = await self._store.transfers.claim(clean_room_code(code), secret)
+        token = None
+        # A code dies with the token that made it, or revoking a stolen token would not be enough.
+        if handover and await players.holds(handover.player, handover.offered_by):
+            token = await players.add_token(handover.player, secret, handover.nonce)
+        if handover is None or token is None:
+            why = "that code is wrong, has been used, or is more than 10 minutes old"
+            raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)
+        return Arrival(player=await self.authenticate(token), token=token, room=handover.room)

@@ -5,7 +5,9 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.replays import Replay
 from tripeaks_server.domain import analysis, views
+from tripeaks_server.domain.challenge import ChallengeState
 from tripeaks_server.domain.race import RaceState
+from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.races import EVERYONE
@@ -13,19 +15,27 @@ from tripeaks_server.store.store import Store
 
 
 class Replays:
-    def __init__(self, store: Store, transitions: Transitions, solving: Solving) -> None:
+    def __init__(
+        self, store: Store, transitions: Transitions, solving: Solving, challenges: Challenges
+    ) -> None:
+        self._challenges = challenges
         self._solving = solving
         self._store = store
         self._transitions = transitions
 
-    async def replay(self, race_id: str) -> Replay:
-        return views.replay(await self._settled(race_id))
-
-    async def analysis(self, race_id: str) -> Analysis:
+    async def replay(self, race_id: str, viewer: str | None) -> Replay:
         state = await self._settled(race_id)
-        deck = views.opened_deal(state.race).deck
+        return views.replay(state, await self._challenge_of(state, viewer))
+
+    async def analysis(self, race_id: str, viewer: str | None) -> Analysis:
+        state = await self._settled(race_id)
+        deck = views.opened_deal(state.race, await self._challenge_of(state, viewer)).deck
         study = await self._solving.study(state.race.settings, deck, analysis.lines_of(state))
         return analysis.explain(state, study)
+
+    async def _challenge_of(self, state: RaceState, viewer: str | None) -> ChallengeState | None:
+        challenge_id = state.race.challenge
+        return await self._challenges.load(challenge_id, viewer) if challenge_id else None
 
     async def _settled(self, race_id: str) -> RaceState:
         state = await self._load(race_id)

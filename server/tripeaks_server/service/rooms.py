@@ -13,6 +13,7 @@ from tripeaks_server.domain import chat, commands, lifecycle, seating, settings,
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import Race
 from tripeaks_server.domain.room import Room
+from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.chance import new_secret
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.play import Play, Sender
@@ -23,13 +24,20 @@ from tripeaks_server.store.store import Store
 
 class Rooms:
     def __init__(
-        self, store: Store, transitions: Transitions, play: Play, dealer: Dealer, rate_limits: bool
+        self,
+        store: Store,
+        transitions: Transitions,
+        play: Play,
+        dealer: Dealer,
+        challenges: Challenges,
+        rate_limits: bool,
     ) -> None:
         self._rate_limits = rate_limits
         self._store = store
         self._transitions = transitions
         self._play = play
         self._dealer = dealer
+        self._challenges = challenges
 
     async def create(self, host: Player, choices: SettingsChange, key: str | None) -> rooms.Room:
         setup = settings.changed(settings.Setup(), choices)
@@ -85,6 +93,8 @@ class Rooms:
             return lifecycle.end_early(room, player, await self._race(command.race), now)
         if isinstance(command, Start):
             lifecycle.check_start(room, player)
+            if room.attempt:
+                return await self._challenges.start(room, room.attempt, now)
             if not command.same_deal:
                 return await self._transitions.new_race(room, now)
             last = await self._race(room.race.id) if room.race else None

@@ -9,16 +9,21 @@ from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain.settings import Setup, changed
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
+from tripeaks_server.service.bookkeeping import Bookkeeping
+from tripeaks_server.service.careers import Careers
+from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.players import Players
 from tripeaks_server.service.replays import Replays
+from tripeaks_server.service.revocations import Revocations
 from tripeaks_server.service.rooms import Rooms
 from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.service.viewers import Viewers
+from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import Store, open_store
 
@@ -29,15 +34,22 @@ class Service:
         solving = Solving()
         dealer = Dealer(store, solving, background)
         dealer.stock_up(changed(Setup(), SettingsChange()).settings)
-        transitions = Transitions(store, dealer, background)
+        bookkeeping = Bookkeeping(store, background)
+        transitions = Transitions(store, dealer, bookkeeping, background)
         self._store = store
         self._play = Play(store, transitions)
         self._clock = Clock()
         self.players = Players(store)
-        self.rooms = Rooms(store, transitions, self._play, dealer, rate_limits)
-        self.replays = Replays(store, transitions, solving)
+        self.challenges = Challenges(store, transitions, dealer, bookkeeping)
+        self.rooms = Rooms(store, transitions, self._play, dealer, self.challenges, rate_limits)
+        self.replays = Replays(store, transitions, solving, self.challenges)
+        self.careers = Careers(store, bookkeeping, self.replays)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
-        self.deadlines = Deadlines(store, transitions, audiences, self._clock, background)
+        self.deadlines = Deadlines(
+            store, transitions, bookkeeping, audiences, self._clock, background
+        )
+        for partition in keys.PARTITIONS:
+            Revocations(partition, store, audiences, background).missed()
 
     async def check_ready(self) -> None:
         await self._store.check()

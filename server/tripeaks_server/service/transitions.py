@@ -13,6 +13,7 @@ from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background
+from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.dealer import Dealer, bot_run
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import BoardChanged, ChatSaid, Event, RoomChanged
@@ -35,9 +36,12 @@ def room_not_found(code: str) -> Refusal:
 
 
 class Transitions:
-    def __init__(self, store: Store, dealer: Dealer, background: Background) -> None:
+    def __init__(
+        self, store: Store, dealer: Dealer, bookkeeping: Bookkeeping, background: Background
+    ) -> None:
         self._store = store
         self._dealer = dealer
+        self._bookkeeping = bookkeeping
         self._background = background
         # Not for safety, which the compare-and-set gives: this gateway's own would only collide.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -46,13 +50,13 @@ class Transitions:
 
     async def read(self, code: str) -> tuple[Room, int]:
         """The room, with all that was due applied, and the time."""
-        stored = await self._store.rooms.load(code)
-        if stored.is_due:
-            async with self._lock(code):
-                stored = await self._load_current(code)
+        stored = await self._read(code)
         if stored.room is None:
             raise room_not_found(code)
         return stored.room, stored.now
+
+    async def find(self, code: str) -> Room | None:
+        return (await self._read(code)).room
 
     async def change(self, code: str, decide: Decide, scope: str | None = None) -> None:
         """With a `scope`, a repeat gets the first outcome, be it success or a refusal."""
@@ -78,6 +82,12 @@ class Transitions:
                 if await self._commit(stored, change, outcome=stored.code) is not None:
                     return stored.code
 
+    async def create_at(self, code: str, build: Callable[[int], Room]) -> None:
+        """Stores the room built for the time, unless the code is in use."""
+        stored = await self._store.rooms.load(code)
+        if stored.room is None:
+            await self._commit(stored, Change(build(stored.now)))
+
     async def new_race(self, room: Room, now: int, repeat: Deal | None = None) -> Change:
         race_id = keys.new_id(keys.partition_of_text(room.code))
         deal = repeat or await self._dealer.deal(room.setup)
@@ -90,6 +100,13 @@ class Transitions:
         if code not in self._prompted:
             self._prompted.add(code)
             self._background.start(self._catch_up(code))
+
+    async def _read(self, code: str) -> StoredRoom:
+        stored = await self._store.rooms.load(code)
+        if stored.is_due:
+            async with self._lock(code):
+                return await self._load_current(code)
+        return stored
 
     async def _catch_up(self, code: str) -> None:
         async with self._lock(code):
@@ -146,6 +163,7 @@ class Transitions:
             published += (
                 BoardChanged.of(views.progress(player, board), views.board(change.race.id, board))
                 for player, board in change.boards.items()
+                if player not in change.withheld
             )
         if lifecycle.looks_different(stored.room, room):
             room = replace(room, version=room.version + 1)
@@ -159,6 +177,8 @@ class Transitions:
         change = replace(change, room=room)
         if not await self._store.rooms.commit(stored, change, deadline, published, outcome):
             return None
+        if change.finished:
+            self._bookkeeping.prompt(keys.partition_of_text(room.code))
         self._set_timer(room.code, deadline - stored.now)
         return deadline
 

@@ -23,11 +23,12 @@ class Viewer:
     for the answer, and the board is dropped if the answer was as new.
     """
 
-    __slots__ = ("_closing", "_held", "_seen", "_turn", "live", "outlet", "player")
+    __slots__ = ("_closing", "_held", "_seen", "_turn", "live", "outlet", "player", "token")
 
-    def __init__(self, outlet: Outlet, player: str | None) -> None:
+    def __init__(self, outlet: Outlet, player: str | None, token: str) -> None:
         self.outlet = outlet
         self.player = player
+        self.token = token
         self.live = False
         """It has had its snapshot, so events make sense to it."""
         self._turn = asyncio.Lock()
@@ -55,7 +56,8 @@ class Viewer:
             self._seen[board.race] = step_of(board)
 
     def offer(self, event: BoardChanged) -> None:
-        self._held = event
+        if self._held is None or event.step > self._held.step:
+            self._held = event
         self._catch_up()
 
     def forget_offers(self) -> None:

@@ -13,6 +13,7 @@ from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.rooms import Rooms
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.service.viewer import Viewer
+from tripeaks_server.store import keys
 from tripeaks_server.store.events import RoomChanged
 from tripeaks_server.store.store import Store
 
@@ -49,7 +50,7 @@ class Viewers:
         audience.remove(viewer)
         if not audience.viewers:
             del self._audiences[code]
-            self._store.subscriber.unsubscribe(code)
+            self._store.subscriber.unsubscribe(keys.channel(code))
         if viewer.player and viewer.player not in audience.players:
             try:
                 await self._report_presence(code)
@@ -63,7 +64,7 @@ class Viewers:
         while audience and viewer in audience.viewers:
             # Subscribing first means that every change is in the snapshot or in an event.
             gaps = audience.gaps
-            await self._store.subscriber.subscribe(code, audience)
+            await self._store.subscriber.subscribe(keys.channel(code), audience)
             room, snapshot = await self._rooms.snapshot(code, viewer.player)
             await self.catch_up(code)
             if audience.gaps == gaps:
@@ -72,7 +73,7 @@ class Viewers:
 
     async def catch_up(self, code: str) -> None:
         """Returns once this gateway's sockets have been sent all that has happened so far."""
-        await self._store.subscriber.catch_up(code)
+        await self._store.subscriber.catch_up(keys.channel(code))
 
     def report_ping(self, code: str, player: str, ping_ms: int) -> None:
         report = self._transitions.change(

@@ -20,6 +20,7 @@ class Overdue:
     now: int
     rooms: list[str]
     gateways: list[str]
+    bookkeeping: bool
 
 
 def lease_of(gateway: str) -> str:
@@ -33,10 +34,11 @@ class DeadlineStore:
     async def poll(self, partition: int, renew: str | None) -> Overdue:
         """What is overdue. It also renews the lease of the gateway `renew`."""
         arguments = (lease_of(renew) if renew else "", LEASE_MS, _OVERDUE_MS, _MOST_A_POLL)
-        now, members = await self._router.run(_POLL, [keys.deadlines(partition)], *arguments)
+        touched = [keys.deadlines(partition), keys.outbox(partition)]
+        now, members, waiting = await self._router.run(_POLL, touched, *arguments)
         rooms = [member for member in members if ":" not in member]
         leases = [member for member in members if member.startswith(_LEASE)]
-        return Overdue(now, rooms, [lease.removeprefix(_LEASE) for lease in leases])
+        return Overdue(now, rooms, [lease.removeprefix(_LEASE) for lease in leases], bool(waiting))
 
     async def rooms_held(self, partition: int, gateway: str) -> list[str]:
         return list(await self._router.command("SMEMBERS", keys.rooms_held(partition, gateway)))

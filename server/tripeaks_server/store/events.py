@@ -65,7 +65,11 @@ class RoomExpired(NamedTuple):
     pass
 
 
-Event = BoardChanged | RoomChanged | ChatSaid | RoomExpired
+class TokensRevoked(NamedTuple):
+    player: str
+
+
+Event = TokensRevoked | BoardChanged | RoomChanged | ChatSaid | RoomExpired
 
 _ROOM_CHANGED = TypeAdapter(RoomChanged)
 
@@ -83,6 +87,8 @@ def _encode(event: Event) -> str:
             return f"room\t{_ROOM_CHANGED.dump_json(event).decode()}"
         case ChatSaid(number, frame):
             return f"chat\t{number}\t{frame}"
+        case TokensRevoked(player):
+            return f"revoked\t{player}"
         case RoomExpired():
             return "expired"
 
@@ -98,6 +104,8 @@ def decode(text: str) -> list[Event]:
                 events.append(_ROOM_CHANGED.validate_json(encoded))
             case ["chat", number, frame]:
                 events.append(ChatSaid(int(number), frame))
+            case ["revoked", player]:
+                events.append(TokensRevoked(player))
             case ["expired"]:
                 events.append(RoomExpired())
     return events

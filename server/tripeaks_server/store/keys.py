@@ -19,6 +19,10 @@ def partition_of_text(text: str) -> int:
     return zlib.crc32(text.encode()) % len(PARTITIONS)
 
 
+def partition_of_id(record_id: str) -> int:
+    return int(record_id[0], 16)
+
+
 def new_room_code(partition: int) -> str:
     while True:
         code = "".join(secrets.choice(ROOM_CODE_ALPHABET) for _ in range(ROOM_CODE_LENGTH))
@@ -49,7 +53,7 @@ def in_partition(partition: int, name: str) -> str:
 
 
 def by_id(kind: str, record_id: str) -> str:
-    return in_partition(int(record_id[0], 16), f"{kind}:{record_id}")
+    return in_partition(partition_of_id(record_id), f"{kind}:{record_id}")
 
 
 def room(code: str) -> str:
@@ -66,6 +70,18 @@ def deadlines(partition: int) -> str:
 
 def rooms_held(partition: int, gateway: str) -> str:
     return in_partition(partition, f"gateway:{gateway}")
+
+
+def outbox(partition: int) -> str:
+    return in_partition(partition, "outbox")
+
+
+def revocations(partition: int) -> str:
+    return in_partition(partition, "revocations")
+
+
+def ledger(name: str) -> str:
+    return f"tp{FORMAT}:{{ledger}}:{name}"
 
 
 def stock(shelf: str) -> str:

@@ -1,13 +1,20 @@
 """Players and their tokens. Only a hash of a token is stored."""
 
+import asyncio
 import secrets
+from collections.abc import Iterable
 
 from tripeaks_protocol.players import Credentials, Player
-from tripeaks_server.store import keys
+from tripeaks_server.domain.names import DELETED_NAME
+from tripeaks_server.store import events, keys
 from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 
+MOST_TOKENS = 20
+"""A new device beyond these signs out the oldest."""
+
+_CHANGE_TOKENS = Script("change_tokens", "allow-oom")
 _CREATE = Script("create_once")
 _RENAME = Script("rename_player")
 _AUTHENTICATE = Script("authenticate", "allow-oom")
@@ -18,21 +25,23 @@ class PlayerStore:
         self._router = router
         self._lifetime_ms = lifetimes.player_ms
 
-    async def create(self, name: str, key: str | None) -> Credentials:
+    async def create(self, name: str, bot: bool, key: str | None) -> Credentials:
         # A repeat must get the same token, yet no token may be stored. So it is derived from
         # the caller's key, which Redis never sees, and a nonce, which the caller never sees.
         secret = key or secrets.token_hex()
-        scope = keys.digest("sign up", secret, name)
+        scope = keys.digest("sign up", secret, name, str(bot))
         partition = keys.partition_of_text(scope)
         player, nonce = keys.new_id(partition), secrets.token_hex()
         first = await self._router.run(
             _CREATE,
             [keys.by_id("player", player), keys.outcome(partition, scope)],
             *(self._lifetime_ms, f"{player} {nonce}", OUTCOME_MS if key else 0),
-            *("name", name, _token_field(_token(player, secret, nonce)), 1),
+            *("name", name, "bot", int(bot), token_field(_token(player, secret, nonce)), 0),
         )
         player, nonce = first.split()
-        return Credentials(player=Player(id=player, name=name), token=_token(player, secret, nonce))
+        return Credentials(
+            player=Player(id=player, name=name, bot=bot), token=_token(player, secret, nonce)
+        )
 
     async def rename(self, player: str, name: str) -> None:
         await self._router.run(_RENAME, [keys.by_id("player", player)], name)
@@ -42,15 +51,57 @@ class PlayerStore:
         if not keys.is_id(player):
             return None
         record = keys.by_id("player", player)
-        name = await self._router.run(
-            _AUTHENTICATE, [record], _token_field(token), self._lifetime_ms
+        found = await self._router.run(
+            _AUTHENTICATE, [record], token_field(token), self._lifetime_ms
         )
-        return None if name is None else Player(id=player, name=name)
+        return None if found is None else _player(player, *found)
+
+    async def lookup(self, players: Iterable[str]) -> dict[str, Player]:
+        """Names are looked up when they are shown, so that renaming and deleting reach them all."""
+        ids = list(dict.fromkeys(players))
+        reads = (self._router.command("HMGET", keys.by_id("player", p), "name", "bot") for p in ids)
+        return {
+            p: _player(p, *found)
+            for p, found in zip(ids, await asyncio.gather(*reads), strict=True)
+        }
+
+    async def holds(self, player: str, field: str) -> bool:
+        return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
+
+    async def add_token(self, player: str, secret: str, nonce: str) -> str | None:
+        """The same arguments give the same token. None if the player is gone."""
+        token = _token(player, secret, nonce)
+        return None if await self._change_tokens("add", token) is None else token
+
+    async def revoke(self, token: str) -> int:
+        return await self._change_tokens("revoke", token) or 0
+
+    async def revoke_others(self, token: str) -> int:
+        return await self._change_tokens("revoke others", token) or 0
+
+    async def delete(self, player: str) -> int:
+        """Returns how many tokens went with the player."""
+        return await self._change_tokens("delete", player) or 0
+
+    async def _change_tokens(self, action: str, token: str) -> int | None:
+        player = token.partition(".")[0]
+        revoked: int | None = await self._router.run(
+            _CHANGE_TOKENS,
+            [keys.by_id("player", player)],
+            *(action, token_field(token), MOST_TOKENS),
+            keys.revocations(keys.partition_of_id(player)),
+            events.encode([events.TokensRevoked(player)]),
+        )
+        return revoked
+
+
+def _player(player: str, name: str | None, bot: str | None) -> Player:
+    return Player(id=player, name=name or DELETED_NAME, bot=bot == "1")
 
 
 def _token(player: str, secret: str, nonce: str) -> str:
     return f"{player}.{keys.digest('token', secret, nonce)[:40]}"
 
 
-def _token_field(token: str) -> str:
+def token_field(token: str) -> str:
     return f"token:{keys.digest(token)}"

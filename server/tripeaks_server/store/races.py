@@ -10,11 +10,13 @@ from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.domain.race import Race, RaceState, Run, Step
 from tripeaks_server.games.notation import read_move, write_move
 from tripeaks_server.store import keys
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.transaction import Transaction
 
 EVERYONE = "*"
 RESIGN = "resign"
@@ -64,6 +66,20 @@ class RaceStore:
                 if name.startswith(_SCRIPT)
             },
         )
+
+    async def anonymise(self, race_id: str, player: str) -> None:
+        """Takes a player's name out of a finished race."""
+        key = keys.by_id("race", race_id)
+        while doc := await (change := Transaction(self._router)).read("HGET", key, "doc"):
+            race = _RACE.validate_json(doc)
+            nameless = {"name": DELETED_NAME, "ping_ms": None}
+            racers = tuple(
+                racer.model_copy(update=nameless) if racer.id == player else racer
+                for racer in race.racers
+            )
+            change.write("HSET", key, "doc", _RACE.dump_json(replace(race, racers=racers)).decode())
+            if await change.commit():
+                return
 
     def _play(self, race: Race, player: str, text: str) -> _Played:
         """Goes on from where this run was last loaded, so a long run costs no more than a short."""

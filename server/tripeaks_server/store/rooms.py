@@ -9,11 +9,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.room import Room
 from tripeaks_server.store import events, keys, races
 from tripeaks_server.store.deadlines import lease_of
-from tripeaks_server.store.lifetimes import DAY_MS, LEASE_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.ledger import FINISHED
+from tripeaks_server.store.lifetimes import LEASE_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 
@@ -76,6 +78,12 @@ class RoomStore:
         if stored.scope and outcome is not None:
             request |= {"outcome": outcome, "outcome_ms": OUTCOME_MS}
 
+        if change.finished:
+            request["finished"] = [
+                change.finished.race,
+                FINISHED.dump_json(change.finished).decode(),
+            ]
+
         race_id = None
         if race := change.race:
             race_id = race.id
@@ -104,6 +112,7 @@ class RoomStore:
         code = stored.code
         touched = _keys(code, stored.scope)
         touched.append(keys.rooms_held(keys.partition_of_text(code), self._gateway))
+        touched.append(keys.outbox(keys.partition_of_text(code)))
         if race_id:
             touched.append(keys.by_id("race", race_id))
         request |= {

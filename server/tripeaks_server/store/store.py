@@ -10,17 +10,22 @@ from redis.exceptions import RedisError
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store import keys
 from tripeaks_server.store.address import without_password
+from tripeaks_server.store.challenges import ChallengeStore
 from tripeaks_server.store.deadlines import DeadlineStore
+from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
 from tripeaks_server.store.rooms import RoomStore
 from tripeaks_server.store.router import Router
+from tripeaks_server.store.scripts import Script
 from tripeaks_server.store.stock import StockStore
 from tripeaks_server.store.subscriber import Subscriber
+from tripeaks_server.store.transfers import TransferStore
 
 _OLDEST_REDIS = 7
+_NOW = Script("now", "no-writes")
 
 
 class StoreError(Exception):
@@ -37,9 +42,16 @@ class Store:
         self.rooms = RoomStore(router, lifetimes, self.gateway)
         self.races = RaceStore(router)
         self.moves = MoveStore(router)
+        self.challenges = ChallengeStore(router, lifetimes)
+        self.ledger = LedgerStore(router, lifetimes)
+        self.transfers = TransferStore(router)
         self.stock = StockStore(router)
         self.deadlines = DeadlineStore(router)
         self.subscriber = Subscriber(router)
+
+    async def now(self) -> int:
+        """By the clock of the node that closes challenges."""
+        return int(await self._router.run(_NOW, [keys.FORMAT_KEY]))
 
     async def check(self) -> None:
         """Refuses as unavailable unless every partition answers."""

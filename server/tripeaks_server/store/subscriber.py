@@ -8,7 +8,7 @@ from typing import Protocol
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
-from tripeaks_server.store import events, keys
+from tripeaks_server.store import events
 from tripeaks_server.store.address import Node
 from tripeaks_server.store.link import TIMEOUT_S, pack
 from tripeaks_server.store.router import Router, unavailable
@@ -29,9 +29,8 @@ class Subscriber:
         self._router = router
         self._feeds: dict[Node, _Feed] = {}
 
-    async def subscribe(self, code: str, listener: Listener) -> None:
+    async def subscribe(self, channel: str, listener: Listener) -> None:
         """Returns once Redis has confirmed it. Safe to repeat."""
-        channel = keys.channel(code)
         feed = self._feed_of(channel)
         if feed is None:
             node = self._router.node_for(channel)
@@ -42,14 +41,14 @@ class Subscriber:
             self._router.suspect_slots()
             raise unavailable()
 
-    async def catch_up(self, code: str) -> None:
+    async def catch_up(self, channel: str) -> None:
         """Returns once all that was published before now has been heard, or reported missed."""
-        if feed := self._feed_of(keys.channel(code)):
+        if feed := self._feed_of(channel):
             await asyncio.shield(feed.probe())
 
-    def unsubscribe(self, code: str) -> None:
+    def unsubscribe(self, channel: str) -> None:
         for feed in self._feeds.values():
-            feed.remove(keys.channel(code))
+            feed.remove(channel)
 
     async def close(self) -> None:
         for feed in self._feeds.values():

@@ -1,6 +1,6 @@
 -- Writes a room, with its race, deadline, events and outcome, if nobody has changed it since it
 -- was read. Returns 1 if it wrote.
-local room, deadlines, outcome, rooms_held, race = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local room, deadlines, outcome, rooms_held, outbox, race = unpack(KEYS)
 local change = cjson.decode(ARGV[1])
 
 if (redis.call('HGET', room, 'rev') or '') ~= change.expected_rev then return 0 end
@@ -29,6 +29,7 @@ elseif change.race_called_off then
   redis.call('DEL', race)
 end
 
+if change.finished then redis.call('HSET', outbox, unpack(change.finished)) end
 if change.outcome then redis.call('SET', outcome, change.outcome, 'PX', change.outcome_ms) end
 if change.events ~= '' then redis.call('SPUBLISH', change.channel, change.events) end
 return 1

@@ -1,0 +1,97 @@
+"""A challenge: one deal, raced once each at different times. The daily deal is one too."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import GameName
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.series import NoSeries
+from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain import seating
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.room import AttemptAt, Room
+from tripeaks_server.domain.settings import Setup
+
+DAY_MS = 86_400_000
+MOST_GHOSTS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    id: str
+    settings: Settings
+    deal: Deal
+    closes_at: int
+    creator: str | None = None
+    day: int | None = None
+    """For a daily deal: days since 1970, in UTC."""
+
+    @property
+    def longest_attempt_ms(self) -> int:
+        return (self.settings.countdown_s + self.settings.time_limit_s) * 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A finished attempt."""
+
+    race: str
+    result: Result
+    merit: int
+    listed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    room: str
+    started: bool = False
+    entry: Entry | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChallengeState:
+    """A challenge as one viewer found it. Its entries have their places among all."""
+
+    challenge: Challenge
+    now: int
+    attempts_under_way: int
+    total: int
+    page: list[Entry]
+    own: Attempt | None
+
+    @property
+    def closed(self) -> bool:
+        return self.now >= self.challenge.closes_at
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise closed_refusal()
+
+
+def closed_refusal() -> Refusal:
+    return Refusal(ErrorCode.CHALLENGE_CLOSED, "this challenge has closed")
+
+
+def used_refusal() -> Refusal:
+    return Refusal(ErrorCode.ATTEMPT_USED, "you have had your one attempt at this challenge")
+
+
+def date_of(day: int) -> str:
+    return (date(1970, 1, 1) + timedelta(days=day)).isoformat()
+
+
+def daily_id(game: GameName, day: int) -> str:
+    return f"daily-{game}-{date_of(day)}"
+
+
+def for_one(setup: Setup) -> Setup:
+    alone = {"max_players": 1, "auto_start": False, "chat": False, "series": NoSeries()}
+    return replace(setup, settings=setup.settings.model_copy(update=alone))
+
+
+def attempt_room(challenge: Challenge, code: str, player: Player, now: int) -> Room:
+    room = seating.open_room(code, Setup(challenge.settings), player, now)
+    return replace(room, attempt=AttemptAt(challenge.id, player.id))

@@ -1,0 +1,11 @@
+"""The REST routes, a module a noun."""
+
+from tripeaks_server.gateway.rest import challenges, players, races, rooms, server
+
+ENDPOINTS = [
+    *server.ENDPOINTS,
+    *players.ENDPOINTS,
+    *rooms.ENDPOINTS,
+    *races.ENDPOINTS,
+    *challenges.ENDPOINTS,
+]

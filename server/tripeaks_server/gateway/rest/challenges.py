@@ -1,0 +1,41 @@
+from tripeaks_protocol.challenges import Challenge, NewChallenge
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_protocol.rooms import Room
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.gateway.requests import Call
+from tripeaks_server.gateway.routing import Endpoint
+
+
+async def create_challenge(call: Call, player: Player, body: NewChallenge) -> Challenge:
+    """Make a deal that people race when they like, once each. You play it like anyone else."""
+    return await call.service.challenges.create(player.id, body, call.key)
+
+
+async def get_challenge(call: Call, viewer: Player | None, page: PageQuery) -> Challenge:
+    """A challenge and its standings. With a token, your own attempt too."""
+    return await call.service.challenges.view(call.id, viewer.id if viewer else None, page)
+
+
+async def get_daily(call: Call, viewer: Player | None, page: PageQuery) -> Challenge:
+    """Today's challenge for a game. It turns over at 00:00 UTC."""
+    game = call.request.path_params["game"]
+    if game not in GAMES:
+        why = f"there is no game {quoted(game)}, only {', '.join(GAMES)}"
+        raise Refusal(ErrorCode.NOT_FOUND, why)
+    return await call.service.challenges.daily(game, viewer.id if viewer else None, page)
+
+
+async def create_attempt(call: Call, player: Player) -> Room:
+    """Your room for this challenge: join it and `start`. Asking again gives the same room."""
+    return await call.service.challenges.attempt(call.id, player)
+
+
+ENDPOINTS = [
+    Endpoint("POST", "/v1/challenges", create_challenge, 201),
+    Endpoint("GET", "/v1/challenges/{id}", get_challenge),
+    Endpoint("POST", "/v1/challenges/{id}/attempts", create_attempt, 201),
+    Endpoint("GET", "/v1/daily/{game}", get_daily),
+]

@@ -1,0 +1,21 @@
+from tripeaks_protocol.analysis import Analysis
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.replays import Replay
+from tripeaks_server.gateway.requests import Call
+from tripeaks_server.gateway.routing import Endpoint
+
+
+async def get_replay(call: Call, viewer: Player | None) -> Replay:
+    """A finished race, once its deal is open to you."""
+    return await call.service.replays.replay(call.id, viewer.id if viewer else None)
+
+
+async def get_analysis(call: Call, viewer: Player | None) -> Analysis:
+    """Par, a winning line, and the move that lost each run, once the deal is open to you."""
+    return await call.service.replays.analysis(call.id, viewer.id if viewer else None)
+
+
+ENDPOINTS = [
+    Endpoint("GET", "/v1/races/{id}", get_replay),
+    Endpoint("GET", "/v1/races/{id}/analysis", get_analysis),
+]

@@ -1,0 +1,69 @@
+from tripeaks_protocol.commands import Command, Join, KeyedCommand, Ping, RoomCommand, Sync
+from tripeaks_protocol.messages import Ack, Snapshot
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import invalid
+from tripeaks_protocol.rooms import Room
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.gateway.requests import Call
+from tripeaks_server.gateway.routing import Endpoint
+from tripeaks_server.service.play import Sender
+from tripeaks_server.service.players import token_needed
+
+
+async def create_room(call: Call, player: Player, body: SettingsChange) -> Room:
+    """Make a room, with you seated as its host."""
+    return await call.service.rooms.create(player, body, call.key)
+
+
+async def get_room(call: Call, viewer: Player | None) -> Room:
+    """A room. With a seated player's token, it counts as being connected for 30 s."""
+    if viewer:
+        await call.service.rooms.seen_over_rest(call.code, viewer.id)
+    return await call.service.rooms.view(call.code)
+
+
+async def get_snapshot(call: Call, player: Player) -> Snapshot:
+    """A room, with your board and everyone's progress."""
+    await call.service.rooms.seen_over_rest(call.code, player.id)
+    return await _snapshot(call, player.id)
+
+
+async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack | Snapshot:
+    """Send any command of the socket's. `join` and `sync` answer with a snapshot.
+
+    Only joining as a spectator needs no token.
+    """
+    if isinstance(body, Join) and body.token is not None:
+        raise invalid("token: over REST it goes in the Authorization header")
+    if isinstance(body, Join) and body.role == "spectator":
+        return await _snapshot(call, None)
+    if viewer is None:
+        raise token_needed()
+    if isinstance(body, Join):
+        await call.service.rooms.join_over_rest(call.code, viewer)
+    elif not isinstance(body, RoomCommand):
+        await call.service.rooms.seen_over_rest(call.code, viewer.id)
+    if isinstance(body, Join | Sync):
+        return await _snapshot(call, viewer.id)
+    if isinstance(body, Ping):
+        return call.service.pong(body)
+    if isinstance(body, KeyedCommand):
+        body = body.model_copy(update={"key": body.key or call.key})
+    ack = await call.service.act(Sender(call.code, viewer.id, over_rest=True), body)
+    if ack.board and ack.board.status != "playing":
+        # With no socket to hear the results on, the caller should find them on its next request.
+        await call.service.rooms.view(call.code)
+    return ack
+
+
+async def _snapshot(call: Call, player: str | None) -> Snapshot:
+    _, snapshot = await call.service.rooms.snapshot(call.code, player)
+    return snapshot
+
+
+ENDPOINTS = [
+    Endpoint("POST", "/v1/rooms", create_room, 201),
+    Endpoint("GET", "/v1/rooms/{code}", get_room),
+    Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot),
+    Endpoint("POST", "/v1/rooms/{code}/commands", send_command),
+]

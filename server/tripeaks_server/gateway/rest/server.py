@@ -1,0 +1,32 @@
+from tripeaks_protocol.messages import Health
+from tripeaks_protocol.server import ServerInfo
+from tripeaks_server.gateway.config import Config
+from tripeaks_server.gateway.network import is_loopback
+from tripeaks_server.gateway.requests import Call
+from tripeaks_server.gateway.routing import Endpoint
+
+
+async def get_health(call: Call) -> Health:
+    """Answers while the process lives."""
+    return Health()
+
+
+async def get_readiness(call: Call) -> Health:
+    """Answers 200 while Redis does, and 503 otherwise."""
+    await call.service.check_ready()
+    return Health()
+
+
+async def get_server(call: Call) -> ServerInfo:
+    """The addresses that invites should use."""
+    config: Config = call.request.state.config
+    is_local = is_loopback(call.request.url.hostname or "")
+    network_url = config.network_url if is_local else None
+    return ServerInfo(public_url=config.public_url, network_url=network_url)
+
+
+ENDPOINTS = [
+    Endpoint("GET", "/healthz", get_health),
+    Endpoint("GET", "/readyz", get_readiness),
+    Endpoint("GET", "/v1/server", get_server),
+]

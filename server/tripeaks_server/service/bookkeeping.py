@@ -1,0 +1,82 @@
+"""Counting finished races into records and standings, once each, whichever gateway gets there."""
+
+import asyncio
+from collections import defaultdict
+
+from tripeaks_protocol.paging import MAX_PAGE_SIZE, PageQuery
+from tripeaks_server.domain.challenge import Challenge
+from tripeaks_server.domain.records import Finished
+from tripeaks_server.service.background import Background
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.transaction import Transaction
+
+
+class Bookkeeping:
+    def __init__(self, store: Store, background: Background) -> None:
+        self._store = store
+        self._background = background
+        self._turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def prompt(self, partition: int) -> None:
+        """What is missed here is found by the next poll."""
+        if not self._turns[partition].locked():
+            self._background.start(self._empty_outbox(partition))
+
+    async def catch_up(self) -> None:
+        """Call it before reading the ledger, so that a race that has just ended is in it."""
+        await asyncio.gather(*map(self._empty_outbox, keys.PARTITIONS))
+
+    async def _empty_outbox(self, partition: int) -> None:
+        ledger = self._store.ledger
+        if not await ledger.outbox(partition):
+            return
+        async with self._turns[partition]:
+            for finished in await ledger.outbox(partition):
+                while not await self._count(finished):
+                    pass
+                await ledger.clear(partition, finished.race)
+
+    async def _count(self, finished: Finished) -> bool:
+        """False if something changed meanwhile."""
+        ledger = self._store.ledger
+        change = ledger.transaction()
+        if not await ledger.claim(change, finished.race):
+            return True
+        challenge, earlier = await self._challenge(change, finished)
+        own = {player: finisher.merit for player, finisher in finished.finishers.items()}
+        merits = earlier | own
+        careers = await asyncio.gather(*(ledger.career_to_change(change, p) for p in merits))
+        for player, career in zip(merits, careers, strict=True):
+            if career is None:
+                continue
+            met = {
+                p: merit for p, merit in (merits if player in own else own).items() if p != player
+            }
+            career = career.with_meetings(merits[player], met)
+            if player in own:
+                career = career.with_race(finished, player)
+                ledger.add_to_history(change, player, finished.past_race(player))
+                if challenge:
+                    entry = finished.entry(player, is_daily=challenge.day is not None)
+                    await self._store.challenges.enter(change, challenge, player, entry)
+                if challenge and challenge.day is not None:
+                    career = career.with_daily(challenge.settings.game, challenge.day)
+            ledger.write_career(change, player, career)
+        return await change.commit()
+
+    async def _challenge(
+        self, change: Transaction, finished: Finished
+    ) -> tuple[Challenge | None, dict[str, int]]:
+        """The race's challenge, and the merits of the friends who have played it already."""
+        if finished.challenge is None:
+            return None, {}
+        challenges = self._store.challenges
+        state = await challenges.load(finished.challenge, None, PageQuery(limit=1))
+        if state is None or state.challenge.day is not None:
+            return (state.challenge if state else None), {}
+        await challenges.hold_standings(change, finished.challenge)
+        state = (
+            await challenges.load(finished.challenge, None, PageQuery(limit=MAX_PAGE_SIZE)) or state
+        )
+        return state.challenge, {entry.result.player: entry.merit for entry in state.page}

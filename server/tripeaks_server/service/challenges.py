@@ -1,0 +1,126 @@
+"""Challenge links and daily deals."""
+
+import asyncio
+
+from tripeaks_protocol import challenges, rooms
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import GameName
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain import challenge, lifecycle, settings, views
+from tripeaks_server.domain.challenge import DAY_MS, MOST_GHOSTS, Challenge, ChallengeState
+from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.room import AttemptAt, Room
+from tripeaks_server.service.bookkeeping import Bookkeeping
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+
+_FIRST_PAGE = PageQuery()
+
+
+class Challenges:
+    def __init__(
+        self, store: Store, transitions: Transitions, dealer: Dealer, bookkeeping: Bookkeeping
+    ) -> None:
+        self._store = store
+        self._transitions = transitions
+        self._dealer = dealer
+        self._bookkeeping = bookkeeping
+
+    async def create(
+        self, creator: str, asked: challenges.NewChallenge, key: str | None
+    ) -> challenges.Challenge:
+        setup = challenge.for_one(settings.changed(settings.Setup(), asked))
+        closes_at = await self._store.now() + asked.open_for_s * 1000
+        new = Challenge(
+            keys.new_id(0), setup.settings, await self._dealer.deal(setup), closes_at, creator
+        )
+        scope = keys.digest("create challenge", creator, key) if key else None
+        return await self.view(await self._store.challenges.create(new, scope), creator)
+
+    async def daily(
+        self, game: GameName, viewer: str | None, page: PageQuery
+    ) -> challenges.Challenge:
+        day = await self._store.now() // DAY_MS
+        daily_id = challenge.daily_id(game, day)
+        if await self._store.challenges.load(daily_id, None, PageQuery(limit=1)) is None:
+            setup = challenge.for_one(settings.changed(settings.Setup(), SettingsChange(game=game)))
+            deal = await self._dealer.deal(setup)
+            # Gateways that get here together each offer a deal, and the first one stands.
+            await self._store.challenges.create(
+                Challenge(daily_id, setup.settings, deal, (day + 1) * DAY_MS, day=day)
+            )
+        return await self.view(daily_id, viewer, page)
+
+    async def view(
+        self, challenge_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
+    ) -> challenges.Challenge:
+        state = await self.load(challenge_id, viewer, page)
+        named = [entry.result.player for entry in state.page]
+        named += filter(None, [state.challenge.creator, viewer])
+        streak = None
+        if viewer and state.challenge.day is not None:
+            career = await self._store.ledger.career(viewer)
+            streak = career.streak_days(state.challenge.settings.game, state.now // DAY_MS)
+        return views.challenge(state, page, await self._store.players.lookup(named), streak)
+
+    async def load(
+        self, challenge_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
+    ) -> ChallengeState:
+        await self._bookkeeping.catch_up()
+        state = await self._store.challenges.load(challenge_id, viewer, page)
+        if state is None:
+            why = (
+                f"there is no challenge {quoted(challenge_id)}: the id is wrong, or it has expired"
+            )
+            raise Refusal(ErrorCode.CHALLENGE_NOT_FOUND, why)
+        return state
+
+    async def attempt(self, challenge_id: str, player: Player) -> rooms.Room:
+        """The player's one room for this challenge, until their attempt is used up."""
+        mine = AttemptAt(challenge_id, player.id)
+        while True:
+            state = await self.load(challenge_id, player.id)
+            own, room = state.own, None
+            if own and own.started:
+                room = await self._transitions.find(own.room)
+                if room is None or room.attempt != mine or room.phase == "results":
+                    raise challenge.used_refusal()
+                return views.room(room)
+            state.require_open()
+            if own:
+                room = await self._open_room(state.challenge, own.room, player)
+            if room and room.attempt == mine:
+                return views.room(room)
+            code = keys.new_room_code(keys.partition_of_text(challenge_id + player.id))
+            await self._store.challenges.reserve(
+                state.challenge, player.id, code, own.room if own else None
+            )
+
+    async def start(self, room: Room, attempt: AttemptAt, now: int) -> Change:
+        if room.race is not None:
+            raise challenge.used_refusal()
+        while True:
+            state = await self.load(attempt.challenge, None, PageQuery(limit=MOST_GHOSTS))
+            state.require_open()
+            if await self._store.challenges.begin(state.challenge, attempt.player, room.code, now):
+                break
+        ghosts = {entry.result.player: entry.race for entry in state.page}
+        races = await asyncio.gather(
+            *(self._store.races.load(race, p) for p, race in ghosts.items())
+        )
+        runs = {p: race.runs[p] for p, race in zip(ghosts, races, strict=True) if race}
+        people = await self._store.players.lookup(runs)
+        race_id = keys.new_id(keys.partition_of_text(room.code))
+        change = lifecycle.start(room, race_id, state.challenge.deal, runs, now)
+        return lifecycle.with_ghosts(change, people.values())
+
+    async def _open_room(self, of: Challenge, code: str, player: Player) -> Room | None:
+        await self._transitions.create_at(
+            code, lambda now: challenge.attempt_room(of, code, player, now)
+        )
+        return await self._transitions.find(code)

@@ -1,0 +1,87 @@
+"""What crosses rooms: each player's career and history, fed from the partitions' outboxes."""
+
+import asyncio
+
+from pydantic import TypeAdapter
+
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.records import PastRace
+from tripeaks_server.domain.records import Career, Finished
+from tripeaks_server.store import keys
+from tripeaks_server.store.lifetimes import Lifetimes
+from tripeaks_server.store.router import Router
+from tripeaks_server.store.transaction import Transaction
+
+MOST_HISTORY = 500
+FINISHED = TypeAdapter(Finished)
+
+_CAREER = TypeAdapter(Career)
+# Stands in for a deleted player's career, so that a race still being counted can't revive it.
+_DELETED = "deleted"
+
+
+def _career(player: str) -> str:
+    return keys.ledger(f"career:{player}")
+
+
+def _history(player: str) -> str:
+    return keys.ledger(f"history:{player}")
+
+
+class LedgerStore:
+    def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
+        self._router = router
+        self._lifetimes = lifetimes
+
+    async def outbox(self, partition: int) -> list[Finished]:
+        stored = await self._router.command("HVALS", keys.outbox(partition))
+        return sorted(map(FINISHED.validate_json, stored), key=lambda finished: finished.ended_at)
+
+    async def clear(self, partition: int, race: str) -> None:
+        await self._router.command("HDEL", keys.outbox(partition), race)
+
+    def transaction(self) -> Transaction:
+        return Transaction(self._router)
+
+    async def claim(self, change: Transaction, race: str) -> bool:
+        """Whether the race has yet to be counted. If so, this transaction counts it."""
+        marker = keys.ledger(f"counted:{race}")
+        change.write("SET", marker, 1, "PX", self._lifetimes.replay_ms)
+        return await change.read("GET", marker) is None
+
+    async def career_to_change(self, change: Transaction, player: str) -> Career | None:
+        """None for a player who has been deleted."""
+        return _read_career(await change.read("GET", _career(player)))
+
+    def write_career(self, change: Transaction, player: str, career: Career) -> None:
+        doc = _CAREER.dump_json(career).decode()
+        change.write("SET", _career(player), doc, "PX", self._lifetimes.player_ms)
+
+    def add_to_history(self, change: Transaction, player: str, past: PastRace) -> None:
+        change.write("LPUSH", _history(player), past.model_dump_json())
+        change.write("LTRIM", _history(player), 0, MOST_HISTORY - 1)
+        change.write("PEXPIRE", _history(player), self._lifetimes.player_ms)
+
+    def erase(self, change: Transaction, player: str) -> None:
+        change.write("SET", _career(player), _DELETED, "PX", self._lifetimes.replay_ms)
+        change.write("DEL", _history(player))
+
+    async def career(self, player: str) -> Career:
+        return _read_career(await self._router.command("GET", _career(player))) or Career()
+
+    async def history(
+        self, player: str, page: PageQuery | None = None
+    ) -> tuple[list[PastRace], int]:
+        """A page of it, or all, and its whole length."""
+        span = (page.offset, page.offset + page.limit - 1) if page else (0, -1)
+        rows, total = await asyncio.gather(
+            self._router.command("LRANGE", _history(player), *span),
+            self._router.command("LLEN", _history(player)),
+        )
+        return [PastRace.model_validate_json(row) for row in rows], total
+
+
+def _read_career(stored: str | None) -> Career | None:
+    if stored == _DELETED:
+        return None
+    return _CAREER.validate_json(stored) if stored else Career()

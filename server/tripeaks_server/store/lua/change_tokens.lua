@@ -1,0 +1,30 @@
+-- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked,
+-- or false if there is no such player. A token's value is when it was made.
+local player = KEYS[1]
+local action, token, most, channel, event = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
+
+if redis.call('EXISTS', player) == 0 then return false end
+if action == 'add' then redis.call('HSETNX', player, token, now_ms()) end
+
+local others = {}
+local fields = redis.call('HGETALL', player)
+for i = 1, #fields, 2 do
+  if fields[i]:sub(1, 6) == 'token:' and fields[i] ~= token then
+    others[#others + 1] = { name = fields[i], made_at = tonumber(fields[i + 1]) }
+  end
+end
+table.sort(others, function(a, b) return a.made_at > b.made_at end)
+
+local revoked = 0
+if action == 'revoke' then
+  revoked = redis.call('HDEL', player, token)
+elseif action == 'delete' then
+  redis.call('DEL', player)
+  revoked = #others
+else
+  for i = (action == 'add' and most or 1), #others do
+    revoked = revoked + redis.call('HDEL', player, others[i].name)
+  end
+end
+if revoked > 0 then redis.call('SPUBLISH', channel, event) end
+return revoked
