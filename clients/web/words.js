@@ -1,4 +1,4 @@
-/** Every word of the interface. The server words only its refusals and link previews. */
+/** Every word of the interface but the lessons. The server words only its refusals and link previews. */
 
 /** @import {Progress, Settings} from "../js/src/protocol.js" */
 
@@ -18,13 +18,17 @@ function duration(seconds) {
 const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 /** @type {Record<string, string>} */
 const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+/** @type {Record<string, string>} */
+const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+/** A Triple Scorpion score counts up to 0 from minus this. */
+const ALL_LINKS = 156;
 const GAMES = { tri_peaks: "Tri Peaks", triple_scorpion: "Triple Scorpion" };
 
 /** @param {Settings} settings */
 function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, deal }) {
   const goal = {
     time: "The first to clear the board wins",
-    cards: "The most cards cleared wins",
+    cards: game === "tri_peaks" ? "The most cards cleared wins" : "The most links win",
     streak: "Long streaks score most",
   };
   return [
@@ -32,6 +36,7 @@ function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, d
     "alternate_colors" in options && options.alternate_colors && "Colours must alternate.",
     `${goal[scoring]}, within ${duration(time_limit_s)}.`,
     undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
+    deal.kind === "winnable" && "Every deal can be won.",
     ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
   ]
     .filter(Boolean)
@@ -58,8 +63,10 @@ export const words = {
   ordinal: (place) =>
     place + ((Math.floor(place / 10) % 10 !== 1 && ["", "st", "nd", "rd"][place % 10]) || "th"),
   /** @param {Pick<Progress, "cards_left" | "score">} counts @param {Settings} settings */
-  figure: (counts, settings) =>
-    settings.scoring === "streak" ? `${counts.score} pts` : `${counts.cards_left} left`,
+  figure(counts, settings) {
+    if (settings.game === "triple_scorpion") return counted(counts.score + ALL_LINKS, "link");
+    return settings.scoring === "streak" ? `${counts.score} pts` : `${counts.cards_left} left`;
+  },
   statuses: {
     playing: "",
     won: "Cleared",
@@ -80,8 +87,28 @@ export const words = {
     describe: (waste, faceUp, stock) =>
       `Waste: ${waste}. Face up: ${faceUp.join(", ")}. ${counted(stock, "draw")} left.`,
   },
+  scorpion: {
+    empty: "Empty pile",
+    /** @param {number} pile @param {number} hidden */
+    pile: (pile, hidden) => `Pile ${pile}${hidden ? `, ${hidden} face down` : ""}`,
+    /** @param {string} card @param {number} under */
+    card: (card, under) => (under ? `${card}, under ${counted(under, "card")}` : card),
+    /** @param {string} card @param {number} from @param {number} to */
+    shift: (card, from, to) => `${card} from pile ${from} to pile ${to}`,
+    /** @param {string} card @param {number[]} piles */
+    choose: (card, piles) => `${card} can go to pile ${piles.join(" or ")}. Choose one.`,
+    /** @param {number} links @param {number} left @param {string[]} moves @param {string[]} ends */
+    describe: (links, left, moves, ends) =>
+      `${counted(links, "link")}, ${left} cards left. Moves: ${moves.join("; ") || "none"}. The piles end in: ${ends.join(", ")}.`,
+  },
   /** @type {Record<string, string>} */
   nudges: {
+    nowhereToGo: "No other pile ends in the next higher card of this suit",
+    notNextInSuit: "A card goes on the next higher card of its suit",
+    onAce: "Nothing goes on an Ace",
+    kingsOnly: "Only a King can start an empty pile",
+    kingNeedsSpace: "A King moves only to an empty pile",
+    kingIsHome: "That King already starts a pile",
     covered: "That card is still covered",
     notNeighbours: "Pick a card one higher or one lower",
     sameColour: "Red goes on black, and black on red",
@@ -139,21 +166,52 @@ export const words = {
     remove: "Remove from the room",
     full: "The room is full.",
     addSeats: "Add seats",
+    bot: "Bot",
+    addBot: "Add a bot:",
+    bots: {
+      tri_peaks: { casual: "Casual", skilled: "Skilled", expert: "Expert" },
+      triple_scorpion: { skilled: "Skilled" },
+    },
+    addBotNamed: (/** @type {string} */ strength) => `Add a bot: ${strength}`,
   },
   settings: {
     title: "Rules",
     more: "All settings",
     summary,
-    /** @type {Record<string, string[]>} */
+    /** @type {Record<string, Record<string, string[]>>} */
     presets: {
-      classic: ["Classic", "5 minutes"],
-      relaxed: ["Relaxed", "25 minutes, undo"],
-      hard: ["Hard", "An extra row"],
+      tri_peaks: {
+        classic: ["Classic", "5 minutes"],
+        relaxed: ["Relaxed", "25 minutes, undo"],
+        hard: ["Hard", "An extra row"],
+      },
+      triple_scorpion: {
+        classic: ["Classic", "30 minutes"],
+        relaxed: ["Relaxed", "An hour, undo"],
+        sprint: ["Sprint", "Furthest in 5 minutes"],
+      },
     },
+    deal: "Deals",
+    deals: {
+      tri_peaks: {
+        easy: "Easy",
+        medium: "Medium",
+        hard: "Hard",
+        any: "Any winnable",
+        random: "Pure luck",
+      },
+      triple_scorpion: { any: "Winnable", random: "Pure luck" },
+    },
+    hostsDeal: "The host's own",
+    piles: "Layout",
+    layouts: { 13: "13 piles", 14: "14 piles" },
     extra_row: "An extra row of cards",
     alternate_colors: "Colours must alternate",
     scoring: "The winner has",
-    scorings: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
+    scorings: {
+      tri_peaks: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
+      triple_scorpion: { time: "The best time", cards: "The most links" },
+    },
     time_limit_s: "Time limit",
     finish_window_s: "Time left after a win",
     undo: "Allow undo",
@@ -206,7 +264,10 @@ export const words = {
     score: "Score",
     cardsLeft: "Cards",
     streak: "Streak",
+    links: "Links",
+    deadEnd: "Dead end: no line of moves turns a card or finishes a run.",
     undo: (/** @type {number} */ penalty) => (penalty ? `Undo (+${penalty} s)` : "Undo"),
+    hint: "Hint (this run then sets no record)",
     onlyUndo: "No moves left: undo, or resign",
     resign: "Resign",
     resignQuestion: {
@@ -247,9 +308,26 @@ export const words = {
     /** @param {string} ahead @param {string} behind @param {number} ms */
     withinPing: (ahead, behind, ms) =>
       `${named(ahead)} and ${named(behind)} were ${(ms / 1000).toFixed(2)} s apart, less than the difference in their pings is worth.`,
-    chart: "Cards left over time",
+    chart: "How the race went",
+    plots: { tri_peaks: "Cards left over time", triple_scorpion: "Links over time" },
     replay: "Watch the replay",
     toLobby: "Lobby and rules",
+  },
+  analysis: {
+    /** @param {number} n @param {string | null} card */
+    slip: (n, card) =>
+      `Move ${n} lost it: ${card ? `the ${card.replace("T", "10").replace(/.$/, (suit) => SYMBOLS[suit])}` : "a draw"} kept the win alive.`,
+    stillAlive: "It could still have been won from here.",
+    /** @param {import("../js/src/protocol.js").Analysis} analysis */
+    deal({ winnable, par, most_cards }) {
+      if (winnable) return par ? `Par for this deal is ${par} moves.` : "This deal can be won.";
+      if (winnable === null) return "The solver can't tell whether this deal can be won.";
+      return `This deal can't be won${most_cards === null ? "" : `: at best ${counted(most_cards, "card")} can be cleared`}.`;
+    },
+    caveat: "The solver uses cards that you couldn't see.",
+    playLine: (/** @type {number | null} */ par) =>
+      par ? "Play the best line" : "Play a winning line",
+    solver: "The solver",
   },
   replay: {
     title: "Replay",
@@ -277,28 +355,6 @@ export const words = {
   },
   howToPlay: {
     title: "How to play",
-    goal: "Everyone gets the same deal. Clear all three peaks before your friends do.",
-    /** @type {Record<string, string[]>} */
-    lessons: {
-      play: [
-        "One up or one down",
-        "Tap a card that is one higher or lower than the card at the bottom. Suits don't matter.",
-      ],
-      wrap: [
-        "Aces go both ways",
-        "An Ace is next to the King and to the 2, so a streak can go round and round.",
-      ],
-      uncover: ["Uncover the peaks", "A card turns over when both cards on top of it are gone."],
-      draw: ["Stuck? Draw", "Tap the face-down pile for a new card. You go through it only once."],
-    },
-    keyboard: "With a keyboard",
-    keys: [
-      ["A 2 … 9 0 J Q K", "Play a card of that rank"],
-      ["← → Enter", "Choose a card, and play it"],
-      ["D", "Draw"],
-      ["U", "Undo, where it is allowed"],
-      ["R", "Have a screen reader read the board"],
-    ],
   },
   trouble: {
     room_not_found: {

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.audit import Audit
+from tests.browser.audit import inaccessible
 from tests.support.browser import card_name
 from tests.support.table import start
 from tripeaks_protocol.triple_scorpion import TripleScorpionOptions
@@ -118,6 +118,7 @@ async def test_a_small_phone_plays_by_tap_and_by_drag(visit, scorpion):
     await bob.sees("A card goes on the next higher card of its suit")
 
     await board.tap(0, 6)
+    await expect(board.pile(0).nth(6)).to_have_attribute("aria-pressed", "true")
     await expect(board.marked("target")).to_have_count(2)
     await board.tap(7, -1)
     await board.holds(7, 17)
@@ -130,8 +131,12 @@ async def test_a_small_phone_plays_by_tap_and_by_drag(visit, scorpion):
 
     await board.tap(8, 11)
     await expect(bob.page.locator(".on-tray")).to_have_count(33)
-    with Audit(bob) as audit:
-        await audit.screen("Triple Scorpion")
+    assert await inaccessible(bob.page) == []
+
+    for width, height in ((360, 640), (844, 390)):
+        await bob.page.set_viewport_size({"width": width, "height": height})
+        for pile in (6, 8, 13):
+            await expect(board.pile(pile).last).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_keyboard_looks_chooses_moves_and_undoes(visit, scorpion):

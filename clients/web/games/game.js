@@ -1,5 +1,6 @@
 /** What the app needs of a game. */
 
+import { h } from "../ui/dom.js";
 import { triPeaks } from "./tri_peaks/index.js";
 
 /** @import {Board, Move, Progress, Settings} from "../../js/src/protocol.js" */
@@ -15,6 +16,7 @@ import { triPeaks } from "./tri_peaks/index.js";
  * @property {HTMLElement} element
  * @property {(board: B, animate: boolean) => void} show
  * @property {(move: M) => void} nudge
+ * @property {(move: M) => void} point Highlights a move, until the next one is shown.
  * @property {(event: KeyboardEvent) => boolean} key Whether it used the key.
  */
 /**
@@ -32,10 +34,37 @@ import { triPeaks } from "./tri_peaks/index.js";
  */
 /** @typedef {GameOf<Board, Move>} Game */
 
-/** @param {Settings} settings */
-export async function loadGame(settings) {
-  const loaders = { tri_peaks: async () => triPeaks };
-  return /** @type {Game} */ (
-    /** @type {unknown} */ (await loaders[/** @type {"tri_peaks"} */ (settings.game)]())
-  );
+/** @param {string} name */
+function loadStyles(name) {
+  const href = `/static/web/styles/${name}.css`;
+  return new Promise((onload, onerror) => {
+    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
+  });
+}
+
+const LOADERS = {
+  tri_peaks: async () => triPeaks,
+  async triple_scorpion() {
+    const [code] = await Promise.all([
+      import("./triple_scorpion/index.js"),
+      loadStyles("scorpion"),
+    ]);
+    return code.tripleScorpion;
+  },
+};
+/** @type {Map<string, Promise<unknown>>} */
+const loading = new Map();
+
+/**
+ * Only Tri Peaks comes with the page. Any other game is fetched when first needed.
+ * @param {Pick<Settings, "game">} settings
+ */
+export async function loadGame({ game }) {
+  if (!loading.has(game)) loading.set(game, LOADERS[game]());
+  try {
+    return /** @type {Game} */ (await loading.get(game));
+  } catch (error) {
+    loading.delete(game);
+    throw error;
+  }
 }

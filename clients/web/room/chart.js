@@ -1,4 +1,4 @@
-/** Cards left over time, a line for each racer. */
+/** Progress over time, a line for each racer. */
 
 import { playOut } from "../games/play_out.js";
 import { h, svg } from "../ui/dom.js";
@@ -7,12 +7,19 @@ import { hue, nameTag } from "../ui/people.js";
 import { words } from "../words.js";
 
 /**
+ * Cards that leave 13 at a time say little, so a game with links is plotted by those.
+ * @param {import("../../js/src/protocol.js").Board} board
+ */
+const level = (board) => ("links" in board ? board.links : board.cards_left);
+
+/**
  * @param {import("../../js/src/protocol.js").Replay} replay
  * @param {import("../games/game.js").Game} game
  * @param {string | null} [you]
  */
 export function chart(replay, game, you) {
   const cards = game.deal(replay.settings).cards_left;
+  const title = words.results.plots[replay.settings.game];
   const duration = Math.max(2000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
   const lines = replay.runs.map((run, index) => {
     const boards = playOut(
@@ -20,13 +27,11 @@ export function chart(replay, game, you) {
       replay,
       run.moves.map(({ move }) => move),
     );
-    const steps = run.moves.map(
-      ({ at_ms }, n) =>
-        `H${(at_ms / duration) * 100}V${100 - (boards[n + 1].cards_left / cards) * 100}`,
-    );
+    const ys = boards.map((board) => 100 - (level(board) / cards) * 100);
+    const steps = run.moves.map(({ at_ms }, n) => `H${(at_ms / duration) * 100}V${ys[n + 1]}`);
     const end = Math.min(100, (run.ended_ms / duration) * 100);
     return svg("path", {
-      d: `M0 0${steps.join("")}H${end}`,
+      d: `M0 ${ys[0]}${steps.join("")}H${end}`,
       "--hue": hue(index),
       class: run.player === you ? "you" : "",
     });
@@ -38,7 +43,7 @@ export function chart(replay, game, you) {
     viewBox: "0 0 100 100",
     preserveAspectRatio: "none",
     role: "img",
-    "aria-label": words.results.chart,
+    "aria-label": title,
   };
   const legend = replay.runs.map((run, index) =>
     h("span", { "--hue": hue(index) }, nameTag(run.name)),
@@ -49,6 +54,6 @@ export function chart(replay, game, you) {
     axis("y", [cards, Math.round(cards / 2), 0]),
     svg("svg", plot, svg("path", { class: "grid", d: "M0 0H100M0 50H100M0 100H100" }), ...lines),
     axis("x", [0, duration / 2, duration].map(clock)),
-    h("figcaption", {}, ...legend),
+    h("figcaption", {}, h("strong", {}, title), ...legend),
   );
 }

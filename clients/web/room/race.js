@@ -6,7 +6,7 @@ import { confirmThen } from "../ui/dialog.js";
 import { h, redraw, write } from "../ui/dom.js";
 import { helpButton, muteButton } from "../ui/frame.js";
 import { confetti, pop } from "../ui/motion.js";
-import { announce } from "../ui/notices.js";
+import { announce, attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
 import { words } from "../words.js";
 import { emotes } from "./chat.js";
@@ -45,13 +45,30 @@ export function raceView(connection, race, game, signal) {
   const ranking = standings(connection, game);
   const score = gauge(settings.scoring === "streak" ? text.score : text.cardsLeft);
   const streak = gauge(text.streak, "streak");
+  const links = gauge(text.links);
   const undo = () => settings.undo && hand.intend({ kind: "undo" });
+  const hint = async () => {
+    const asked = hand.board?.n;
+    const move = await connection.hint();
+    if (move && hand.board?.n === asked) table.point(move);
+  };
   const resign = () => confirmThen(text.resignQuestion, () => connection.resign());
   const tools = h(
     "div",
     { class: "tools" },
     settings.undo && iconButton("undo", text.undo(settings.undo_penalty_s), undo),
+    race.racers.length === 1 &&
+      connection.room.players.length === 1 &&
+      iconButton("bulb", text.hint, hint),
     iconButton("flag", text.resign, resign),
+  );
+  let playsOn = false;
+  const deadEnd = h(
+    "div",
+    { class: "dead-end row", hidden: true },
+    h("p", {}, text.deadEnd),
+    button(text.resign, resign, { class: "small primary" }),
+    button(text.resignQuestion.no, playOn, { class: "small" }),
   );
   const verdict = h("section", { class: "verdict stack centred" });
   const reactions = emotes(connection);
@@ -62,7 +79,7 @@ export function raceView(connection, race, game, signal) {
     h(
       "header",
       { class: "hud" },
-      h("dl", {}, raceClock(connection), score.element, streak.element),
+      h("dl", {}, raceClock(connection), score.element, streak.element, links.element),
       tools,
       h(
         "div",
@@ -73,7 +90,7 @@ export function raceView(connection, race, game, signal) {
       muteButton(),
     ),
     h("div", { class: "rivals" }, verdict, ranking.element, reactions),
-    h("div", { class: "table" }, table.element, tip),
+    h("div", { class: "table" }, table.element, tip, deadEnd),
     countdown(connection),
   );
 
@@ -88,6 +105,7 @@ export function raceView(connection, race, game, signal) {
     const board = hand.board;
     if (!isOurs || !board || (event.repeat && !event.key.startsWith("Arrow"))) return;
     if (event.key.toLowerCase() === "u") undo();
+    else if (event.key.toLowerCase() === "h") attempt(hint);
     else if (event.key.toLowerCase() === "r") announce(game.describe(board));
     else if (table.key(event)) event.preventDefault();
   }
@@ -113,11 +131,27 @@ export function raceView(connection, race, game, signal) {
   /** @param {Board} board */
   function showGauges(board) {
     write(score.value, settings.scoring === "streak" ? board.score : board.cards_left);
+    links.element.hidden = !("links" in board);
+    if ("links" in board) write(links.value, board.links);
     streak.element.hidden = !("streak" in board);
     if (!("streak" in board)) return;
     if (board.streak > Number(streak.value.textContent) && board.streak > 2) pop(streak.value);
     write(streak.value, board.streak);
     streak.element.classList.toggle("hot", board.streak > 4);
+  }
+
+  function playOn() {
+    playsOn = true;
+    deadEnd.hidden = true;
+  }
+
+  /** @param {Board | null} board */
+  function offerToResign(board) {
+    const isDead = board?.status === "playing" && "dead_end" in board && board.dead_end;
+    // An undo can lead out of a dead end, and the next one deserves its own notice.
+    playsOn &&= isDead;
+    if (isDead && !playsOn && deadEnd.hidden) announce(text.deadEnd);
+    deadEnd.hidden = !isDead || playsOn;
   }
 
   function update() {
@@ -135,6 +169,7 @@ export function raceView(connection, race, game, signal) {
     ranking.update(room.race);
     reactions.hidden = !room.settings.chat || !you;
     narrate();
+    offerToResign(board);
     if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
       tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
     }

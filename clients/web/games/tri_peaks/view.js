@@ -5,6 +5,7 @@ import { flyFrom, shake } from "../../ui/motion.js";
 import { words } from "../../words.js";
 import { cardName, cardPicture, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOfKey } from "../cards.js";
+import { pointer } from "../pointer.js";
 import { onCardPress } from "../press.js";
 import { check, PLACES } from "./rules.js";
 
@@ -28,6 +29,10 @@ export function view(controls) {
   const element = h("div", { class: "board" }, h("div", { class: "tri-peaks" }, peaks, piles));
   /** @type {TriPeaksBoard | undefined} */
   let shown;
+  const hint = pointer();
+
+  /** @param {Play | Draw} move */
+  const cardOf = (move) => (move.kind === "draw" ? stock : cards[move.slot]);
 
   /** The slots of the face-up cards, from left to right. */
   const faceUp = () =>
@@ -56,6 +61,7 @@ export function view(controls) {
     const before = shown;
     const focused = focusedSlot();
     shown = board;
+    if (board.n !== before?.n) hint.clear();
     element.classList.toggle("extra-row", board.slots.length > 28);
     showWaste(board, animate ? before : undefined);
     for (const [slot, card] of board.slots.entries()) {
@@ -126,6 +132,7 @@ export function view(controls) {
     element,
     show,
     key,
-    nudge: (move) => shake(move.kind === "draw" ? stock : cards[move.slot]),
+    nudge: (move) => shake(cardOf(move)),
+    point: (move) => hint.at(cardOf(move)),
   };
 }

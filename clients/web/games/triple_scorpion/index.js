@@ -1,0 +1,23 @@
+import { words } from "../../words.js";
+import { cardName } from "../card.js";
+import { after, CARDS, check, deal, legalShifts } from "./rules.js";
+import { view } from "./view.js";
+
+/** @import {Shift, TripleScorpionBoard} from "../../../js/src/protocol.js" */
+
+/** @type {import("../game.js").GameOf<TripleScorpionBoard, Shift>} */
+export const tripleScorpion = {
+  deal,
+  after,
+  check,
+  view,
+  done: (counts) => 1 + counts.score / CARDS,
+  describe({ piles, links, cards_left }) {
+    const text = words.scorpion;
+    const ends = piles.map((cards) => (cards.length ? cardName(cards.at(-1) ?? "") : text.empty));
+    const moves = legalShifts(piles).map(({ pile, index, to }) =>
+      text.shift(cardName(piles[pile][index]), pile + 1, to + 1),
+    );
+    return text.describe(links, cards_left, moves, ends);
+  },
+};

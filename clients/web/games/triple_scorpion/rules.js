@@ -1,0 +1,114 @@
+/** Enough of the rules to show a move before the server answers, and to play a replay back. */
+
+import { FACE_DOWN, isKnown, rankOf, TURNING } from "../cards.js";
+
+/** @import {Settings, Shift, TripleScorpionBoard, TripleScorpionOptions} from "../../../js/src/protocol.js" */
+
+export const CARDS = 156;
+export const RUN = 13;
+
+/** @type {Record<number, number>} So many piles start with so many cards face down. */
+const HIDDEN_BY_PILES = { 13: 5, 14: 6 };
+
+/**
+ * Whether `card` is the next one down from `higher`, in the same suit.
+ * @param {string | undefined} card
+ * @param {string | undefined} higher
+ */
+export function follows(card, higher) {
+  if (!card || !higher || !isKnown(card) || !isKnown(higher)) return false;
+  return card[1] === higher[1] && rankOf(card) + 1 === rankOf(higher);
+}
+
+/** @param {string[]} cards */
+const linksIn = (cards) => cards.filter((card, index) => follows(card, cards[index - 1])).length;
+
+/**
+ * Takes finished runs off the piles, turns up what that uncovers, and counts.
+ * @param {string[][]} unsettled
+ * @param {string[]} [deck]
+ */
+function settle(unsettled, deck) {
+  const piles = unsettled.map((cards, pile) => {
+    let rest = cards;
+    while (linksIn(rest.slice(-RUN)) === RUN - 1) rest = rest.slice(0, -RUN);
+    if (rest.at(-1) !== FACE_DOWN) return rest;
+    // A face-down card still lies where it was dealt.
+    return [...rest.slice(0, -1), deck?.[(rest.length - 1) * unsettled.length + pile] ?? TURNING];
+  });
+  const left = piles.flat().length;
+  const links = piles.reduce((sum, cards) => sum + linksIn(cards), CARDS - left);
+  return { piles, links, cards_left: left, score: links - CARDS };
+}
+
+/**
+ * @param {Settings} settings
+ * @param {string[]} [deck]
+ * @returns {TripleScorpionBoard}
+ */
+export function deal(settings, deck) {
+  const count = /** @type {TripleScorpionOptions} */ (settings.options).piles;
+  const hidden = HIDDEN_BY_PILES[count];
+  const piles = Array.from({ length: count }, (_, pile) =>
+    Array.from({ length: Math.ceil((CARDS - pile) / count) }, (_, row) =>
+      pile < hidden && row < hidden ? FACE_DOWN : (deck?.[row * count + pile] ?? TURNING),
+    ),
+  );
+  return {
+    game: "triple_scorpion",
+    race: "",
+    n: 0,
+    status: "playing",
+    penalty_ms: 0,
+    dead_end: false,
+    legal: [],
+    ...settle(piles, deck),
+  };
+}
+
+/**
+ * @param {TripleScorpionBoard} board
+ * @param {Shift} move
+ * @param {Settings} _settings
+ * @param {string[]} [deck]
+ * @returns {TripleScorpionBoard}
+ */
+export function after(board, { pile, index, to }, _settings, deck) {
+  const piles = [...board.piles];
+  piles[to] = [...piles[to], ...piles[pile].slice(index)];
+  piles[pile] = piles[pile].slice(0, index);
+  return { ...board, n: board.n + 1, ...settle(piles, deck) };
+}
+
+/**
+ * A shift to the card's own pile asks why it can go nowhere.
+ * @param {Pick<TripleScorpionBoard, "piles">} board
+ * @param {Shift} move
+ */
+export function check({ piles }, { pile, index, to }) {
+  const [card, last] = [piles[pile][index], piles[to].at(-1)];
+  if (!card || card === TURNING) return "ignore";
+  if (card === FACE_DOWN) return "covered";
+  if (card[0] === "K") return index === 0 ? "kingIsHome" : last ? "kingNeedsSpace" : "ok";
+  if (to === pile) return "nowhereToGo";
+  if (!last) return "kingsOnly";
+  if (last === TURNING) return "wait";
+  if (last[0] === "A") return "onAce";
+  return follows(card, last) ? "ok" : "notNextInSuit";
+}
+
+/**
+ * The shifts of one card that get this verdict.
+ * @param {string[][]} piles
+ * @param {{pile: number, index: number}} place
+ * @returns {Shift[]}
+ */
+export function shiftsFrom(piles, { pile, index }, verdict = "ok") {
+  return piles
+    .map((_, to) => ({ kind: /** @type {const} */ ("shift"), pile, index, to }))
+    .filter((move) => check({ piles }, move) === verdict);
+}
+
+/** @param {string[][]} piles */
+export const legalShifts = (piles) =>
+  piles.flatMap((cards, pile) => cards.flatMap((_, index) => shiftsFrom(piles, { pile, index })));

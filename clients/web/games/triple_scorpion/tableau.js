@@ -1,0 +1,218 @@
+/** The piles on the page. A card keeps its element as it moves, and so its focus and its flight. */
+
+import { h, set } from "../../ui/dom.js";
+import { words } from "../../words.js";
+import { cardName, paint } from "../card.js";
+import { FACE_DOWN, isKnown, rankOf } from "../cards.js";
+import { land, lift, sendOff, whereIs } from "./flights.js";
+import { gridFor, indexScale, pileUnder, spreadOut, stacked, THINNEST } from "./layout.js";
+import { follows } from "./rules.js";
+
+/** @import {Point, Spot} from "./layout.js" */
+/** @typedef {{pile: number, index: number}} Place An empty pile's space has the index -1. */
+
+/** @param {HTMLElement} element @param {Record<string, number>} lengths */
+function measureOut(element, lengths) {
+  for (const [name, px] of Object.entries(lengths)) set(element, { [`--${name}`]: `${px}px` });
+}
+
+/** @param {HTMLElement} card */
+const faceOf = (card) => card.dataset.card ?? FACE_DOWN;
+
+export class Tableau {
+  /** @type {string[][]} */
+  piles = [];
+  /** @type {HTMLElement[][]} */
+  cards = [];
+  /** @type {HTMLElement[]} */
+  #spaces = [];
+  /** @type {HTMLElement[]} */
+  #columns = [];
+  /** @type {Spot[][]} Where each card lies while its pile is not spread out. */
+  #spots = [];
+  /** @type {number | undefined} */
+  #spread;
+  /** @type {HTMLElement[]} */
+  #held = [];
+  #grid = gridFor(0, 0, 0);
+  #tray = h("div", { class: "tray", hidden: true });
+  element = h("div", { class: "scorpion" }, this.#tray);
+
+  /** @param {boolean} isPlayable */
+  constructor(isPlayable) {
+    this.isPlayable = isPlayable;
+    new ResizeObserver(() => this.#resize()).observe(this.element);
+  }
+
+  /** @param {Place} place */
+  at({ pile, index }) {
+    return this.cards[pile][index] ?? this.#spaces[pile];
+  }
+
+  /** The last card of a pile, or its space. @param {number} pile */
+  end(pile) {
+    return this.at({ pile, index: this.cards[pile].length - 1 });
+  }
+
+  /** @param {Element | null | undefined} element @returns {Place | undefined} */
+  placeOf(element) {
+    const pile = this.#columns.indexOf(/** @type {HTMLElement} */ (element?.parentElement));
+    const index = this.cards[pile]?.indexOf(/** @type {HTMLElement} */ (element));
+    return pile < 0 ? undefined : { pile, index };
+  }
+
+  /** Whether a card is squeezed too thin to choose. @param {Place} place */
+  isCrowded({ pile, index }) {
+    const spot = this.#spots[pile][index];
+    return spot && spot.strip < THINNEST && isKnown(this.piles[pile][index]);
+  }
+
+  get spread() {
+    return this.#spread;
+  }
+
+  /** Lays one pile out to be read, or none. */
+  set spread(pile) {
+    if (pile === this.#spread) return;
+    this.#spread = pile;
+    this.#arrange();
+  }
+
+  /** @param {Place} place @param {Point} corner Where the card's top left is, in the window. */
+  hold({ pile, index }, corner) {
+    const { x, y } = this.#within(corner);
+    const spots = this.#spots[pile].slice(index);
+    this.#held = this.cards[pile].slice(index);
+    for (const [order, card] of this.#held.entries()) {
+      card.classList.add("held");
+      measureOut(card, { x, y: y + spots[order].y - spots[0].y });
+    }
+  }
+
+  letGo() {
+    for (const card of this.#held.splice(0)) {
+      card.classList.remove("held");
+      lift(card);
+    }
+    this.#arrange();
+  }
+
+  /** @param {Point} corner @param {number[]} targets */
+  pileUnder(corner, targets) {
+    return pileUnder(this.#within(corner), targets, this.#grid);
+  }
+
+  /** @param {string[][]} piles @param {boolean} animate */
+  show(piles, animate) {
+    if (!this.#columns.length) this.#build(piles.length);
+    const loose = this.#takeOffWhatMoved(piles);
+    /** @type {[HTMLElement, string[]][]} */
+    const flights = [];
+    for (const [pile, cards] of piles.entries()) {
+      for (const card of cards.slice(this.cards[pile].length)) {
+        const [element, from] = [...loose].find(([other]) => faceOf(other) === card) ?? [
+          this.#create("card"),
+        ];
+        if (from) flights.push([element, from]);
+        loose.delete(element);
+        this.cards[pile].push(this.#columns[pile].appendChild(element));
+      }
+      this.#paint(pile, cards);
+    }
+    this.piles = piles;
+    this.#arrange();
+    if (!animate) return;
+    for (const [card, from] of flights) land(card, from);
+    const gone = [...loose.keys()].sort((a, b) => rankOf(faceOf(b)) - rankOf(faceOf(a)));
+    sendOff(gone, this.element);
+  }
+
+  /** @param {string} kind */
+  #create(kind) {
+    return this.isPlayable
+      ? h("button", { class: kind, tabindex: -1 })
+      : h("span", { class: kind });
+  }
+
+  /** @param {number} count */
+  #build(count) {
+    this.cards = Array.from({ length: count }, () => []);
+    this.#spaces = this.cards.map(() => this.#create("space"));
+    this.#columns = this.#spaces.map((space, pile) => h("div", { "data-pile": pile }, space));
+    this.element.append(...this.#columns);
+    this.#resize();
+  }
+
+  /** @param {string[][]} piles @returns {Map<HTMLElement, string[]>} Where each card was. */
+  #takeOffWhatMoved(piles) {
+    const moved = this.cards.flatMap((cards, pile) => {
+      const first = cards.findIndex((card, index) => {
+        const [was, is] = [faceOf(card), piles[pile][index]];
+        return !is || (was !== is && isKnown(was) && isKnown(is));
+      });
+      return first < 0 ? [] : cards.splice(first);
+    });
+    const origins = new Map(moved.map((card) => [card, whereIs(card)]));
+    for (const card of moved) set(card, { class: "card", "data-mark": null }).remove();
+    this.#held = this.#held.filter((card) => !origins.has(card));
+    if (moved.length) this.#spread = undefined;
+    return origins;
+  }
+
+  /** @param {number} pile @param {string[]} cards */
+  #paint(pile, cards) {
+    const text = words.scorpion;
+    this.#spaces[pile].hidden = cards.length > 0;
+    for (const [index, card] of cards.entries()) {
+      const element = paint(this.cards[pile][index], card);
+      element.classList.toggle("linked", follows(card, cards[index - 1]));
+      if (!this.isPlayable) continue;
+      const label = text.card(cardName(card), cards.length - 1 - index);
+      set(element, { "aria-label": label, "aria-hidden": card === FACE_DOWN && "true" });
+    }
+    if (!this.isPlayable) return;
+    const hidden = cards.lastIndexOf(FACE_DOWN) + 1;
+    set(this.#columns[pile], { role: "group", "aria-label": text.pile(pile + 1, hidden) });
+    set(this.#spaces[pile], { "aria-label": text.empty });
+  }
+
+  /** @param {Point} point */
+  #within({ x, y }) {
+    const box = this.element.getBoundingClientRect();
+    return { x: x - box.x, y: y - box.y };
+  }
+
+  #resize() {
+    const { element } = this;
+    this.#grid = gridFor(this.cards.length, element.clientWidth, element.clientHeight);
+    measureOut(element, { w: this.#grid.card });
+    for (const [pile, space] of this.#spaces.entries()) measureOut(space, this.#grid.homes[pile]);
+    element.classList.add("resizing");
+    this.#arrange();
+    // Reading the layout applies the new places before the cards may glide again.
+    element.getBoundingClientRect();
+    element.classList.remove("resizing");
+  }
+
+  #arrange() {
+    this.#tray.hidden = this.#spread === undefined;
+    this.#spots = this.piles.map((cards, pile) => stacked(cards, pile, this.#grid));
+    for (const [pile, home] of this.#spots.entries()) {
+      const onTray = pile === this.#spread ? this.#fillTray(pile) : [];
+      const spots = [...home.slice(0, home.length - onTray.length), ...onTray];
+      for (const [index, { x, y, ...size }] of spots.entries()) {
+        const card = this.cards[pile][index];
+        card.classList.toggle("on-tray", index >= home.length - onTray.length);
+        set(card, { "--index-scale": indexScale(size.strip, this.#grid) });
+        measureOut(card, this.#held.includes(card) ? size : { x, y, ...size });
+      }
+    }
+  }
+
+  /** @param {number} pile */
+  #fillTray(pile) {
+    const { tray, spots } = spreadOut(this.piles[pile].filter(isKnown).length, pile, this.#grid);
+    measureOut(this.#tray, tray);
+    return spots;
+  }
+}
