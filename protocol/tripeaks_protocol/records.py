@@ -16,7 +16,7 @@ class Best(Model):
     race: str
 
 
-class Record(Model):
+class VariantRecord(Model):
     """One game and variant. Only races on secret deals, with no hints, count."""
 
     game: GameName
@@ -36,7 +36,7 @@ class Record(Model):
 class Records(Model):
     """One record for each variant played, so there are only ever a few."""
 
-    records: list[Record]
+    records: list[VariantRecord]
 
 
 class PastRace(Model):
@@ -82,7 +82,7 @@ class Export(Model):
     """All that the server keeps about a player."""
 
     player: Player
-    records: list[Record]
+    records: list[VariantRecord]
     daily_streaks: dict[GameName, int]
     rivals: list[Rival]
     races: list[ExportedRace]

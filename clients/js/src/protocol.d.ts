@@ -223,7 +223,7 @@ export interface Error {
 /** All that the server keeps about a player. */
 export interface Export {
   player: Player;
-  records: Record[];
+  records: VariantRecord[];
   daily_streaks: Record<string, number>;
   rivals: Rival[];
   races: ExportedRace[];
@@ -522,25 +522,9 @@ export interface Ready {
   ready?: boolean;
 }
 
-/** One game and variant. Only races on secret deals, with no hints, count. */
-export interface Record {
-  game: "tri_peaks" | "triple_scorpion";
-  options: Record<string, boolean | number>;
-  races: number;
-  /** First places against a rival, and cleared boards with none. */
-  wins: number;
-  win_streak: number;
-  best_win_streak: number;
-  /** Like the best scores, it takes a run with no undo that was not too fast. */
-  best_time_ms: Best | null;
-  /** Under `time` and `cards` scoring. */
-  best_score: Best | null;
-  best_streak_score: Best | null;
-}
-
 /** One record for each variant played, so there are only ever a few. */
 export interface Records {
-  records: Record[];
+  records: VariantRecord[];
 }
 
 /** Host only: resign a player and take their seat away for good. */
@@ -925,6 +909,22 @@ export interface TripleScorpionOptions {
 /** Take back the last move not yet taken back. It counts as a move, and costs time. */
 export interface Undo {
   kind: "undo";
+}
+
+/** One game and variant. Only races on secret deals, with no hints, count. */
+export interface VariantRecord {
+  game: "tri_peaks" | "triple_scorpion";
+  options: Record<string, boolean | number>;
+  races: number;
+  /** First places against a rival, and cleared boards with none. */
+  wins: number;
+  win_streak: number;
+  best_win_streak: number;
+  /** Like the best scores, it takes a run with no undo that was not too fast. */
+  best_time_ms: Best | null;
+  /** Under `time` and `cards` scoring. */
+  best_score: Best | null;
+  best_streak_score: Best | null;
 }
 
 /** A fresh secret deal for each race, proven to be winnable. */

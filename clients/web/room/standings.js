@@ -2,7 +2,7 @@
 
 import { h, set, write } from "../ui/dom.js";
 import { flyFrom } from "../ui/motion.js";
-import { avatar, hue, nameTag, pingText } from "../ui/people.js";
+import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
@@ -58,7 +58,7 @@ export function standings(connection, game) {
       write(row.figure, words.figure(progress, settings));
       write(
         row.ping,
-        isAway ? words.seats.away : words.statuses[progress.status] || pingText(seat?.ping_ms),
+        isAway ? words.seats.away : words.statuses[progress.status] || racerNote(seat),
       );
     }
     reorderCalmly();

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tripeaks_protocol.games import GameName
-from tripeaks_protocol.records import Best, PastRace, Record
+from tripeaks_protocol.records import Best, PastRace, VariantRecord
 from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.challenge import Entry
@@ -92,7 +92,7 @@ class DailyStreak:
 
 @dataclass(frozen=True, slots=True)
 class Career:
-    records: tuple[Record, ...] = ()
+    records: tuple[VariantRecord, ...] = ()
     rivals: Mapping[str, Tally] = field(default_factory=dict)
     """Latest met first."""
     dailies: Mapping[GameName, DailyStreak] = field(default_factory=dict)
@@ -123,14 +123,14 @@ class Career:
         settings = finished.settings
         if finished.hinted or settings.deal.kind in ("seed", "deck"):
             return self
-        fresh = Record(game=settings.game, options=dict(settings.options))
+        fresh = VariantRecord(game=settings.game, options=dict(settings.options))
         same = (r for r in self.records if (r.game, r.options) == (fresh.game, fresh.options))
         before = next(same, fresh)
         after = _counted(before, finished, finished.finishers[player])
         return replace(self, records=(after, *(r for r in self.records if r is not before)))
 
 
-def _counted(record: Record, finished: Finished, finisher: Finisher) -> Record:
+def _counted(record: VariantRecord, finished: Finished, finisher: Finisher) -> VariantRecord:
     result = finisher.result
     is_win = result.place == 1 and (finished.someone_lost or result.status == "won")
     streak = record.win_streak + 1 if is_win else 0

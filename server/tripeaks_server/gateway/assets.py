@@ -23,6 +23,7 @@ _TYPES = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
 }
+_DOC_COMMENT = re.compile(rb"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)
 _STATIC_IMPORT = re.compile(r'^(?:import|export)\b[^;]*?\bfrom "(\.[^"]+)";', re.MULTILINE)
 
 
@@ -41,11 +42,19 @@ def assets() -> dict[str, Asset]:
     """By path under PREFIX, which mirrors `clients/` so that relative imports work in both."""
     root = _CHECKOUT if (_CHECKOUT / "web" / "index.html").exists() else _INSTALLED
     return {
-        path.relative_to(root).as_posix(): Asset(path.read_bytes(), _TYPES[path.suffix])
+        path.relative_to(root).as_posix(): Asset(_read(path), _TYPES[path.suffix])
         for folder in FOLDERS
         for path in (root / folder).rglob("*")
         if path.suffix in _TYPES and path.parent.name != "test"
     }
+
+
+def _read(path: Path) -> bytes:
+    body = path.read_bytes()
+    if path.suffix != ".js":
+        return body
+    # JSDoc is a fifth of the download, and only the type checker reads it. Line numbers stay.
+    return _DOC_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
 
 
 @cache
