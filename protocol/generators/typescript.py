@@ -1,4 +1,4 @@
-"""Prints TypeScript declarations for every model in the protocol.
+"""TypeScript declarations for every model in the protocol.
 
 A field with a default is required in what the server sends, and optional in what clients send.
 Clients send commands, the models named `New…` or `…Change`, and all that those hold. A model that
@@ -108,7 +108,3 @@ def _type(schema: Schema) -> str:
         case {"type": "string" | "boolean" | "null" as primitive}:
             return str(primitive)
     raise ValueError(f"no TypeScript type is known for the schema {schema}")
-
-
-if __name__ == "__main__":
-    print(declarations(), end="")

@@ -11,7 +11,9 @@ class PageQuery(Model):
     """Which part of a list to send."""
 
     offset: int = Field(default=0, ge=0, le=2**31 - 1)
+    """How many to skip."""
     limit: int = Field(default=20, ge=1, le=MAX_PAGE_SIZE)
+    """The most to send: up to 100, and 20 by default."""
 
     def next_offset(self, total: int) -> int | None:
         return self.offset + self.limit if self.offset + self.limit < total else None

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from tests.support import published
 from tripeaks_protocol.messages import Message
 
 MESSAGE = TypeAdapter(Message)
@@ -36,9 +37,9 @@ class Table:
     def stranger(self):
         return Person(self, next(self._turns))
 
-    async def person(self, name="Ann"):
+    async def person(self, name="Ann", **details):
         person = self.stranger()
-        credentials = await person.call("POST", "/v1/players", {"name": name}, expect=201)
+        credentials = await person.call("POST", "/v1/players", {"name": name, **details}, 201)
         person.id, person.token = credentials["player"]["id"], credentials["token"]
         return person
 
@@ -205,7 +206,8 @@ class Socket:
             with contextlib.suppress(ConnectionClosed):
                 async for frame in self.connection:
                     MESSAGE.validate_json(frame, strict=True, extra="forbid")
-                    self._take(json.loads(frame))
+                    published.MESSAGE.validate(message := json.loads(frame))
+                    self._take(message)
                     self._changed.set()
         finally:
             self._changed.set()

@@ -12,11 +12,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import WebSocketRoute
 
-from tripeaks_server.gateway import pages, rest
+from tripeaks_server.gateway import pages, rest, sockets
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.problems import no_such_route
 from tripeaks_server.gateway.routing import routes
-from tripeaks_server.gateway.sockets import room_socket
+from tripeaks_server.gateway.specs import routes as specs
 from tripeaks_server.service.service import open_service
 
 
@@ -44,9 +44,10 @@ def create_app(config: Config) -> Starlette:
     )
     return Starlette(
         routes=[
-            WebSocketRoute("/v1/rooms/{code}/ws", room_socket),
+            WebSocketRoute(sockets.PATH, sockets.room_socket),
             *routes(rest.ENDPOINTS),
             *pages.ROUTES,
+            *specs.ROUTES,
         ],
         middleware=[cors],
         exception_handlers={HTTPException: _not_routed},

@@ -25,7 +25,7 @@ _POLICY = (
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
-_HEADERS = {
+PAGE_HEADERS = {
     "Content-Security-Policy": _POLICY,
     "Cache-Control": "no-cache",
     "Referrer-Policy": "no-referrer",
@@ -45,7 +45,7 @@ def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int 
         origin=html.escape(origin),
         preloads="".join(preloads),
     )
-    return HTMLResponse(document, status, _HEADERS)
+    return HTMLResponse(document, status, PAGE_HEADERS)
 
 
 async def plain_page(request: Request) -> Response:

@@ -44,10 +44,11 @@ class Call:
 
     @property
     def key(self) -> str | None:
-        key = self.request.headers.get("idempotency-key")
-        if key and len(key) > MAX_KEY_LENGTH:
+        return self.request.headers.get("idempotency-key") or None
+
+    def check_key(self) -> None:
+        if len(self.key or "") > MAX_KEY_LENGTH:
             raise invalid(f"Idempotency-Key: the most is {MAX_KEY_LENGTH} characters")
-        return key or None
 
     @property
     def id(self) -> str:

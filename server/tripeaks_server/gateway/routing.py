@@ -49,6 +49,8 @@ class Endpoint:
 
     async def _arguments(self, call: Call) -> dict[str, object]:
         arguments: dict[str, object] = {}
+        if self.method != "GET":
+            call.check_key()
         if "player" in self.types:
             arguments["player"] = await call.player()
         if "viewer" in self.types:

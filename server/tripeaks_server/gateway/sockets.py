@@ -23,6 +23,7 @@ from tripeaks_server.service.play import Sender
 from tripeaks_server.service.service import Service
 from tripeaks_server.service.viewer import Viewer
 
+PATH = "/v1/rooms/{code}/ws"
 JOIN_TIMEOUT_S = 10
 _SPECTATOR_REFUSALS = {
     "move": ErrorCode.NOT_RACING,

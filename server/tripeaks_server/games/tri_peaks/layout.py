@@ -12,6 +12,7 @@ _ROWS = (
     tuple(range(1, 20, 2)),
     tuple(range(0, 21, 2)),
 )
+PLACES = [(row, x) for row, xs in enumerate(_ROWS) for x in xs]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Layout:
 
     @classmethod
     def of_rows(cls, rows: int) -> "Layout":
-        places = [(row, x) for row in range(rows) for x in _ROWS[row]]
+        places = [(row, x) for row, x in PLACES if row < rows]
         bits = {place: 1 << slot for slot, place in enumerate(places)}
         return cls(
             tuple(

@@ -47,7 +47,7 @@ async def revoke_other_tokens(call: Call, player: Player) -> Revocation:
 
 async def create_transfer(call: Call, player: Player, body: NewTransfer) -> Transfer:
     """Make a one-time code that signs another device in as you, within 10 minutes."""
-    return await call.service.players.offer_transfer(player.id, call.token, body.room)
+    return await call.service.players.offer_transfer(player.id, call.token, body.room, call.key)
 
 
 async def claim_transfer(call: Call, body: NewDevice) -> Arrival:

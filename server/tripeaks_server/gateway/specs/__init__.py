@@ -1,0 +1,1 @@
+"""The published specs, generated from the wire models and the route table."""

@@ -1,0 +1,124 @@
+"""Examples for the specs. The states come from the real rules, so they can't go stale."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from tripeaks_protocol import commands, messages, players, records
+from tripeaks_protocol.base import Model
+from tripeaks_protocol.challenges import NewChallenge
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.server import ServerInfo
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain import analysis, chat, lifecycle, racing, seating, settings, views
+from tripeaks_server.domain.challenge import Challenge, ChallengeState
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.domain.records import Career
+from tripeaks_server.games.interface import Study
+from tripeaks_server.games.shuffle import shuffled
+
+_NOW = 1_800_000_000_000
+_ANN = players.Player(id="3f2a9c41d07be5581a60", name="Ann")
+_BOB = players.Player(id="b81d44e09a3c72f61d95", name="Bob")
+_RACE = "7c05e1b9f3a84d2260ab"
+_TOKEN = f"{_ANN.id}.5e0c1d7a"
+
+
+@cache
+def examples() -> dict[str, Any]:
+    """By the name of the model."""
+    sent = {
+        type(model).__name__: _tag(model) | model.model_dump(mode="json", exclude_unset=True)
+        for model in _sent()
+    }
+    return sent | {type(model).__name__: model.model_dump(mode="json") for model in _received()}
+
+
+def _tag(model: Model) -> dict[str, str]:
+    return {"type": model.type} if isinstance(model, commands.AnyCommand) else {}
+
+
+def _sent() -> list[Model]:
+    change = SettingsChange(scoring="streak", options={"extra_row": True})
+    play = {"id": 2, "race": _RACE, "n": 1, "move": {"kind": "play", "slot": 20}}
+    return [
+        players.NewPlayer(name="Ann"),
+        players.PlayerChange(name="Annie"),
+        players.NewTransfer(room="K7M2QX"),
+        players.NewDevice(code="H4TQ7-WC29D"),
+        NewChallenge(open_for_s=86_400),
+        change,
+        commands.Join(token=_TOKEN, role="player"),
+        commands.Ready(id=1, ready=True, key="9d1c6f52"),
+        commands.MakeMove.model_validate(play),
+        commands.Say(id=3, text="Good luck!"),
+        commands.Configure(id=4, settings=change),
+        commands.AddBot(id=5, strength="expert"),
+        commands.HeadStart(id=6, player=_BOB.id, seconds=10),
+        *(kind(id=7, race=_RACE) for kind in (commands.Resign, commands.Hint, commands.EndRace)),
+        *(kind(id=8, player=_BOB.id) for kind in (commands.RemovePlayer, commands.HandOver)),
+        *(kind(id=9) for kind in (commands.Start, commands.Lock, commands.SitOut)),
+        *(kind(id=10) for kind in (commands.Leave, commands.Sync, commands.Ping)),
+    ]
+
+
+def _received() -> list[Model]:
+    """A short race in which Ann makes one move, and Bob none."""
+    setup = settings.changed(settings.Setup(), SettingsChange(countdown_s=0))
+    room = seating.take_seat(seating.open_room("K7M2QX", setup, _ANN, _NOW), _BOB)
+    room = chat.say(
+        seating.seen_over_rest(room, _BOB.id, _NOW), _BOB.id, "Hi!", _NOW, limited=False
+    )
+    deal = Deal(shuffled("example"), "5f0c3a9be1d24c7786aa01f3b9e4d210", "example")
+    started = lifecycle.start(replace(room, version=7), _RACE, deal, {}, _NOW)
+    assert started.race
+    state = RaceState(started.race, _NOW, False, {}, {}, {}, {})
+    begun = racing.advance(lifecycle.refreshed(started.room, _NOW), state)
+    assert begun.race
+
+    dealt = begun.race.dealt()
+    runs = {_ANN.id: Run().then(812, dealt.legal[0]), _BOB.id: Run()}
+    boards = {player: run.board(dealt) for player, run in runs.items()}
+    progress = {player: views.progress(player, board) for player, board in boards.items()}
+    state = RaceState(begun.race, _NOW + 812, False, runs, boards, progress, {})
+    board = views.board(_RACE, boards[_ANN.id])
+    refusal = Refusal(ErrorCode.ILLEGAL_MOVE, "the card in slot 0 is still covered", board)
+
+    settled = racing.advance(begun.room, replace(state, sealed=True))
+    assert settled.race
+    assert settled.finished
+    over = replace(state, race=settled.race, sealed=True)
+    past = settled.finished.past_race(_ANN.id)
+    career = Career().with_race(settled.finished, _ANN.id)
+    rival = records.Rival(player=_BOB, wins=1, losses=0, ties=0)
+    challenge = Challenge("0d94c2a7be1135f8e6c4", setup.settings, deal, _NOW, _ANN.id)
+    entry = settled.finished.entry(_ANN.id, is_daily=False)
+    standings = ChallengeState(challenge, _NOW - 1, 0, 1, [entry], None)
+    return [
+        messages.Health(),
+        ServerInfo(public_url="https://cards.example.org", network_url=None),
+        _ANN,
+        players.Credentials(player=_ANN, token=_TOKEN),
+        players.Arrival(player=_ANN, token=_TOKEN, room=room.code),
+        players.Transfer(code="H4TQ7WC29D", expires_at=_NOW),
+        players.Revocation(revoked=1),
+        views.room(begun.room),
+        views.snapshot(begun.room, state, _ANN.id, state.now),
+        messages.Ack(id=2, board=board),
+        refusal.as_error(3),
+        Refusal(ErrorCode.ROOM_FULL, "all 8 seats are taken").as_problem(),
+        messages.RoomUpdate(room=views.room(settled.room)),
+        messages.BoardUpdate(board=views.board(_RACE, dealt)),
+        messages.ProgressUpdate(race=_RACE, players=[progress[_ANN.id]]),
+        messages.ChatUpdate(line=room.chat[0]),
+        views.replay(over, None),
+        analysis.explain(over, Study(winnable=None, slips=(None, None))),
+        views.challenge(standings, PageQuery(), {_ANN.id: _ANN}, None),
+        records.Records(records=list(career.records)),
+        records.History(races=[past], total=1, next_offset=None),
+        records.Rivals(rivals=[rival], total=1, next_offset=None),
+        records.Export(player=_ANN, records=[], daily_streaks={}, rivals=[rival], races=[]),
+    ]

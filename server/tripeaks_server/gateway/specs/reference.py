@@ -1,0 +1,139 @@
+"""Both specs as one page of plain HTML, which needs no script and no network."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from string import Template
+
+from tripeaks_server.gateway.assets import assets
+from tripeaks_server.gateway.specs.frames import asyncapi
+from tripeaks_server.gateway.specs.openapi import openapi
+from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json
+
+_LIMITS = {
+    "minimum": "at least {}",
+    "maximum": "at most {}",
+    "maxLength": "at most {} characters",
+    "default": "default {}",
+}
+_SHORT_EXAMPLE = 120
+
+
+@cache
+def reference() -> str:
+    rest, socket = openapi(), asyncapi()
+    types = socket["components"]["schemas"] | rest["components"]["schemas"]
+    channel = socket["channels"]["room"]
+    return Template(assets()["web/reference.html"].text).substitute(
+        conventions=_prose(CONVENTIONS),
+        routes="".join(_routes(rest["paths"])),
+        address=channel["address"],
+        conversation=_prose(channel["description"]),
+        commands="".join(_frames(socket, "commands")),
+        messages="".join(_frames(socket, "messages")),
+        errors=_codes(rest["x-error-codes"]),
+        close_codes=_codes(socket["x-close-codes"]),
+        types="".join(_type(name, schema) for name, schema in sorted(types.items())),
+    )
+
+
+def _routes(paths: Json) -> Iterator[str]:
+    routes = [(method, path, op) for path, ops in paths.items() for method, op in ops.items()]
+    for tag, group in groupby(routes, key=lambda route: route[2]["tags"][0]):
+        yield f"<h3>{tag.title()}</h3>"
+        for method, path, operation in group:
+            title = f"<b>{method.upper()}</b> {path}"
+            yield _entry(operation["operationId"], title, operation, _list(_facts(operation)))
+
+
+def _facts(operation: Json) -> Iterator[tuple[str, str]]:
+    if security := operation["security"]:
+        yield "Token", "optional" if {} in security else "needed"
+    for parameter in operation["parameters"]:
+        if parameter["in"] == "query":
+            yield f"?{parameter['name']}=", _prose(parameter["description"])
+    if body := operation.get("requestBody"):
+        yield "Body", _kind(body["content"]["application/json"]["schema"])
+    status, answer = next(iter(operation["responses"].items()))
+    yield status, _kind(answer["content"]["application/json"]["schema"])
+
+
+def _frames(socket: Json, direction: str) -> Iterator[str]:
+    for link in socket["operations"][direction]["messages"]:
+        message = socket["components"]["messages"][_name(link)]
+        fields = _list([("Fields", _kind(message["payload"]))])
+        example = _example(message["examples"][0]["payload"])
+        yield _entry(f"frame-{message['name']}", message["name"], message, fields + example)
+
+
+def _type(name: str, schema: Json) -> str:
+    required = schema.get("required", ())
+    fields = (
+        (field + ("" if field in required else "?"), _field(details))
+        for field, details in schema["properties"].items()
+    )
+    return _entry(
+        name, name, schema, _list(fields) + "".join(map(_example, schema.get("examples", ())))
+    )
+
+
+def _field(schema: Json) -> str:
+    merged = {
+        key: value for part in [*schema.get("anyOf", ()), schema] for key, value in part.items()
+    }
+    limits = [
+        text.format(html.escape(json.dumps(merged[key])))
+        for key, text in _LIMITS.items()
+        if isinstance(merged.get(key), bool | int | str) and "const" not in merged
+    ]
+    notes = f" <small>{', '.join(limits)}</small>" if limits else ""
+    return f"<i>{_kind(schema)}</i>{notes} {_prose(merged.get('description', ''))}"
+
+
+def _kind(schema: Json) -> str:
+    if "$ref" in schema:
+        return f'<a href="#{_name(schema)}">{_name(schema)}</a>'
+    if "allOf" in schema:
+        return _kind(schema["allOf"][0])
+    if members := schema.get("oneOf") or schema.get("anyOf"):
+        return " | ".join(map(_kind, members))
+    if values := schema.get("enum") or ("const" in schema and [schema["const"]]):
+        return " | ".join(html.escape(json.dumps(value)) for value in values)
+    if "items" in schema:
+        return f"list of {_kind(schema['items'])}"
+    return " | ".join(schema["type"]) if isinstance(schema["type"], list) else str(schema["type"])
+
+
+def _entry(anchor: str, title: str, described: Json, body: str) -> str:
+    heading = f'<h4><a href="#{anchor}">{title}</a></h4>'
+    return (
+        f'<article id="{anchor}">{heading}<p>{_prose(described["description"])}</p>{body}</article>'
+    )
+
+
+def _list(pairs: Iterable[tuple[str, str]]) -> str:
+    return f"<dl>{''.join(f'<dt>{name}</dt><dd>{value}</dd>' for name, value in pairs)}</dl>"
+
+
+def _example(value: Json) -> str:
+    if len(text := json.dumps(value)) <= _SHORT_EXAMPLE:
+        return f"<pre>{html.escape(text)}</pre>"
+    text = html.escape(json.dumps(value, indent=2))
+    return f"<details><summary>Example</summary><pre>{text}</pre></details>"
+
+
+def _codes(rows: list[Json]) -> str:
+    head = "".join(f"<th>{name}</th>" for name in rows[0])
+    cells = ("".join(f"<td>{str(value).lower()}</td>" for value in row.values()) for row in rows)
+    return f"<table><tr>{head}</tr>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+
+
+def _name(reference: Json) -> str:
+    return str(reference["$ref"].rpartition("/")[2])

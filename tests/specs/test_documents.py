@@ -1,0 +1,95 @@
+"""The published specs are current, valid, and the ones that the server serves."""
+
+import json
+import re
+
+import jsonschema_rs
+import pytest
+from openapi_spec_validator import validate
+
+from generators.published import ROOT, published
+from tests.support.node import node, node_package, output_of
+from tests.support.published import COMMAND, MESSAGE, SPEC
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_server.gateway.rest import ENDPOINTS
+from tripeaks_server.gateway.specs.examples import examples
+
+PARSE_ASYNCAPI = """
+const { Parser } = require("@asyncapi/parser");
+new Parser().validate(require("fs").readFileSync(0, "utf8")).then((found) => {
+  console.log(JSON.stringify(found.filter(({ severity }) => severity === 0).map((f) => f.message)));
+});
+"""
+
+
+def load(name):
+    return json.loads((SPEC / f"{name}.json").read_text("utf-8"))
+
+
+def test_no_generated_file_has_drifted():
+    stale = [path.name for path, text in published().items() if path.read_text("utf-8") != text]
+    assert stale == [], "run scripts/generate"
+
+
+def test_the_openapi_document_is_valid():
+    validate(load("openapi"))
+
+
+def test_the_asyncapi_document_is_valid_and_a_broken_one_would_not_be():
+    node_package("@asyncapi/parser")
+
+    def errors(document):
+        command = (*node(), "--input-type=commonjs", "-e", PARSE_ASYNCAPI)
+        return json.loads(output_of(*command, input=json.dumps(document), cwd=ROOT))
+
+    document = load("asyncapi")
+    assert errors(document) == []
+    document["operations"]["commands"]["action"] = "shout"
+    assert errors(document)
+
+
+@pytest.mark.parametrize("name", ["openapi", "asyncapi"])
+def test_every_type_is_described_and_every_example_fits_its_type(name):
+    components = load(name)["components"]
+    for title, schema in components["schemas"].items():
+        assert schema["description"]
+        root = {"$ref": f"#/components/schemas/{title}", "components": components}
+        for example in schema.get("examples", ()):
+            jsonschema_rs.validate(root, example)
+
+
+def test_every_route_has_an_example_of_its_body_and_answer():
+    for endpoint in ENDPOINTS:
+        for part in ("body", "return"):
+            if isinstance(model := endpoint.types.get(part), type):
+                assert model.__name__ in examples()
+
+
+def test_the_schema_closes_commands_and_leaves_messages_open():
+    assert MESSAGE.is_valid({"type": "ack", "id": 1, "from_the_future": True})
+    assert not MESSAGE.is_valid({"type": "ack"})
+    assert COMMAND.is_valid({"type": "ping", "id": 1})
+    assert not COMMAND.is_valid({"type": "ping"})
+    assert not COMMAND.is_valid({"type": "ping", "id": 1, "colour": "red"})
+
+
+async def test_the_server_serves_the_specs_and_a_reference_that_needs_no_network(table):
+    visitor = table.stranger()
+    for name in ("openapi", "asyncapi"):
+        assert await visitor.get(f"/{name}.json") == load(name)
+    page = (await visitor.request("GET", "/docs")).text
+    assert all(f"<b>{e.method}</b> {e.path}<" in page for e in ENDPOINTS)
+    anchors = set(re.findall(r' id="([^"]+)"', page))
+    for target in set(re.findall(r'(?:href|src)="([^"]+)"', page)):
+        if target.startswith("#"):
+            assert target[1:] in anchors
+        else:
+            assert target.startswith("/")
+            assert (await visitor.request("GET", target)).status_code == 200
+
+
+def test_the_guide_covers_every_route_and_code():
+    guide = (ROOT / "docs" / "protocol.md").read_text("utf-8")
+    named = [*(f"`{code}`" for code in ErrorCode), *(str(code.value) for code in CloseCode)]
+    named += [endpoint.path for endpoint in ENDPOINTS]
+    assert [name for name in named if name not in guide] == []
