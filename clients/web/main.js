@@ -9,5 +9,9 @@ startRouter([
   [/^\/r\/([^/]+)$/, roomPage],
   [/^\/r\/([^/]+)\/screen$/, async (...all) => (await import("./pages/screen.js")).page(...all)],
   [/^\/replay\/([^/]+)$/, async (...all) => (await import("./pages/replay.js")).page(...all)],
+  [/^\/c\/([^/]+)$/, async (...all) => (await import("./pages/challenge.js")).page(...all)],
+  [/^\/daily\/([^/]+)$/, async (...all) => (await import("./pages/challenge.js")).daily(...all)],
+  [/^\/me$/, async (visit) => (await import("./pages/profile.js")).page(visit)],
+  [/^\/move$/, async (visit) => (await import("./pages/move.js")).page(visit)],
   [/^\/how-to-play$/, async (visit) => (await import("./pages/how_to_play.js")).page(visit)],
 ]);

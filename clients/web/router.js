@@ -33,10 +33,12 @@ export function startRouter(table) {
   visit();
 }
 
-/** @param {string} path */
-export function navigate(path) {
-  const method = path === location.pathname + location.search ? "replaceState" : "pushState";
-  history[method](history.state, "", path);
+/**
+ * @param {string} path
+ * @param {boolean} [replace] Leaves no way back to this page, which would only lead here again.
+ */
+export function navigate(path, replace = path === location.pathname + location.search) {
+  history[replace ? "replaceState" : "pushState"](history.state, "", path);
   visit();
 }
 

@@ -24,6 +24,30 @@ export function rememberPlayer(player) {
   remember({ token: client.token ?? "", id: player?.id ?? "", name: player?.name ?? "" });
 }
 
+/** @param {unknown} error */
+const isSignedOut = (error) => error instanceof Refused && error.code === "unauthorized";
+
+/** Forgets a token that has stopped working, unless another tab has stored a new one. */
+export function forgetToken() {
+  if (recall("token") === client.token) rememberPlayer(null);
+}
+
+/**
+ * Reads something as this browser's player if it has one, and otherwise as nobody.
+ * @template T
+ * @param {() => Promise<T>} action
+ */
+export async function asViewer(action) {
+  client.token = recall("token") ?? null;
+  try {
+    return await action();
+  } catch (error) {
+    if (!isSignedOut(error)) throw error;
+    forgetToken();
+    return await action();
+  }
+}
+
 /**
  * Does something as this browser's player, signing up or renaming first if need be.
  * @template T
@@ -39,11 +63,25 @@ export async function asPlayer(action, typedName = "") {
     else if (name !== myName()) rememberPlayer(await client.rename(name));
     return await action();
   } catch (error) {
-    if (!(error instanceof Refused && error.code === "unauthorized")) throw error;
+    if (!isSignedOut(error)) throw error;
     rememberPlayer(null);
     rememberPlayer(await client.signUp(name));
     return await action();
   }
+}
+
+/**
+ * Starts this player's attempt at a challenge, unless it is under way. Gives its room's address.
+ * @param {string} challenge
+ */
+export async function beginAttempt(challenge) {
+  const { code, race } = await client.createAttempt(challenge);
+  if (!race) {
+    // A room that was asked for long ago has freed its seat.
+    await client.send(code, { type: "join" });
+    await client.send(code, { type: "start" });
+  }
+  return `/r/${code}`;
 }
 
 /**

@@ -1,12 +1,14 @@
-/** Every word of the interface but the lessons. The server words only its refusals and link previews. */
+/** The words of the first load. Pages that load later bring their own. */
+
+import { troubleWords } from "./ui/trouble_words.js";
 
 /** @import {Progress, Settings} from "../js/src/protocol.js" */
 
 /** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Keeps a right-to-left name from reordering its sentence. @param {string} name */
-const named = (name) => `\u2068${name}\u2069`;
+export const named = (name) => `\u2068${name}\u2069`;
 
 /** @param {number} seconds */
 function duration(seconds) {
@@ -24,8 +26,14 @@ const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const ALL_LINKS = 156;
 const GAMES = { tri_peaks: "Tri Peaks", triple_scorpion: "Triple Scorpion" };
 
+/** @param {Settings["series"]} series */
+function seriesName(series) {
+  if (series.kind === "first_to") return `First to ${counted(series.wins, "win")}`;
+  return series.kind === "points" ? `Points over ${counted(series.races, "race")}` : "Single races";
+}
+
 /** @param {Settings} settings */
-function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, deal }) {
+function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, deal, series }) {
   const goal = {
     time: "The first to clear the board wins",
     cards: game === "tri_peaks" ? "The most cards cleared wins" : "The most links win",
@@ -38,6 +46,7 @@ function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, d
     undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
     deal.kind === "winnable" && "Every deal can be won.",
     ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
+    series.kind !== "none" && `Series: ${seriesName(series).toLowerCase()}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -51,6 +60,10 @@ export const words = {
   startYourOwn: "Start your own race",
   reconnecting: "Reconnecting…",
   yourName: "Your name",
+  yourPage: "Your page",
+  moveDevice: "Move to another device",
+  enterCode: "Sign in with a code",
+  tooFast: "Too fast",
   nameIs: "Your name ",
   guestNames: [
     ["Swift", "Lucky", "Bold", "Sunny", "Clever", "Merry", "Nimble", "Brave"],
@@ -62,7 +75,7 @@ export const words = {
   /** @param {number} place */
   ordinal: (place) =>
     place + ((Math.floor(place / 10) % 10 !== 1 && ["", "st", "nd", "rd"][place % 10]) || "th"),
-  /** @param {Pick<Progress, "cards_left" | "score">} counts @param {Settings} settings */
+  /** @param {Pick<Progress, "cards_left" | "score">} counts @param {Pick<Settings, "game" | "scoring">} settings */
   figure(counts, settings) {
     if (settings.game === "triple_scorpion") return counted(counts.score + ALL_LINKS, "link");
     return settings.scoring === "streak" ? `${counts.score} pts` : `${counts.cards_left} left`;
@@ -121,6 +134,9 @@ export const words = {
     pitch: "Race your friends at solitaire. Send a link and play: no account, nothing to install.",
     raceAFriend: "Race a friend",
     playSolo: "Play solo",
+    challenge: "Challenge a friend",
+    daily: "Daily deal",
+    hints: { challenge: "They play later", daily: "New each day", playSolo: "Just you" },
     haveCode: "or join with a code",
     code: "Room code",
     join: "Join",
@@ -162,6 +178,10 @@ export const words = {
     away: "Away",
     sittingOut: "Not racing",
     manage: (/** @type {string} */ name) => `Manage ${name}`,
+    ownMenu: "Your seat",
+    headStart: "Head start",
+    ahead: (/** @type {number} */ seconds) => `${seconds}\u00a0s head start`,
+    ghost: "Ghost",
     makeHost: "Make host",
     remove: "Remove from the room",
     full: "The room is full.",
@@ -223,6 +243,17 @@ export const words = {
     locked: "Lock the room",
     sitOut: "Host without racing",
   },
+  series: {
+    title: "Series",
+    name: seriesName,
+    columns: ["#", "Player", "Wins", "Points"],
+    after: (/** @type {number} */ races) => `after ${counted(races, "race")}`,
+    champion: "Champion",
+    /** @param {string} name @param {boolean} isYou */
+    crowned: (name, isYou) => (isYou ? "You are the champion!" : `${named(name)} is the champion!`),
+    goOn: "Next race",
+    again: "New series",
+  },
   next: {
     title: "Next race",
     ready: "I'm ready",
@@ -240,7 +271,7 @@ export const words = {
       if (ready === racers) return "Waiting for the host to start";
       return isRematch && !ready
         ? ""
-        : `${ready} of ${racers} ready${isRematch ? " for a rematch" : ""}`;
+        : `${ready} of ${racers} ready${isRematch && settings.series.kind === "none" ? " for a rematch" : ""}`;
     },
   },
   chat: {
@@ -291,6 +322,7 @@ export const words = {
       timed_out: "Time's up",
       watching: "A race is on",
     },
+    yourTurnSoon: "A rival has a head start. Your cards come in",
     othersGoOn: "The others are still racing.",
     nextRace: "You are watching this one.",
     watching: "You are watching.",
@@ -341,6 +373,7 @@ export const words = {
     move: (/** @type {number} */ n) => `Move ${n}`,
     raceIt: "Race this deal",
     back: "Back to the room",
+    toStandings: "Back to the standings",
   },
   screen: {
     joinAt: (/** @type {string} */ address) => `Join at ${address}`,
@@ -356,32 +389,5 @@ export const words = {
   howToPlay: {
     title: "How to play",
   },
-  trouble: {
-    room_not_found: {
-      title: "That room isn't here",
-      text: "Rooms close after a day with nobody in them. Check the code, or ask your friend for a new link.",
-    },
-    room_full: {
-      title: "This room is full",
-      text: "Every seat is taken. Ask the host to add seats, or watch until one comes free.",
-    },
-    room_locked: {
-      title: "This room is locked",
-      text: "The host isn't letting new players in, but you can watch.",
-    },
-    removed: { title: "You were removed", text: "The host has taken your seat in this room." },
-    race_not_found: {
-      title: "That replay isn't here",
-      text: "The link is incomplete, or the replay has expired.",
-    },
-    race_not_over: {
-      title: "This race is still on",
-      text: "Its replay opens as soon as the race is over.",
-    },
-    not_found: { title: "Nothing here", text: "There is no page at this address." },
-    unreachable: {
-      title: "No connection",
-      text: "Can't reach the server. Check your connection and try again.",
-    },
-  },
+  trouble: troubleWords,
 };

@@ -1,6 +1,8 @@
 import { Refused, TripeaksError } from "./errors.js";
 
 const INVITE_PATH = /\/r\/([^/?#]*)\/?(?:[?#].*)?$/i;
+const CHALLENGE_PATH = /\/c\/([^/?#]*)\/?(?:[?#].*)?$/i;
+const PAGE_PATH = /\/(?:(?:r|c|daily)\/[^/]*|move)\/?$/i;
 
 /**
  * The code in an invite link, or a code in any case, with spaces or dashes.
@@ -18,7 +20,19 @@ export function roomCode(text) {
 }
 
 /**
- * A server's address with no final slash, from an address as typed or an invite link.
+ * The id in a challenge link, or an id as pasted, fit for a path. Throws `Refused` if there is none.
+ * @param {string} text
+ */
+export function challengeId(text) {
+  const id = CHALLENGE_PATH.exec(text.trim())?.[1] ?? text.trim();
+  if (!/^[\w-]+$/.test(id)) {
+    throw new Refused("challenge_not_found", `"${text}" is no challenge id or link`);
+  }
+  return id;
+}
+
+/**
+ * A server's address with no final slash, from an address as typed or a link to share.
  * @param {string} text
  */
 export function serverUrl(text) {
@@ -27,7 +41,7 @@ export function serverUrl(text) {
   try {
     const { protocol, origin, pathname } = new URL(full);
     if (/^https?:$/.test(protocol)) {
-      return origin + pathname.replace(INVITE_PATH, "").replace(/\/+$/, "");
+      return origin + pathname.replace(PAGE_PATH, "").replace(/\/+$/, "");
     }
   } catch {
     // Reported below, like a wrong scheme.

@@ -1,6 +1,6 @@
 /** @import * as Wire from "./protocol.js" */
 /** @import {Server, Timing} from "./timing.js" */
-import { roomCode, serverUrl } from "./address.js";
+import { challengeId, roomCode, serverUrl } from "./address.js";
 import { Connection } from "./connection.js";
 import { Refused, TripeaksError, Unreachable } from "./errors.js";
 import { newKey } from "./outbox.js";
@@ -17,6 +17,15 @@ const PASSING_STATUSES = [429, 502, 503, 504];
  * @property {Partial<Timing>} [timing]
  */
 
+/** @typedef {Partial<Wire.PageQuery>} Page Which part of a list to get. */
+
+/** @type {(path: string, page?: Page) => string} */
+function paged(path, { offset = 0, limit } = {}) {
+  const query = new URLSearchParams({ offset: String(offset) });
+  if (limit !== undefined) query.set("limit", String(limit));
+  return `${path}?${query}`;
+}
+
 /** One player's, or one anonymous visitor's, access to a server. */
 export class Client {
   /** @type {Server} */
@@ -24,7 +33,7 @@ export class Client {
   #options;
 
   /**
-   * @param {string} url The server's address, or any invite link of it.
+   * @param {string} url The server's address, or any invite or challenge link of it.
    * @param {ClientOptions} [options]
    */
   constructor(url, options = {}) {
@@ -43,13 +52,19 @@ export class Client {
     return `${this.url}/r/${roomCode(room)}`;
   }
 
+  /** @param {string} challenge */
+  challengeLink(challenge) {
+    return `${this.url}/c/${challengeId(challenge)}`;
+  }
+
   /**
    * Becomes a new guest. Store `token` to be the same player later.
    * @param {string} name
+   * @param {{bot?: boolean}} [options] A bot is labelled, and kept off leaderboards.
    */
-  async signUp(name) {
+  async signUp(name, { bot = false } = {}) {
     /** @type {Wire.Credentials} */
-    const { player, token } = await this.#call("POST", "players", { name });
+    const { player, token } = await this.#call("POST", "players", { name, bot });
     this.token = token;
     return player;
   }
@@ -62,6 +77,60 @@ export class Client {
   /** @type {(name: string) => Promise<Wire.Player>} */
   async rename(name) {
     return this.#call("PATCH", "players/me", { name });
+  }
+
+  /** Deletes your tokens, records, history and standings. */
+  deleteMe() {
+    return this.#giveUpToken("players/me");
+  }
+
+  /** Revokes this client's token. */
+  signOut() {
+    return this.#giveUpToken("players/me/token");
+  }
+
+  /** @returns {Promise<Wire.Revocation>} */
+  revokeOtherTokens() {
+    return this.#call("DELETE", "players/me/other-tokens");
+  }
+
+  /**
+   * Makes a one-time code that signs another device in as you, and may send it to a room.
+   * @type {(room?: string) => Promise<Wire.Transfer>}
+   */
+  async createTransfer(room) {
+    return this.#call("POST", "players/me/transfers", room ? { room: roomCode(room) } : {});
+  }
+
+  /**
+   * Becomes the player who made a transfer.
+   * @param {string} code As typed, or a link with it in the fragment.
+   */
+  async claimTransfer(code) {
+    /** @type {Wire.Arrival} */
+    const arrival = await this.#call("POST", "devices", { code: code.split("#").pop() });
+    this.token = arrival.token;
+    return arrival;
+  }
+
+  /** @returns {Promise<Wire.Records>} */
+  getRecords() {
+    return this.#call("GET", "players/me/records");
+  }
+
+  /** @type {(page?: Page) => Promise<Wire.History>} */
+  async getHistory(page) {
+    return this.#call("GET", paged("players/me/history", page));
+  }
+
+  /** @type {(page?: Page) => Promise<Wire.Rivals>} */
+  async getRivals(page) {
+    return this.#call("GET", paged("players/me/rivals", page));
+  }
+
+  /** @returns {Promise<Wire.Export>} */
+  exportMe() {
+    return this.#call("GET", "players/me/export");
   }
 
   /** @returns {Promise<Wire.ServerInfo>} */
@@ -105,6 +174,29 @@ export class Client {
     return this.#call("GET", `races/${encodeURIComponent(race)}/analysis`);
   }
 
+  /** @type {(settings?: Wire.NewChallenge) => Promise<Wire.Challenge>} */
+  async createChallenge(settings = {}) {
+    return this.#call("POST", "challenges", settings);
+  }
+
+  /** @type {(challenge: string, page?: Page) => Promise<Wire.Challenge>} */
+  async getChallenge(challenge, page) {
+    return this.#call("GET", paged(`challenges/${challengeId(challenge)}`, page));
+  }
+
+  /** @type {(game: Wire.Settings["game"], page?: Page) => Promise<Wire.Challenge>} */
+  async getDaily(game, page) {
+    return this.#call("GET", paged(`daily/${encodeURIComponent(game)}`, page));
+  }
+
+  /**
+   * Your room for a challenge: join it and `start`. Asking again gives the same room.
+   * @type {(challenge: string) => Promise<Wire.Room>}
+   */
+  async createAttempt(challenge) {
+    return this.#call("POST", `challenges/${challengeId(challenge)}/attempts`);
+  }
+
   /**
    * Takes or resumes a seat.
    * @param {string} room A code or an invite link.
@@ -131,6 +223,13 @@ export class Client {
     const connection = new Connection(this.#server, () => new Socket(url), join);
     await connection.waitUntil(() => connection.connected);
     return connection;
+  }
+
+  /** @type {(path: string) => Promise<Wire.Revocation>} */
+  async #giveUpToken(path) {
+    const revocation = await this.#call("DELETE", path);
+    this.token = null;
+    return revocation;
   }
 
   #cleanToken() {

@@ -219,6 +219,15 @@ export class Connection {
     await this.send({ type: "hand_over", player });
   }
 
+  /**
+   * Lets a player begin this long before the others, from the next race on.
+   * @param {string} player An id.
+   * @param {number} seconds
+   */
+  async headStart(player, seconds) {
+    await this.send({ type: "head_start", player, seconds });
+  }
+
   async endRace() {
     await this.send({ type: "end_race", race: this.#race("wrong_phase") });
   }

@@ -1,6 +1,6 @@
 /** What the app needs of a game. */
 
-import { h } from "../ui/dom.js";
+import { loadStyles } from "../ui/dom.js";
 import { triPeaks } from "./tri_peaks/index.js";
 
 /** @import {Board, Move, Progress, Settings} from "../../js/src/protocol.js" */
@@ -33,14 +33,6 @@ import { triPeaks } from "./tri_peaks/index.js";
  * @property {(controls?: Controls) => BoardView<B, M>} view Only to look at, with no controls.
  */
 /** @typedef {GameOf<Board, Move>} Game */
-
-/** @param {string} name */
-function loadStyles(name) {
-  const href = `/static/web/styles/${name}.css`;
-  return new Promise((onload, onerror) => {
-    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
-  });
-}
 
 const LOADERS = {
   tri_peaks: async () => triPeaks,

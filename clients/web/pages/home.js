@@ -1,9 +1,9 @@
 import { cardPicture } from "../games/card.js";
 import { navigate } from "../router.js";
 import { roomCode } from "../sdk.js";
-import { asPlayer, client } from "../session.js";
+import { asPlayer, beginAttempt, client } from "../session.js";
 import { recall, remember } from "../storage.js";
-import { button } from "../ui/buttons.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { h, set } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { framed, heading } from "../ui/frame.js";
@@ -49,6 +49,28 @@ export function homePage({ show }) {
     navigate(`/r/${room.code}`);
   }
 
+  async function challengeAFriend() {
+    const { id } = await asPlayer(() => client.createChallenge({ game }), name.input.value);
+    navigate(await beginAttempt(id));
+  }
+
+  /**
+   * @param {keyof typeof text.hints} way
+   * @param {import("../ui/icons.js").IconName} icon
+   * @param {() => unknown} action
+   */
+  function tile(way, icon, action) {
+    const element = button(text[way], action, { icon, "aria-label": text[way] });
+    element.append(h("small", {}, text.hints[way]));
+    return element;
+  }
+
+  async function openDaily() {
+    // Looking needs no player, but a name that has been typed should not be lost.
+    if (name.input.value.trim()) await asPlayer(async () => {}, name.input.value);
+    navigate(`/daily/${game}`);
+  }
+
   const code = h("input", {
     placeholder: text.code,
     "aria-label": text.code,
@@ -78,9 +100,20 @@ export function homePage({ show }) {
           { class: "stack" },
           () => race.click(),
           games.element,
-          name.element,
+          h(
+            "div",
+            { class: "beside" },
+            name.element,
+            linkButton(words.yourPage, "/me", { icon: "person" }),
+          ),
           race,
-          button(text.playSolo, playSolo),
+          h(
+            "div",
+            { class: "ways" },
+            tile("challenge", "send", challengeAFriend),
+            tile("daily", "calendar", openDaily),
+            tile("playSolo", "play", playSolo),
+          ),
         ),
         h("p", { class: "divider" }, text.haveCode),
         form(

@@ -5,7 +5,7 @@ import { playOut } from "../games/play_out.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
-import { asPlayer, client } from "../session.js";
+import { asPlayer, asViewer, client } from "../session.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
@@ -128,6 +128,9 @@ async function raceThisDeal({ settings, deck }) {
     client.createRoom({
       ...settings,
       max_players: Math.max(8, settings.max_players),
+      auto_start: true,
+      chat: true,
+      series: { kind: "none" },
       deal: { kind: "deck", deck },
     }),
   );
@@ -137,11 +140,9 @@ async function raceThisDeal({ settings, deck }) {
 /** @type {import("../router.js").Page} */
 export async function page({ show, signal }, id) {
   const query = new URLSearchParams(location.search);
-  const [replay, { origin }, analysis] = await Promise.all([
-    client.getReplay(id),
-    sharedOrigin(),
-    client.getAnalysis(id),
-  ]);
+  const [replay, { origin }, analysis] = await asViewer(() =>
+    Promise.all([client.getReplay(id), sharedOrigin(), client.getAnalysis(id)]),
+  );
   const game = await loadGame(replay.settings);
   const line = query.has("line") ? analysis.line : null;
   const raced = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
@@ -178,7 +179,7 @@ export async function page({ show, signal }, id) {
     for (const panel of panels) panel.showAt(ms >= duration ? Infinity : ms);
   };
   const controls = scrubber(duration, showAt, signal);
-  const room = query.get("room");
+  const [room, challenge] = [query.get("room"), query.get("challenge")];
   query.set("line", "");
   show(
     framed(
@@ -188,6 +189,8 @@ export async function page({ show, signal }, id) {
         { class: "title" },
         heading(text.title),
         room && linkButton(text.back, `/r/${encodeURIComponent(room)}`, { class: "small" }),
+        challenge &&
+          linkButton(text.toStandings, `/c/${encodeURIComponent(challenge)}`, { class: "small" }),
         button(text.raceIt, () => raceThisDeal(replay), { class: "small primary" }),
       ),
       linkBox(text.link, `${origin}/replay/${replay.id}`),

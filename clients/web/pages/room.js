@@ -5,6 +5,7 @@ import { follow } from "../room/follow.js";
 import { lobbyView } from "../room/lobby.js";
 import { raceView } from "../room/race.js";
 import { resultsView } from "../room/results.js";
+import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, client, myId, visitor } from "../session.js";
 import { button } from "../ui/buttons.js";
@@ -26,6 +27,8 @@ const LINGER_MS = 1400;
 export async function roomPage(visit, code) {
   const room = await visitor.getRoom(code);
   if (room.players.some(({ id }) => id === myId())) await join(visit, room);
+  // Somebody has shared their attempt's address, and meant the challenge.
+  else if (room.challenge) navigate(`/c/${room.challenge}`, true);
   else if (room.locked) turnAway(visit, room, "room_locked");
   else if (room.players.length >= room.settings.max_players) turnAway(visit, room, "room_full");
   else visit.show(invitation(visit, room));
@@ -89,13 +92,16 @@ function enter(visit, connection) {
   let dismissed = missedIt ? last?.id : "";
 
   const rethink = follow(visit, connection, () => {
-    const { race, phase } = connection.room;
+    const { race, phase, challenge } = connection.room;
+    // An attempt's lobby and results are both its challenge's page.
+    const challengePage = challenge && `/c/${challenge}`;
     if (!race || phase === "lobby" || race.id === dismissed)
-      return ["lobby", () => lobbyView(connection)];
+      return challengePage || ["lobby", () => lobbyView(connection)];
     if (phase !== "results") lingering = race.id;
     else if (lingering === race.id) setTimeout(moveOn, LINGER_MS, race.id);
     if (lingering === race.id)
       return [race.id, (game, signal) => raceView(connection, race, game, signal)];
+    if (challengePage) return challengePage;
     const toLobby = () => {
       dismissed = race.id;
       rethink();

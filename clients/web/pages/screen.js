@@ -4,6 +4,7 @@ import { countdown, raceClock } from "../room/clocks.js";
 import { follow } from "../room/follow.js";
 import { finishersIn, photoFinishes, podium } from "../room/podium.js";
 import { seatRow } from "../room/seats.js";
+import { crowning, seriesPanel } from "../room/series.js";
 import { standings } from "../room/standings.js";
 import { visitor } from "../session.js";
 import { h, redraw, set } from "../ui/dom.js";
@@ -15,6 +16,8 @@ import { words } from "../words.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
+
+const SERIES_ROWS = 8;
 
 /**
  * Columns and rows for a list that must fill the screen and never scroll.
@@ -44,15 +47,18 @@ export async function page(visit, code) {
 
   function lobby() {
     const list = h("ul", { class: "people" });
+    const series = seriesPanel(connection, SERIES_ROWS);
     const element = h(
       "main",
       { class: "screen felt waiting" },
       h("header", {}, heading(words.name)),
       invitation(),
       h("div", { class: "crowd" }, list),
+      series.element,
     );
     const update = () => {
       const { players } = connection.room;
+      series.update();
       set(list, gridFor(players.length));
       redraw(list, players, () => players.map((seat, index) => seatRow(connection, seat, index)));
     };
@@ -91,10 +97,12 @@ export async function page(visit, code) {
     const rest = finishers
       .slice(3, 12)
       .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
+    const series = seriesPanel(connection, SERIES_ROWS);
     confetti();
     const stage = h(
       "div",
       { class: "crowd ceremony" },
+      crowning(connection),
       ...photoFinishes(finishers, settings).slice(0, 1),
       podium(finishers, settings),
       h("ol", { class: "also-ran" }, ...rest),
@@ -105,8 +113,9 @@ export async function page(visit, code) {
       h("header", {}, heading(words.results.winners(names, false))),
       invitation(),
       stage,
+      series.element,
     );
-    return { element, update() {} };
+    return { element, update: series.update };
   }
 
   follow(visit, connection, () => {

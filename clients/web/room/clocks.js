@@ -9,16 +9,32 @@ import { words } from "../words.js";
 
 /** @import {Connection} from "../sdk.js" */
 
+/**
+ * How long after the start your board comes, while others have their head start.
+ * @param {Connection} connection
+ */
+function waitMs({ room, you }) {
+  const racers = room.race?.racers ?? [];
+  const own = racers.find(({ id }) => id === you);
+  if (!own) return 0;
+  return (Math.max(...racers.map((racer) => racer.head_start_s)) - own.head_start_s) * 1000;
+}
+
 /** @param {Connection} connection */
 export function countdown(connection) {
-  const number = h("span");
-  const element = h("div", { class: "countdown", "aria-hidden": "true", hidden: true }, number);
+  const [why, number] = [h("p"), h("span")];
+  const props = { class: "countdown", "aria-hidden": "true", hidden: true };
+  const element = h("div", props, why, number);
   whileShown(element, () => {
     const { race, phase } = connection.room;
-    const left = race && phase === "countdown" ? race.starts_at - connection.now() : 0;
+    const wait = waitMs(connection);
+    const isAwaited = phase === "countdown" || (phase === "racing" && wait && !connection.board);
+    const left = race && isAwaited ? race.starts_at + wait - connection.now() : 0;
     const text = String(Math.ceil(left / 1000));
     element.hidden = left <= 0;
     if (element.hidden || number.textContent === text) return;
+    if (wait && !why.textContent) announce(`${words.race.yourTurnSoon} ${text}`);
+    write(why, wait ? words.race.yourTurnSoon : "");
     write(number, text);
     pop(number);
     if (left > 3000) return;

@@ -2,7 +2,7 @@
 
 import { loadGame } from "../games/game.js";
 import { navigate } from "../router.js";
-import { keepDuring } from "../session.js";
+import { forgetToken, keepDuring } from "../session.js";
 import { h } from "../ui/dom.js";
 import { troubleView } from "../ui/trouble.js";
 import { words } from "../words.js";
@@ -24,12 +24,12 @@ const TROUBLE_BY_CLOSE_CODE = {
   4504: "room_not_found",
   4505: "room_full",
 };
-const LEFT = 4500;
+const [LEFT, SIGNED_OUT] = [4500, 4501];
 
 /**
  * @param {Visit} visit
  * @param {Connection} connection
- * @param {() => Scene} currentScene
+ * @param {() => Scene | string} currentScene Or an address to go to instead.
  * @returns {() => void} Asks for the scene to be chosen again.
  */
 export function follow({ show, signal }, connection, currentScene) {
@@ -47,7 +47,9 @@ export function follow({ show, signal }, connection, currentScene) {
     const game = await loadGame(room.race?.settings ?? room.settings);
     // The room may have moved on to another game while this one loaded.
     if (signal.aborted || room.race?.id !== connection.room.race?.id) return;
-    const [wanted, create] = currentScene();
+    const scene = currentScene();
+    if (typeof scene === "string") return navigate(scene, true);
+    const [wanted, create] = scene;
     if (wanted !== name) {
       ending.abort();
       [name, ending] = [wanted, new AbortController()];
@@ -70,6 +72,7 @@ export function follow({ show, signal }, connection, currentScene) {
     frame = -1;
     ending.abort();
     const closeCode = "closeCode" in error ? Number(error.closeCode) : 0;
+    if (closeCode === SIGNED_OUT) forgetToken();
     if (closeCode === LEFT) navigate("/");
     else show(troubleView("code" in error ? error : { code: TROUBLE_BY_CLOSE_CODE[closeCode] }));
   });

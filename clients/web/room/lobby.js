@@ -7,6 +7,7 @@ import { words } from "../words.js";
 import { chatPanel } from "./chat.js";
 import { nextRaceBar } from "./next_race.js";
 import { seatsPanel } from "./seats.js";
+import { seriesPanel } from "./series.js";
 import { settingsPanel } from "./settings.js";
 
 /** @import {Connection} from "../sdk.js" */
@@ -33,12 +34,13 @@ function invitePanel(code) {
 export function lobbyView(connection) {
   const { code } = connection.room;
   const parts = [
+    seriesPanel(connection),
     seatsPanel(connection),
     settingsPanel(connection),
     chatPanel(connection),
     nextRaceBar(connection, false),
   ];
-  const [seats, settings, chat, next] = parts.map((part) => part.element);
+  const [series, seats, settings, chat, next] = parts.map((part) => part.element);
   const invite = invitePanel(code);
   const element = framed(
     "lobby",
@@ -56,7 +58,7 @@ export function lobbyView(connection) {
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, invite, seats),
+      h("div", { class: "stack" }, series, invite, seats),
       h("div", { class: "stack" }, settings, chat),
     ),
     next,

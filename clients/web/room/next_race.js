@@ -27,10 +27,12 @@ export function nextRaceBar(connection, isRematch) {
     const status = text.status(ready, racers.length, room.settings, isRematch);
     redraw(note, status, () => [status]);
     const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
-    redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo], () => {
+    const { goOn, again } = words.series;
+    const rematch = room.series ? (room.series.champion ? again : goOn) : text.rematch;
+    redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo, rematch], () => {
       if (!me)
         return [button(text.takeSeat, () => navigate(location.pathname), { class: "primary" })];
-      const label = me.ready ? text.notReady : isRematch ? text.rematch : text.ready;
+      const label = me.ready ? text.notReady : isRematch ? rematch : text.ready;
       const leads = isSolo || me.sitting_out;
       return [
         !leads &&

@@ -1,8 +1,8 @@
 /** A finished race's podium and table. */
 
 import { h } from "../ui/dom.js";
-import { stopwatch } from "../ui/format.js";
-import { avatar, nameTag, racerNote } from "../ui/people.js";
+import { dotted, stopwatch } from "../ui/format.js";
+import { avatar, nameTag, racerNote, scoreTable } from "../ui/people.js";
 import { words } from "../words.js";
 import { isPhotoFinish } from "./photo_finish.js";
 
@@ -34,8 +34,8 @@ export function finishersOf({ runs, results }) {
   });
 }
 
-/** @param {Finisher} finisher @param {Settings} settings */
-function feat(finisher, settings) {
+/** @param {Result} finisher @param {Settings} settings */
+export function feat(finisher, settings) {
   const byTime = finisher.status === "won" && settings.scoring !== "streak";
   return byTime ? stopwatch(finisher.elapsed_ms) : words.figure(finisher, settings);
 }
@@ -75,32 +75,14 @@ export function photoFinishes(finishers, settings) {
 
 /** @param {Finisher[]} finishers @param {Settings} settings @param {string | null} [you] */
 export function resultsTable(finishers, settings, you) {
-  const head = words.results.columns.map((name) => h("th", { scope: "col" }, name));
-  const rows = finishers.map((finisher) => {
-    const notes = [
-      words.statuses[finisher.status],
-      words.results.moves(finisher.moves),
-      racerNote(finisher),
-    ];
-    const who = h(
-      "span",
-      { class: "who" },
-      nameTag(finisher.name),
-      h("small", {}, notes.filter(Boolean).join(" · ")),
-    );
-    return h(
-      "tr",
-      { class: finisher.player === you ? "you" : "" },
-      h("td", {}, finisher.place),
-      h("th", { scope: "row" }, h("div", {}, avatar(finisher.name, finisher.index), who)),
-      h("td", {}, words.figure(finisher, settings)),
-      h("td", {}, stopwatch(finisher.elapsed_ms)),
-    );
-  });
-  return h(
-    "table",
-    { class: "scores" },
-    h("thead", {}, h("tr", {}, ...head)),
-    h("tbody", {}, ...rows),
-  );
+  const rows = finishers.map((finisher) => ({
+    ...finisher,
+    note: dotted(marksOf(finisher), words.results.moves(finisher.moves), racerNote(finisher)),
+    cells: [words.figure(finisher, settings), stopwatch(finisher.elapsed_ms)],
+  }));
+  return scoreTable(words.results.columns, rows, you);
 }
+
+/** @param {Result} result */
+export const marksOf = (result) =>
+  dotted(words.statuses[result.status], result.too_fast && words.tooFast);

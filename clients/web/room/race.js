@@ -1,7 +1,7 @@
 /** The race: your board while you play, and everyone's progress once you are done. */
 
 import { openPreferences } from "../preferences.js";
-import { button, iconButton } from "../ui/buttons.js";
+import { button, iconButton, moveDeviceButton } from "../ui/buttons.js";
 import { confirmThen } from "../ui/dialog.js";
 import { h, redraw, write } from "../ui/dom.js";
 import { helpButton, muteButton } from "../ui/frame.js";
@@ -59,6 +59,7 @@ export function raceView(connection, race, game, signal) {
     settings.undo && iconButton("undo", text.undo(settings.undo_penalty_s), undo),
     race.racers.length === 1 &&
       connection.room.players.length === 1 &&
+      !connection.room.challenge &&
       iconButton("bulb", text.hint, hint),
     iconButton("flag", text.resign, resign),
   );
@@ -85,7 +86,9 @@ export function raceView(connection, race, game, signal) {
         "div",
         { class: "extras" },
         helpButton(),
-        iconButton("sliders", words.preferences.title, openPreferences),
+        iconButton("sliders", words.preferences.title, () =>
+          openPreferences(connection.you && moveDeviceButton(connection.room.code)),
+        ),
       ),
       muteButton(),
     ),
@@ -173,7 +176,7 @@ export function raceView(connection, race, game, signal) {
     if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
       tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
     }
-    const isOn = room.phase !== "results";
+    const isOn = room.phase !== "results" && !room.challenge;
     const mayEnd = room.host === you && isOn;
     redraw(verdict, [status, mayEnd, isOn], () =>
       status === "playing"

@@ -11,6 +11,7 @@ import { chatPanel } from "./chat.js";
 import { hindsight, verdictOn } from "./hindsight.js";
 import { nextRaceBar } from "./next_race.js";
 import { finishersIn, photoFinishes, podium, resultsTable } from "./podium.js";
+import { crowning, seriesPanel } from "./series.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -47,7 +48,7 @@ export function resultsView(connection, race, game, toLobby) {
     },
     () => lesson.remove(),
   );
-  const parts = [chatPanel(connection), nextRaceBar(connection, true)];
+  const parts = [chatPanel(connection), nextRaceBar(connection, true), seriesPanel(connection)];
   const title =
     isSolo && mine
       ? words.race.verdicts[mine.status]
@@ -57,6 +58,7 @@ export function resultsView(connection, race, game, toLobby) {
         );
   const element = framed(
     "results",
+    crowning(connection),
     h(
       "div",
       { class: "columns" },
@@ -70,6 +72,7 @@ export function resultsView(connection, race, game, toLobby) {
           ...photoFinishes(finishers, race.settings),
           podium(finishers, race.settings),
         ),
+        parts[2].element,
         h("section", { class: "panel" }, resultsTable(finishers, race.settings, you)),
       ),
       h(

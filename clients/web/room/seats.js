@@ -1,15 +1,19 @@
 /** Who is here, and what the host can do about it. */
 
-import { button, iconButton } from "../ui/buttons.js";
+import { button, iconButton, moveDeviceButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { avatar, nameTag, racerNote } from "../ui/people.js";
+import { choice } from "../ui/fields.js";
+import { dotted } from "../ui/format.js";
+import { attempt } from "../ui/notices.js";
+import { avatar, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
 export const MOST_SEATS = 64;
+const HEAD_STARTS_S = [0, 3, 5, 10, 20, 30, 60, 120, 300];
 const text = words.seats;
 
 /** @param {Seat} seat */
@@ -17,6 +21,29 @@ function stateOf(seat) {
   if (!seat.connected) return "away";
   if (seat.sitting_out) return "sittingOut";
   return seat.ready ? "ready" : "waiting";
+}
+
+/** @param {Connection} connection @param {Seat} seat */
+function headStartField(connection, seat) {
+  // A rival needs time to race after the wait.
+  const fits = HEAD_STARTS_S.filter(
+    (seconds) => seconds * 2 <= connection.room.settings.time_limit_s,
+  );
+  const offered = Object.fromEntries(fits.map((seconds) => [seconds, words.duration(seconds)]));
+  const field = choice(text.headStart, offered, (seconds) =>
+    attempt(() => connection.headStart(seat.id, Number(seconds))),
+  );
+  return field.set(seat.head_start_s, words.duration(seat.head_start_s));
+}
+
+/** @param {Connection} connection @param {Seat} seat */
+function openOwnMenu(connection, seat) {
+  const { host, code } = connection.room;
+  openDialog(
+    text.ownMenu,
+    host === seat.id && headStartField(connection, seat),
+    moveDeviceButton(code),
+  );
 }
 
 /** @param {Connection} connection @param {Seat} seat */
@@ -28,6 +55,7 @@ function openHostMenu(connection, seat) {
   };
   const dialog = openDialog(
     seat.name,
+    headStartField(connection, seat),
     !seat.strength &&
       button(
         text.makeHost,
@@ -45,18 +73,19 @@ function openHostMenu(connection, seat) {
 export function seatRow(connection, seat, index) {
   const { room, you } = connection;
   const state = stateOf(seat);
-  const notes = [seat.id === you && text.you, seat.id === room.host && text.host, racerNote(seat)];
+  const note = dotted(
+    seat.id === you && text.you,
+    seat.id === room.host && text.host,
+    seat.head_start_s && text.ahead(seat.head_start_s),
+    racerNote(seat),
+  );
   return h(
     "li",
     {},
     avatar(seat.name, index),
-    h(
-      "span",
-      { class: "who" },
-      nameTag(seat.name),
-      h("small", {}, notes.filter(Boolean).join(" · ")),
-    ),
+    whoTag(seat.name, note),
     h("span", { class: `badge ${state}` }, text[state]),
+    seat.id === you && iconButton("more", text.ownMenu, () => openOwnMenu(connection, seat)),
     room.host === you &&
       seat.id !== you &&
       iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat)),

@@ -13,6 +13,14 @@ import { MOST_SEATS } from "./seats.js";
 
 const text = words.settings;
 
+/** @type {Settings["series"][]} */
+const SERIES = [
+  { kind: "none" },
+  ...[2, 3, 5].map((wins) => ({ kind: /** @type {const} */ ("first_to"), wins })),
+  ...[3, 5, 10].map((races) => ({ kind: /** @type {const} */ ("points"), races })),
+];
+const SERIES_BY_NAME = new Map(SERIES.map((series) => [words.series.name(series), series]));
+
 /** @typedef {[show: () => HTMLElement, applies: () => boolean]} Field */
 
 /**
@@ -113,7 +121,12 @@ export function settingsPanel(connection) {
   const summary = h("p", { class: "quiet" });
   const list = h("div", { class: "fields" });
   const presets = h("div", { class: "presets" });
-  const chooser = h("div", { class: "stack" }, games.element, presets);
+  const series = choice(
+    words.series.title,
+    Object.fromEntries([...SERIES_BY_NAME.keys()].map((name) => [name, name])),
+    (name) => run(() => connection.configure({ series: SERIES_BY_NAME.get(name) })),
+  );
+  const chooser = h("div", { class: "stack" }, games.element, presets, series.set(""));
   const more = h("details", {}, h("summary", {}, text.more), list);
   const element = h(
     "section",
@@ -144,6 +157,7 @@ export function settingsPanel(connection) {
     );
     // A field would jump back to its old value while its change is on the way.
     if (underWay) return;
+    series.set(words.series.name(settings.series)).hidden = settings.max_players === 1;
     for (const [show, applies] of fields) {
       const field = show();
       field.hidden = !applies();

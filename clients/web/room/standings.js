@@ -1,6 +1,7 @@
 /** The live ranking. Rows keep their elements, so that bars grow and places swap smoothly. */
 
 import { h, set, write } from "../ui/dom.js";
+import { dotted } from "../ui/format.js";
 import { flyFrom } from "../ui/motion.js";
 import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words.js";
@@ -19,14 +20,23 @@ function createRow(racer, index, isYou) {
   );
   const element = h(
     "li",
-    { class: isYou ? "you" : "", "--hue": hue(index) },
+    { class: isYou ? "you" : racer.ghost ? "ghost" : "", "--hue": hue(index) },
     place,
     avatar(racer.name, index),
     h("span", { class: "who" }, nameTag(racer.name), ping, bubble),
     figure,
     h("span", { class: "track" }),
   );
-  return { id: racer.id, element, place, ping, figure, bubble, score: -Infinity };
+  return {
+    id: racer.id,
+    isGhost: racer.ghost,
+    element,
+    place,
+    ping,
+    figure,
+    bubble,
+    score: -Infinity,
+  };
 }
 
 /**
@@ -56,10 +66,8 @@ export function standings(connection, game) {
       row.score = progress.score;
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
       write(row.figure, words.figure(progress, settings));
-      write(
-        row.ping,
-        isAway ? words.seats.away : words.statuses[progress.status] || racerNote(seat),
-      );
+      const note = isAway ? words.seats.away : words.statuses[progress.status] || racerNote(seat);
+      write(row.ping, dotted(row.isGhost && words.seats.ghost, note));
     }
     reorderCalmly();
   }

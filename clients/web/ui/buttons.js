@@ -1,3 +1,4 @@
+import { words } from "../words.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./notices.js";
@@ -48,4 +49,13 @@ export function linkButton(label, href, { icon: name, ...props } = {}) {
   );
   link.classList.add("button");
   return link;
+}
+
+/**
+ * @param {string} [room] Where the other device should go.
+ */
+export function moveDeviceButton(room) {
+  return button(words.moveDevice, async () => {
+    await (await import("../pages/move.js")).offerTransfer(room);
+  });
 }

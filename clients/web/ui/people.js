@@ -35,3 +35,35 @@ export function racerNote(racer) {
   if (racer?.bot) return words.seats.bot;
   return racer?.ping_ms == null ? "" : words.ping(racer.ping_ms);
 }
+
+/**
+ * @param {string} name
+ * @param {string} note
+ */
+export const whoTag = (name, note) =>
+  h("span", { class: "who" }, nameTag(name), h("small", {}, note));
+
+/**
+ * @typedef {{player: string, name: string, index: number, note: string}} Person
+ * @param {import("./dom.js").Child[]} columns
+ * @param {(Person & {place: number | string, cells: import("./dom.js").Child[]})[]} rows
+ * @param {string | null} [you]
+ */
+export function scoreTable(columns, rows, you) {
+  const head = columns.map((name) => h("th", { scope: "col" }, name));
+  const body = rows.map(({ player, name, index, note, place, cells }) =>
+    h(
+      "tr",
+      { class: player === you ? "you" : "" },
+      h("td", {}, place),
+      h("th", { scope: "row" }, h("div", {}, avatar(name, index), whoTag(name, note))),
+      ...cells.map((cell) => h("td", {}, cell)),
+    ),
+  );
+  return h(
+    "table",
+    { class: "scores" },
+    h("thead", {}, h("tr", {}, ...head)),
+    h("tbody", {}, ...body),
+  );
+}

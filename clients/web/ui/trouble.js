@@ -15,6 +15,7 @@ export function troubleView(error, ...offers) {
   const known = /** @type {Record<string, {title: string, text: string}>} */ (words.trouble)[code];
   const { title, text } = known ?? words.trouble.unreachable;
   if (!known) offers.push(button(words.tryAgain, () => location.reload(), { class: "primary" }));
+  if (code === "unauthorized") offers.push(linkButton(words.enterCode, "/move"));
   const home = linkButton(words.startYourOwn, "/", { class: offers.length ? "" : "primary" });
   return framed(
     "narrow",

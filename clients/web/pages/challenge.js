@@ -1,0 +1,229 @@
+/** A challenge link or the daily deal: the way into an attempt, and where it ends up. */
+
+import { cardPicture } from "../games/card.js";
+import { loadGame } from "../games/game.js";
+import { feat, marksOf } from "../room/podium.js";
+import { navigate } from "../router.js";
+import { Refused } from "../sdk.js";
+import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { h, loadStyles } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { dotted, moment, stopwatch } from "../ui/format.js";
+import { framed, heading } from "../ui/frame.js";
+import { nameField } from "../ui/name_field.js";
+import { explain, toast } from "../ui/notices.js";
+import { FIRST_PAGE, pager } from "../ui/pager.js";
+import { racerNote, scoreTable } from "../ui/people.js";
+import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
+import { words } from "../words.js";
+import { lateWords } from "./late_words.js";
+
+/** @import {Challenge, Settings, Standing} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+/** @import {Page, Visit} from "../router.js" */
+
+const text = lateWords.challenge;
+const BAR_SQUARES = 10;
+
+/** @type {Page} */
+export const page = (visit, id) => open(visit, () => client.getChallenge(id, FIRST_PAGE));
+
+/** @type {Page} */
+export const daily = (visit, game) =>
+  open(visit, () => client.getDaily(/** @type {Settings["game"]} */ (game), FIRST_PAGE));
+
+/** @param {Visit} visit @param {() => Promise<Challenge>} load */
+async function open({ show, signal }, load) {
+  let [challenge, shared] = await Promise.all([
+    asViewer(load),
+    sharedOrigin(),
+    loadStyles("records"),
+  ]);
+  // Before Start, so that no time on the clock goes on fetching the board.
+  const game = await loadGame(challenge.settings);
+
+  function render() {
+    const title = titleOf(challenge);
+    const share = !challenge.closed && sharePanel(challenge, game, shared);
+    const panels = [standingsPanel(challenge), share];
+    // A challenger has come for the link, and a friend for the standings.
+    const isForSharing = challenge.day
+      ? challenge.attempt?.standing
+      : challenge.creator?.id === myId();
+    const side = h("div", { class: "stack" }, ...(isForSharing ? panels.reverse() : panels));
+    show(
+      framed("challenge", h("div", { class: "columns" }, mainPanel(challenge, title), side)),
+      title,
+    );
+  }
+  render();
+
+  // People come back to this tab to see whether their friends have played.
+  async function refresh() {
+    if (document.hidden) return;
+    const latest = await asViewer(load).catch(() => challenge);
+    if (JSON.stringify(latest) === JSON.stringify(challenge)) return;
+    challenge = latest;
+    render();
+  }
+  document.addEventListener("visibilitychange", refresh, { signal });
+}
+
+/** @param {Challenge} challenge */
+function titleOf({ creator, settings, closed, attempt }) {
+  const game = words.games[settings.game];
+  if (!creator) return text.daily(game);
+  if (creator.id === myId()) return text.yours(game);
+  return closed || attempt?.standing ? text.by(creator.name, game) : text.from(creator.name, game);
+}
+
+/** @param {Challenge} challenge @param {string} title */
+function mainPanel(challenge, title) {
+  const { day, closed, closes_at, settings, streak_days, attempt } = challenge;
+  const date = day && new Date(day).toLocaleDateString([], { dateStyle: "full", timeZone: "UTC" });
+  return h(
+    "section",
+    { class: "panel felt stack centred" },
+    !attempt?.standing && h("div", { class: "fan" }, ...["??", "??", "??"].map(cardPicture)),
+    heading(title),
+    date && h("p", {}, date),
+    streak_days ? h("p", { class: "streak-days" }, text.streak(streak_days)) : null,
+    ...ownPart(challenge),
+    closed &&
+      linkButton(day ? text.today : words.startYourOwn, day ? `/daily/${settings.game}` : "/", {
+        class: "primary",
+      }),
+    h("small", {}, words.settings.summary(settings)),
+    h("small", {}, (closed ? text.closed : text.closes)(moment(closes_at))),
+  );
+}
+
+/** @param {Challenge} challenge */
+function ownPart(challenge) {
+  const { attempt, closed, settings } = challenge;
+  if (attempt?.standing) return ownResult(challenge, attempt.standing);
+  if (attempt?.state === "racing") {
+    const resume = linkButton(text.resume, `/r/${attempt.room}`, { class: "primary" });
+    return [h("p", {}, text.underWay), resume];
+  }
+  if (closed) return [h("p", {}, text.tooLate)];
+  const name = nameField();
+  const go = button(text.start, () => start(challenge, name.input.value), { class: "primary" });
+  const warning = h("p", { class: "warning" }, text.oneAttempt(settings.time_limit_s));
+  return [form({ class: "stack" }, () => go.click(), name.element, warning, go)];
+}
+
+/** @param {Challenge} challenge @param {string} name */
+async function start({ id }, name) {
+  try {
+    navigate(await asPlayer(() => beginAttempt(id), name));
+  } catch (error) {
+    const isStale =
+      error instanceof Refused && ["attempt_used", "challenge_closed"].includes(error.code);
+    if (!isStale) throw error;
+    toast(explain(error));
+    navigate(location.pathname);
+  }
+}
+
+/** @param {Challenge} challenge @param {Standing} standing */
+const placeOf = ({ total }, { place }) => text.placed(words.ordinal(place), total);
+
+/** @param {Challenge} challenge @param {Standing} standing */
+const replayLink = ({ id }, { race }) => `/replay/${race}?challenge=${id}`;
+
+/** @param {Challenge} challenge @param {Standing} own */
+function ownResult(challenge, own) {
+  const { attempt, settings, total, deal_open, closed } = challenge;
+  const place = total > 1 || closed ? placeOf(challenge, own) : text.firstIn;
+  return [
+    h(
+      "div",
+      { class: "own-result" },
+      h("h2", {}, words.race.verdicts[own.status]),
+      h("strong", {}, feat(own, settings)),
+      h("p", {}, attempt?.ranked ? place : text.unranked(words.ordinal(own.place))),
+      h("small", {}, text.used),
+    ),
+    deal_open && linkButton(text.watchOwn, replayLink(challenge, own), { icon: "play" }),
+  ];
+}
+
+/** How far a run got and how fast, and no card. @param {Challenge} challenge @param {Standing} own @param {Game} game */
+function spoilerFree(challenge, own, game) {
+  const { settings, day, attempt, streak_days } = challenge;
+  const filled = Math.floor(game.done(own, settings) * BAR_SQUARES);
+  return [
+    text.bragTitle(words.games[settings.game], day ?? ""),
+    "🟩".repeat(filled) + "⬜".repeat(BAR_SQUARES - filled),
+    dotted(marksOf(own), feat(own, settings)),
+    dotted(attempt?.ranked && placeOf(challenge, own), streak_days && text.streak(streak_days)),
+  ].filter(Boolean);
+}
+
+/** @param {Challenge} challenge @param {Game} game @param {{origin: string, isPrivate: boolean}} shared */
+function sharePanel(challenge, game, { origin, isPrivate }) {
+  const { id, day, settings, attempt } = challenge;
+  const link = origin + (day ? `/daily/${settings.game}` : `/c/${id}`);
+  const own = day && attempt?.standing;
+
+  /** @param {string[]} lines */
+  function resultBox(lines) {
+    const props = { readonly: true, rows: lines.length + 1, "aria-label": text.result };
+    const box = h("textarea", props, lines.join("\n"));
+    return [box, button(text.copyResult, () => copyFrom(box), { icon: "copy", class: "primary" })];
+  }
+  return h(
+    "section",
+    { class: "panel stack share" },
+    h("h2", {}, own ? text.brag : text.send),
+    h("p", { class: "quiet" }, own ? text.bragHow : text.sendHow),
+    ...(own ? resultBox([...spoilerFree(challenge, own, game), link]) : [linkBox(text.link, link)]),
+    isPrivate && privateWarning(),
+  );
+}
+
+/** A page of the standings, with your own line kept in sight. @param {Challenge} challenge */
+function standingsTable(challenge) {
+  const { standings, attempt, settings, deal_open } = challenge;
+  const own = attempt?.standing;
+  const listed = [...standings];
+  if (own && !listed.some(({ player }) => player === own.player)) {
+    listed.splice(attempt.ranked && own.place < listed[0]?.place ? 0 : listed.length, 0, own);
+  }
+  /** @param {Standing} standing */
+  const watch = (standing) =>
+    linkButton(text.replayOf(standing.name), replayLink(challenge, standing), {
+      icon: "play",
+      class: "bare",
+    });
+  const rows = listed.map((standing, index) => ({
+    ...standing,
+    index,
+    place: standing === own && !attempt?.ranked ? "–" : standing.place,
+    note: dotted(marksOf(standing), racerNote(standing)),
+    cells: [
+      words.figure(standing, settings),
+      stopwatch(standing.elapsed_ms),
+      ...(deal_open ? [watch(standing)] : []),
+    ],
+  }));
+  const replays = deal_open ? [h("span", { class: "unseen" }, words.replay.title)] : [];
+  return scoreTable([...words.results.columns, ...replays], rows, myId());
+}
+
+/** @param {Challenge} challenge */
+function standingsPanel(challenge) {
+  const { id, total, day, closed, deal_open, attempt } = challenge;
+  const isEmpty = !total && !attempt?.standing;
+  return h(
+    "section",
+    { class: "panel stack", "aria-label": text.standings },
+    h("header", {}, h("h2", {}, text.standings), !isEmpty && h("small", {}, text.players(total))),
+    isEmpty
+      ? h("p", { class: "quiet" }, closed ? text.nobodyPlayed : text.nobody)
+      : pager(challenge, (query) => asViewer(() => client.getChallenge(id, query)), standingsTable),
+    !isEmpty && !deal_open && h("small", {}, day ? text.dailySecret : text.secret),
+  );
+}

@@ -1,0 +1,122 @@
+/** The words of challenges and of a player's own pages, which load only when they are needed. */
+
+import { counted, named, words } from "../words.js";
+
+export const lateWords = {
+  pager: {
+    previous: "Previous",
+    next: "Next",
+    /** @param {number} first @param {number} last @param {number} total */
+    range: (first, last, total) => `${first}–${last} of ${total.toLocaleString()}`,
+  },
+  challenge: {
+    /** @param {string} name @param {string} game */
+    from: (name, game) => `${named(name)} challenges you to ${game}`,
+    /** @param {string} name @param {string} game */
+    by: (name, game) => `${named(name)}'s ${game} challenge`,
+    yours: (/** @type {string} */ game) => `Your ${game} challenge`,
+    daily: (/** @type {string} */ game) => `The daily ${game} deal`,
+    closes: (/** @type {string} */ when) => `Closes ${when}`,
+    closed: (/** @type {string} */ when) => `Closed ${when}`,
+    oneAttempt: (/** @type {number} */ seconds) =>
+      `You get one attempt, of up to ${words.duration(seconds)}. Once you start, the clock runs even if you close this page.`,
+    start: "Start",
+    underWay: "Your attempt is under way, and its clock is running.",
+    resume: "Resume",
+    tooLate: "This challenge has closed, but you can still watch how the others did.",
+    used: "That was your one attempt.",
+    today: "Today's deal",
+    /** @param {string} place @param {number} total */
+    placed: (place, total) => `${place} of ${total.toLocaleString()}`,
+    firstIn: "The first result in",
+    unranked: (/** @type {string} */ place) =>
+      `It would have come ${place}, but bots and runs faster than a person can play are not listed.`,
+    streak: (/** @type {number} */ days) => `🔥 ${days}-day streak`,
+    watchOwn: "Watch your replay",
+    standings: "Standings",
+    players: (/** @type {number} */ total) => counted(total, "player"),
+    nobody: "Nobody has finished yet.",
+    nobodyPlayed: "Nobody played.",
+    replayOf: (/** @type {string} */ name) => `Watch the replay of ${name}`,
+    secret: "Replays open once you have played.",
+    dailySecret: "Replays open when the day is over.",
+    send: "Send it to your friends",
+    sendHow: "They play the same deal when they like, against the ghosts of the best runs so far.",
+    link: "Challenge link",
+    brag: "Share your result",
+    bragHow: "It gives nothing away about the deal.",
+    result: "Your result",
+    copyResult: "Copy result",
+    /** @param {string} game @param {string} day */
+    bragTitle: (game, day) => `${game} daily, ${day}`,
+  },
+  profile: {
+    rename: "Save",
+    renamed: "Saved",
+    stranger: "Nothing here yet. Your records start with your first race.",
+    play: "Play",
+    records: "Records",
+    noRecords: "No records yet.",
+    whatCounts: "Only secret deals without hints count. A best also takes a run with no undo.",
+    /** @type {Record<string, (value: number) => string>} */
+    options: {
+      extra_row: () => "extra row",
+      alternate_colors: () => "alternating colours",
+      piles: (piles) => `${piles} piles`,
+    },
+    figures: {
+      races: "Races",
+      wins: "Wins",
+      win_streak: "Win streak",
+      best_win_streak: "Longest streak",
+      best_time_ms: "Best time",
+      best_score: "Best result",
+      best_streak_score: "Best score",
+    },
+    history: "History",
+    noHistory: "No races yet.",
+    solo: "Solo",
+    challenge: "Challenge",
+    daily: "Daily deal",
+    replay: "Replay",
+    standings: "Standings",
+    rivals: "Head to head",
+    noRivals: "Race somebody to start a tally.",
+    /** @param {import("../../js/src/protocol.js").Rival} rival */
+    tally: ({ wins, losses, ties }) => `${wins} won, ${losses} lost${ties ? `, ${ties} tied` : ""}`,
+    devices: "Devices and data",
+    guest:
+      "You have no password: this browser is your key. Add a second device, and losing one loses nothing.",
+    revoke: "Sign out other devices",
+    revoked: (/** @type {number} */ count) =>
+      count ? `Signed out ${counted(count, "other device")}` : "No other device was signed in",
+    export: "Download your data",
+    delete: "Delete your data",
+    deleteQuestion: {
+      title: "Delete your data?",
+      text: "Your records, history and standings go for good, and every device is signed out.",
+      yes: "Yes, delete it",
+      no: "Keep it",
+    },
+    deleted: "Your data is deleted",
+  },
+  move: {
+    how: (/** @type {string} */ address) =>
+      `On the other device, open this link, or go to ${address} and type the code.`,
+    withSeat: "Your seat in this room goes with you.",
+    link: "Link for your other device",
+    caution:
+      "It works once, within 10 minutes. Whoever uses it becomes you, so keep it to yourself.",
+    where: "Your other device gives you one: on your page, press “Move to another device”.",
+    code: "Code",
+    go: "Sign in",
+    /** @param {string} old @param {string} arriving */
+    replace: (old, arriving) => ({
+      title: `Replace ${named(old)} with ${named(arriving)}?`,
+      text: `This browser already has a player. Unless ${named(old)} is signed in on another device too, their records are lost for good.`,
+      yes: `Become ${named(arriving)}`,
+      no: `Stay ${named(old)}`,
+    }),
+    welcome: (/** @type {string} */ name) => `Signed in as ${named(name)}`,
+  },
+};

@@ -1,0 +1,94 @@
+/** Moving a player to another device: the code on the old one, and the page on the new one. */
+
+import { navigate } from "../router.js";
+import { Client } from "../sdk.js";
+import { client, myId, myName, rememberPlayer } from "../session.js";
+import { button } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { framed, heading } from "../ui/frame.js";
+import { toast } from "../ui/notices.js";
+import { linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
+import { words } from "../words.js";
+import { lateWords } from "./late_words.js";
+
+/** @import {Arrival} from "../../js/src/protocol.js" */
+
+const text = lateWords.move;
+
+/** @param {string} [room] */
+export async function offerTransfer(room) {
+  const [{ code }, { origin, isPrivate }] = await Promise.all([
+    client.createTransfer(room),
+    sharedOrigin(),
+  ]);
+  const half = code.length / 2;
+  document.querySelector("dialog")?.close();
+  openDialog(
+    words.moveDevice,
+    h("p", {}, text.how(`${origin.replace(/^\w+:\/\//, "")}/move`), room && ` ${text.withSeat}`),
+    h("p", { class: "code centred" }, `${code.slice(0, half)} ${code.slice(half)}`),
+    // A fragment reaches no server, so the code stays out of logs.
+    linkBox(text.link, `${origin}/move#${code}`),
+    h("small", {}, text.caution),
+    isPrivate && privateWarning(),
+  );
+}
+
+/** @param {Arrival} arrival */
+function settleIn({ player, token, room }) {
+  client.token = token;
+  rememberPlayer(player);
+  toast(text.welcome(player.name));
+  navigate(room ? `/r/${room}` : "/me", true);
+}
+
+/** @param {Arrival} arrival @param {Client} newcomer */
+function replacementWarning(arrival, newcomer) {
+  const question = text.replace(myName() ?? "", arrival.player.name);
+  const stay = async () => {
+    await newcomer.signOut();
+    navigate("/me", true);
+  };
+  return h(
+    "section",
+    { class: "panel stack centred" },
+    heading(question.title),
+    h("p", { class: "quiet" }, question.text),
+    button(question.no, stay),
+    button(question.yes, () => settleIn(arrival), { class: "danger" }),
+  );
+}
+
+/** @param {import("../router.js").Visit} visit */
+export function page({ show }) {
+  const code = h("input", {
+    value: location.hash.slice(1),
+    autocapitalize: "characters",
+    autocomplete: "one-time-code",
+    spellcheck: "false",
+    required: true,
+    "data-focus": true,
+  });
+  history.replaceState(history.state, "", location.pathname);
+
+  // Only on a press: whatever fetches a link to preview it must not use the code up.
+  async function claim() {
+    if (!code.reportValidity()) return;
+    const newcomer = new Client(location.origin);
+    const arrival = await newcomer.claimTransfer(code.value);
+    if (!myId() || myId() === arrival.player.id) settleIn(arrival);
+    else show(framed("narrow", replacementWarning(arrival, newcomer)), words.enterCode);
+  }
+  const go = button(text.go, claim, { class: "primary" });
+  const panel = form(
+    { class: "panel stack centred" },
+    () => go.click(),
+    heading(words.enterCode),
+    !code.value && h("p", { class: "quiet" }, text.where),
+    h("label", { class: "labelled" }, text.code, code),
+    go,
+  );
+  show(framed("narrow", panel), words.enterCode);
+}

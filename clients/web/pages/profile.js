@@ -1,0 +1,98 @@
+/** A player's own page. */
+
+import { navigate } from "../router.js";
+import { asViewer, client, rememberPlayer } from "../session.js";
+import { button, linkButton, moveDeviceButton } from "../ui/buttons.js";
+import { confirmThen } from "../ui/dialog.js";
+import { h, loadStyles } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { framed, heading } from "../ui/frame.js";
+import { nameField } from "../ui/name_field.js";
+import { toast } from "../ui/notices.js";
+import { FIRST_PAGE } from "../ui/pager.js";
+import { words } from "../words.js";
+import { historyPanel, panel, recordsPanel, rivalsPanel } from "./career.js";
+import { lateWords } from "./late_words.js";
+
+const text = lateWords.profile;
+
+function renameForm() {
+  const name = nameField({ placeholder: null });
+  const save = button(text.rename, async () => {
+    const player = await client.rename(name.input.value);
+    rememberPlayer(player);
+    name.input.value = player.name;
+    toast(text.renamed);
+  });
+  return form({ class: "panel beside" }, () => save.click(), name.element, save);
+}
+
+async function download() {
+  const json = JSON.stringify(await client.exportMe(), null, 2);
+  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+  h("a", { href, download: "tripeaks-data.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function deleteMe() {
+  await client.deleteMe();
+  rememberPlayer(null);
+  toast(text.deleted);
+  navigate("/");
+}
+
+function devicesPanel() {
+  const revoke = async () => toast(text.revoked((await client.revokeOtherTokens()).revoked));
+  const actions = h(
+    "div",
+    { class: "actions" },
+    moveDeviceButton(),
+    linkButton(words.enterCode, "/move"),
+    button(text.revoke, revoke),
+    button(text.export, download),
+    button(text.delete, () => confirmThen(text.deleteQuestion, deleteMe), { class: "grave" }),
+  );
+  return panel(text.devices, h("p", { class: "quiet" }, text.guest), actions);
+}
+
+function strangerView() {
+  const ways = [
+    linkButton(text.play, "/", { class: "primary" }),
+    linkButton(words.enterCode, "/move"),
+  ];
+  return framed(
+    "narrow",
+    h(
+      "section",
+      { class: "panel stack centred" },
+      heading(words.yourPage),
+      h("p", { class: "quiet" }, text.stranger),
+      h("div", { class: "row" }, ...ways),
+    ),
+  );
+}
+
+async function loadCareer() {
+  if (!client.token) return null;
+  // It may have been renamed on another device.
+  rememberPlayer(await client.getMe());
+  return Promise.all([
+    client.getRecords(),
+    client.getHistory(FIRST_PAGE),
+    client.getRivals(FIRST_PAGE),
+  ]);
+}
+
+/** @param {import("../router.js").Visit} visit */
+export async function page({ show }) {
+  const [career] = await Promise.all([asViewer(loadCareer), loadStyles("records")]);
+  if (!career) return show(strangerView(), words.yourPage);
+  const [records, history, rivals] = career;
+  const columns = h(
+    "div",
+    { class: "columns" },
+    h("div", { class: "stack" }, renameForm(), recordsPanel(records), rivalsPanel(rivals)),
+    h("div", { class: "stack" }, historyPanel(history), devicesPanel()),
+  );
+  show(framed("profile", heading(words.yourPage), columns), words.yourPage);
+}

@@ -1,0 +1,42 @@
+/** What to say when there is nothing to show, by error code. */
+
+export const troubleWords = {
+  room_not_found: {
+    title: "That room isn't here",
+    text: "Rooms close after a day with nobody in them. Check the code, or ask your friend for a new link.",
+  },
+  room_full: {
+    title: "This room is full",
+    text: "Every seat is taken. Ask the host to add seats, or watch until one comes free.",
+  },
+  room_locked: {
+    title: "This room is locked",
+    text: "The host isn't letting new players in, but you can watch.",
+  },
+  removed: { title: "You were removed", text: "The host has taken your seat in this room." },
+  race_not_found: {
+    title: "That replay isn't here",
+    text: "The link is incomplete, or the replay has expired.",
+  },
+  race_not_over: {
+    title: "This race is still on",
+    text: "Its replay opens as soon as the race is over.",
+  },
+  deal_not_open: {
+    title: "This replay is still secret",
+    text: "It would give the deal away. A friend's challenge opens to you once you have played it, and a daily deal once its day is over.",
+  },
+  challenge_not_found: {
+    title: "That challenge isn't here",
+    text: "The link is incomplete, or the challenge has expired. Ask your friend for a new one.",
+  },
+  unauthorized: {
+    title: "You were signed out",
+    text: "That was done from another device. A code from there signs you in again.",
+  },
+  not_found: { title: "Nothing here", text: "There is no page at this address." },
+  unreachable: {
+    title: "No connection",
+    text: "Can't reach the server. Check your connection and try again.",
+  },
+};
