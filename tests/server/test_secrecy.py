@@ -1,7 +1,8 @@
-"""Nothing hidden leaks while a race is on."""
+"""Nothing hidden leaks while a race is on, or a challenge is open."""
 
 import pytest
 
+from tests.support import challenges
 from tests.support.decks import DRAW, UNDO, play
 from tests.support.secrecy import cards_in, everything_sent_to
 from tests.support.table import start
@@ -74,3 +75,90 @@ async def test_no_unseen_card_seed_or_salt_is_sent_before_the_end(table, deal):
         assert cards_in(text) == allowed.get(person.id, set())
         assert replay["salt"] not in text
         assert replay["seed"] is None or replay["seed"] not in text
+
+
+async def pry_into_challenge(person, challenge, attempt):
+    for path in (f"/v1/challenges/{challenge}", f"/c/{challenge}", "/v1/daily/tri_peaks"):
+        await person.request("GET", path)
+    for path in ("export", "history", "records", "rivals"):
+        await person.request("GET", f"/v1/players/me/{path}")
+    await pry(person, attempt.code, attempt.race)
+
+
+async def can_open(person, race):
+    """Whether the deal is open to this person, by each route alike."""
+    paths = [f"/v1/races/{race}", f"/v1/races/{race}/analysis"]
+    [status] = {(await person.request("GET", path)).status_code for path in paths}
+    assert status in (200, 403)
+    return status == 200
+
+
+def assert_nothing_leaked(people, deal, draws):
+    """`draws` has an entry for each person who has had a board."""
+    for person in people:
+        text = everything_sent_to(person)
+        allowed = deal["deck"][18 : 29 + draws[person]] if person in draws else ()
+        assert cards_in(text) == set(allowed)
+        assert deal["salt"] not in text
+        assert deal["seed"] is None or deal["seed"] not in text
+
+
+async def test_a_challenges_deal_opens_only_to_those_who_have_finished_it(table, redis):
+    names = ("Creator", "Finisher", "Racer", "Waiter")
+    creator, finisher, racer, waiter = [await table.person(name) for name in names]
+    anonymous = table.stranger()
+    challenge = await challenges.set_challenge(creator, deal={"kind": "random"})
+    finished = await challenges.attempt(finisher, challenge, [DRAW] * 5)
+    racing = await challenges.begin(racer, challenge)
+    await racing.move(DRAW)
+    await racing.until(lambda s: s.progress[finisher.id]["status"] == "resigned")
+    await challenges.enter(waiter, challenge)
+    assert await can_open(finisher, finished.race)
+    await finisher.get(f"/v1/races/{racing.race}", expect=409)
+
+    outsiders = [creator, racer, waiter, anonymous]
+    for person in outsiders:
+        await pry_into_challenge(person, challenge, racing)
+        assert not await can_open(person, finished.race)
+    challenges.close(redis, challenge)
+    assert not any([await can_open(person, finished.race) for person in outsiders])
+    assert_nothing_leaked(outsiders, challenges.stored(redis, challenge)["deal"], {racer: 1})
+
+    await challenges.finish(racing)
+    assert await can_open(anonymous, finished.race)
+
+
+async def test_a_daily_deal_opens_to_nobody_until_it_closes_and_its_last_attempt_ends(table, redis):
+    daily = await challenges.copy_of_the_daily(table, redis)
+    throwaway, racer = await table.person("Throwaway"), await table.person("Racer")
+    people = [throwaway, racer, table.stranger()]
+    finished = await challenges.attempt(throwaway, daily, [])
+    racing = await challenges.begin(racer, daily)
+    await racing.move(DRAW)
+    for person in people:
+        await pry_into_challenge(person, daily, finished)
+    challenges.close(redis, daily)
+    for person in people:
+        assert not await can_open(person, finished.race)
+        assert not (await challenges.view(person, daily))["deal_open"]
+    await throwaway.get("/v1/players/me/export")
+    deal = challenges.stored(redis, daily)["deal"]
+    assert_nothing_leaked(people, deal, {throwaway: 0, racer: 1})
+
+    await challenges.finish(racing)
+    assert all([await can_open(person, finished.race) for person in people])
+    assert (await throwaway.get("/v1/players/me/export"))["races"][0]["deck"] == deal["deck"]
+
+
+async def test_no_board_is_sent_during_anothers_head_start(table):
+    host, waiter, leaver = sockets = await table.room(3)
+    await host.do("head_start", player=host.id, seconds=200)
+    await start(host)
+    await host.move(DRAW)
+    assert (await waiter.refused("resign", race=host.race))["code"] == "not_racing"
+    await leaver.do("leave")
+    await host.until(lambda s: s.progress[leaver.id]["status"] == "resigned")
+    for socket in sockets[1:]:
+        await socket.person.join(host.code)
+        await pry(socket.person, host.code, host.race)
+        assert not cards_in(everything_sent_to(socket.person))

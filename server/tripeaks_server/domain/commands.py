@@ -41,9 +41,10 @@ def apply(room: Room, player: str, command: PlainCommand) -> Room:
             return replace(room, locked=command.locked)
         case RemovePlayer():
             return _remove(room, _seated(room, command.player))
-
         case HeadStart():
             room.require_no_race("give a head start")
+            if command.seconds >= (limit_s := room.setup.settings.time_limit_s):
+                raise invalid(f"seconds: must be less than the time limit, {limit_s}")
             return room.with_seat(_seated(room, command.player), head_start_s=command.seconds)
         case HandOver():
             heir = _seated(room, command.player)

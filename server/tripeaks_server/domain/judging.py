@@ -26,10 +26,6 @@ def board_of(state: RaceState, player: str) -> Board:
     return board
 
 
-def board_to_resign(state: RaceState, player: str) -> Board:
-    return state.boards[player] if state.is_waiting(player) else board_of(state, player)
-
-
 def is_resend(run: Run, command: MakeMove) -> bool:
     return 1 <= command.n <= len(run.steps) and run.steps[command.n - 1].move == command.move
 

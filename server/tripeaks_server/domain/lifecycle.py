@@ -11,6 +11,7 @@ from tripeaks_protocol.settings import DealSummary
 from tripeaks_server.domain import seating, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.race import Race, Run
 from tripeaks_server.domain.room import Room
 
@@ -54,8 +55,12 @@ def start(
 
 
 def with_ghosts(started: Change, people: Iterable[Player]) -> Change:
-    ghosts = [Racer(**dict(person), ghost=True) for person in people]
-    return replace(started, room=started.room.with_race(racers=ghosts))
+    """Fixes an attempt's racers, so that nothing done in the countdown can call it off."""
+    racers = [seat.racer for seat in started.room.seats]
+    for person in people:
+        name = distinct(person.name, (racer.name for racer in racers))
+        racers.append(Racer(id=person.id, name=name, bot=person.bot, ghost=True))
+    return replace(started, room=started.room.with_race(racers=racers))
 
 
 def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
@@ -71,6 +76,8 @@ def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
     if race is None or room.running is None or room.running.id != race.id:
         raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")
     if room.phase == "countdown":
+        if room.attempt:
+            raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
         return called_off(room)
     ends_at = min(race.ends_at, now)
     return Change(room.with_race(ends_at=ends_at), replace(race, ends_at=ends_at))
@@ -79,11 +86,10 @@ def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
 def refreshed(room: Room, now: int) -> Room:
     """Applies what follows from any change to a room."""
     room = seating.refreshed(room, now)
-    if room.race and room.phase == "countdown":
+    if room.race and room.phase == "countdown" and not room.attempt:
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
-        ghosts = [racer for racer in room.race.racers if racer.ghost]
-        room = room.with_race(racers=[*(seat.racer for seat in seats), *ghosts])
+        room = room.with_race(racers=[seat.racer for seat in seats])
     if room.running or any(seat.connected for seat in room.seats):
         return replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)

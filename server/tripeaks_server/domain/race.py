@@ -107,10 +107,9 @@ class RaceState:
         return None if self.is_waiting(player) else board
 
     def is_waiting(self, player: str) -> bool:
-        board = self.boards.get(player)
         wait_ms = self.race.wait_ms(player)
         is_early = wait_ms > 0 and self.now < self.race.starts_at + wait_ms
-        return board is not None and board.status == "playing" and is_early and not self.sealed
+        return player in self.boards and is_early and not self.sealed
 
 
 def grace_ms(board: Board) -> int | None:

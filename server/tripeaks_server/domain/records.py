@@ -88,6 +88,18 @@ class Tally:
 class DailyStreak:
     last_day: int
     days: int
+    days_before_gap: int = 0
+    """The streak that ended just before the one day missed ahead of this one."""
+
+    def with_day(self, day: int) -> "DailyStreak":
+        if day == self.last_day + 1:
+            return replace(self, last_day=day, days=self.days + 1)
+        if day > self.last_day:
+            return DailyStreak(day, 1, self.days if day == self.last_day + 2 else 0)
+        if day == self.last_day - self.days:
+            # An attempt begun before midnight can end after the next day's.
+            return DailyStreak(self.last_day, self.days_before_gap + 1 + self.days)
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,9 +114,7 @@ class Career:
         return streak.days if streak and streak.last_day >= today - 1 else 0
 
     def with_daily(self, game: GameName, day: int) -> "Career":
-        if game in self.dailies and self.dailies[game].last_day >= day:
-            return self
-        streak = DailyStreak(day, self.streak_days(game, day) + 1)
+        streak = self.dailies[game].with_day(day) if game in self.dailies else DailyStreak(day, 1)
         return replace(self, dailies={**self.dailies, game: streak})
 
     def with_meetings(self, merit: int, others: Mapping[str, int]) -> "Career":

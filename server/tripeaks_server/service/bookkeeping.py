@@ -49,6 +49,8 @@ class Bookkeeping:
         careers = await asyncio.gather(*(ledger.career_to_change(change, p) for p in merits))
         for player, career in zip(merits, careers, strict=True):
             if career is None:
+                # Deleted while the race was on.
+                await self._store.races.anonymise(finished.race, player)
                 continue
             met = {
                 p: merit for p, merit in (merits if player in own else own).items() if p != player

@@ -55,15 +55,21 @@ class Careers:
     async def delete(self, player: str) -> int:
         """The tokens go last, so that a deletion cut short can be asked for again."""
         await self._bookkeeping.catch_up()
-        history, _ = await self._store.ledger.history(player)
-        await asyncio.gather(*(self._store.races.anonymise(past.race, player) for past in history))
-        change = self._store.ledger.transaction()
+        while not await self._erase(player):
+            pass
+        return await self._store.players.delete(player)
+
+    async def _erase(self, player: str) -> bool:
+        ledger = self._store.ledger
+        change = ledger.transaction()
+        races = await ledger.replays_to_erase(change, player)
+        await asyncio.gather(*(self._store.races.anonymise(race, player) for race in races))
+        history, _ = await ledger.history(player)
         for past in history:
             if past.challenge:
                 self._store.challenges.withdraw(change, past.challenge, player)
-        self._store.ledger.erase(change, player)
-        await change.commit()
-        return await self._store.players.delete(player)
+        ledger.erase(change, player)
+        return await change.commit()
 
     async def _career(self, player: str) -> Career:
         await self._bookkeeping.catch_up()

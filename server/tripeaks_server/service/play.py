@@ -51,12 +51,21 @@ class Play:
 
     async def resign(self, sender: Sender, command: Resign) -> AnyBoard:
         while True:
-            board = judging.board_to_resign(await self._load(sender, command.race), sender.player)
+            board = judging.board_of(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
                 return views.board(command.race, board)
             after = judging.resign(command.race, board)
             if view := await self._commit(sender, command.race, None, board, after):
                 return view
+
+    async def withdraw(self, sender: Sender, race_id: str) -> None:
+        """Resigns for a racer who is losing their seat, even one who has had no board yet."""
+        while state := await self._store.races.load(race_id, sender.player):
+            board, is_waiting = state.boards.get(sender.player), state.is_waiting(sender.player)
+            if board is None or board.status != "playing" or state.sealed:
+                return
+            if await self._commit(sender, race_id, None, board, board.resigned(), is_waiting):
+                return
 
     async def hint(self, sender: Sender, command: Hint) -> AnyMove:
         state = await self._load(sender, command.race)
@@ -76,10 +85,16 @@ class Play:
         return state
 
     async def _commit(
-        self, sender: Sender, race_id: str, move: AnyMove | None, before: Board, after: Board
+        self,
+        sender: Sender,
+        race_id: str,
+        move: AnyMove | None,
+        before: Board,
+        after: Board,
+        is_waiting: bool = False,
     ) -> AnyBoard | None:
         view = views.board(race_id, after)
-        event = BoardChanged.of(views.progress(sender.player, after), view)
+        event = BoardChanged.of(views.progress(sender.player, after), view).withheld_if(is_waiting)
         outcome = await self._store.moves.commit(sender.code, move, before, after, event)
         if outcome is Outcome.REFUSED:
             return None

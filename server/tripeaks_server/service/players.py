@@ -5,9 +5,9 @@ from tripeaks_protocol.players import Arrival, Credentials, NewPlayer, Player, R
 from tripeaks_protocol.refusal import Refusal, invalid, quoted
 from tripeaks_protocol.text import clean_room_code, is_room_code
 from tripeaks_server.service.chance import new_secret
-from tripeaks_server.store.players import token_field
+from tripeaks_server.store.players import token_field, token_of
 from tripeaks_server.store.store import Store
-from tripeaks_server.store.transfers import TRANSFER_MS
+from tripeaks_server.store.transfers import TRANSFER_MS, Handover
 
 
 def token_needed() -> Refusal:
@@ -39,23 +39,28 @@ class Players:
     async def revoke_others(self, token: str) -> Revocation:
         return Revocation(revoked=await self._store.players.revoke_others(token))
 
-    async def offer_transfer(self, player: str, token: str, room: str | None) -> Transfer:
+    async def offer_transfer(
+        self, player: str, token: str, room: str | None, key: str | None
+    ) -> Transfer:
         if room is not None and not is_room_code(clean_room_code(room)):
             raise invalid(f"room: {quoted(room)} is not a room's code")
         expires_at = await self._store.now() + TRANSFER_MS
-        code = await self._store.transfers.create(
-            player, token_field(token), room and clean_room_code(room)
+        offer = Handover(
+            player, token_field(token), room and clean_room_code(room), new_secret(), expires_at
         )
-        return Transfer(code=code, expires_at=expires_at)
+        code, first = await self._store.transfers.create(offer, token, key or new_secret())
+        return Transfer(code=code, expires_at=first.expires_at)
 
     async def claim_transfer(self, code: str, key: str | None) -> Arrival:
-        secret, players = key or new_secret(), self._store.players
-        handover = await self._store.transfers.claim(clean_room_code(code), secret)
-        token = None
+        code, secret, players = clean_room_code(code), key or new_secret(), self._store.players
+        handover = await self._store.transfers.claim(code, secret)
         # A code dies with the token that made it, or revoking a stolen token would not be enough.
         if handover and await players.holds(handover.player, handover.offered_by):
-            token = await players.add_token(handover.player, secret, handover.nonce)
-        if handover is None or token is None:
-            why = "that code is wrong, has been used, or is more than 10 minutes old"
-            raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)
-        return Arrival(player=await self.authenticate(token), token=token, room=handover.room)
+            token = token_of(handover.player, secret, handover.nonce)
+            if not handover.delivered:
+                await players.add_token(token)
+                await self._store.transfers.mark_delivered(code, handover)
+            if player := await players.find(token):
+                return Arrival(player=player, token=token, room=handover.room)
+        why = "that code is wrong, has been used, or is more than 10 minutes old"
+        raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)

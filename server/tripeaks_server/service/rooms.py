@@ -3,11 +3,9 @@
 from functools import partial
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.commands import AddBot, EndRace, Resign, RoomCommand, Say, Start
-from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.commands import AddBot, EndRace, RoomCommand, Say, Start
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import chat, commands, lifecycle, seating, settings, views
 from tripeaks_server.domain.change import Change
@@ -106,16 +104,9 @@ class Rooms:
         if room.race and room.phase == "racing":
             for seat in room.seats:
                 if changed.find_seat(seat.id) is None and seat.strength is None:
-                    await self._resign_if_playing(Sender(room.code, seat.id), room.race.id)
+                    await self._play.withdraw(Sender(room.code, seat.id), room.race.id)
         return Change(changed)
 
     async def _race(self, race_id: str) -> Race | None:
         state = await self._store.races.load(race_id)
         return state.race if state else None
-
-    async def _resign_if_playing(self, sender: Sender, race_id: str) -> None:
-        try:
-            await self._play.resign(sender, Resign(race=race_id))
-        except Refusal as refusal:
-            if refusal.code is not ErrorCode.NOT_RACING:
-                raise

@@ -160,11 +160,10 @@ class Transitions:
         room = lifecycle.refreshed(change.room, stored.now)
         published: list[Event] = []
         if change.race:
-            published += (
-                BoardChanged.of(views.progress(player, board), views.board(change.race.id, board))
-                for player, board in change.boards.items()
-                if player not in change.withheld
-            )
+            for player, board in change.boards.items():
+                view = views.board(change.race.id, board)
+                event = BoardChanged.of(views.progress(player, board), view)
+                published.append(event.withheld_if(player in change.withheld))
         if lifecycle.looks_different(stored.room, room):
             room = replace(room, version=room.version + 1)
             # Boards follow the news of a start, and come before the results.

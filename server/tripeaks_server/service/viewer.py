@@ -56,7 +56,7 @@ class Viewer:
             self._seen[board.race] = step_of(board)
 
     def offer(self, event: BoardChanged) -> None:
-        if self._held is None or event.step > self._held.step:
+        if event.board and (self._held is None or event.step > self._held.step):
             self._held = event
         self._catch_up()
 

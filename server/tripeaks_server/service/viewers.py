@@ -42,6 +42,9 @@ class Viewers:
         audience.add(viewer)
         async with viewer:
             if player:
+                # A revocation that came before this socket was listed could not close it.
+                if await self._store.players.find(viewer.token) is None:
+                    raise Refusal(ErrorCode.UNAUTHORIZED, "this token has been revoked")
                 await self._transitions.change(code, partial(self._seat, player))
             await self.show(code, viewer)
 

@@ -88,7 +88,7 @@ class ChallengeStore:
             raise used_refusal()
         self._write_attempt(change, challenge, player, Attempt(room, started=True))
         under_way = _key(challenge.id, "under_way")
-        change.write("ZADD", under_way, now + challenge.longest_attempt_ms, player)
+        change.write("ZADD", under_way, "GT", now + challenge.longest_attempt_ms, player)
         change.write("PEXPIREAT", under_way, self._expiry(challenge))
         return await change.commit(before=challenge.closes_at)
 

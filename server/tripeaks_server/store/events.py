@@ -25,12 +25,15 @@ class BoardChanged(NamedTuple):
     step: int
     progress: str
     board: str
-    """Secret: for the player's own sockets alone."""
+    """Secret: for the player's own sockets alone. Empty while they wait out a head start."""
 
     @classmethod
     def of(cls, progress: Progress, board: AnyBoard) -> "BoardChanged":
         encoded = progress.model_dump_json(), board.model_dump_json()
         return cls(board.race, progress.player, step_of(progress), *encoded)
+
+    def withheld_if(self, is_waiting: bool) -> "BoardChanged":
+        return self._replace(board="") if is_waiting else self
 
 
 class RoomChanged(NamedTuple):

@@ -6,9 +6,10 @@ from pydantic import TypeAdapter
 
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.records import PastRace
+from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.records import Career, Finished
 from tripeaks_server.store import keys
-from tripeaks_server.store.lifetimes import Lifetimes
+from tripeaks_server.store.lifetimes import MARKER_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.transaction import Transaction
 
@@ -26,6 +27,11 @@ def _career(player: str) -> str:
 
 def _history(player: str) -> str:
     return keys.ledger(f"history:{player}")
+
+
+def _replays(player: str) -> str:
+    """Every replay that may hold the player's name. There can be more than the history keeps."""
+    return keys.ledger(f"replays:{player}")
 
 
 class LedgerStore:
@@ -46,7 +52,7 @@ class LedgerStore:
     async def claim(self, change: Transaction, race: str) -> bool:
         """Whether the race has yet to be counted. If so, this transaction counts it."""
         marker = keys.ledger(f"counted:{race}")
-        change.write("SET", marker, 1, "PX", self._lifetimes.replay_ms)
+        change.write("SET", marker, 1, "PX", MARKER_MS)
         return await change.read("GET", marker) is None
 
     async def career_to_change(self, change: Transaction, player: str) -> Career | None:
@@ -61,10 +67,21 @@ class LedgerStore:
         change.write("LPUSH", _history(player), past.model_dump_json())
         change.write("LTRIM", _history(player), 0, MOST_HISTORY - 1)
         change.write("PEXPIRE", _history(player), self._lifetimes.player_ms)
+        # A race that ends in an outage is settled late, and its replay lasts that much longer.
+        kept_ms = self._lifetimes.replay_ms + DAY_MS
+        change.write("ZADD", _replays(player), past.ended_at, past.race)
+        change.write("ZREMRANGEBYSCORE", _replays(player), 0, past.ended_at - kept_ms)
+        change.write("PEXPIRE", _replays(player), kept_ms)
+
+    async def replays_to_erase(self, change: Transaction, player: str) -> list[str]:
+        """The transaction fails if another race of the player's is counted first."""
+        await change.read("LINDEX", _history(player), 0)
+        return list(await self._router.command("ZRANGE", _replays(player), 0, -1))
 
     def erase(self, change: Transaction, player: str) -> None:
-        change.write("SET", _career(player), _DELETED, "PX", self._lifetimes.replay_ms)
+        change.write("SET", _career(player), _DELETED, "PX", MARKER_MS)
         change.write("DEL", _history(player))
+        change.write("DEL", _replays(player))
 
     async def career(self, player: str) -> Career:
         return _read_career(await self._router.command("GET", _career(player))) or Career()

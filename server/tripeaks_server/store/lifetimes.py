@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 OUTCOME_MS = 600_000
 LEASE_MS = 6_000
+MARKER_MS = 30 * 86_400_000
+"""Of "counted" and "deleted". They must outlast an outage, however little the operator keeps."""
 
 
 @dataclass(frozen=True, slots=True)

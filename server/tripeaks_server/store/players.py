@@ -36,11 +36,11 @@ class PlayerStore:
             _CREATE,
             [keys.by_id("player", player), keys.outcome(partition, scope)],
             *(self._lifetime_ms, f"{player} {nonce}", OUTCOME_MS if key else 0),
-            *("name", name, "bot", int(bot), token_field(_token(player, secret, nonce)), 0),
+            *("name", name, "bot", int(bot), token_field(token_of(player, secret, nonce)), 0),
         )
         player, nonce = first.split()
         return Credentials(
-            player=Player(id=player, name=name, bot=bot), token=_token(player, secret, nonce)
+            player=Player(id=player, name=name, bot=bot), token=token_of(player, secret, nonce)
         )
 
     async def rename(self, player: str, name: str) -> None:
@@ -68,24 +68,22 @@ class PlayerStore:
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
 
-    async def add_token(self, player: str, secret: str, nonce: str) -> str | None:
-        """The same arguments give the same token. None if the player is gone."""
-        token = _token(player, secret, nonce)
-        return None if await self._change_tokens("add", token) is None else token
+    async def add_token(self, token: str) -> None:
+        await self._change_tokens("add", token)
 
     async def revoke(self, token: str) -> int:
-        return await self._change_tokens("revoke", token) or 0
+        return await self._change_tokens("revoke", token)
 
     async def revoke_others(self, token: str) -> int:
-        return await self._change_tokens("revoke others", token) or 0
+        return await self._change_tokens("revoke others", token)
 
     async def delete(self, player: str) -> int:
         """Returns how many tokens went with the player."""
-        return await self._change_tokens("delete", player) or 0
+        return await self._change_tokens("delete", player)
 
-    async def _change_tokens(self, action: str, token: str) -> int | None:
+    async def _change_tokens(self, action: str, token: str) -> int:
         player = token.partition(".")[0]
-        revoked: int | None = await self._router.run(
+        revoked: int = await self._router.run(
             _CHANGE_TOKENS,
             [keys.by_id("player", player)],
             *(action, token_field(token), MOST_TOKENS),
@@ -99,7 +97,7 @@ def _player(player: str, name: str | None, bot: str | None) -> Player:
     return Player(id=player, name=name or DELETED_NAME, bot=bot == "1")
 
 
-def _token(player: str, secret: str, nonce: str) -> str:
+def token_of(player: str, secret: str, nonce: str) -> str:
     return f"{player}.{keys.digest('token', secret, nonce)[:40]}"
 
 

@@ -1,6 +1,5 @@
 """One-time codes that move a player to another device. Only a hash of a code is stored."""
 
-import secrets
 from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
@@ -21,7 +20,10 @@ class Handover:
     """The hash of the token that asked for it."""
     room: str | None
     nonce: str
+    expires_at: int
     claimed_by: str | None = None
+    delivered: bool = False
+    """Its token has been added, and must stay revoked if it has been since."""
 
 
 _HANDOVER = TypeAdapter(Handover)
@@ -32,15 +34,21 @@ def _key(code: str) -> str:
     return keys.in_partition(keys.partition_of_text(digest), f"transfer:{digest}")
 
 
+def _write(handover: Handover) -> str:
+    return _HANDOVER.dump_json(handover).decode()
+
+
 class TransferStore:
     def __init__(self, router: Router) -> None:
         self._router = router
 
-    async def create(self, player: str, offered_by: str, room: str | None) -> str:
-        code = "".join(secrets.choice(ROOM_CODE_ALPHABET) for _ in range(_CODE_LENGTH))
-        doc = _HANDOVER.dump_json(Handover(player, offered_by, room, secrets.token_hex())).decode()
-        await self._router.command("SET", _key(code), doc, "PX", TRANSFER_MS)
-        return code
+    async def create(self, handover: Handover, token: str, secret: str) -> tuple[str, Handover]:
+        """The same token and secret give the same code, and the handover that came first."""
+        number, base = int(keys.digest("code", token, secret), 16), len(ROOM_CODE_ALPHABET)
+        code = "".join(ROOM_CODE_ALPHABET[number // base**i % base] for i in range(_CODE_LENGTH))
+        options = ("NX", "GET", "PX", TRANSFER_MS)
+        first = await self._router.command("SET", _key(code), _write(handover), *options)
+        return code, _HANDOVER.validate_json(first) if first else handover
 
     async def claim(self, code: str, secret: str) -> Handover | None:
         """Works once, though the caller with the same `secret` may ask again."""
@@ -53,6 +61,10 @@ class TransferStore:
             handover = _HANDOVER.validate_json(stored)
             if handover.claimed_by is not None:
                 return handover if handover.claimed_by == claimant else None
-            claimed = _HANDOVER.dump_json(replace(handover, claimed_by=claimant)).decode()
+            claimed = _write(replace(handover, claimed_by=claimant))
             change.write("SET", _key(code), claimed, "KEEPTTL")
             await change.commit()
+
+    async def mark_delivered(self, code: str, handover: Handover) -> None:
+        delivered = _write(replace(handover, delivered=True))
+        await self._router.command("SET", _key(code), delivered, "XX", "KEEPTTL")

@@ -1,9 +1,9 @@
--- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked,
--- or false if there is no such player. A token's value is when it was made.
+-- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked.
+-- A token's value is when it was made.
 local player = KEYS[1]
 local action, token, most, channel, event = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 
-if redis.call('EXISTS', player) == 0 then return false end
+if redis.call('EXISTS', player) == 0 then return 0 end
 if action == 'add' then redis.call('HSETNX', player, token, now_ms()) end
 
 local others = {}

@@ -1,0 +1,75 @@
+from dataclasses import replace
+from functools import reduce
+
+import pytest
+
+from tests.support.decks import LADDER
+from tripeaks_protocol.settings import Settings
+from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.race import Race, Run, Step
+from tripeaks_server.domain.ranking import rank
+from tripeaks_server.domain.records import MOST_RIVALS, Career, Finished
+
+
+def cleared(cards, at_ms):
+    return Run(tuple(Step(at_ms, Play(slot=27 - taken)) for taken in range(cards)))
+
+
+def finished(run, rival=None, **settings):
+    runs = {"ann": run} | ({"bob": rival} if rival else {})
+    race = Race("race", "ROOM", Settings(**settings), Deal(tuple(LADDER), "salt"), 0, 0)
+    return Finished.of(replace(race, results=rank(race.dealt(), runs)), runs)
+
+
+def records_after(*races):
+    return reduce(lambda career, race: career.with_race(race, "ann"), races, Career()).records
+
+
+def test_the_best_time_is_the_quickest_win_at_a_human_pace():
+    runs = [cleared(28, 9000), cleared(28, 4200), cleared(28, 4199), cleared(5, 10)]
+    races = [finished(run) for run in runs]
+    assert [race.finishers["ann"].result.too_fast for race in races] == [False, False, True, False]
+    [record] = records_after(*races)
+    assert (record.best_time_ms.value, record.best_score.value) == (4200, 0)
+
+
+def test_a_win_is_a_cleared_board_alone_or_first_place_over_a_rival():
+    ahead, behind = cleared(5, 5000), cleared(4, 5000)
+    wins = [finished(cleared(28, 9000)), finished(ahead, behind)]
+    others = [finished(ahead), finished(ahead, ahead), finished(behind, ahead)]
+    [record] = records_after(*wins, *others, wins[0])
+    assert (record.races, record.wins, record.win_streak, record.best_win_streak) == (6, 3, 1, 2)
+
+
+def test_each_variant_has_its_record_and_streak_scores_have_their_own_best():
+    run = cleared(5, 5000)
+    variant = finished(run, options=TriPeaksOptions(alternate_colors=True))
+    colours, plain = records_after(finished(run), finished(run, scoring="streak"), variant)
+    assert (colours.races, colours.best_streak_score) == (1, None)
+    assert (plain.races, plain.best_score.value) == (2, -23)
+    assert plain.best_streak_score.value != plain.best_score.value
+
+
+@pytest.mark.parametrize(
+    ("days", "today", "streak"),
+    [
+        ([1, 2, 3], 3, 3),
+        ([1, 2, 3], 4, 3),
+        ([1, 2, 3], 5, 0),
+        ([1, 2, 4], 4, 1),
+        ([1, 2, 2], 2, 2),
+        ([1, 2, 4, 3], 4, 4),
+        ([1, 4, 3], 4, 2),
+    ],
+)
+def test_a_streak_of_days_ends_with_a_missed_day_but_not_with_a_late_finish(days, today, streak):
+    career = reduce(lambda career, day: career.with_daily("tri_peaks", day), days, Career())
+    assert career.streak_days("tri_peaks", today) == streak
+
+
+def test_only_the_rivals_met_latest_are_kept():
+    career = Career()
+    for rival in range(MOST_RIVALS + 1):
+        career = career.with_meetings(0, {str(rival): 1})
+    assert list(career.rivals) == [str(rival) for rival in range(MOST_RIVALS, 0, -1)]
