@@ -1,0 +1,1 @@
+"""The terminal client, `tripeaks play`. Only `app` imports Textual."""

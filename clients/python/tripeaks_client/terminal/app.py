@@ -1,0 +1,133 @@
+"""The Textual app: four panes, and every key and click taken in the order it came."""
+
+from collections.abc import Callable
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.widget import Widget
+
+from tripeaks_client import Event, TripeaksError
+from tripeaks_client.terminal import bars, lobby, race
+from tripeaks_client.terminal.controls import Controls
+from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.door import Visit
+from tripeaks_client.terminal.look import Space
+from tripeaks_client.terminal.trouble import Trouble, in_the_room
+
+SMALLEST = Space(80, 24)
+_TICK_S = 0.1
+_QUIT_KEYS = ("ctrl+c", "ctrl+q")
+
+
+class Pane(Widget):
+    """Draws the present state when Textual asks, so a burst of news costs one frame."""
+
+    def __init__(self, name: str, draw: Callable[[Space], RenderableType]) -> None:
+        super().__init__(id=name)
+        self._draw = draw
+
+    def render(self) -> RenderableType:
+        return Group(self._draw(Space(*self.size)))
+
+
+class PlayApp(App[Trouble]):
+    """It ends with the trouble that put the player out of the room, if any did."""
+
+    TITLE = "Tri Peaks Challenge"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    CSS = """
+    Screen { background: #0f2a20; color: #e9f1ec; align: center middle; overflow: hidden; }
+    Pane { height: 1; max-width: 100; }
+    #page { height: 1fr; max-height: 40; }
+    #keys { height: 2; }
+    #title, #keys { background: #091a14; }
+    """
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.desk = Desk(visit, self._redraw)
+        self._controls = Controls(self.desk, self.copy_to_clipboard)
+        self._by_the_clock: object = None
+        self._panes = [
+            Pane("title", lambda space: bars.title(self.desk)),
+            Pane("page", self._page),
+            Pane("notice", lambda space: bars.notice(self.desk, space.width)),
+            Pane("keys", lambda space: bars.keys(self._controls.on_offer(), space.width)),
+        ]
+
+    def compose(self) -> ComposeResult:
+        yield from self._panes
+
+    def on_mount(self) -> None:
+        self.desk.visit.listener = self._hear
+        self.desk.catch_up()
+        self.run_worker(self.desk.work())
+        self.run_worker(self._exit_when_the_connection_ends())
+        self.set_interval(_TICK_S, self._tick)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Bindings and focus act some messages later, by when a quick key has gone astray.
+        match event:
+            case events.Key():
+                self._press(event.key.lower(), event.character if event.is_printable else None)
+            case events.MouseDown(button=1):
+                self._click(event)
+            case events.MouseScrollUp():
+                self.desk.press_on_board("wheel_up")
+            case events.MouseScrollDown():
+                self.desk.press_on_board("wheel_down")
+            case events.Paste():
+                if self.desk.is_typing:
+                    self.desk.type(event.text)
+            case _:
+                await super().on_event(event)
+                return
+        self._redraw()
+
+    def _press(self, key: str, character: str | None = None) -> None:
+        if key in _QUIT_KEYS:
+            self.exit()
+        else:
+            self._controls.press(key.removeprefix("shift+"), character)
+
+    def _click(self, event: events.MouseDown) -> None:
+        match self.screen.get_style_at(event.screen_x, event.screen_y).meta:
+            case {"key": key}:
+                self._press(key)
+            case {"spot": (across, down)}:
+                self.desk.question = None
+                self.desk.clear_notices()
+                self.desk.click_on_board((across, down))
+
+    def _hear(self, event: Event) -> None:
+        self.desk.catch_up()
+        self._redraw()
+
+    async def _exit_when_the_connection_ends(self) -> None:
+        try:
+            await self.desk.seat.wait_until(lambda: False)
+        except TripeaksError as error:
+            self.exit(None if self.desk.has_left else in_the_room(error, self.desk.visit.link))
+
+    def _tick(self) -> None:
+        desk = self.desk
+        shown = (bars.status(desk), race.seconds_to_go(desk.seat))
+        if shown != self._by_the_clock:
+            self._by_the_clock = shown
+            self._redraw()
+
+    def _redraw(self) -> None:
+        for pane in self._panes:
+            pane.refresh()
+
+    def _page(self, space: Space) -> RenderableType:
+        if self.size.width < SMALLEST.width or self.size.height < SMALLEST.height:
+            needed, size = ("{}x{}".format(*each) for each in (SMALLEST, self.size))
+            return Text(f"This window is {size}. Make it {needed} or larger to see the game.")
+        current = self.desk.seat.room.race
+        if current and self.desk.is_race_on:
+            return race.draw(self.desk, current, self.console, space)
+        return lobby.draw(self.desk, self.console, space)

@@ -1,0 +1,81 @@
+"""The parts that every page is drawn from. Colour only repeats what shapes and words say."""
+
+from typing import NamedTuple
+
+from rich import box
+from rich.console import RenderableType
+from rich.panel import Panel
+from rich.style import Style
+from rich.table import Column, Table
+from rich.text import Text
+
+from tripeaks_client.terminal.words import printable
+from tripeaks_protocol.rooms import Racer
+
+GOLD = "#f4c95d"
+GOOD = "#7fdc9a"
+BAD = "#ff9d8f"
+QUIET = "#94b3a6"
+FRAME = "#46705f"
+CARD_BACK = "#8fb4ee on #27477d"
+_PAPER = "#f7f3e8"
+# Red suits are hollow, so that they show without colour.
+_SUITS = {"C": "♣", "S": "♠", "D": "♢", "H": "♡"}
+
+
+class Space(NamedTuple):
+    """The cells that there are to draw in."""
+
+    width: int
+    height: int
+
+
+def on_click(**what: object) -> Style:
+    """Makes text clickable: as a `key`, or as a `spot` on the board."""
+    return Style(meta=what)
+
+
+def plain(text: str, style: str = "") -> Text:
+    """One line of somebody else's text, never read as markup."""
+    return Text(printable(text), style, no_wrap=True, overflow="ellipsis")
+
+
+def card_name(card: str) -> str:
+    return card[0].replace("T", "10") + _SUITS[card[1]]
+
+
+def card_style(card: str, paper: str = _PAPER) -> str:
+    return f"bold {'#b81d2c' if card[1] in 'DH' else '#15181c'} on {paper}"
+
+
+def panel(title: str, inside: RenderableType, height: int | None = None) -> Panel:
+    heading = plain(title, f"bold {GOLD}")
+    return Panel(
+        inside, box.ROUNDED, title=heading, title_align="left", border_style=FRAME, height=height
+    )
+
+
+def grid(*widths: int | None, gap: int = 1) -> Table:
+    """Columns of these widths. Those with None share what is left."""
+    columns = (Column(width=width, ratio=None if width else 1) for width in widths)
+    return Table.grid(*columns, padding=(0, gap, 0, 0), expand=True)
+
+
+def rows_that_fit(players: list[str], you: str | None, most: int) -> list[int]:
+    """The indexes of the first players, with yours in place of the last if you are further down."""
+    shown = list(range(min(len(players), most)))
+    if you in players[most:] and shown:
+        shown[-1] = players.index(you)
+    return shown
+
+
+def named(name: str, tags: str) -> RenderableType:
+    """Where space is short, it is the name that gives way."""
+    line = Table.grid(Column(), Column(no_wrap=True))
+    line.add_row(plain(name), Text(f" ({tags})" if tags else "", QUIET))
+    return line
+
+
+def racer_name(racer: Racer, you: str | None) -> RenderableType:
+    tag = "you" if racer.id == you else "ghost" if racer.ghost else "bot" if racer.bot else ""
+    return named(racer.name, tag)

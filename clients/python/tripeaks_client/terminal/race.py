@@ -1,0 +1,102 @@
+"""The pages of a race: the countdown, your board, and the view from the stands."""
+
+import math
+
+from rich.align import Align
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
+
+from tripeaks_client import AsyncConnection
+from tripeaks_client.terminal import lobby, look, words
+from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.look import Space, plain
+from tripeaks_protocol.rooms import Progress, Race
+from tripeaks_protocol.settings import Settings
+
+_CHAT_HEIGHT = 7
+_NARROW = 44
+_FIGURES = [
+    "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█",
+    "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█",
+    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀",
+]
+
+
+def draw(desk: Desk, race: Race, console: Console, space: Space) -> RenderableType:
+    seat = desk.seat
+    if board := seat.board:
+        beside = _standings(seat, race, desk.view.standings_space(board, space))
+        return desk.view.draw(board, beside, space)
+    if seconds := seconds_to_go(seat):
+        return _countdown(race, seconds, space)
+    above = _standings(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
+    return Group(above, lobby.chat(seat, console, Space(space.width, _CHAT_HEIGHT)))
+
+
+def seconds_to_go(seat: AsyncConnection) -> int | None:
+    """Until your own start, which others' head starts put off. None once there is no wait."""
+    race = seat.room.race
+    if race is None or race.results is not None or seat.board:
+        return None
+    own = next((racer for racer in race.racers if racer.id == seat.you), None)
+    if own is None and seat.room.phase != "countdown":
+        return None
+    behind_s = max(racer.head_start_s for racer in race.racers) - own.head_start_s if own else 0
+    return max(1, math.ceil((race.starts_at - seat.now()) / 1000) + behind_s)
+
+
+def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
+    digits = [int(digit) * 4 for digit in str(seconds)]
+    number = [" ".join(row[at : at + 3] for at in digits) for row in _FIGURES]
+    lines = [
+        Text(f"Starting in {seconds}", "bold"),
+        Text(" "),
+        plain(" · ".join(racer.name for racer in race.racers)),
+        Text(" "),
+        Text(words.HOW_TO_PLAY[race.settings.game], look.QUIET),
+    ]
+    for line in lines:
+        line.justify = "center"
+    page = Group(Align.center(Text("\n".join(number), look.GOLD)), *lines)
+    return Align.center(page, vertical="middle", width=60, height=space.height)
+
+
+def _standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType:
+    settings, known = race.settings, seat.progress
+    progress = {racer.id: known.get(racer.id) for racer in race.racers}
+    racers = sorted(race.racers, key=lambda racer: _behind(progress[racer.id]))
+    away = {player.id for player in seat.room.players if not player.connected}
+    is_narrow = space.width < _NARROW
+    bar_width = space.width - 14 if is_narrow else space.width // 2 - 14
+    most = (space.height - 2) // (2 if is_narrow else 1)
+    rows: list[RenderableType] = []
+    for index in look.rows_that_fit([racer.id for racer in racers], seat.you, most):
+        racer = racers[index]
+        name, counts = look.racer_name(racer, seat.you), progress[racer.id]
+        bar = _bar(counts, settings, bar_width, is_away=racer.id in away)
+        figure = Text(words.figure(counts, settings) if counts else "", justify="right")
+        row = look.grid(None, 9) if is_narrow else look.grid(None, bar_width, 9)
+        row.add_row(*([] if is_narrow else [name]), bar, figure)
+        rows += [name, row] if is_narrow else [row]
+    return look.panel("Standings", Group(*rows), space.height)
+
+
+def _behind(counts: Progress | None) -> float:
+    return -counts.score if counts else math.inf
+
+
+def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bool) -> Text:
+    if counts and counts.status != "playing":
+        return plain(
+            words.STATUSES[counts.status], look.GOLD if counts.status == "won" else look.BAD
+        )
+    if is_away:
+        return plain("Away", look.BAD)
+    done = round(width * _share_done(counts, settings)) if counts else 0
+    return Text.assemble(("█" * done, look.GOOD), ("·" * (width - done), look.FRAME))
+
+
+def _share_done(counts: Progress, settings: Settings) -> float:
+    if settings.game == "triple_scorpion":
+        return 1 + counts.score / words.ALL_LINKS
+    return 1 - counts.cards_left / (39 if dict(settings.options)["extra_row"] else 28)

@@ -1,0 +1,227 @@
+"""Triple Scorpion in the terminal. A spot is a pile, and a card's index in it."""
+
+from rich.console import RenderableType
+from rich.style import Style
+from rich.text import Text
+
+from tripeaks_client.terminal import look
+from tripeaks_client.terminal.game import RANK_KEYS, RANKS, GameView, Illegal, Spot, rank_of
+from tripeaks_client.terminal.look import Space, card_name
+from tripeaks_protocol.base import FACE_DOWN
+from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionBoard
+
+_PILE_WIDTH = 4
+_SCROLLS = {"pageup": -8, "pagedown": 8, "wheel_up": -2, "wheel_down": 2}
+# A pile that runs off the bottom keeps two rows, to count what is cut and to show its end.
+_FOOT = 2
+
+
+class TripleScorpionView(GameView[TripleScorpionBoard]):
+    keys = (("", "←↑↓→", "Go"), ("", "A 2-9 0 J Q K", "Find a rank"), ("enter", "Enter", "Move"))
+
+    def __init__(self) -> None:
+        self._cursor: Spot | None = None
+        self._target: int | None = None
+        """While a card with several places to go is held, the pile that Enter would choose."""
+        self._scroll = 0
+        self._follows_cursor = True
+
+    def press(self, board: TripleScorpionBoard, key: str) -> Shift | None:
+        cursor, places = self._cursor_on(board), self._places(board)
+        self._follows_cursor = key not in _SCROLLS
+        if key in _SCROLLS:
+            self._scroll += _SCROLLS[key]
+        elif self._target in places and key in ("left", "right"):
+            step = -1 if key == "left" else 1
+            self._target = places[(places.index(self._target) + step) % len(places)]
+        elif key == "enter" and cursor and self._target in places:
+            return self._shift(cursor, self._target)
+        elif key == "enter" and cursor:
+            return self._lift(board, cursor)
+        else:
+            self._target = None
+            if key in RANK_KEYS:
+                self._cursor = _next_of_rank(board, RANK_KEYS[key], cursor)
+            elif key in ("left", "right", "up", "down", "enter"):
+                self._cursor = _beside(board, cursor, key)
+        return None
+
+    def click(self, board: TripleScorpionBoard, spot: Spot) -> Shift | None:
+        (pile, index), held = spot, self._cursor_on(board)
+        if held and pile in self._places(board):
+            return self._shift(held, pile)
+        is_put_down = self._target is not None and spot == held
+        self._target = None
+        if is_put_down or not 0 <= index < len(board.piles[pile]):
+            return None
+        if board.piles[pile][index] == FACE_DOWN:
+            raise Illegal("That card is still covered.")
+        self._follows_cursor = False
+        return self._lift(board, spot)
+
+    def advice(self, board: TripleScorpionBoard) -> str:
+        if (cursor := self._cursor_on(board)) and (places := self._places(board)):
+            piles = " or ".join(str(pile + 1) for pile in places)
+            name = card_name(_card_at(board, cursor))
+            return f"{name} can go to pile {piles}: click one, or ←→ and Enter. Esc puts it down."
+        if board.dead_end:
+            return "Dead end: no line of moves turns a card or finishes a run. X resigns."
+        return "" if board.n else "Move a card onto the next higher card of its suit."
+
+    def standings_space(self, board: TripleScorpionBoard, space: Space) -> Space:
+        return Space(space.width - _width(board), space.height)
+
+    def draw(
+        self, board: TripleScorpionBoard, standings: RenderableType, space: Space
+    ) -> RenderableType:
+        height, cursor, places = space.height - 1, self._cursor_on(board), self._places(board)
+        self._settle_scroll(board, cursor, height)
+        columns = [
+            [self._heading(pile, places), *self._column(board, pile, cursor, height)]
+            for pile in range(len(board.piles))
+        ]
+        page = look.grid(_width(board), None, gap=0)
+        page.add_row(
+            Text("\n").join(Text.assemble(" ", *row) for row in zip(*columns, strict=True)),
+            standings,
+        )
+        return page
+
+    def _lift(self, board: TripleScorpionBoard, spot: Spot) -> Shift | None:
+        self._cursor = spot
+        places = _places_for(board, spot)
+        if not places:
+            raise Illegal(_why_not(_card_at(board, spot), spot))
+        # One empty pile is as good as another.
+        if len(places) == 1 or not any(board.piles[pile] for pile in places):
+            return self._shift(spot, places[0])
+        self._target = places[0]
+        return None
+
+    def _shift(self, spot: Spot, to: int) -> Shift:
+        self._target = None
+        return Shift(pile=spot[0], index=spot[1], to=to)
+
+    def _places(self, board: TripleScorpionBoard) -> list[int]:
+        """Where the held card can go. An undo or another window may have ended the hold."""
+        places = _places_for(board, self._cursor) if self._cursor else []
+        return places if self._target in places else []
+
+    def _cursor_on(self, board: TripleScorpionBoard) -> Spot | None:
+        """The cursor's card or, once that has gone, the nearest."""
+        return self._cursor and _nearest(_face_up(board), *self._cursor)
+
+    def _settle_scroll(self, board: TripleScorpionBoard, cursor: Spot | None, height: int) -> None:
+        if cursor and self._follows_cursor:
+            row = _row_of(board, cursor)
+            self._scroll = max(min(self._scroll, row - 1), row + _FOOT + 1 - height)
+        longest = max(len(_indexes(pile)) for pile in board.piles)
+        self._scroll = max(0, min(self._scroll, longest - height))
+
+    def _heading(self, pile: int, places: list[int]) -> Text:
+        mark = "▼" if pile == self._target and places else "▽" if pile in places else ""
+        style = Style.parse(f"bold {look.GOLD}" if mark else look.QUIET)
+        return Text.assemble((f"{mark}{pile + 1} ".rjust(_PILE_WIDTH), style + _spot(pile, -1)))
+
+    def _column(
+        self, board: TripleScorpionBoard, pile: int, cursor: Spot | None, height: int
+    ) -> list[Text]:
+        cells = [_cell(board, (pile, index), cursor) for index in _indexes(board.piles[pile])]
+        if not cells:
+            cells = [Text.assemble(("[ ] ", Style.parse(look.QUIET) + _spot(pile, -1)))]
+        # A pile scrolls only as far as it must, so that its end never leaves the screen.
+        above = max(0, min(self._scroll, len(cells) - height))
+        cells = cells[above:]
+        if above:
+            cells[0] = _more(f"↑{above + 1}", "pageup")
+        if (below := len(cells) - height) > 0:
+            cells[height - _FOOT :] = [_more(f"↓{below + 1}", "pagedown"), cells[-1]]
+        blank = Text.assemble((" " * _PILE_WIDTH, _spot(pile, -1)))
+        return cells + [blank] * (height - len(cells))
+
+
+def _width(board: TripleScorpionBoard) -> int:
+    return len(board.piles) * _PILE_WIDTH + 1
+
+
+def _spot(pile: int, index: int) -> Style:
+    return look.on_click(spot=(pile, index))
+
+
+def _more(text: str, key: str) -> Text:
+    return Text.assemble((f"{text:>3} ", Style.parse(look.GOLD) + look.on_click(key=key)))
+
+
+def _cell(board: TripleScorpionBoard, spot: Spot, cursor: Spot | None) -> Text:
+    card = _card_at(board, spot)
+    if card == FACE_DOWN:
+        face, style = f"░{board.piles[spot[0]].count(FACE_DOWN)}░", look.CARD_BACK
+    else:
+        face = card_name(card).rjust(3)
+        style = look.card_style(card, look.GOLD) if spot == cursor else look.card_style(card)
+    mark = "◀" if spot == cursor else _kinship(card, _card_at(board, cursor)) if cursor else " "
+    click = _spot(*spot)
+    return Text.assemble((face, Style.parse(style) + click), (mark, Style.parse(look.GOLD) + click))
+
+
+def _kinship(card: str, chosen: str) -> str:
+    """Marks the chosen card's neighbours in suit."""
+    step = rank_of(card) - rank_of(chosen) if card[1] == chosen[1] else 0
+    return {1: "+", -1: "-"}.get(step, " ")
+
+
+def _card_at(board: TripleScorpionBoard, spot: Spot) -> str:
+    return board.piles[spot[0]][spot[1]]
+
+
+def _indexes(pile: list[str]) -> range:
+    """The cards that get a row: the face-down ones share one."""
+    return range(max(0, pile.count(FACE_DOWN) - 1), len(pile))
+
+
+def _row_of(board: TripleScorpionBoard, spot: Spot) -> int:
+    return spot[1] - _indexes(board.piles[spot[0]]).start
+
+
+def _face_up(board: TripleScorpionBoard) -> list[Spot]:
+    return [
+        (pile, index)
+        for pile, cards in enumerate(board.piles)
+        for index in range(cards.count(FACE_DOWN), len(cards))
+    ]
+
+
+def _nearest(spots: list[Spot], pile: int, index: int) -> Spot | None:
+    return min(spots, key=lambda spot: (abs(spot[0] - pile), abs(spot[1] - index)), default=None)
+
+
+def _beside(board: TripleScorpionBoard, cursor: Spot | None, key: str) -> Spot | None:
+    spots = _face_up(board)
+    if cursor is None:
+        return spots[0]
+    pile, index = cursor
+    if key in ("up", "down"):
+        return _nearest(spots, pile, index + (-1 if key == "up" else 1))
+    piles = [number for number, cards in enumerate(board.piles) if cards]
+    pile = piles[(piles.index(pile) + (-1 if key == "left" else 1)) % len(piles)]
+    return _nearest(spots, pile, _row_of(board, cursor) + _indexes(board.piles[pile]).start)
+
+
+def _next_of_rank(board: TripleScorpionBoard, rank: str, cursor: Spot | None) -> Spot:
+    spots = [spot for spot in _face_up(board) if _card_at(board, spot)[0] == rank]
+    if not spots:
+        raise Illegal.no_such(rank)
+    spots.sort(key=lambda spot: not _places_for(board, spot))
+    return spots[(spots.index(cursor) + 1) % len(spots) if cursor in spots else 0]
+
+
+def _places_for(board: TripleScorpionBoard, spot: Spot) -> list[int]:
+    shifts = (move for move in board.legal if isinstance(move, Shift))
+    return sorted(move.to for move in shifts if (move.pile, move.index) == spot)
+
+
+def _why_not(card: str, spot: Spot) -> str:
+    if card[0] != "K":
+        wanted = card_name(RANKS[rank_of(card) + 1] + card[1])
+        return f"{card_name(card)} can't move: no other pile ends in {wanted}."
+    return "A King moves only to an empty pile." if spot[1] else "That King already starts a pile."

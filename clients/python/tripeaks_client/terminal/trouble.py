@@ -1,0 +1,46 @@
+"""Why a player can't go on, and what they can do about it."""
+
+from tripeaks_client import BadResponse, BadUrl, Closed, Refused, Unreachable
+from tripeaks_client.terminal.words import sentence
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+
+_NEW_ROOM = "run `tripeaks play` with no code for a room of your own."
+_CHECK_ADDRESS = "Check the invite link or --url."
+_AFTER_REFUSAL: dict[str, str] = {
+    ErrorCode.NOT_FOUND: _CHECK_ADDRESS,
+    ErrorCode.ROOM_NOT_FOUND: f"Check the code, paste the whole invite link, or {_NEW_ROOM}",
+    ErrorCode.ROOM_FULL: "The room is full. Ask the host for a seat, or add --watch to look on.",
+    ErrorCode.ROOM_LOCKED: "Ask the host to unlock it, or add --watch to look on.",
+    ErrorCode.REMOVED: f"Add --watch to look on, or {_NEW_ROOM}",
+}
+_CLOSED_BECAUSE: dict[int | None, str] = {
+    CloseCode.REMOVED: "the host has removed you from the room",
+    CloseCode.ROOM_NOT_FOUND: "the room has closed",
+    CloseCode.LEFT: "you left the room in another window",
+}
+
+
+class Trouble(Exception):
+    """Its text is for the player: the cause, and then the advice."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(f"{sentence(cause)}\n{advice}")
+
+
+def at_the_door(error: Exception) -> Trouble:
+    match error:
+        case Unreachable():
+            return Trouble(str(error), f"{_CHECK_ADDRESS} To start a server, run `tripeaks serve`.")
+        case BadUrl() | BadResponse():
+            return Trouble(str(error), _CHECK_ADDRESS)
+        case Refused():
+            return Trouble(error.message, _AFTER_REFUSAL.get(error.code, "Try again in a moment."))
+    return Trouble(str(error), "Try again in a moment.")
+
+
+def in_the_room(error: Exception, link: str) -> Trouble:
+    if isinstance(error, Refused):
+        return at_the_door(error)
+    if isinstance(error, Closed) and error.close_code in _CLOSED_BECAUSE:
+        return Trouble(_CLOSED_BECAUSE[error.close_code], f"To play on, {_NEW_ROOM}")
+    return Trouble(str(error), f"To go back, run: tripeaks play {link}")

@@ -1,0 +1,93 @@
+"""Getting in, being remembered, and being told why not."""
+
+import stat
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from tests.support.servers import free_port
+from tripeaks_client.terminal.door import Wish, enter
+from tripeaks_client.terminal.players import KnownPlayer, Players
+from tripeaks_client.terminal.trouble import Trouble
+from tripeaks_server.cli import main
+
+
+@pytest.fixture
+def seat(server, tmp_path):
+    """Goes in and out again, and gives the seat that was taken."""
+
+    async def seat(**wish):
+        wish = Wish(**{"url": server.url} | wish)
+        async with enter(wish, Players(tmp_path / "config"), lambda: "Tess") as visit:
+            return next(each for each in visit.seat.room.players if each.id == visit.seat.you)
+
+    return seat
+
+
+async def test_codes_and_links_are_read_as_people_type_them(seat, table, server):
+    [host] = await table.room(1)
+    code, nowhere = host.code.lower(), f"127.0.0.1:{free_port()}"
+    first = await seat(room=f" {code[:3]} - {code[3:]}")
+    for link in f"Join me: <{server.url}/r/{code}>.", f"127.0.0.1:{server.port}/r/{code}/?via=chat":
+        assert (await seat(room=link, url=nowhere)).id == first.id
+
+
+async def test_each_name_is_a_player_who_is_remembered_in_private(seat, tmp_path):
+    ann, bob = await seat(name="Ann"), await seat(name="Bob")
+    assert ann.id != bob.id == (await seat()).id
+    assert (await seat(name="ann")).id == ann.id == (await seat()).id
+    [file] = (tmp_path / "config").iterdir()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
+
+
+async def test_a_player_whom_the_server_has_forgotten_signs_up_again(seat, server, tmp_path):
+    players = Players(tmp_path / "config")
+    players.keep(KnownPlayer(server=server.url, name="Ann", token="stale"))
+    players.keep(KnownPlayer(server="http://127.0.0.1:1", name="Bob", token="for another server"))
+    assert (await seat()).name == "Ann"
+    assert players.find(server.url, None).token != "stale"
+
+
+async def test_a_damaged_file_is_named_and_left_alone(seat, tmp_path):
+    file = tmp_path / "config/players.json"
+    file.parent.mkdir()
+    file.write_text("[{")
+    with pytest.raises(Trouble, match=r"players\.json is damaged.\nMend or delete it"):
+        await seat()
+    assert file.read_text() == "[{"
+
+
+async def test_every_closed_door_names_the_cause_and_what_to_do(seat, table):
+    [host] = await table.room(1, max_players=1)
+    for wish, words in [
+        ({"url": f"127.0.0.1:{free_port()}"}, "Can't reach http://127.*tripeaks serve"),
+        ({"url": "ftp://"}, "not a server's address.*--url"),
+        ({"url": f"{host.person.gateway.url}/x"}, "nothing at.*--url"),
+        ({"room": "222 222"}, "222222.*Check the code"),
+        ({"room": host.code}, "The room is full.*--watch"),
+    ]:
+        with pytest.raises(Trouble, match=f"(?s){words}"):
+            await seat(**wish)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "Playing needs a terminal"),
+        (["--name", "x" * 25], "the name has 25 characters"),
+        (["--watch"], "--watch needs the code"),
+        (["CDF", "GHJ", "--game", "tri_peaks"], "--game is for a new room"),
+    ],
+)
+def test_the_command_says_what_is_wrong(arguments, words, server, tmp_path):
+    options = ["--url", server.url, "--config-dir", str(tmp_path)]
+    result = CliRunner().invoke(main, ["play", *options, *arguments])
+    assert result.exit_code
+    assert words in result.stderr
+
+
+def test_neither_the_sdk_nor_the_help_imports_textual():
+    check = "import sys, tripeaks_server.cli.play; sys.exit('textual' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], timeout=100).returncode == 0

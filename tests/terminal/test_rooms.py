@@ -1,0 +1,70 @@
+"""From the lobby to the rematch."""
+
+from tests.support.decks import LADDER_DEAL, LADDER_WIN
+from tests.support.table import start
+from tests.support.terminal import CLIMB_KEYS
+from tripeaks_client.terminal.look import plain, rows_that_fit
+
+
+async def test_a_host_sets_up_a_room_and_calls_off_its_countdown(play, server):
+    async with play() as tess:
+        await tess.sees(f"{server.url}/r/{tess.seat.room.code}", "Tess (you, host)", "No undo.")
+        tess.type("b", "3", "o")
+        await tess.sees("Expert Bot (bot)", "An undo costs 5 seconds.")
+        await tess.click("Remove bot")
+        await tess.sees("Players: 1 of 8")
+        await tess.seat.configure(countdown_s=60, deal={"kind": "random"})
+        tess.type("g", "s")
+        await tess.sees("Triple Scorpion", "Starting in", "Move any face-up card")
+        tess.type("e", "y")
+        await tess.sees("Invite your friends")
+
+
+async def test_a_guest_chats_races_and_gets_a_rematch(play, table):
+    [host] = await table.room(1, deal=LADDER_DEAL)
+    async with play(room=host.code, name="[b]Bo[/] :cat:") as bo:
+        bo.type("c", *"[/x] Rsl!", "backspace", "enter", "r")
+        await bo.sees("[b]Bo[/] :cat:: [/x] Rsl ", "✓ Ready", "1 of 2 ready")
+        await start(host)
+        await bo.sees("23 to draw")
+        await host.move(*LADDER_WIN[:5])
+        await bo.sees("23 left")
+        await host.resign()
+        # Keys that run on past the end of the race must do nothing in the room.
+        bo.type(*CLIMB_KEYS)
+        await bo.sees("You win!", "Cleared", "Resigned")
+        bo.type(*CLIMB_KEYS, "d", "u", "x", "enter", "r")
+        await host.do("ready")
+        await bo.sees("23 to draw", "28 left")
+        assert bo.seat.board.n == 0
+
+
+async def test_a_latecomer_and_a_spectator_watch_the_race(play, table):
+    host, _ = await table.race(2, deal=LADDER_DEAL)
+    await host.move(*LADDER_WIN[:3])
+    async with play(room=host.code, watch=True) as spectator:
+        await spectator.sees("You are watching.", "Player A", "25 left")
+        assert len(spectator.seat.room.players) == 2
+    async with play(room=host.code) as late:
+        await late.sees("You are watching this one.", "25 left")
+        late.type("l", "y")
+        await late.until(lambda: late.app.return_code == 0)
+    assert late.app.return_value is None
+    await host.until(lambda host: len(host.room["players"]) == 2)
+
+
+async def test_a_player_who_is_removed_is_told_so(play, table):
+    [host] = await table.room(1)
+    async with play(room=host.code) as tess:
+        await host.do("remove_player", player=tess.seat.you)
+        await tess.until(lambda: tess.app.return_value)
+    assert "The host has removed you" in str(tess.app.return_value)
+
+
+def test_escapes_never_reach_the_terminal():
+    assert plain("a\x1b[2J\x9bb\n").plain == "a [2J b "
+
+
+def test_a_crowd_never_hides_your_own_row():
+    assert rows_that_fit(list("abcde"), "e", 3) == [0, 1, 4]
+    assert rows_that_fit(list("abcde"), "b", 3) == [0, 1, 2]
