@@ -1,0 +1,79 @@
+"""`tripeaks check-client`: put a client in any language through the protocol's hard parts."""
+
+import signal
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from types import FrameType
+
+import click
+
+from tripeaks_client import TripeaksError
+from tripeaks_server.cli.conformance.checks import CHECKS, Race
+from tripeaks_server.cli.conformance.gateway import Gateway
+from tripeaks_server.cli.conformance.verdicts import run_check
+from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError
+
+
+@click.command("check-client", context_settings={"allow_interspersed_args": False})
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(list(CHECKS), case_sensitive=False),
+    metavar="NAME",
+    help=f"Run this check, and not all. It may be repeated. The checks: {', '.join(CHECKS)}.",
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 240),
+    default=20,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the client may take over each check.",
+)
+@click.argument("client", metavar="-- COMMAND...", nargs=-1, required=True)
+def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> None:
+    """Check that a client copes with what networks and servers do.
+
+    COMMAND is run once for each check, on a private server, with an invite link as its last
+    argument, and with TRIPEAKS_URL and TRIPEAKS_ROOM set. It must sign up, join, say ready, play
+    until its board is done, and exit with 0 at the results.
+
+    The exit status is 0 only if every check passed.
+    """
+    names = [name for name in CHECKS if name in only or not only]
+    passed = 0
+    try:
+        with _private_gateway() as gateway:
+            for name in names:
+                verdict = run_check(name, gateway, client, timeout)
+                click.echo(str(verdict))
+                if not verdict.fault:
+                    passed += 1
+                elif name == Race.name and len(names) > 1:
+                    click.echo("The other checks build on this one, so they were not run.")
+                    break
+    except (EmbeddedRedisError, TripeaksError) as error:
+        raise click.ClickException(f"the private server failed: {error}") from None
+    click.echo(f"\n{passed} of {len(names)} passed.")
+    if passed < len(names):
+        raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _private_gateway() -> Iterator[Gateway]:
+    """Its Redis is kept apart, so as to outlive a restart."""
+    _on_stop_signals(signal.default_int_handler)
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tripeaks-"))
+        redis = stack.enter_context(EmbeddedRedis(folder, say=partial(click.echo, err=True)))
+        # A second Ctrl-C must not cut the tidying short.
+        stack.callback(_on_stop_signals, lambda *_: None)
+        yield stack.enter_context(Gateway(redis.url))
+
+
+def _on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> None:
+    for stop in signal.Signals:
+        if stop.name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            signal.signal(stop, handler)

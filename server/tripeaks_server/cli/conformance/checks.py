@@ -1,0 +1,256 @@
+"""The checks. Each does one thing to a race, and judges what the client makes of it."""
+
+import time
+from typing import ClassVar
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.cli.conformance.proxy import Cut, Frame
+from tripeaks_server.cli.conformance.trial import Trial
+from tripeaks_server.cli.conformance.witness import Fault, Witness
+
+# Trouble strikes at this move. No way of playing the deal ends sooner than the latest.
+_EARLY_MOVE = 3
+_LATEST_MOVE = 20
+_RATE_LIMIT_S = 0.5
+# More tries than this in a second count as no pause at all.
+_MOST_TRIES_A_SECOND = 25
+_NOVELTY = {"added_later": {"list": [1, None, "two"]}}
+
+
+class Check(Witness):
+    """It serves one trial."""
+
+    name: ClassVar[str]
+    proves: ClassVar[str]
+    mend: ClassVar[str]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._struck = False
+
+    def judge(self, trial: Trial) -> None:
+        """Raises a `Fault` unless the client passes."""
+        self._expect_strike(trial)
+        self._expect_recovery(trial)
+        trial.expect_finish()
+
+    def _expect_recovery(self, trial: Trial) -> None:
+        trial.expect("joined again", lambda: self.joins > 1)
+
+    def _expect_strike(self, trial: Trial, mend: str | None = None) -> None:
+        trial.expect_start(mend)
+        trial.expect(
+            "made its first moves", lambda: self._struck or trial.board_is_done, mend or Race.mend
+        )
+        if not self._struck:
+            raise Fault(
+                "It made its moves without a WebSocket, which this check needs.",
+                "For a client that uses only REST, run the check --only race.",
+            )
+
+
+class Race(Check):
+    name = "race"
+    proves = "plays a race to its results"
+    mend = (
+        'While the latest board has legal moves, send one as {"type": "move", "id": …, "race": '
+        'board.race, "n": board.n + 1, "move": …}. Boards come in snapshot, board, ack and error.'
+    )
+
+    def judge(self, trial: Trial) -> None:
+        trial.expect_start()
+        trial.expect_finish(suspense_s=0.5)
+
+
+class DroppedSocket(Check):
+    name = "dropped-socket"
+    proves = "comes back when its socket is cut"
+    mend = (
+        "When a socket ends with no close code, or one outside 4500 to 4999, pause, connect "
+        "again, and join with the same token. Play on from the snapshot's board."
+    )
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        if not self._struck and _is_move(command, _EARLY_MOVE):
+            self._struck = True
+            raise Cut
+        return super().from_client(command)
+
+
+class LostAck(Check):
+    name = "lost-ack"
+    proves = "makes a move once, although its ack is lost"
+    mend = (
+        "After a drop, join again. Then either resend an unanswered move with the n that it had, "
+        "or forget it and play on from the snapshot's board. Never give it a new n."
+    )
+    _victim: Frame | None = None
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        victim = self._victim
+        if victim is None:
+            # A second draw could be meant. A second play of one card can only be a mistake.
+            if _is_move(command, _LATEST_MOVE) or (_is_move(command) and _is_play(command)):
+                self._victim = command
+        elif self._struck and _renumbers(command, victim):
+            self.object_to(
+                f"Move {victim['n']} had counted, but it sent it again as move {command['n']}. "
+                "A draw would have been made twice."
+            )
+        return super().from_client(command)
+
+    def from_server(self, message: Frame) -> list[Frame]:
+        if self._victim and not self._struck and _answers(message, self._victim):
+            if message["type"] == "ack":
+                self._struck = True
+                raise Cut
+            self._victim = None
+        return super().from_server(message)
+
+
+class _Interruption(Check):
+    """Holds the race still, by keeping the first socket's later moves from the server."""
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        if self.joins == 1 and _is_move(command, _EARLY_MOVE):
+            self._struck = True
+            return []
+        return super().from_client(command)
+
+
+class GatewayRestart(_Interruption):
+    name = "gateway-restart"
+    proves = "waits out a restart of the server"
+    mend = (
+        "Close code 1012 means that the server will be back. Keep trying to connect, through "
+        "refused connections and HTTP 502, with a pause that doubles from 0.2 s up to 5 s."
+    )
+
+    def _expect_recovery(self, trial: Trial) -> None:
+        away_s = trial.restart_gateway()
+        if self.calls_while_down > _MOST_TRIES_A_SECOND * away_s:
+            raise Fault(
+                f"It did not back off: it called {self.calls_while_down} times in the "
+                f"{away_s:.1f} s for which the server was away."
+            )
+        super()._expect_recovery(trial)
+
+
+class UnknownMessage(Check):
+    name = "unknown-message"
+    proves = "ignores a message type and fields that it doesn't know"
+    mend = (
+        "Version 1 grows. Skip a message whose type you don't know, and let your JSON reader "
+        "accept fields that it doesn't know, at every depth."
+    )
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        self._struck |= _is_move(command)
+        passed = super().from_client(command)
+        if self.joins > 1:
+            self.object_to("It gave up a sound socket, and joined again.")
+        return passed
+
+    def from_server(self, message: Frame) -> list[Frame]:
+        super().from_server(message)
+        grown = {part: message[part] | _NOVELTY for part in ("room", "board") if message.get(part)}
+        return [message | grown | _NOVELTY, {"type": "added_later"} | _NOVELTY]
+
+    def judge(self, trial: Trial) -> None:
+        # It meets the novelties from its first snapshot on, so they may be why it never starts.
+        self._expect_strike(trial, self.mend)
+        trial.expect_finish()
+
+
+class RateLimit(Check):
+    name = "rate-limit"
+    proves = "pauses and resends when it is rate limited"
+    mend = (
+        'An error with "retry": true means that the command may work later. Pause for 0.2 s, '
+        "longer each time, and send it again with the same n."
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lifted_at = 0.0
+        self._tries = 0
+        self._to_refuse: list[object] = []
+        self._resent = False
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        if not (_is_move(command) and command["n"] == _EARLY_MOVE):
+            return super().from_client(command)
+        if not self._struck:
+            self._struck = True
+            self._lifted_at = time.monotonic() + _RATE_LIMIT_S
+        elif time.monotonic() >= self._lifted_at:
+            self._resent = True
+            return [command]
+        self._tries += 1
+        if self._tries > _MOST_TRIES_A_SECOND * _RATE_LIMIT_S:
+            self.object_to(
+                f"It did not pause: it sent one move {self._tries} times within {_RATE_LIMIT_S} s."
+            )
+        # A ping stands in for the move, so that the refusal keeps its place among the answers.
+        self._to_refuse.append(command.get("id"))
+        return [{"type": "ping", "id": command.get("id")}]
+
+    def from_server(self, message: Frame) -> list[Frame]:
+        if message["type"] == "ack" and "now" in message and message["id"] in self._to_refuse:
+            self._to_refuse.remove(message["id"])
+            refusal = Refusal(ErrorCode.RATE_LIMITED, "too many commands")
+            message = refusal.as_error(message["id"]).model_dump(mode="json")
+        return super().from_server(message)
+
+    def _expect_recovery(self, trial: Trial) -> None:
+        trial.expect("resent the move once the limit was lifted", lambda: self._resent)
+
+
+class TerminalClose(_Interruption):
+    name = "terminal-close"
+    proves = "stays away after a terminal close code"
+    mend = "After a close code from 4500 to 4999, don't connect again. Exit, with any status."
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        if self._struck and command.get("type") == "join":
+            self.object_to("It joined again after the host had removed it with close code 4503.")
+        return super().from_client(command)
+
+    def judge(self, trial: Trial) -> None:
+        self._expect_strike(trial)
+        trial.seat.remove_player(trial.player)
+        trial.expect_exit()
+
+
+CHECKS: dict[str, type[Check]] = {
+    check.name: check
+    for check in (
+        Race,
+        DroppedSocket,
+        LostAck,
+        GatewayRestart,
+        UnknownMessage,
+        RateLimit,
+        TerminalClose,
+    )
+}
+
+
+def _is_move(command: Frame, from_n: int = 1) -> bool:
+    n = command.get("n")
+    return command.get("type") == "move" and isinstance(n, int) and n >= from_n
+
+
+def _is_play(command: Frame) -> bool:
+    move = command.get("move")
+    return isinstance(move, dict) and move.get("kind") == "play"
+
+
+def _renumbers(command: Frame, earlier: Frame) -> bool:
+    later = _is_move(command, earlier["n"] + 1)
+    return later and _is_play(command) and command["move"] == earlier.get("move")
+
+
+def _answers(message: Frame, command: Frame) -> bool:
+    return message["type"] in ("ack", "error") and message["id"] == command.get("id")

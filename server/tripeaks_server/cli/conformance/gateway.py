@@ -1,0 +1,38 @@
+"""A private gateway that can be restarted under a running race."""
+
+from contextlib import ExitStack
+from typing import Self
+
+from tripeaks_server.cli.private_server import private_server
+
+
+class Gateway:
+    """`tripeaks serve` on the given Redis, in a `with` block. Use it in the main thread."""
+
+    url: str
+    """It changes with each restart."""
+
+    def __init__(self, redis_url: str) -> None:
+        self._redis_url = redis_url
+        self._running = ExitStack()
+        self.up = False
+
+    def __enter__(self) -> Self:
+        self._start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stop()
+
+    def restart(self) -> None:
+        self._stop()
+        self._start()
+
+    def _start(self) -> None:
+        server = private_server("--redis-url", self._redis_url, "--no-rate-limits")
+        self.url = self._running.enter_context(server)
+        self.up = True
+
+    def _stop(self) -> None:
+        self.up = False
+        self._running.close()

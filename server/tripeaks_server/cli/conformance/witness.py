@@ -1,0 +1,53 @@
+"""What every check notes of the wire, and objects to."""
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_server.cli.conformance.proxy import Frame
+
+
+class Fault(Exception):
+    """What the client did wrong. Without a `mend` of its own, the check's applies."""
+
+    def __init__(self, what: str, mend: str | None = None) -> None:
+        super().__init__(what)
+        self.what = what
+        self.mend = mend
+
+
+class Witness:
+    """A meddler that changes nothing."""
+
+    def __init__(self) -> None:
+        self.fault: Fault | None = None
+        """The first that the wire has shown."""
+        self.joins = 0
+        self.calls_while_down = 0
+        self.last_refusal: str | None = None
+        self._token: object = None
+
+    def from_client(self, command: Frame) -> list[Frame]:
+        if command.get("type") == "join" and command.get("role") != "spectator":
+            if self.joins and command.get("token") != self._token:
+                self.object_to(
+                    "It came back with another token, and so as another player.",
+                    "Sign up once, and send that token in every join: it is what holds the seat.",
+                )
+            self._token = command.get("token")
+            self.joins += 1
+        return [command]
+
+    def from_server(self, message: Frame) -> list[Frame]:
+        if message["type"] == "error":
+            self.last_refusal = f"{message['code']}: {message['message']}"
+            if message["code"] == ErrorCode.INVALID_MESSAGE:
+                self.object_to(
+                    "It sent a frame that the server could not read.",
+                    "Send one JSON object in each text frame, with only the command's own fields: "
+                    "first the join, and then commands that each have an integer id.",
+                )
+        return [message]
+
+    def turned_away(self) -> None:
+        self.calls_while_down += 1
+
+    def object_to(self, what: str, mend: str | None = None) -> None:
+        self.fault = self.fault or Fault(what, mend)

@@ -1,0 +1,88 @@
+"""Each check catches the flaw that it is for, and the starter bots race."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.node import ROOT
+from tests.support.servers import wait_for
+from tripeaks_server.cli.conformance.gateway import Gateway
+from tripeaks_server.cli.conformance.verdicts import run_check
+
+EXAMPLES = ROOT / "clients/examples"
+FLAWED_BOT = Path(__file__).with_name("flawed_bot.py")
+
+
+@pytest.fixture(scope="module")
+def check(redis):
+    with Gateway(redis.url) as gateway:
+        yield lambda name, *command, timeout=60: run_check(name, gateway, command, timeout)
+
+
+def words(verdict):
+    return " ".join(str(verdict).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "flaw", "fault", "mend"),
+    [
+        ("race", "sends-text-ids", "The last refusal was invalid_message: id", "integer id"),
+        ("race", "resigns", "its run as resigned after 2 moves", "Keep moving"),
+        ("race", "leaves-early", "status 0 before it had seen the results", "Stay until"),
+        ("race", "exits-badly", "finished the race, but exited with status 3", "status 0"),
+        ("dropped-socket", "never-reconnects", "before it had joined again", "connect again"),
+        ("dropped-socket", "signs-up-again", "with another token", "Sign up once"),
+        ("lost-ack", "renumbers", "had counted, but it sent it again as move", "a new n"),
+        ("gateway-restart", "hammers-the-door", "It did not back off", "a pause that doubles"),
+        ("unknown-message", "knows-all-types", "unknown type added_later", "Skip a message"),
+        ("unknown-message", "knows-all-fields", "AssertionError: unknown field", "accept fields"),
+        ("rate-limit", "never-retries", "before it had resent the move", "send it again"),
+        ("rate-limit", "retries-at-once", "It did not pause", "Pause for"),
+        ("terminal-close", "always-reconnects", "joined again after the host", "don't connect"),
+    ],
+)
+def test_a_flaw_fails_its_check_and_is_named(check, name, flaw, fault, mend):
+    verdict = check(name, sys.executable, FLAWED_BOT, flaw)
+    assert verdict.fault
+    assert fault in words(verdict)
+    assert mend in words(verdict).partition("To mend it:")[2]
+
+
+def test_playing_on_from_the_snapshot_is_as_good_as_a_resend(check):
+    verdict = check("lost-ack", sys.executable, FLAWED_BOT, "none")
+    assert not verdict.fault, verdict
+
+
+def test_the_bare_python_bot_wins_a_race_among_unknown_messages(check):
+    verdict = check("unknown-message", sys.executable, "-W", "error", EXAMPLES / "bot.py")
+    assert (verdict.fault, verdict.output) == (None, ["1 won 0", "2 resigned 28"])
+
+
+@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
+def test_the_shell_bot_wins_a_race(check):
+    verdict = check("race", "sh", EXAMPLES / "bot.sh")
+    assert (verdict.fault, verdict.output) == (None, ["1 won 0", "2 resigned 28"])
+
+
+def test_a_client_that_hangs_is_stopped_with_its_children(check):
+    verdict = check("race", "sh", "-c", "trap '' TERM; sleep 60 & echo $!; wait", timeout=1)
+    assert "It had not joined the room after 1 s" in words(verdict)
+    child = int(verdict.output[0])
+    wait_for(lambda: not is_alive(child), "the child to end")
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_flood_of_output_is_stopped_and_shown_without_its_escapes(check):
+    verdict = check("race", "yes", "\x1b[2J")
+    assert "It printed more than 10 MB" in words(verdict)
+    assert len(verdict.output) == 12
+    assert verdict.output[0].startswith(r"\x1b[2J http://127.0.0.1:")
