@@ -1,0 +1,103 @@
+"""Runs the Colyseus room in `colyseus/`, and tells a bare WebSocket client how to reach it."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import platformdirs
+import rattler
+
+PROJECT = Path(__file__).with_name("colyseus")
+SEATS = 4
+OLDEST_NODE = 22
+NODE_TO_INSTALL = 24
+
+JOINED = 10
+"""The first byte of the server's join frame."""
+JOIN_ACK = bytes([JOINED])
+"""The binary frame that answers it. The server holds back all messages until then."""
+PREFIX = b"\x11\xa1j"
+"""Precedes the JSON, both ways: the code of a bytes message, and the type "j" in MessagePack."""
+
+
+def command(port: int, decks: Path) -> list[str]:
+    """The server's own command line, once Node and the packages are installed.
+
+    `decks` has one deck a line: 52 cards such as `9D`, with spaces or commas between them.
+    """
+    node = _node_on_path() or _cached_node()
+    _install_packages(node)
+    return [str(node), str(PROJECT / "server.js"), str(port), str(decks.absolute())]
+
+
+async def seat_urls(http: httpx.AsyncClient, base_url: str) -> list[str]:
+    """Make a room, and reserve each of its seats for a minute."""
+    origin = base_url.rstrip("/")
+
+    async def reserve(route: str) -> dict[str, str]:
+        answer = await http.post(f"{origin}/matchmake/{route}", json={})
+        seat: dict[str, str] = answer.raise_for_status().json()
+        return seat
+
+    first = await reserve("create/race")
+    seats = [first, *[await reserve(f"joinById/{first['roomId']}") for _ in range(SEATS - 1)]]
+    sockets = origin.replace("http", "ws", 1)
+    return [
+        f"{sockets}/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}"
+        for seat in seats
+    ]
+
+
+def _node_on_path() -> Path | None:
+    node = shutil.which("node")
+    if node is None:
+        return None
+    version = subprocess.check_output([node, "--version"], text=True, timeout=30)
+    major = int(version.removeprefix("v").partition(".")[0])
+    return Path(node).absolute() if major >= OLDEST_NODE else None
+
+
+def _cached_node() -> Path:
+    prefix = platformdirs.user_cache_path("tripeaks") / f"nodejs-{NODE_TO_INSTALL}"
+    # Written last, so that an interrupted install is never taken for a whole one.
+    receipt = prefix / "installed"
+    if not receipt.exists():
+        shutil.rmtree(prefix, ignore_errors=True)
+        # A thread has only one event loop, and the caller's may be in use.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _install_node(prefix)).result()
+        receipt.touch()
+    return prefix / "bin" / "node"
+
+
+async def _install_node(prefix: Path) -> None:
+    downloads = prefix.with_name(f"{prefix.name}-downloads")
+    try:
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"nodejs {NODE_TO_INSTALL}.*"],
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, prefix, cache_dir=downloads / "files", show_progress=False)
+    finally:
+        shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _install_packages(node: Path) -> None:
+    wanted = (PROJECT / "package-lock.json").read_bytes()
+    receipt = PROJECT / "node_modules" / ".installed-lock"
+    if receipt.exists() and receipt.read_bytes() == wanted:
+        return
+    subprocess.run(
+        ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"],
+        cwd=PROJECT,
+        env={**os.environ, "PATH": os.pathsep.join([str(node.parent), *os.get_exec_path()])},
+        check=True,
+        timeout=600,
+    )
+    receipt.write_bytes(wanted)
