@@ -1,4 +1,4 @@
-"""Server addresses, room codes and invite links, read as people type and paste them."""
+"""Server addresses, room codes and links, read as people type and paste them."""
 
 import functools
 import re
@@ -14,6 +14,7 @@ from tripeaks_protocol.refusal import quoted
 from tripeaks_protocol.text import clean_room_code
 
 _INVITE_PATH = re.compile(r"/r/([^/?#]*)/?(?:[?#].*)?$", re.IGNORECASE)
+_CHALLENGE_PATH = re.compile(r"/c/([\w-]+)[^\w?#]*(?:[?#].*)?$", re.IGNORECASE)
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CLOSE_TIMEOUT_S = 1
@@ -27,6 +28,14 @@ def room_code(text: str) -> str:
     if not code or (not invite and "://" in text):
         raise Refused(ErrorCode.ROOM_NOT_FOUND, f"{quoted(text)} is no room code or invite link")
     return code
+
+
+def challenge_id(text: str) -> str:
+    """The id in a challenge link, or an id."""
+    link = _CHALLENGE_PATH.search(text.strip())
+    if not text.strip() or (not link and "/" in text):
+        raise Refused(ErrorCode.CHALLENGE_NOT_FOUND, f"{quoted(text)} is no challenge id or link")
+    return (link[1] if link else text.strip()).lower()
 
 
 def path_segment(text: str) -> str:
@@ -51,7 +60,7 @@ def _read_url(text: str) -> httpx.URL:
         raise BadUrl(f"{quoted(text)} is not a server's address: {error}") from None
     if url.scheme not in _SCHEMES or not url.host or not 0 <= (url.port or 0) < 2**16:
         raise BadUrl(f"{quoted(text)} is not a server's address, such as http://127.0.0.1:8000")
-    path = _INVITE_PATH.sub("", url.path)
+    path = _CHALLENGE_PATH.sub("", _INVITE_PATH.sub("", url.path))
     return url.copy_with(scheme=_SCHEMES[url.scheme], path=path, query=None, fragment=None)
 
 

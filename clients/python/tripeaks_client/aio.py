@@ -11,9 +11,10 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from tripeaks_client.address import Address
-from tripeaks_client.client import BaseClient, Step
+from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
+from tripeaks_client.rest import Step
 from tripeaks_client.verbs import Awaiting
 
 

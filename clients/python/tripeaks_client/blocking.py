@@ -12,9 +12,10 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from tripeaks_client.address import Address
-from tripeaks_client.client import BaseClient, Step
+from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
+from tripeaks_client.rest import Step
 from tripeaks_client.verbs import Blocking
 
 

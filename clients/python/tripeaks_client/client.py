@@ -1,56 +1,45 @@
 """The verbs of the REST API. A new route is one more method here."""
 
 import ssl
-import time
-from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 from weakref import WeakSet
 
-import httpx
-from pydantic import ValidationError
-
-from tripeaks_client.address import Address, path_segment, room_code
+from tripeaks_client.address import Address, challenge_id, room_code
 from tripeaks_client.connection import BaseConnection
 from tripeaks_client.core import Core
-from tripeaks_client.errors import BadResponse, Closed, Refused, TripeaksError, Unreachable
-from tripeaks_client.events import Listener, Retrying, tell
-from tripeaks_client.outbox import new_key
-from tripeaks_client.timing import Backoff, Timing
+from tripeaks_client.errors import Refused
+from tripeaks_client.events import Listener
+from tripeaks_client.rest import RestCaller, Steps
+from tripeaks_client.timing import Timing
 from tripeaks_client.verbs import verb
-from tripeaks_client.wire import checked, encode, plain
+from tripeaks_client.wire import checked, plain
 from tripeaks_protocol.analysis import Analysis
-from tripeaks_protocol.base import Model
-from tripeaks_protocol.commands import Join
+from tripeaks_protocol.challenges import Challenge, NewChallenge
+from tripeaks_protocol.commands import AnyCommand, Join, Sync
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.messages import Problem, Snapshot
-from tripeaks_protocol.players import Credentials, NewPlayer, Player, PlayerChange
+from tripeaks_protocol.games import GameName
+from tripeaks_protocol.messages import Ack, Snapshot
+from tripeaks_protocol.players import (
+    Arrival,
+    Credentials,
+    NewDevice,
+    NewPlayer,
+    NewTransfer,
+    Player,
+    PlayerChange,
+    Revocation,
+    Transfer,
+)
+from tripeaks_protocol.records import Export, History, Records, Rivals
 from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.rooms import Room
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
 
-T = TypeVar("T")
-M = TypeVar("M", bound=Model)
 C = TypeVar("C", bound=BaseConnection)
 
-Step = httpx.Request | float
-"""A request to send, or seconds to sleep."""
-Steps = Generator[Step, Any, T]
 
-# What a proxy or a load balancer answers while it has no gateway to offer.
-_PASSING_STATUSES = (429, 502, 503, 504)
-
-
-@dataclass
-class _Setback(Exception):
-    """A failed attempt that is worth repeating."""
-
-    error: Refused | Unreachable
-    retry_after_s: float = 0
-
-
-class BaseClient(Generic[C]):
+class BaseClient(RestCaller, Generic[C]):
     """One player's, or one anonymous visitor's, access to a server."""
 
     _connection_type: type[C]
@@ -64,20 +53,15 @@ class BaseClient(Generic[C]):
         timing: Timing | None = None,
         ssl_context: ssl.SSLContext | None = None,
     ) -> None:
-        """`url` is the server's address, or any invite link of it. `token` resumes a player."""
-        self._address = Address(url, ssl_context)
-        self.token = token
-        self.on_event = on_event
-        self.timing = timing or Timing()
+        """`url` is a server, or a link to a room or challenge. `token` resumes a player."""
+        super().__init__(Address(url, ssl_context), token, on_event, timing)
         self._connections: WeakSet[C] = WeakSet()
-        self._closed = False
-
-    @property
-    def url(self) -> str:
-        return self._address.url
 
     def invite_link(self, room: str) -> str:
         return f"{self.url}/r/{room_code(room)}"
+
+    def challenge_link(self, challenge: str) -> str:
+        return f"{self.url}/c/{challenge_id(challenge)}"
 
     def join(self, room: str, *, on_event: Listener | None = None) -> C:
         """Take or resume a seat in a room, given its code or invite link."""
@@ -89,10 +73,12 @@ class BaseClient(Generic[C]):
         """Watch a room. It needs no token."""
         return self._connect(room, checked(Join, role="spectator"), on_event)
 
+    # Identity
+
     @verb
-    def sign_up(self, name: str) -> Steps[Player]:
+    def sign_up(self, name: str, bot: bool = False) -> Steps[Player]:
         """Become a new guest player. Store `token` to be the same player later."""
-        body = checked(NewPlayer, name=name)
+        body = checked(NewPlayer, name=name, bot=bot)
         credentials = yield from self._call("POST", "/v1/players", Credentials, body)
         self.token = credentials.token
         return credentials.player
@@ -107,6 +93,88 @@ class BaseClient(Generic[C]):
         """Change your name. A room shows it from the next time you join."""
         body = checked(PlayerChange, name=name)
         return (yield from self._call("PATCH", "/v1/players/me", Player, body))
+
+    @verb
+    def create_transfer(self, room: str | None = None) -> Steps[Transfer]:
+        """A one-time code that signs another device in as you, and may name a room to open."""
+        body = checked(NewTransfer, room=None if room is None else room_code(room))
+        return (yield from self._call("POST", "/v1/players/me/transfers", Transfer, body))
+
+    @verb
+    def claim_transfer(self, code: str) -> Steps[Arrival]:
+        """Become the player who made the code, with a `token` of this client's own."""
+        arrival = yield from self._call(
+            "POST", "/v1/devices", Arrival, checked(NewDevice, code=code)
+        )
+        self.token = arrival.token
+        return arrival
+
+    @verb
+    def revoke_other_tokens(self) -> Steps[Revocation]:
+        """Sign out every device but this one."""
+        return self._call("DELETE", "/v1/players/me/other-tokens", Revocation)
+
+    @verb
+    def sign_out(self) -> Steps[Revocation]:
+        """Revoke this client's token. With no other token, the player can't be resumed."""
+        return self._give_up_token("/v1/players/me/token")
+
+    @verb
+    def delete_me(self) -> Steps[Revocation]:
+        """Delete your tokens, records, history and standings, and your name in replays."""
+        return self._give_up_token("/v1/players/me")
+
+    @verb
+    def export_me(self) -> Steps[Export]:
+        """All your data."""
+        return self._call("GET", "/v1/players/me/export", Export)
+
+    # Records
+
+    @verb
+    def get_records(self) -> Steps[Records]:
+        """Your wins and bests in each game and variant."""
+        return self._call("GET", "/v1/players/me/records", Records)
+
+    @verb
+    def get_history(self, *, offset: int = 0, limit: int | None = None) -> Steps[History]:
+        """A page of your races, latest first."""
+        return self._get_page("/v1/players/me/history", History, offset, limit)
+
+    @verb
+    def get_rivals(self, *, offset: int = 0, limit: int | None = None) -> Steps[Rivals]:
+        """A page of your head-to-heads, latest met first."""
+        return self._get_page("/v1/players/me/rivals", Rivals, offset, limit)
+
+    # Challenges
+
+    @verb
+    def create_challenge(self, /, **settings: object) -> Steps[Challenge]:
+        """Make a deal that people race when they like. Settings are `NewChallenge`'s fields."""
+        body = checked(NewChallenge, **plain(settings))
+        return (yield from self._call("POST", "/v1/challenges", Challenge, body))
+
+    @verb
+    def get_challenge(
+        self, challenge: str, *, offset: int = 0, limit: int | None = None
+    ) -> Steps[Challenge]:
+        """A challenge, by its id or link, with a page of its standings."""
+        route = "/v1/challenges/{id}"
+        return self._get_page(route, Challenge, offset, limit, id=challenge_id(challenge))
+
+    @verb
+    def get_daily(
+        self, game: GameName = "tri_peaks", *, offset: int = 0, limit: int | None = None
+    ) -> Steps[Challenge]:
+        """Today's challenge for a game, with a page of its leaderboard."""
+        return self._get_page("/v1/daily/{game}", Challenge, offset, limit, game=game)
+
+    @verb
+    def create_attempt(self, challenge: str) -> Steps[Room]:
+        """Your one room for a challenge: `join` it and `start`."""
+        return self._call("POST", "/v1/challenges/{id}/attempts", Room, id=challenge_id(challenge))
+
+    # Rooms and races
 
     @verb
     def get_server(self) -> Steps[ServerInfo]:
@@ -130,6 +198,14 @@ class BaseClient(Generic[C]):
         return self._call("GET", "/v1/rooms/{code}/snapshot", Snapshot, code=room_code(room))
 
     @verb
+    def send(self, room: str, command: AnyCommand) -> Steps[Ack | Snapshot]:
+        """Send one command with no socket. `Join` and `Sync` give a snapshot."""
+        route, code = "/v1/rooms/{code}/commands", room_code(room)
+        if isinstance(command, Join | Sync):
+            return self._call("POST", route, Snapshot, command, code=code)
+        return self._call("POST", route, Ack, command, code=code)
+
+    @verb
     def get_replay(self, race: str) -> Steps[Replay]:
         """A finished race, by its id."""
         return self._call("GET", "/v1/races/{id}", Replay, id=race)
@@ -139,90 +215,14 @@ class BaseClient(Generic[C]):
         """What the solver makes of a finished race."""
         return self._call("GET", "/v1/races/{id}/analysis", Analysis, id=race)
 
+    def _give_up_token(self, route: str) -> Steps[Revocation]:
+        revocation = yield from self._call("DELETE", route, Revocation)
+        self.token = None
+        return revocation
+
     def _connect(self, room: str, join: Join, on_event: Listener | None) -> C:
         self._check_open()
         core = Core(join, self.timing, on_event or self.on_event)
         connection = self._connection_type(self._address, room_code(room), core)
         self._connections.add(connection)
         return connection
-
-    def _check_open(self) -> None:
-        if self._closed:
-            raise Closed("the client is closed")
-
-    def _clean_token(self) -> str | None:
-        token = (self.token or "").strip()
-        if not (token.isascii() and token.isprintable()):
-            raise Refused(ErrorCode.UNAUTHORIZED, "the token holds characters that no token has")
-        return token or None
-
-    def _call(
-        self, method: str, route: str, answer: type[M], body: Model | None = None, **parts: str
-    ) -> Steps[M]:
-        """Make a request, and repeat it under the same key for as long as that may help."""
-        path = route.format_map({name: path_segment(part) for name, part in parts.items()})
-        request = self._request(method, path, body)
-        backoff = Backoff(self.timing)
-        while True:
-            try:
-                return (yield from self._attempt(request, answer))
-            except _Setback as setback:
-                error = setback.error
-                pause = backoff.next_pause(time.monotonic(), setback.retry_after_s)
-            if pause is None:
-                raise error
-            code = error.code if isinstance(error, Refused) else "unreachable"
-            reason = error.message if isinstance(error, Refused) else str(error)
-            tell(self.on_event, Retrying(f"{method} {route}", code, reason, pause))
-            yield pause
-
-    def _request(self, method: str, path: str, body: Model | None) -> httpx.Request:
-        headers = {}
-        if token := self._clean_token():
-            headers["Authorization"] = f"Bearer {token}"
-        if body:
-            headers["Content-Type"] = "application/json"
-        if method != "GET":
-            headers["Idempotency-Key"] = new_key()
-        return httpx.Request(
-            method,
-            self.url + path,
-            headers=headers,
-            content=encode(body) if body else None,
-            extensions={"timeout": httpx.Timeout(self.timing.answer_timeout_s).as_dict()},
-        )
-
-    def _attempt(self, request: httpx.Request, answer: type[M]) -> Steps[M]:
-        self._check_open()
-        try:
-            response: httpx.Response = yield request
-        except httpx.RequestError as error:
-            unreachable = Unreachable(self._address.describe_failure(error))
-            no_way_in = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            if no_way_in and not self._address.reached:
-                raise unreachable from None
-            raise _Setback(unreachable) from None
-        try:
-            body = (answer if response.is_success else Problem).model_validate_json(
-                response.content
-            )
-        except ValidationError:
-            raise self._not_ours(response) from None
-        self._address.reached = True
-        if isinstance(body, Problem):
-            refused = Refused(body.code, body.detail, body.board)
-            raise _Setback(refused, _retry_after_s(response)) if body.retry else refused
-        return body
-
-    def _not_ours(self, response: httpx.Response) -> TripeaksError | _Setback:
-        what = f"{response.url} answered {response.status_code} {response.reason_phrase}"
-        if self._address.reached and response.status_code in _PASSING_STATUSES:
-            return _Setback(Unreachable(what), _retry_after_s(response))
-        if response.has_redirect_location:
-            return BadResponse(f"{what}: it has moved to {response.headers['Location']}")
-        return BadResponse(f"{what}, but not as a Tri Peaks server would")
-
-
-def _retry_after_s(response: httpx.Response) -> float:
-    seconds = response.headers.get("Retry-After", "")
-    return float(seconds) if seconds.isdecimal() else 0

@@ -207,6 +207,11 @@ class BaseConnection(ABC):
         yield from self._send(commands.AddBot, strength=strength)
 
     @verb
+    def head_start(self, player: str, seconds: int) -> Steps[None]:
+        """Let the player with this id begin so long before the others. 0 takes it back."""
+        yield from self._send(commands.HeadStart, player=player, seconds=seconds)
+
+    @verb
     def remove_player(self, player: str) -> Steps[None]:
         """Take away the seat of the player with this id, for good."""
         yield from self._send(commands.RemovePlayer, player=player)
