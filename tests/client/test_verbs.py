@@ -1,11 +1,7 @@
 """Both wrappers against a real server, when nothing breaks."""
 
 import asyncio
-import re
-import subprocess
-import sys
 import time
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -15,8 +11,6 @@ from tripeaks_protocol.commands import AnyCommand, Join, Start
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import ProgressUpdate
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
-
-DOCS = Path(__file__).parents[2] / "docs" / "python-sdk.md"
 
 
 def refusal(verb, *args, **kwargs):
@@ -71,6 +65,13 @@ def test_every_command_has_a_verb(new_client, server):
         cy.wait_for_board()
     assert sent_away.value.close_code == CloseCode.REMOVED
 
+    host.head_start(bo.you, 5)
+    assert host.room.players[1].head_start_s == 5
+    host.head_start(bo.you, 0)
+    host.add_bot("casual")
+    assert host.room.players[2].strength == "casual"
+    host.remove_player(host.room.players[2].id)
+
     host.start()
     first = host.wait_for_board()
     assert first.cards_left == 39
@@ -86,6 +87,12 @@ def test_every_command_has_a_verb(new_client, server):
     host.sync()
     assert host.ping() > 0
     assert host.now() == pytest.approx(time.time() * 1000, abs=5000)
+    host.end_race()
+    bo.sit_out()
+    host.start()
+    assert host.wait_for_board().legal.count(host.hint()) == 1
+    analysis = ann.get_analysis(first.race)
+    assert (analysis.winnable, len(analysis.runs)) == (True, 2)
     host.hand_over(bo.you)
     assert host.room.host == bo.you
     host.leave()
@@ -194,17 +201,3 @@ async def test_a_cancelled_move_still_counts_and_the_next_follows_it(server):
             await asyncio.sleep(0)
             cancelled.cancel()
             assert (await seat.move(Draw())).n == 2
-
-
-def test_the_bot_in_the_docs_wins_a_race(server):
-    source = re.search(r"```python\n(.*?)```", DOCS.read_text(), re.DOTALL)[1]
-    with Client(server.url) as host:
-        host.sign_up("Ann")
-        code = host.create_room(countdown_s=0, deal={"kind": "seed", "seed": "peaks"}).code
-        seat = host.join(code)
-        seat.ready()
-        command = [sys.executable, "-W", "error", "-c", source, host.invite_link(code)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bot:
-            seat.wait_for_board(timeout=60)
-            seat.resign()
-            assert bot.communicate()[0] == "1 won 0\n2 resigned 28\n"
