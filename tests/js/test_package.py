@@ -63,9 +63,9 @@ def test_the_package_brings_its_types(project):
     output_of(*node(), tsc, "--strict", "--noEmit", "--module", "nodenext", "use.ts", cwd=project)
 
 
-def test_the_bot_in_the_manual_finishes_a_race(project, server):
-    manual = (ROOT / "docs/javascript-sdk.md").read_text(encoding="utf-8")
-    (project / "bot.mjs").write_text(re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1])
+def test_the_starter_bot_finishes_a_race_on_the_package(project, server):
+    source = (ROOT / "clients/examples/bot.js").read_text(encoding="utf-8")
+    (project / "bot.mjs").write_text(source.replace("../js/src/index.js", "tripeaks-client"))
     with Client(server.url) as host:
         host.sign_up("Ann")
         room = host.create_room(countdown_s=0, deal={"kind": "seed", "seed": "peaks"})

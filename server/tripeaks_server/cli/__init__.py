@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-COMMANDS = ["serve", "demo", "deal", "solve", "verify"]
+COMMANDS = ["serve", "play", "demo", "deal", "solve", "verify", "check-client"]
 
 
 class LazyGroup(click.Group):
