@@ -136,7 +136,6 @@ export const words = {
     playSolo: "Play solo",
     challenge: "Challenge a friend",
     daily: "Daily deal",
-    hints: { challenge: "They play later", daily: "New each day", playSolo: "Just you" },
     haveCode: "or join with a code",
     code: "Room code",
     join: "Join",

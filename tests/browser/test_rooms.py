@@ -60,7 +60,7 @@ async def test_the_host_sets_the_rules_silences_the_chat_and_manages_the_seats(
         ("Hard", "Tri Peaks with an extra row."),
     ]:
         await ann.press(ann.button(re.compile(f"^{preset}")))
-        await expect(ann.page.get_by_role("button", pressed=True)).to_contain_text(preset)
+        await expect(ann.page.get_by_role("button", pressed=True).last).to_contain_text(preset)
         await bob.sees(rules)
 
     await bob.press("Wave")

@@ -54,17 +54,6 @@ export function homePage({ show }) {
     navigate(await beginAttempt(id));
   }
 
-  /**
-   * @param {keyof typeof text.hints} way
-   * @param {import("../ui/icons.js").IconName} icon
-   * @param {() => unknown} action
-   */
-  function tile(way, icon, action) {
-    const element = button(text[way], action, { icon, "aria-label": text[way] });
-    element.append(h("small", {}, text.hints[way]));
-    return element;
-  }
-
   async function openDaily() {
     // Looking needs no player, but a name that has been typed should not be lost.
     if (name.input.value.trim()) await asPlayer(async () => {}, name.input.value);
@@ -110,9 +99,9 @@ export function homePage({ show }) {
           h(
             "div",
             { class: "ways" },
-            tile("challenge", "send", challengeAFriend),
-            tile("daily", "calendar", openDaily),
-            tile("playSolo", "play", playSolo),
+            button(text.challenge, challengeAFriend, { icon: "send" }),
+            button(text.daily, openDaily, { icon: "calendar" }),
+            button(text.playSolo, playSolo, { icon: "play" }),
           ),
         ),
         h("p", { class: "divider" }, text.haveCode),

@@ -23,7 +23,7 @@ export const lateWords = {
     start: "Start",
     underWay: "Your attempt is under way, and its clock is running.",
     resume: "Resume",
-    tooLate: "This challenge has closed, but you can still watch how the others did.",
+    tooLate: "This challenge has closed.",
     used: "That was your one attempt.",
     today: "Today's deal",
     /** @param {string} place @param {number} total */
