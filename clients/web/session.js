@@ -77,7 +77,7 @@ export async function asPlayer(action, typedName = "") {
 export async function beginAttempt(challenge) {
   const { code, race } = await client.createAttempt(challenge);
   if (!race) {
-    // A room that was asked for long ago has freed its seat.
+    // In a room that was asked for earlier, the player may count as away by now.
     await client.send(code, { type: "join" });
     await client.send(code, { type: "start" });
   }
