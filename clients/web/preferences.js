@@ -28,7 +28,8 @@ export function prefer(values) {
   applyPreferences();
 }
 
-export function openPreferences() {
+/** @param {import("./ui/dom.js").Child} [extra] */
+export function openPreferences(extra) {
   const text = words.preferences;
   const fields = [
     toggle(text.sound, (on) => prefer({ sound: on ? "on" : "off" })).set(!isMuted()),
@@ -38,5 +39,5 @@ export function openPreferences() {
     ),
     choice(text.theme, text.themes, (theme) => prefer({ theme })).set(recall("theme") ?? ""),
   ];
-  openDialog(text.title, h("div", { class: "fields" }, ...fields));
+  openDialog(text.title, h("div", { class: "fields" }, ...fields), extra);
 }
