@@ -389,7 +389,9 @@ export interface NoSeries {
 
 /** Which part of a list to send. */
 export interface PageQuery {
+  /** How many to skip. */
   offset: number;
+  /** The most to send: up to 100, and 20 by default. */
   limit: number;
 }
 
