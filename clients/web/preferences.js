@@ -4,7 +4,7 @@ import { recall, remember } from "./storage.js";
 import { openDialog } from "./ui/dialog.js";
 import { h } from "./ui/dom.js";
 import { choice, toggle } from "./ui/fields.js";
-import { words } from "./words.js";
+import { words } from "./words/common.js";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const systemIsStill = matchMedia("(prefers-reduced-motion: reduce)");

@@ -3,7 +3,7 @@
 import { h } from "./ui/dom.js";
 import { liveRegions } from "./ui/notices.js";
 import { troubleView } from "./ui/trouble.js";
-import { words } from "./words.js";
+import { words } from "./words/common.js";
 
 /**
  * @typedef {object} Visit One stay on one page.

@@ -2,7 +2,7 @@
 
 import { Client, Refused } from "./sdk.js";
 import { recall, remember } from "./storage.js";
-import { words } from "./words.js";
+import { words } from "./words/common.js";
 
 /** @import {Connection} from "./sdk.js" */
 /** @import {Player} from "../js/src/protocol.js" */

@@ -7,8 +7,8 @@ import { h } from "../ui/dom.js";
 import { dotted, moment, stopwatch } from "../ui/format.js";
 import { pager } from "../ui/pager.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
-import { words } from "../words.js";
-import { lateWords } from "./late_words.js";
+import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
 
 /** @import * as Wire from "../../js/src/protocol.js" */
 /** @import {Child} from "../ui/dom.js" */

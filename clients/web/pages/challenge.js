@@ -16,8 +16,8 @@ import { explain, toast } from "../ui/notices.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { racerNote, scoreTable } from "../ui/people.js";
 import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
-import { words } from "../words.js";
-import { lateWords } from "./late_words.js";
+import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
 
 /** @import {Challenge, Settings, Standing} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */

@@ -10,7 +10,7 @@ import { framed, heading } from "../ui/frame.js";
 import { gameSwitch } from "../ui/game_switch.js";
 import { nameField } from "../ui/name_field.js";
 import { attempt } from "../ui/notices.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** The cover picture: each card, how far across it lies in half cards, and its row. */
 const COVER = /** @type {const} */ ([

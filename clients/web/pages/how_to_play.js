@@ -4,8 +4,8 @@ import { linkButton } from "../ui/buttons.js";
 import { h, set } from "../ui/dom.js";
 import { framed, heading } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
-import { words } from "../words.js";
-import { lessonWords as text } from "./lesson_words.js";
+import { words } from "../words/common.js";
+import { lessonWords as text } from "../words/lessons.js";
 
 // The pictures need its styles.
 await loadGame({ game: "triple_scorpion" });

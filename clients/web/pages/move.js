@@ -10,8 +10,8 @@ import { form } from "../ui/fields.js";
 import { framed, heading } from "../ui/frame.js";
 import { toast } from "../ui/notices.js";
 import { linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
-import { words } from "../words.js";
-import { lateWords } from "./late_words.js";
+import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
 
 /** @import {Arrival} from "../../js/src/protocol.js" */
 

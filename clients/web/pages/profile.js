@@ -10,9 +10,9 @@ import { framed, heading } from "../ui/frame.js";
 import { nameField } from "../ui/name_field.js";
 import { toast } from "../ui/notices.js";
 import { FIRST_PAGE } from "../ui/pager.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
 import { historyPanel, panel, recordsPanel, rivalsPanel } from "./career.js";
-import { lateWords } from "./late_words.js";
 
 const text = lateWords.profile;
 

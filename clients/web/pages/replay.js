@@ -13,7 +13,7 @@ import { clock } from "../ui/format.js";
 import { framed, heading } from "../ui/frame.js";
 import { avatar, nameTag } from "../ui/people.js";
 import { linkBox, sharedOrigin } from "../ui/sharing.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Replay, Run} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */

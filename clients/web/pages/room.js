@@ -14,7 +14,7 @@ import { form } from "../ui/fields.js";
 import { framed, heading } from "../ui/frame.js";
 import { nameField } from "../ui/name_field.js";
 import { troubleView } from "../ui/trouble.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Room} from "../../js/src/protocol.js" */
 /** @import {Visit} from "../router.js" */

@@ -12,7 +12,7 @@ import { spacedCode } from "../ui/format.js";
 import { heading } from "../ui/frame.js";
 import { confetti } from "../ui/motion.js";
 import { privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */

@@ -4,7 +4,7 @@ import { playOut } from "../games/play_out.js";
 import { h, svg } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { hue, nameTag } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /**
  * Cards that leave 13 at a time say little, so a game with links is plotted by those.

@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { attempt } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Connection} from "../sdk.js" */
 

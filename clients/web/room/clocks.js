@@ -5,7 +5,7 @@ import { clock } from "../ui/format.js";
 import { pop } from "../ui/motion.js";
 import { announce } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Connection} from "../sdk.js" */
 

@@ -5,7 +5,7 @@ import { navigate } from "../router.js";
 import { forgetToken, keepDuring } from "../session.js";
 import { h } from "../ui/dom.js";
 import { troubleView } from "../ui/trouble.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {ChatLine} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */

@@ -2,7 +2,7 @@
 
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Analysis, Result} from "../../js/src/protocol.js" */
 

@@ -3,7 +3,7 @@ import { fill, h } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { framed, heading } from "../ui/frame.js";
 import { linkBox, privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { chatPanel } from "./chat.js";
 import { nextRaceBar } from "./next_race.js";
 import { seatsPanel } from "./seats.js";

@@ -3,7 +3,7 @@
 import { navigate } from "../router.js";
 import { button } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Connection} from "../sdk.js" */
 

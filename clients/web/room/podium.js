@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
 import { avatar, nameTag, racerNote, scoreTable } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { isPhotoFinish } from "./photo_finish.js";
 
 /** @import {Replay, Result, Settings} from "../../js/src/protocol.js" */

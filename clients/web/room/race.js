@@ -8,7 +8,7 @@ import { helpButton, muteButton } from "../ui/frame.js";
 import { confetti, pop } from "../ui/motion.js";
 import { announce, attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { emotes } from "./chat.js";
 import { countdown, gauge, raceClock } from "./clocks.js";
 import { Hand } from "./hand.js";

@@ -5,7 +5,7 @@ import { framed, heading } from "../ui/frame.js";
 import { confetti } from "../ui/motion.js";
 import { explain } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
 import { hindsight, verdictOn } from "./hindsight.js";

@@ -7,7 +7,7 @@ import { choice } from "../ui/fields.js";
 import { dotted } from "../ui/format.js";
 import { attempt } from "../ui/notices.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */

@@ -4,7 +4,7 @@ import { h, redraw } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { scoreTable } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {Room, Series, SeriesRow} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */

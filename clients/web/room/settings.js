@@ -4,7 +4,7 @@ import { h, redraw, write } from "../ui/dom.js";
 import { choice, toggle } from "../ui/fields.js";
 import { gameSwitch } from "../ui/game_switch.js";
 import { attempt } from "../ui/notices.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { isInForce, PRESETS } from "./presets.js";
 import { MOST_SEATS } from "./seats.js";
 

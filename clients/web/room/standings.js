@@ -4,7 +4,7 @@ import { h, set, write } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { flyFrom } from "../ui/motion.js";
 import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */

@@ -1,4 +1,4 @@
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./notices.js";

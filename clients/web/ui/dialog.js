@@ -1,4 +1,4 @@
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { button, iconButton } from "./buttons.js";
 import { h } from "./dom.js";
 

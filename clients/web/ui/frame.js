@@ -1,7 +1,7 @@
 /** What surrounds every page but a race. */
 
 import { isMuted, openPreferences, prefer } from "../preferences.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { iconButton } from "./buttons.js";
 import { openDialog } from "./dialog.js";
 import { h, set } from "./dom.js";

@@ -1,4 +1,4 @@
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { h, set } from "./dom.js";
 
 /** @typedef {import("../../js/src/protocol.js").Settings["game"]} GameName */

@@ -1,5 +1,5 @@
 import { myName, suggestedName } from "../session.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { h } from "./dom.js";
 
 /** @param {import("./dom.js").Props} [props] */

@@ -1,6 +1,6 @@
 /** Telling the player things: a toast for the eye, an announcement for the ear. */
 
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { h } from "./dom.js";
 
 const toasts = h("div", { class: "toasts", role: "status" });

@@ -1,6 +1,6 @@
 /** A list that comes from the server a page at a time. */
 
-import { lateWords } from "../pages/late_words.js";
+import { lateWords } from "../words/pages.js";
 import { button } from "./buttons.js";
 import { h, redraw } from "./dom.js";
 

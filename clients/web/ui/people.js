@@ -1,6 +1,6 @@
 /** How a player is drawn. Their place in the room's list gives their colour. */
 
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { h } from "./dom.js";
 
 const HUES = [38, 205, 340, 140, 270, 12, 178, 75];

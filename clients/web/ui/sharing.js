@@ -1,7 +1,7 @@
 /** Getting a link to somebody else, in whatever way this browser can. */
 
 import { visitor } from "../session.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
 import { toast } from "./notices.js";

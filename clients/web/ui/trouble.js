@@ -1,7 +1,7 @@
 /** The page for when there is nothing to show, with a way onward. */
 
 import { cardPicture } from "../games/card.js";
-import { words } from "../words.js";
+import { words } from "../words/common.js";
 import { button, linkButton } from "./buttons.js";
 import { h } from "./dom.js";
 import { framed, heading } from "./frame.js";

@@ -1,4 +1,4 @@
-import { words } from "../../words.js";
+import { words } from "../../words/common.js";
 import { cardName } from "../card.js";
 import { isKnown } from "../cards.js";
 import { after, check, deal, sizeOf } from "./rules.js";

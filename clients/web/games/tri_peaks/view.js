@@ -2,7 +2,7 @@
 
 import { h, set, write } from "../../ui/dom.js";
 import { flyFrom, shake } from "../../ui/motion.js";
-import { words } from "../../words.js";
+import { words } from "../../words/common.js";
 import { cardName, cardPicture, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOfKey } from "../cards.js";
 import { pointer } from "../pointer.js";

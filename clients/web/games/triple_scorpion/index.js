@@ -1,4 +1,4 @@
-import { words } from "../../words.js";
+import { words } from "../../words/common.js";
 import { cardName } from "../card.js";
 import { after, CARDS, check, deal, legalShifts } from "./rules.js";
 import { view } from "./view.js";

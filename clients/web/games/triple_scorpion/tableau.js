@@ -1,7 +1,7 @@
 /** The piles on the page. A card keeps its element as it moves, and so its focus and its flight. */
 
 import { h, set } from "../../ui/dom.js";
-import { words } from "../../words.js";
+import { words } from "../../words/common.js";
 import { cardName, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOf } from "../cards.js";
 import { land, lift, sendOff, whereIs } from "./flights.js";

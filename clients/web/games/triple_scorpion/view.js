@@ -3,7 +3,7 @@
 import { h, set } from "../../ui/dom.js";
 import { shake } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
-import { words } from "../../words.js";
+import { words } from "../../words/common.js";
 import { cardName } from "../card.js";
 import { isKnown } from "../cards.js";
 import { pointer } from "../pointer.js";

@@ -1,8 +1,8 @@
 /** The words of the first load. Pages that load later bring their own. */
 
-import { troubleWords } from "./ui/trouble_words.js";
+import { troubleWords } from "./trouble.js";
 
-/** @import {Progress, Settings} from "../js/src/protocol.js" */
+/** @import {Progress, Settings} from "../../js/src/protocol.js" */
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -349,7 +349,7 @@ export const words = {
     slip: (n, card) =>
       `Move ${n} lost it: ${card ? `the ${card.replace("T", "10").replace(/.$/, (suit) => SYMBOLS[suit])}` : "a draw"} kept the win alive.`,
     stillAlive: "It could still have been won from here.",
-    /** @param {import("../js/src/protocol.js").Analysis} analysis */
+    /** @param {import("../../js/src/protocol.js").Analysis} analysis */
     deal({ winnable, par, most_cards }) {
       if (winnable) return par ? `Par for this deal is ${par} moves.` : "This deal can be won.";
       if (winnable === null) return "The solver can't tell whether this deal can be won.";

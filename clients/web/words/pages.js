@@ -1,6 +1,6 @@
 /** The words of challenges and of a player's own pages, which load only when they are needed. */
 
-import { counted, named, words } from "../words.js";
+import { counted, named, words } from "./common.js";
 
 export const lateWords = {
   pager: {

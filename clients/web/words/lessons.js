@@ -1,4 +1,4 @@
-/** The words of "how to play". They are apart from words.js to keep the first load small. */
+/** The words of "how to play", which load only when they are needed. */
 
 export const lessonWords = {
   tri_peaks: {
