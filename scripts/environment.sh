@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# Sourced by the other scripts. `prepare runtime` or `prepare dev` brings .venv up to date and
-# puts it first on PATH. Set PYTHON to choose the interpreter of a new .venv.
+# Sourced by the other scripts. `prepare runtime`, `prepare loadtest` or `prepare dev` brings .venv
+# up to date and puts it first on PATH. Set PYTHON to choose the interpreter of a new .venv.
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
 venv=$root/.venv
@@ -88,7 +88,7 @@ venv_works() {
 install_packages() (
     say "Installing the $1 packages into $venv"
     cd "$root" || exit
-    if [ "$1" = dev ]; then project='.[dev]'; else project=.; fi
+    if [ "$1" = runtime ]; then project=.; else project=".[$1]"; fi
     set -- --quiet --constraint constraints.txt --editable "$project"
     if have uv; then
         uv pip install --python "$venv/bin/python" "$@"
@@ -102,9 +102,9 @@ prepare() {
     venv_works || make_venv >&2
     [ -e "$venv/checkout" ] || printf '%s\n' "$root" >"$venv/checkout"
     digest=$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)
-    # The dev packages include the runtime ones.
-    case $(cat "$venv/installed" 2>/dev/null) in
-    "$1 $digest" | "dev $digest") ;;
+    # The dev packages include the loadtest ones, which include the runtime ones.
+    case "$1 from $(cat "$venv/installed" 2>/dev/null)" in
+    "$1 from $1 $digest" | "$1 from dev $digest" | "runtime from loadtest $digest") ;;
     *)
         rm -f "$venv/installed"
         install_packages "$1"

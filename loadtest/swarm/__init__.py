@@ -1,0 +1,1 @@
+"""The locust load test. Importing locust patches the whole process, so `launch` never does."""

@@ -1,0 +1,81 @@
+"""The flags that the load test adds to locust's. The web page shows them too."""
+
+import math
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable
+from enum import StrEnum
+
+from locust.argument_parser import LocustArgumentParser
+from locust.env import Environment
+
+from loadtest.swarm.rows import TIMED, Row
+from tripeaks_protocol.settings import MAX_PLAYERS
+
+_LOOPBACK = "127.0.0.1"
+
+
+class Shape(StrEnum):
+    STEADY = "steady"
+    RAMP = "ramp"
+    RECONNECT_STORM = "reconnect-storm"
+    EVERYONE_STARTS_AT_ONCE = "everyone-starts-at-once"
+
+
+def _number(kind: type[float], least: float, most: float = math.inf) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) <= most:
+            span = f"{least} or more" if most == math.inf else f"from {least} to {most}"
+            raise ArgumentTypeError(f"expected {span}, got {text}")
+        return value
+
+    return number
+
+
+def read_thresholds(text: str) -> dict[Row, float]:
+    """Reads `move-to-ack=25, join=200ms`."""
+    thresholds = {}
+    for part in filter(str.strip, text.lower().split(",")):
+        name, _, limit = (word.strip() for word in part.partition("="))
+        try:
+            thresholds[TIMED[name]] = _number(float, 0)(limit.removesuffix("ms"))
+        except (KeyError, ValueError):
+            why = f"expected ROW=MILLISECONDS, got {part!r}; the rows are {', '.join(TIMED)}"
+            raise ArgumentTypeError(why) from None
+    return thresholds
+
+
+def _checked_thresholds(text: str) -> str:
+    # It stays text, because options travel to workers and through the web page's form.
+    read_thresholds(text)
+    return text
+
+
+_FLAGS: list[tuple[str, Callable[[str], object], object, str]] = [
+    ("--wave-seconds", _number(int, 1), 10, "Time between storms, or between common starts"),
+    ("--room-racers", _number(int, 1, MAX_PLAYERS), 4, "Racers in each room"),
+    ("--room-spectators", _number(int, 0), 1, "Spectators in each room"),
+    ("--scorpion-share", _number(float, 0, 1), 0.25, "Share of rooms that play Triple Scorpion"),
+    ("--moves-per-second", _number(float, 0.01, 1000), 2.0, "Each racer's pace"),
+    ("--race-seconds", _number(int, 1, 7200), 30, "A race's time limit"),
+    ("--drops-per-minute", _number(float, 0), 0.5, "How often each user's socket is cut"),
+    ("--reads-per-minute", _number(float, 0), 2.0, "How often each user reads over REST"),
+    ("--stop-after-checks", _number(int, 0), 0, "End once viewers have checked so many results"),
+    ("--max-p99", _checked_thresholds, "", "Milliseconds by row: move-to-ack=25,join=200"),
+    ("--max-fail-ratio", _number(float, 0, 1), 0.0, "Share of requests that may fail"),
+    ("--min-requests", _number(int, 0), 1, "Fewest successful requests"),
+]
+
+
+def add_to(parser: LocustArgumentParser) -> None:
+    # Neither the web page nor the master asks who is calling.
+    parser.set_defaults(web_host=_LOOPBACK, master_bind_host=_LOOPBACK)
+    shapes = [shape.value for shape in Shape]
+    parser.add_argument("--shape", choices=shapes, default=shapes[0], help="How the load arrives")
+    for flag, kind, default, meaning in _FLAGS:
+        parser.add_argument(flag, type=kind, default=default, help=meaning)
+
+
+def of(environment: Environment) -> Namespace:
+    chosen = environment.parsed_options
+    assert isinstance(chosen, Namespace)
+    return chosen

@@ -1,0 +1,58 @@
+"""Sorts one process's users into rooms. A room never spans workers, so it has one clock."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+
+from loadtest.swarm.tally import Tally
+from tripeaks_protocol.games import GameName
+
+# A viewer may still be checking one race when the next has begun.
+_RACES_KEPT = 4
+
+
+@dataclass
+class Party:
+    """The users of one room."""
+
+    game: GameName
+    code: str | None = None
+    creating: threading.Lock = field(default_factory=threading.Lock)
+    _tallies: dict[str, Tally] = field(default_factory=dict)
+
+    def tally(self, race: str) -> Tally:
+        if race not in self._tallies:
+            self._tallies[race] = Tally()
+            if len(self._tallies) > _RACES_KEPT:
+                del self._tallies[next(iter(self._tallies))]
+        return self._tallies[race]
+
+
+@dataclass(frozen=True)
+class Place:
+    party: Party
+    races: bool
+
+
+class Parties:
+    """Fills one room after another: its racers first, then its spectators."""
+
+    def __init__(self, racers: int, spectators: int, scorpion_share: float) -> None:
+        self._roles = [True] * racers + [False] * spectators
+        self._scorpion_share = scorpion_share
+        self._scorpion_due = 0.5
+        self._free: deque[Place] = deque()
+
+    def take_place(self) -> Place:
+        if not self._free:
+            party = Party(self._next_game())
+            self._free.extend(Place(party, races) for races in self._roles)
+        return self._free.popleft()
+
+    def give_back(self, place: Place) -> None:
+        self._free.appendleft(place)
+
+    def _next_game(self) -> GameName:
+        # Spread evenly and not by chance, so that small runs have the mix too.
+        due, self._scorpion_due = divmod(self._scorpion_due + self._scorpion_share, 1)
+        return "triple_scorpion" if due else "tri_peaks"

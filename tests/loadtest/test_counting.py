@@ -1,0 +1,80 @@
+"""The parts of the load test that need no locust."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from loadtest.swarm.observer import Observer
+from loadtest.swarm.parties import Parties
+from loadtest.swarm.rows import Report
+from loadtest.swarm.tally import Tally, disagreement, has_every_move
+from tripeaks_client import Refused, Retrying
+from tripeaks_protocol.messages import ProgressUpdate
+from tripeaks_protocol.rooms import Progress, Result
+from tripeaks_protocol.tri_peaks import Draw, Play
+
+RESULT = Result(player="ann", place=1, status="timed_out", cards_left=27, score=1, elapsed_ms=9)
+
+
+def replay_of(*moves):
+    run = SimpleNamespace(player="ann", moves=[SimpleNamespace(move=move) for move in moves])
+    return SimpleNamespace(runs=[run], results=[RESULT])
+
+
+def progress(n):
+    return Progress(player="ann", n=n, status="playing", cards_left=28, score=0)
+
+
+@pytest.fixture
+def user():
+    samples = []
+    report = Report(lambda **s: samples.append((s["request_type"], s["name"], s["exception"])))
+    place = Parties(2, 0, 0).take_place()
+    return SimpleNamespace(
+        samples=samples, report=report, party=place.party, hear=Observer(place, report)
+    )
+
+
+def test_a_skipped_step_is_delivered_by_a_later_one_and_counted_once(user):
+    user.party.tally("race").sent_at["ann"] = {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
+    for n in (3, 2, 3):
+        user.hear(ProgressUpdate(race="race", players=[progress(n)]))
+    assert user.samples == [("socket", "move-to-rival", None)] * 3
+
+
+def test_retries_and_refusals_name_the_limit_and_only_refusals_fail(user):
+    user.hear(Retrying("move", "rate_limited", "60 a second", 0.1))
+    user.report.error(Refused("rate_limited", "6 lines in 10 s"))
+    assert user.samples == [
+        ("retry", "move: rate_limited: 60 a second", None),
+        ("refusal", "rate_limited: 6 lines in 10 s", "6 lines in 10 s"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kept", "fault"),
+    [([Draw()], None), ([], "lost"), ([Play(slot=20)], "lost"), ([Draw(), Draw()], "extra")],
+)
+def test_the_replay_must_hold_each_acked_move_once(kept, fault):
+    tally = Tally()
+    tally.sent_at["ann"][1] = 1.0
+    tally.acked["ann"].append((1, Draw()))
+    found = tally.lost_move(replay_of(*kept))
+    assert (found and found.split()[0]) == fault
+
+
+def test_a_viewer_must_hear_of_the_last_move():
+    replay = replay_of(Draw(), Draw())
+    assert [has_every_move({"ann": progress(n)}, replay) for n in (1, 2)] == [False, True]
+
+
+def test_a_result_must_match_the_racers_own_board():
+    right, wrong = (SimpleNamespace(cards_left=left, score=1) for left in (27, 26))
+    assert disagreement(replay_of(), [RESULT], "ann", right) is None
+    assert "their board" in disagreement(replay_of(), [RESULT], "ann", wrong)
+
+
+def test_a_quarter_of_the_rooms_play_scorpion_starting_with_the_second():
+    parties = Parties(1, 0, 0.25)
+    games = [parties.take_place().party.game for _ in range(8)]
+    assert [room for room, game in enumerate(games) if game == "triple_scorpion"] == [1, 5]
