@@ -1,10 +1,12 @@
 """Fan-out to the sockets that this gateway holds in one room. Nothing here waits."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_server.domain.chat import LINES_KEPT
+from tripeaks_server.service.coalescing import Coalescing
 from tripeaks_server.service.viewer import Viewer
 from tripeaks_server.store.events import (
     BoardChanged,
@@ -22,6 +24,7 @@ class Audience:
     def __init__(
         self,
         code: str,
+        coalescing: Coalescing,
         on_gap: Callable[["Audience"], None],
         on_presence_lost: Callable[["Audience"], None],
     ) -> None:
@@ -30,6 +33,8 @@ class Audience:
         self.players: dict[str, list[Viewer]] = {}
         self.gaps = 0
         """How often the subscription has broken."""
+        self._coalescing = coalescing
+        self._flush: asyncio.TimerHandle | None = None
         self._on_gap = on_gap
         self._on_presence_lost = on_presence_lost
         self._room: RoomChanged | None = None
@@ -51,9 +56,11 @@ class Audience:
                 del self.players[viewer.player]
 
     def hear(self, published: Iterable[Event]) -> None:
+        window_s = 0.0
         for event in published:
             match event:
                 case BoardChanged():
+                    window_s = self._coalescing.window_s(len(self.viewers))
                     self._board_changed(event)
                 case RoomChanged():
                     self._room_changed(event)
@@ -62,7 +69,11 @@ class Audience:
                     self._broadcast(event.frame)
                 case RoomExpired():
                     self.close(CloseCode.ROOM_NOT_FOUND)
-        self._send_progress()
+        if self._unsent and self._flush is None:
+            if window_s:
+                self._flush = asyncio.get_running_loop().call_later(window_s, self._send_progress)
+            else:
+                self._send_progress()
 
     def missed(self) -> None:
         # After a failover the truth may be older than what was heard, so forget it all.
@@ -76,6 +87,8 @@ class Audience:
 
     def show(self, viewer: Viewer, room: RoomChanged, snapshot: Snapshot) -> None:
         """Sends a snapshot and what is newer. All that is older must have been heard by now."""
+        # What is being held back may be older than the snapshot, so it can't come after it.
+        self._send_progress()
         send = viewer.outlet.send_frame
         send(snapshot.model_dump_json())
         viewer.start_from(snapshot.board)
@@ -103,6 +116,7 @@ class Audience:
 
     def _follow(self, race: str | None) -> None:
         self._race = race
+        self._unsent.clear()
         self._progress.clear()
         for viewer in self.viewers:
             viewer.forget_offers()
@@ -141,7 +155,9 @@ class Audience:
                 viewer.outlet.send_frame(frame)
 
     def _send_progress(self) -> None:
-        unsent, self._unsent = self._unsent, {}
+        if self._flush:
+            self._flush.cancel()
+        unsent, self._unsent, self._flush = self._unsent, {}, None
         if not unsent:
             return
         shared = self._progress_frame(unsent, None)

@@ -10,6 +10,7 @@ from tripeaks_server.domain import seating
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background, persistently
+from tripeaks_server.service.coalescing import Coalescing
 from tripeaks_server.service.rooms import Rooms
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.service.viewer import Viewer
@@ -32,12 +33,15 @@ class Viewers:
         self._rooms = rooms
         self._audiences = audiences
         self._background = background
+        self._coalescing = Coalescing()
         self._resyncing: set[Audience] = set()
 
     async def enter(self, code: str, viewer: Viewer, player: Racer | None) -> None:
         """Seats the player, if any, and sends the snapshot. Call `exit` even if it fails."""
         if code not in self._audiences:
-            self._audiences[code] = Audience(code, self._resync_soon, self._report_presence_soon)
+            self._audiences[code] = Audience(
+                code, self._coalescing, self._resync_soon, self._report_presence_soon
+            )
         audience = self._audiences[code]
         audience.add(viewer)
         async with viewer:
