@@ -18,7 +18,7 @@ from tripeaks_server.gateway.limits import CommandAllowance
 from tripeaks_server.gateway.ping import PingMeter
 from tripeaks_server.gateway.problems import as_refusal
 from tripeaks_server.gateway.requests import room_code
-from tripeaks_server.gateway.wire import Wire
+from tripeaks_server.gateway.wire import Disconnected, Wire
 from tripeaks_server.service.play import Sender
 from tripeaks_server.service.service import Service
 from tripeaks_server.service.viewer import Viewer
@@ -33,10 +33,6 @@ _SPECTATOR_REFUSALS = {
     "say": ErrorCode.NOT_SEATED,
     "sit_out": ErrorCode.NOT_SEATED,
 }
-
-
-class _Disconnected(Exception):
-    pass
 
 
 async def room_socket(websocket: WebSocket) -> None:
@@ -74,7 +70,7 @@ class _Conversation:
             self._refuse_join(
                 invalid(f"no 'join' within {JOIN_TIMEOUT_S} s"), CloseCode.JOIN_TIMEOUT
             )
-        except _Disconnected:
+        except Disconnected:
             return
         except Exception as error:
             refusal = as_refusal(error)
@@ -82,7 +78,7 @@ class _Conversation:
 
     async def _introduce(self) -> tuple[str, Player | None, str]:
         async with asyncio.timeout(JOIN_TIMEOUT_S):
-            join = read(COMMAND, self._parse(await self._receive()))
+            join = read(COMMAND, self._parse(await self._wire.next_frame()))
         if not isinstance(join, Join):
             raise invalid(f"the first message must be 'join', not '{join.type}'")
         player = None
@@ -94,7 +90,7 @@ class _Conversation:
     async def _answer_commands(self, code: str, viewer: Viewer) -> None:
         sender = Sender(code, viewer.player) if viewer.player else None
         while True:
-            text = await self._receive()
+            text = await self._wire.next_frame()
             async with viewer:
                 answer: Ack | Error
                 try:
@@ -133,13 +129,6 @@ class _Conversation:
             return Ack(id=command.id)
         why = f"a spectator can't send '{command.type}': join as a player"
         raise Refusal(_SPECTATOR_REFUSALS.get(command.type, ErrorCode.NOT_HOST), why)
-
-    async def _receive(self) -> str | None:
-        """The next frame's text, or None for a binary one."""
-        message = await self._websocket.receive()
-        if message["type"] == "websocket.disconnect" or self._wire.close_sent:
-            raise _Disconnected
-        return message.get("text")
 
     def _read_command(self, text: str | None) -> AnyCommand:
         data = self._parse(text)
