@@ -15,7 +15,8 @@ def cleared(cards, at_ms, *then):
 
 
 def places(runs, **settings):
-    results = rank(Board.dealt(Settings(**settings), tuple(LADDER)), runs)
+    dealt = Board.dealt(Settings(**settings), tuple(LADDER))
+    results = rank({player: (run, run.board(dealt)) for player, run in runs.items()})
     return [(result.player, result.place) for result in results]
 
 

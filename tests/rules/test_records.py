@@ -19,7 +19,8 @@ def cleared(cards, at_ms):
 def finished(run, rival=None, **settings):
     runs = {"ann": run} | ({"bob": rival} if rival else {})
     race = Race("race", "ROOM", Settings(**settings), Deal(tuple(LADDER), "salt"), 0, 0)
-    return Finished.of(replace(race, results=rank(race.dealt(), runs)), runs)
+    played = {player: (run, run.board(race.dealt())) for player, run in runs.items()}
+    return Finished.of(replace(race, results=rank(played)), played)
 
 
 def records_after(*races):

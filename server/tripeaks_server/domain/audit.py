@@ -79,7 +79,8 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
     ):
         yield "the results do not list each racer exactly once"
         return
-    for true in rank(dealt, {player: _as_run(run) for player, run in runs.items()}):
+    played = {player: _as_run(run) for player, run in runs.items()}
+    for true in rank({player: (run, run.board(dealt)) for player, run in played.items()}):
         for name in (
             name for name in Result.model_fields if name in claimed[true.player].model_fields_set
         ):

@@ -33,6 +33,8 @@ class Board:
     """Set when something other than the cards ended the run."""
     rev: str = "dealt"
     """A hash of every change so far: equal revs mean equal boards."""
+    scored_n: int = 0
+    """The move that last changed the score."""
 
     @classmethod
     def dealt(cls, settings: Settings, deck: Deck) -> "Board":
@@ -72,7 +74,9 @@ class Board:
             position = self.position.after(move)
             trail = (self.position, self.trail) if self.settings.undo else None
         rev = self._next_rev(write_move(move))
-        return Board(self.settings, position, self.n + 1, undos, trail, None, rev)
+        n = self.n + 1
+        scored_n = self.scored_n if position.score(self.settings.scoring) == self.score else n
+        return Board(self.settings, position, n, undos, trail, None, rev, scored_n)
 
     def resigned(self) -> "Board":
         return replace(self, stopped="resigned", rev=self._next_rev("resign"))

@@ -13,7 +13,15 @@ from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.race import Race, Run
-from tripeaks_server.domain.room import Room
+from tripeaks_server.domain.room import Room, Seat
+
+# The fields of a room and its seats that no client sees. Seats are compared one by one.
+_INWARD = frozenset({"seats", "owner", "chat", "idle_since", "next_step_at"}) | {
+    "gateways",
+    "rest_until",
+    "away_since",
+    "spoke_at",
+}
 
 
 def check_start(room: Room, player: str) -> None:
@@ -91,13 +99,13 @@ def refreshed(room: Room, now: int) -> Room:
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
         room = room.with_race(racers=[seat.racer for seat in seats])
     if room.running or any(seat.connected for seat in room.seats):
-        return replace(room, idle_since=None)
+        return room if room.idle_since is None else replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)
 
 
 def looks_different(before: Room | None, after: Room) -> bool:
     """Whether a change deserves a new version. Which gateway holds a socket does not."""
-    return before is None or before.setup != after.setup or views.room(before) != views.room(after)
+    return before is None or _outward(before) != _outward(after)
 
 
 def has_expired(room: Room, now: int, idle_ms: int) -> bool:
@@ -114,6 +122,13 @@ def next_deadline(room: Room, now: int, idle_ms: int) -> int:
     if room.next_step_at is not None:
         times.append(room.next_step_at)
     return min(times)
+
+
+def _outward(room: Room) -> object:
+    def shown(part: Room | Seat) -> list[object]:
+        return [getattr(part, name) for name in part.__slots__ if name not in _INWARD]
+
+    return shown(room), [(shown(seat), seat.connected) for seat in room.seats]
 
 
 def _has_a_person_to_race(room: Room) -> bool:

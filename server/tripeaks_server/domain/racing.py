@@ -89,7 +89,7 @@ def _settle(room: Room, state: RaceState) -> Change:
         ends_at=race.starts_at + ended_ms,
         cut_off_ms=cut_off_ms,
         racers=tuple(racer.model_copy(update=pings.get(racer.id)) for racer in race.racers),
-        results=rank(race.dealt(), runs),
+        results=rank(played),
     )
     room = replace(
         room,
@@ -99,5 +99,5 @@ def _settle(room: Room, state: RaceState) -> Change:
         next_step_at=None,
     )
     boards = {player: board.cut_off() for player, (_, board) in played.items()}
-    finished = Finished.of(race, {player: runs[player] for player in people})
+    finished = Finished.of(race, people)
     return Change(room, race, boards, runs=runs, finished=finished)

@@ -16,8 +16,9 @@ _FEWEST_MOVES_TO_TELL = 10
 _MERIT_A_POINT = 10**9
 
 
-def rank(dealt: Board, runs: Mapping[str, Run]) -> tuple[Result, ...]:
-    judged = {player: judge(dealt, player, run) for player, run in runs.items()}
+def rank(played: Mapping[str, tuple[Run, Board]]) -> tuple[Result, ...]:
+    """From each racer's run, and the board that it led to."""
+    judged = {player: judge(player, *each) for player, each in played.items()}
     merits = [merit for merit, _ in judged.values()]
     placed = [
         result.model_copy(update={"place": 1 + sum(other < merit for other in merits)})
@@ -26,9 +27,9 @@ def rank(dealt: Board, runs: Mapping[str, Run]) -> tuple[Result, ...]:
     return tuple(sorted(placed, key=lambda result: (result.place, result.player)))
 
 
-def judge(dealt: Board, player: str, run: Run) -> tuple[Merit, Result]:
+def judge(player: str, run: Run, board: Board) -> tuple[Merit, Result]:
     """A finished run's merit, and its result as if it had raced alone."""
-    board = run.board(dealt).cut_off()
+    board = board.cut_off()
     result = Result(
         player=player,
         place=1,
@@ -39,13 +40,7 @@ def judge(dealt: Board, player: str, run: Run) -> tuple[Merit, Result]:
         too_fast=board.n >= _FEWEST_MOVES_TO_TELL and run.last_move_ms < board.n * HUMAN_MS_A_MOVE,
     )
     merit = -board.score * _MERIT_A_POINT
-    if dealt.settings.scoring == "time":
+    if board.settings.scoring == "time":
         # A win has the top score and reaches it with its last move, so this orders winners too.
-        merit += _score_reached_ms(dealt, run) + board.penalty_ms
+        merit += (run.steps[board.scored_n - 1].at_ms if board.scored_n else 0) + board.penalty_ms
     return merit, result
-
-
-def _score_reached_ms(dealt: Board, run: Run) -> int:
-    scores = [board.score for board in run.boards(dealt)]
-    changes = zip(run.steps, scores, scores[1:], strict=False)
-    return max((step.at_ms for step, before, after in changes if before != after), default=0)

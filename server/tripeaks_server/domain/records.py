@@ -7,6 +7,7 @@ from tripeaks_protocol.games import GameName
 from tripeaks_protocol.records import Best, PastRace, VariantRecord
 from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import Entry
 from tripeaks_server.domain.race import Race, Run
 from tripeaks_server.domain.ranking import judge
@@ -37,18 +38,18 @@ class Finished:
     """Those who have a token: not the server's own bots."""
 
     @classmethod
-    def of(cls, race: Race, runs: Mapping[str, Run]) -> "Finished":
-        results, dealt = race.results or (), race.dealt()
+    def of(cls, race: Race, played: Mapping[str, tuple[Run, Board]]) -> "Finished":
+        results = race.results or ()
         bots = {racer.id for racer in race.racers if racer.bot}
         finishers = {
             result.player: Finisher(
                 result=result,
-                merit=judge(dealt, result.player, run)[0],
+                merit=judge(result.player, *played[result.player])[0],
                 bot=result.player in bots,
-                undid=any(step.move.kind == "undo" for step in run.steps),
+                undid=played[result.player][1].undos > 0,
             )
             for result in results
-            if (run := runs.get(result.player)) is not None
+            if result.player in played
         }
         return cls(
             race=race.id,

@@ -115,5 +115,5 @@ def _with_absence(seat: Seat, now: int) -> Seat:
     if seat.rest_until is not None and now >= seat.rest_until:
         seat = replace(seat, rest_until=None)
     if seat.connected:
-        return replace(seat, away_since=None)
+        return seat if seat.away_since is None else replace(seat, away_since=None)
     return seat if seat.away_since is not None else replace(seat, away_since=now)

@@ -66,7 +66,7 @@ def room(state: Room) -> rooms.Room:
         phase=state.phase,
         players=[
             rooms.Seat(
-                **dict(seat.racer),
+                **vars(seat.racer),
                 strength=seat.strength,
                 ready=seat.is_ready,
                 connected=seat.connected or seat.strength is not None,

@@ -1,6 +1,5 @@
 """Rooms. A change is a compare-and-set on the room's rev."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.change import Change
@@ -23,6 +23,7 @@ _LOAD = Script("load_room", "no-writes")
 # A full Redis refuses new rooms and races, and lets those that exist run their course.
 _CREATE = Script("commit_room")
 _COMMIT = Script("commit_room", "allow-oom")
+_ROOMS_REMEMBERED = 500
 _ROOM = TypeAdapter(Room)
 
 
@@ -46,11 +47,13 @@ class RoomStore:
         self._router = router
         self._lifetimes = lifetimes
         self._gateway = gateway
+        self._written: dict[str, Room] = {}
+        """By rev. A room is mostly read next by the gateway that wrote it last."""
 
     async def load(self, code: str, scope: str | None = None) -> StoredRoom:
         reply = await self._router.run(_LOAD, _keys(code, scope), code)
         now, rev, doc, deadline, outcome = reply
-        room = _ROOM.validate_json(doc) if doc else None
+        room = self._written.get(rev) or (_ROOM.validate_json(doc) if doc else None)
         is_due = deadline is not None and float(deadline) <= now
         return StoredRoom(code, now, rev or "", room, is_due, scope, outcome)
 
@@ -67,8 +70,13 @@ class RoomStore:
         # The deadline ends an idle room. This is a backstop, long enough that a race cut short
         # by an outage is still settled.
         backstop_ms = self._lifetimes.room_ms + self._lifetimes.replay_ms + DAY_MS
+        rev = secrets.token_hex(8)
+        self._written.pop(stored.rev, None)
+        self._written[rev] = room
+        if len(self._written) > _ROOMS_REMEMBERED:
+            del self._written[next(iter(self._written))]
         request: dict[str, Any] = {
-            "rev": secrets.token_hex(8),
+            "rev": rev,
             "doc": _ROOM.dump_json(room).decode(),
             "room_ms": backstop_ms,
             "deadline": deadline,
@@ -121,7 +129,7 @@ class RoomStore:
             "channel": keys.channel(code),
             "events": events.encode(published),
         }
-        return bool(await self._router.run(script, touched, json.dumps(request)))
+        return bool(await self._router.run(script, touched, to_json(request).decode()))
 
 
 def _keys(code: str, scope: str | None) -> list[str]:

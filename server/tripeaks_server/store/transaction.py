@@ -1,6 +1,6 @@
 """Compare-and-set over several keys of one hash tag, in one round trip."""
 
-import json
+from pydantic_core import to_json
 
 from tripeaks_server.store.link import Value
 from tripeaks_server.store.router import Router
@@ -30,5 +30,5 @@ class Transaction:
         """Whether it wrote. A full Redis refuses one that `creates`."""
         touched = {guard[2] for guard in self._guards} | {write[1] for write in self._writes}
         request = {"guards": self._guards, "writes": self._writes}
-        body = json.dumps(request if before is None else request | {"before": before})
+        body = to_json(request if before is None else request | {"before": before}).decode()
         return bool(await self._router.run(_CREATE if creates else _UPDATE, sorted(touched), body))
