@@ -1,6 +1,7 @@
 """The Starlette application."""
 
 import contextlib
+import gc
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -19,6 +20,9 @@ from tripeaks_server.gateway.routing import routes
 from tripeaks_server.gateway.specs import routes as specs
 from tripeaks_server.service.service import open_service
 
+# Python's default of 700 collects over and over among the moves of one batch, which all die young.
+_GC_THRESHOLD = 20_000
+
 
 async def _not_routed(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
@@ -32,6 +36,9 @@ def create_app(config: Config) -> Starlette:
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
         async with open_service(config.redis_url, config.lifetimes, config.rate_limits) as service:
+            # What start-up made lives for good, and need not be looked at by every collection.
+            gc.freeze()
+            gc.set_threshold(_GC_THRESHOLD)
             yield {"service": service, "config": config}
 
     # No cookie or other ambient credential is ever used, so any origin may call.

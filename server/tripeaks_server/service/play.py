@@ -1,5 +1,6 @@
 """Moves and resignations."""
 
+import contextlib
 from dataclasses import dataclass
 
 from tripeaks_protocol.commands import Hint, MakeMove, Resign
@@ -11,6 +12,7 @@ from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import RaceState
 from tripeaks_server.domain.room import Room
+from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.events import BoardChanged
 from tripeaks_server.store.moves import Outcome
@@ -36,10 +38,11 @@ class Play:
     async def move(self, sender: Sender, command: MakeMove) -> AnyBoard:
         # The remembered board may be stale, so it can accept a move but never refuse one.
         board = sender.board if sender.race == command.race else None
-        if board and command.n == board.n + 1 and command.move in board.legal:
-            after = board.after(command.move)
-            if view := await self._commit(sender, command.race, command.move, board, after):
-                return view
+        if board and command.n == board.n + 1:
+            with contextlib.suppress(IllegalMove):
+                after = board.after(command.move)
+                if view := await self._commit(sender, command.race, command.move, board, after):
+                    return view
         while True:
             state = await self._load(sender, command.race)
             board = judging.board_of(state, sender.player)
