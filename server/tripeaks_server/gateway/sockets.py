@@ -63,7 +63,8 @@ class _Conversation:
                 self._ping.on_change = partial(self._service.viewers.report_ping, code, player.id)
             try:
                 await self._service.viewers.enter(code, viewer, racer)
-                await self._answer_commands(code, viewer)
+                # In a task of its own, waking it does not pass through every layer of ASGI.
+                await asyncio.create_task(self._answer_commands(code, viewer))
             finally:
                 await self._service.viewers.exit(code, viewer)
         except TimeoutError:
@@ -89,12 +90,17 @@ class _Conversation:
 
     async def _answer_commands(self, code: str, viewer: Viewer) -> None:
         sender = Sender(code, viewer.player) if viewer.player else None
+        play = self._service.play
         while True:
             text = await self._wire.next_frame()
             async with viewer:
-                answer: Ack | Error
                 try:
-                    answer = await self._carry_out(self._read_command(text), code, viewer, sender)
+                    command = self._read_command(text)
+                    if sender and type(command) is MakeMove and command.id is not None:
+                        # Nearly every frame. Its board is encoded already, for the event.
+                        viewer.acknowledge(command.id, await play.move(sender, command))
+                        continue
+                    answer: Ack | Error = await self._carry_out(command, code, viewer, sender)
                 except Exception as error:
                     answer = as_refusal(error).as_error(self._id)
                 viewer.saw(answer.board)
@@ -118,9 +124,8 @@ class _Conversation:
             # This socket's join may have taken a new seat since the key was first used.
             command = Leave(id=command.id)
         ack = await self._service.act(sender, command)
-        if not isinstance(command, MakeMove):
-            # So that a client finds the room already changed when its command returns.
-            await self._service.viewers.catch_up(code)
+        # So that a client finds the room already changed when its command returns.
+        await self._service.viewers.catch_up(code)
         return ack
 
     def _as_spectator(self, command: AnyCommand, viewer: Viewer) -> Ack:

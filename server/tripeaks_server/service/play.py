@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from tripeaks_protocol.commands import Hint, MakeMove, Resign
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.games import AnyBoard, AnyMove
+from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.refusal import Refusal, quoted
-from tripeaks_server.domain import hints, judging, views
+from tripeaks_server.domain import hints, judging
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import RaceState
@@ -35,31 +35,31 @@ class Play:
         self._store = store
         self._transitions = transitions
 
-    async def move(self, sender: Sender, command: MakeMove) -> AnyBoard:
+    async def move(self, sender: Sender, command: MakeMove) -> BoardChanged:
         # The remembered board may be stale, so it can accept a move but never refuse one.
         board = sender.board if sender.race == command.race else None
         if board and command.n == board.n + 1:
             with contextlib.suppress(IllegalMove):
                 after = board.after(command.move)
-                if view := await self._commit(sender, command.race, command.move, board, after):
-                    return view
+                if event := await self._commit(sender, command.race, command.move, board, after):
+                    return event
         while True:
             state = await self._load(sender, command.race)
             board = judging.board_of(state, sender.player)
             if judging.is_resend(state.runs[sender.player], command):
-                return views.board(command.race, board)
+                return BoardChanged.of(command.race, sender.player, board)
             after = judging.make_move(board, command)
-            if view := await self._commit(sender, command.race, command.move, board, after):
-                return view
+            if event := await self._commit(sender, command.race, command.move, board, after):
+                return event
 
-    async def resign(self, sender: Sender, command: Resign) -> AnyBoard:
+    async def resign(self, sender: Sender, command: Resign) -> BoardChanged:
         while True:
             board = judging.board_of(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
-                return views.board(command.race, board)
+                return BoardChanged.of(command.race, sender.player, board)
             after = judging.resign(command.race, board)
-            if view := await self._commit(sender, command.race, None, board, after):
-                return view
+            if event := await self._commit(sender, command.race, None, board, after):
+                return event
 
     async def withdraw(self, sender: Sender, race_id: str) -> None:
         """Resigns for a racer who is losing their seat, even one who has had no board yet."""
@@ -95,13 +95,12 @@ class Play:
         before: Board,
         after: Board,
         is_waiting: bool = False,
-    ) -> AnyBoard | None:
-        view = views.board(race_id, after)
-        event = BoardChanged.of(views.progress(sender.player, after), view).withheld_if(is_waiting)
+    ) -> BoardChanged | None:
+        event = BoardChanged.of(race_id, sender.player, after).withheld_if(is_waiting)
         outcome = await self._store.moves.commit(sender.code, move, before, after, event)
-        if outcome is Outcome.REFUSED:
+        if outcome == Outcome.REFUSED:
             return None
         sender.race, sender.board = race_id, after
-        if outcome is Outcome.ROOM_IS_DUE:
+        if outcome == Outcome.ROOM_IS_DUE:
             self._transitions.prompt(sender.code)
-        return view
+        return event

@@ -24,6 +24,7 @@ from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.service.viewers import Viewers
 from tripeaks_server.store import keys
+from tripeaks_server.store.events import BoardChanged
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import Store, open_store
 
@@ -37,11 +38,11 @@ class Service:
         bookkeeping = Bookkeeping(store, background)
         transitions = Transitions(store, dealer, bookkeeping, background)
         self._store = store
-        self._play = Play(store, transitions)
+        self.play = Play(store, transitions)
         self._clock = Clock()
         self.players = Players(store)
         self.challenges = Challenges(store, transitions, dealer, bookkeeping)
-        self.rooms = Rooms(store, transitions, self._play, dealer, self.challenges, rate_limits)
+        self.rooms = Rooms(store, transitions, self.play, dealer, self.challenges, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges)
         self.careers = Careers(store, bookkeeping, self.replays)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
@@ -60,13 +61,17 @@ class Service:
     async def act(self, sender: Sender, command: MakeMove | Resign | Hint | RoomCommand) -> Ack:
         """Carries out a player's command, whichever way it came."""
         if isinstance(command, MakeMove):
-            return Ack(id=command.id, board=await self._play.move(sender, command))
+            return _ack_with(command, await self.play.move(sender, command))
         if isinstance(command, Resign):
-            return Ack(id=command.id, board=await self._play.resign(sender, command))
+            return _ack_with(command, await self.play.resign(sender, command))
         if isinstance(command, Hint):
-            return Ack(id=command.id, hint=await self._play.hint(sender, command))
+            return Ack(id=command.id, hint=await self.play.hint(sender, command))
         await self.rooms.command(sender, command)
         return Ack(id=command.id)
+
+
+def _ack_with(command: MakeMove | Resign, event: BoardChanged) -> Ack:
+    return Ack.model_validate_json(event.as_ack(command.id))
 
 
 @contextlib.asynccontextmanager

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
-from tripeaks_server.domain import lifecycle, racing, views
+from tripeaks_server.domain import lifecycle, racing
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.deal import Deal
@@ -161,8 +161,7 @@ class Transitions:
         published: list[Event] = []
         if change.race:
             for player, board in change.boards.items():
-                view = views.board(change.race.id, board)
-                event = BoardChanged.of(views.progress(player, board), view)
+                event = BoardChanged.of(change.race.id, player, board)
                 published.append(event.withheld_if(player in change.withheld))
         if lifecycle.looks_different(stored.room, room):
             room = replace(room, version=room.version + 1)

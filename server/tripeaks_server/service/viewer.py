@@ -55,6 +55,10 @@ class Viewer:
         if board is not None:
             self._seen[board.race] = step_of(board)
 
+    def acknowledge(self, command_id: int, event: BoardChanged) -> None:
+        self._seen[event.race] = event.step
+        self.outlet.send_frame(event.as_ack(command_id))
+
     def offer(self, event: BoardChanged) -> None:
         if event.board and (self._held is None or event.step > self._held.step):
             self._held = event

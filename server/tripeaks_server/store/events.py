@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from tripeaks_protocol.base import BaseBoard
 from tripeaks_protocol.chat import ChatLine
-from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.messages import ChatUpdate, RoomUpdate
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
+from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.room import Room
 
 
@@ -28,9 +28,13 @@ class BoardChanged(NamedTuple):
     """Secret: for the player's own sockets alone. Empty while they wait out a head start."""
 
     @classmethod
-    def of(cls, progress: Progress, board: AnyBoard) -> "BoardChanged":
-        encoded = progress.model_dump_json(), board.model_dump_json()
-        return cls(board.race, progress.player, step_of(progress), *encoded)
+    def of(cls, race: str, player: str, board: Board) -> "BoardChanged":
+        progress = views.progress(player, board)
+        encoded = progress.model_dump_json(), views.board(race, board).model_dump_json()
+        return cls(race, player, step_of(progress), *encoded)
+
+    def as_ack(self, command_id: int | None) -> str:
+        return f'{{"type":"ack","id":{"null" if command_id is None else command_id},"board":{self.board}}}'
 
     def withheld_if(self, is_waiting: bool) -> "BoardChanged":
         return self._replace(board="") if is_waiting else self
@@ -79,10 +83,10 @@ _ROOM_CHANGED = TypeAdapter(RoomChanged)
 
 # One event a line, in fields split by tabs: JSON holds neither unescaped.
 def encode(events: Iterable[Event]) -> str:
-    return "\n".join(map(_encode, events))
+    return "\n".join(map(encode_one, events))
 
 
-def _encode(event: Event) -> str:
+def encode_one(event: Event) -> str:
     match event:
         case BoardChanged(race, player, step, progress, board):
             return f"board\t{race}\t{player}\t{step}\t{progress}\t{board}"

@@ -2,6 +2,7 @@
 
 import asyncio
 from enum import IntEnum
+from functools import lru_cache
 
 from tripeaks_protocol.games import AnyMove
 from tripeaks_server.domain.board import Board
@@ -10,7 +11,7 @@ from tripeaks_server.games.notation import write_move
 from tripeaks_server.store import events, keys
 from tripeaks_server.store.link import Call
 from tripeaks_server.store.races import RESIGN
-from tripeaks_server.store.router import Router
+from tripeaks_server.store.router import Router, unavailable
 from tripeaks_server.store.scripts import Script
 
 _COMMIT = Script("commit_moves", "allow-oom")
@@ -25,43 +26,75 @@ class Outcome(IntEnum):
     """Committed, and it moved the end of the race."""
 
 
+class _Group:
+    """One script call, and those who wait for it."""
+
+    def __init__(self, router: Router, partition: int) -> None:
+        self.call = Call(_COMMIT, [keys.deadlines(partition)])
+        self.waiting: list[asyncio.Future[int]] = []
+        self._sending = asyncio.create_task(router.send(self.call))
+        self._sending.add_done_callback(self._tell)
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.call.sent or self._sending.done()) and len(self.waiting) < _MOST_IN_A_CALL
+
+    def _tell(self, sending: asyncio.Task[list[int]]) -> None:
+        error = unavailable() if sending.cancelled() else sending.exception()
+        for place, waiter in enumerate(self.waiting):
+            if waiter.done():
+                continue
+            if error:
+                waiter.set_exception(error)
+            else:
+                waiter.set_result(sending.result()[place])
+
+
 class MoveStore:
     def __init__(self, router: Router) -> None:
         self._router = router
-        self._groups: dict[int, tuple[Call, asyncio.Task[list[int]]]] = {}
+        self._groups: dict[int, _Group] = {}
 
-    async def commit(
+    def commit(
         self,
         code: str,
         move: AnyMove | None,
         before: Board,
         after: Board,
         event: events.BoardChanged,
-    ) -> Outcome:
-        """Appends a move, or with None a resignation, if the stored board is still `before`."""
-        call, outcomes = self._open_group(keys.partition_of_text(code))
-        place = len(call.keys) // 2
-        grace = grace_ms(after)
-        call.keys += (keys.by_id("race", event.race), keys.room(code))
-        call.args += (
+    ) -> asyncio.Future[int]:
+        """Appends a move, or with None a resignation, if the stored board is still `before`.
+
+        The future gives an Outcome.
+        """
+        partition, race_key, room_key, channel = _place_of(code, event.race)
+        group = self._groups.get(partition)
+        if group is None or not group.is_open:
+            group = self._groups[partition] = _Group(self._router, partition)
+        is_finished = after.status != "playing"
+        grace = grace_ms(after) if is_finished else None
+        group.call.keys += (race_key, room_key)
+        group.call.args += (
             code,
             event.player,
             before.rev,
             after.rev,
             RESIGN if move is None else write_move(move),
             event.progress,
-            int(after.status != "playing"),
+            "1" if is_finished else "0",
             "" if grace is None else grace,
-            keys.channel(code),
-            events.encode([event]),
+            channel,
+            events.encode_one(event),
         )
-        return Outcome((await asyncio.shield(outcomes))[place])
+        group.waiting.append(outcome := asyncio.get_running_loop().create_future())
+        return outcome
 
-    def _open_group(self, partition: int) -> tuple[Call, asyncio.Task[list[int]]]:
-        if group := self._groups.get(partition):
-            call, outcomes = group
-            if not call.sent and not outcomes.done() and len(call.keys) < 2 * _MOST_IN_A_CALL:
-                return group
-        call = Call(_COMMIT, [keys.deadlines(partition)])
-        group = self._groups[partition] = call, asyncio.create_task(self._router.send(call))
-        return group
+
+@lru_cache(maxsize=4096)
+def _place_of(code: str, race: str) -> tuple[int, str, str, str]:
+    return (
+        keys.partition_of_text(code),
+        keys.by_id("race", race),
+        keys.room(code),
+        keys.channel(code),
+    )

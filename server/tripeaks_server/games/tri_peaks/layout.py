@@ -1,9 +1,12 @@
 """The shape of the peaks. A set of slots is a bit mask, with bit i for slot i."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+from tripeaks_protocol.base import FACE_DOWN
 
 PEAKS = 3
+_SHAPES_REMEMBERED = 8192
 # Each row's slots, by how far from the left edge they lie, in half card widths.
 _ROWS = (
     (4, 10, 16),
@@ -15,7 +18,7 @@ _ROWS = (
 PLACES = [(row, x) for row, xs in enumerate(_ROWS) for x in xs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     covers: tuple[int, ...]
     """For each slot, the slots that lie on it."""
@@ -54,12 +57,17 @@ class Layout:
             below.append(set(beneath).union(*(below[other] for other in beneath)))
         return tuple(map(len, below))
 
-    def uncovered(self, remaining: int) -> list[int]:
-        return [
-            slot
-            for slot, covers in enumerate(self.covers)
-            if remaining >> slot & 1 and not remaining & covers
-        ]
+    def uncovered(self, remaining: int) -> tuple[int, ...]:
+        return self.shape(remaining)[0]
+
+    @lru_cache(maxsize=_SHAPES_REMEMBERED)  # noqa: B019 (layouts live for good)
+    def shape(self, remaining: int) -> tuple[tuple[int, ...], tuple[str | None, ...]]:
+        """The uncovered slots, and every slot as it would look with all its cards face down."""
+        held = [remaining >> slot & 1 for slot in range(self.size)]
+        uncovered = (
+            slot for slot, covers in enumerate(self.covers) if held[slot] and not remaining & covers
+        )
+        return tuple(uncovered), tuple(FACE_DOWN if card else None for card in held)
 
 
 STANDARD = Layout.of_rows(4)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from tripeaks_protocol.base import FACE_DOWN
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Scoring
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
@@ -64,10 +63,11 @@ class TriPeaks:
 
     def legal(self) -> list[Play | Draw]:
         table = self.table
+        playable = fitting(table.alternate_colors)[self.waste]
         moves: list[Play | Draw] = [
             PLAYS[slot]
             for slot in table.layout.uncovered(self.remaining)
-            if fits(table.deck[slot], self.waste, table.alternate_colors)
+            if table.deck[slot] in playable
         ]
         if self.stock and self.remaining:
             moves.append(DRAW)
@@ -84,11 +84,10 @@ class TriPeaks:
         return self.points if scoring == "streak" else -self.cards_left
 
     def visible(self) -> dict[str, Any]:
-        remaining, deck = self.remaining, self.table.deck
-        slots = [
-            (FACE_DOWN if remaining & covers else deck[slot]) if remaining >> slot & 1 else None
-            for slot, covers in enumerate(self.table.layout.covers)
-        ]
+        uncovered, backs = self.table.layout.shape(self.remaining)
+        slots = list(backs)
+        for slot in uncovered:
+            slots[slot] = self.table.deck[slot]
         return {"slots": slots, "waste": self.waste, "stock": self.stock, "streak": self.streak}
 
     def _play(self, slot: int) -> "TriPeaks":
@@ -100,9 +99,9 @@ class TriPeaks:
         if self.remaining & layout.covers[slot]:
             raise IllegalMove(f"the card in slot {slot} is still covered")
         card = self.table.deck[slot]
-        if not are_neighbours(card, self.waste):
-            raise IllegalMove(f"{card} is not one rank above or below {self.waste}")
-        if not fits(card, self.waste, self.table.alternate_colors):
+        if card not in fitting(self.table.alternate_colors)[self.waste]:
+            if not are_neighbours(card, self.waste):
+                raise IllegalMove(f"{card} is not one rank above or below {self.waste}")
             raise IllegalMove(f"{card} has the same colour as {self.waste}")
         streak = self.streak + 1
         points = self.points + streak

@@ -4,6 +4,7 @@
 local deadlines = KEYS[1]
 local REFUSED, COMMITTED, ROOM_IS_DUE = 0, 1, 2
 local now = now_ms()
+local events = {}
 
 local function commit(race, room, code, player, expected_rev, rev, entry, progress, finished,
                       grace_ms, channel, event)
@@ -16,7 +17,8 @@ local function commit(race, room, code, player, expected_rev, rev, entry, progre
   local run = stored[2] .. math.max(0, now - starts_at) .. ' ' .. entry .. '\n'
   redis.call(
     'HSET', race, 'rev:' .. player, rev, 'run:' .. player, run, 'progress:' .. player, progress)
-  redis.call('SPUBLISH', channel, event)
+  if not events[channel] then events[channel] = {} end
+  table.insert(events[channel], event)
   if finished == '0' then return COMMITTED end
 
   local new_end = ends_at
@@ -38,4 +40,5 @@ local outcomes = {}
 for i = 1, (#KEYS - 1) / 2 do
   outcomes[i] = commit(KEYS[2 * i], KEYS[2 * i + 1], unpack(ARGV, 10 * i - 9, 10 * i))
 end
+for channel, lines in pairs(events) do redis.call('SPUBLISH', channel, table.concat(lines, '\n')) end
 return outcomes
