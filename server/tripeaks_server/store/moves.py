@@ -1,4 +1,4 @@
-"""Committing moves. Those that wait for the same round trip share one script call a partition."""
+"""Committing moves. Those that wait for the same round trip share one script call."""
 
 import asyncio
 from enum import IntEnum
@@ -29,8 +29,8 @@ class Outcome(IntEnum):
 class _Group:
     """One script call, and those who wait for it."""
 
-    def __init__(self, router: Router, partition: int) -> None:
-        self.call = Call(_COMMIT, [keys.deadlines(partition)])
+    def __init__(self, router: Router) -> None:
+        self.call = Call(_COMMIT)
         self.waiting: list[asyncio.Future[int]] = []
         self._sending = asyncio.create_task(router.send(self.call))
         self._sending.add_done_callback(self._tell)
@@ -67,13 +67,15 @@ class MoveStore:
 
         The future gives an Outcome.
         """
-        partition, race_key, room_key, channel = _place_of(code, event.race)
-        group = self._groups.get(partition)
+        partition, touched, channel = _place_of(code, event.race)
+        # A cluster refuses one call across partitions.
+        shared = partition if self._router.is_cluster else 0
+        group = self._groups.get(shared)
         if group is None or not group.is_open:
-            group = self._groups[partition] = _Group(self._router, partition)
+            group = self._groups[shared] = _Group(self._router)
         is_finished = after.status != "playing"
         grace = grace_ms(after) if is_finished else None
-        group.call.keys += (race_key, room_key)
+        group.call.keys += touched
         group.call.args += (
             code,
             event.player,
@@ -91,10 +93,7 @@ class MoveStore:
 
 
 @lru_cache(maxsize=4096)
-def _place_of(code: str, race: str) -> tuple[int, str, str, str]:
-    return (
-        keys.partition_of_text(code),
-        keys.by_id("race", race),
-        keys.room(code),
-        keys.channel(code),
-    )
+def _place_of(code: str, race: str) -> tuple[int, tuple[str, ...], str]:
+    partition = keys.partition_of_text(code)
+    touched = keys.by_id("race", race), keys.room(code), keys.deadlines(partition)
+    return partition, touched, keys.channel(code)

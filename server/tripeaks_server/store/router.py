@@ -54,6 +54,10 @@ class Router:
         for link in list(self._links.values()):
             await link.close()
 
+    @property
+    def is_cluster(self) -> bool:
+        return bool(self._slots)
+
     def node_for(self, key: str) -> Node:
         tag = keys.tag_of(key)
         if tag not in self._nodes:
@@ -63,7 +67,7 @@ class Router:
 
     def suspect_slots(self) -> None:
         """After a failure on a cluster, asks in the background where the slots are now."""
-        if self._slots and (self._remapping is None or self._remapping.done()):
+        if self.is_cluster and (self._remapping is None or self._remapping.done()):
             self._remapping = asyncio.create_task(self._remap())
 
     async def command(self, name: str, key: str, *args: Value) -> Any:

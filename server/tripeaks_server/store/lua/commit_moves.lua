@@ -1,13 +1,12 @@
--- Appends to the runs of one partition: a whole batch of moves and resignations in one call.
+-- Appends to runs: a whole batch of moves and resignations in one call.
 -- It knows no card rules, but it owns the end of a race, since only it sees every finisher.
--- KEYS: the deadlines; then for each change, its race and its room. ARGV: ten for each change.
-local deadlines = KEYS[1]
+-- For each change, three KEYS and ten ARGV: the parameters of `commit`.
 local REFUSED, COMMITTED, ROOM_IS_DUE = 0, 1, 2
 local now = now_ms()
 local events = {}
 
-local function commit(race, room, code, player, expected_rev, rev, entry, progress, finished,
-                      grace_ms, channel, event)
+local function commit(race, room, deadlines, code, player, expected_rev, rev, entry, progress,
+                      finished, grace_ms, channel, event)
   local stored = redis.call(
     'HMGET', race, 'rev:' .. player, 'run:' .. player, 'playing', 'starts_at', 'ends_at')
   if stored[1] ~= expected_rev then return REFUSED end
@@ -37,8 +36,9 @@ local function commit(race, room, code, player, expected_rev, rev, entry, progre
 end
 
 local outcomes = {}
-for i = 1, (#KEYS - 1) / 2 do
-  outcomes[i] = commit(KEYS[2 * i], KEYS[2 * i + 1], unpack(ARGV, 10 * i - 9, 10 * i))
+for i = 1, #KEYS / 3 do
+  local race, room, deadlines = unpack(KEYS, 3 * i - 2, 3 * i)
+  outcomes[i] = commit(race, room, deadlines, unpack(ARGV, 10 * i - 9, 10 * i))
 end
 for channel, lines in pairs(events) do redis.call('SPUBLISH', channel, table.concat(lines, '\n')) end
 return outcomes
