@@ -111,9 +111,11 @@ async def test_a_frozen_gateway_is_taken_for_dead_and_reclaims_its_seats(launch,
 
 async def test_a_client_that_never_reads_is_dropped_and_its_room_plays_on(table):
     ann, deaf = await table.race(undo=True)
+    for _ in range(30):
+        await ann.do("say", text="🃏" * 200)
     deaf.connection.transport.pause_reading()
-    # Each answer is a whole snapshot, so these overfill every buffer on the way.
-    for _ in range(6000):
+    # Each answer is a snapshot with all that chat, so these overfill every buffer on the way.
+    for _ in range(1000):
         await deaf.post("sync")
     await ann.move(DRAW)
     await ann.until(lambda s: not s.seat(deaf.id)["connected"])

@@ -22,6 +22,7 @@ async def test_a_best_needs_a_secret_deal_seen_for_the_first_time_with_no_undo_o
     [ann] = await table.race(1, undo=True)
     await finish(ann, DRAW, UNDO)
     await ann.do("start", same_deal=True)
+    await ann.until(lambda s: s.board["race"] == s.race)
     await finish(ann, DRAW)
     await start(ann)
     await ann.do("hint", race=ann.race)

@@ -33,7 +33,7 @@ def stored_deal(redis, race):
 async def cold_table(launch, own_redis):
     """A new server, whose search for deals ends with the test."""
     flags = ("--redis-url", own_redis.url, "--no-rate-limits")
-    async with Table(launch(*flags), launch(*flags)) as table:
+    async with Table(launch(*flags)) as table:
         yield table
 
 
@@ -41,7 +41,7 @@ async def cold_table(launch, own_redis):
 async def test_every_served_deal_is_won_by_its_stored_line_and_none_repeats(cold_table, own_redis):
     decks = set()
     for game, options, count in VARIANTS:
-        [ann] = await cold_table.room(1, game=game, options=options, countdown_s=60)
+        [ann] = await cold_table.room(1, game=game, options=options, deal=None, countdown_s=60)
         assert ann.room["settings"]["deal"]["kind"] == "winnable"
         for _ in range(count):
             await ann.do("start")
@@ -74,9 +74,11 @@ async def test_deals_come_from_a_stock_that_is_refilled(cold_table, own_redis):
     await asyncio.to_thread(wait_for, lambda: set(shelf()) - set(stocked), "a refill", 90)
 
 
-async def test_a_triple_scorpion_race_is_won_through_two_gateways(cold_table, own_redis):
-    ann, bob = await cold_table.race(game="triple_scorpion")
+async def test_a_triple_scorpion_race_is_won_through_two_gateways(cold_table, own_redis, launch):
+    other = launch("--redis-url", own_redis.url, "--no-rate-limits")
+    ann, bob = await cold_table.race(game="triple_scorpion", deal=None)
     assert (len(ann.board["piles"]), ann.room["settings"]["time_limit_s"]) == (14, 1800)
+    bob = await bob.person.join(bob.code, via=other)
     line = [read_move(move).model_dump() for move in stored_deal(own_redis, ann.race)["line"]]
     await asyncio.gather(ann.move(*line), bob.move(*line))
     assert await ann.results() == await bob.results()

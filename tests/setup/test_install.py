@@ -56,6 +56,8 @@ def assert_serves(tripeaks, folder):
             urls = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stdout)
             url = next(filter(None, urls))[0]
             assert httpx.get(f"{url}/readyz", timeout=30, trust_env=False).status_code == 200
+            for path in ("/", "/static/js/src/index.js", "/docs"):
+                assert httpx.get(url + path, timeout=30, trust_env=False).status_code == 200
             children = psutil.Process(server.pid).children()
         finally:
             server.terminate()

@@ -46,7 +46,9 @@ class Table:
     async def room(self, players=2, **settings):
         """The sockets of a new room's players, the host's first. Races start with no countdown."""
         people = [await self.person(f"Player {chr(65 + number)}") for number in range(players)]
-        code = await people[0].create_room(**{"countdown_s": 0} | settings)
+        # A plain shuffle spares each test's server the search for winnable deals.
+        quick = {"countdown_s": 0, "deal": {"kind": "random"}}
+        code = await people[0].create_room(**quick | settings)
         sockets = [await person.join(code) for person in people]
         for socket in sockets:
             await socket.until(lambda s: sum(p["connected"] for p in s.room["players"]) == players)

@@ -7,13 +7,14 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from types import FrameType
 from typing import IO
 
 import click
 import psutil
+
+from tripeaks_server.cli.signals import handling
 
 _URL = re.compile(r"http://127\.0\.0\.1:\d+")
 _STOP_TIMEOUT_S = 30
@@ -26,9 +27,9 @@ def private_server(*flags: str) -> Iterator[str]:
     Both are gone afterwards, on Ctrl-C and SIGTERM too. Enter it in the main thread.
     """
     with (
-        _on_stop_signals(signal.default_int_handler, ["SIGINT"]),
+        handling(signal.default_int_handler, ["SIGINT"]),
         # By way of SIGINT, which asyncio turns into an orderly cancellation.
-        _on_stop_signals(lambda *_: signal.raise_signal(signal.SIGINT), ["SIGTERM", "SIGHUP"]),
+        handling(lambda *_: signal.raise_signal(signal.SIGINT), ["SIGTERM", "SIGHUP"]),
         tempfile.TemporaryDirectory(prefix="tripeaks-") as folder,
         _start("--port", "0", "--data-dir", folder, *flags) as server,
     ):
@@ -67,7 +68,7 @@ def _read_url(output: IO[str]) -> str:
 
 def _stop(server: subprocess.Popen[str]) -> None:
     # An impatient second Ctrl-C must not take the folder from under a Redis that is still saving.
-    with _on_stop_signals(lambda *_: None, ["SIGINT", "SIGTERM", "SIGHUP"]):
+    with handling(lambda *_: None):
         server.terminate()
         try:
             server.wait(_STOP_TIMEOUT_S)
@@ -76,16 +77,3 @@ def _stop(server: subprocess.Popen[str]) -> None:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
             server.kill()
-
-
-@contextmanager
-def _on_stop_signals(
-    handler: Callable[[int, FrameType | None], object], names: list[str]
-) -> Iterator[None]:
-    stops = [stop for stop in signal.Signals if stop.name in names]
-    before = {stop: signal.signal(stop, handler) for stop in stops}
-    try:
-        yield
-    finally:
-        for stop, earlier in before.items():
-            signal.signal(stop, earlier)

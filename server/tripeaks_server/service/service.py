@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator
 
 from tripeaks_protocol.commands import Hint, MakeMove, Ping, Resign, RoomCommand
 from tripeaks_protocol.messages import Ack
-from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain.settings import Setup, changed
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.bookkeeping import Bookkeeping
@@ -34,7 +32,6 @@ class Service:
         audiences: dict[str, Audience] = {}
         solving = Solving()
         dealer = Dealer(store, solving, background)
-        dealer.stock_up(changed(Setup(), SettingsChange()).settings)
         bookkeeping = Bookkeeping(store, background)
         transitions = Transitions(store, dealer, bookkeeping, background)
         self._store = store

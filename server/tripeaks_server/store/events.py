@@ -34,7 +34,8 @@ class BoardChanged(NamedTuple):
         return cls(race, player, step_of(progress), *encoded)
 
     def as_ack(self, command_id: int | None) -> str:
-        return f'{{"type":"ack","id":{"null" if command_id is None else command_id},"board":{self.board}}}'
+        echo = "null" if command_id is None else command_id
+        return f'{{"type":"ack","id":{echo},"board":{self.board}}}'
 
     def withheld_if(self, is_waiting: bool) -> "BoardChanged":
         return self._replace(board="") if is_waiting else self

@@ -10,6 +10,7 @@ from tripeaks_server.cli.conformance.gateway import Gateway
 from tripeaks_server.cli.conformance.program import MOST_OUTPUT_MB, Program
 from tripeaks_server.cli.conformance.proxy import proxy
 from tripeaks_server.cli.conformance.witness import Fault, Witness
+from tripeaks_server.cli.signals import stops_put_off
 
 # A client that always takes the first legal move wins this deal.
 SEED = "peaks"
@@ -36,8 +37,9 @@ class Trial:
             self.seat = self._host.join(room.code)
             self.seat.ready()
             url = cleanup.enter_context(proxy(self._gateway, self._witness))
-            self.program = Program(self._command, url, room.code)
-            cleanup.callback(self.program.stop)
+            with stops_put_off():
+                self.program = Program(self._command, url, room.code)
+                cleanup.callback(self.program.stop)
             self._deadline = time.monotonic() + self._timeout_s
             self._cleanup = cleanup.pop_all()
         return self

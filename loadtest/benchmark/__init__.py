@@ -1,0 +1,1 @@
+"""What a move costs here, against two peers: `python -m loadtest.benchmark`. Linux, two cores."""

@@ -1,0 +1,165 @@
+"""The loads. Each gives its figures by name, and each is bounded in size and time."""
+
+import asyncio
+import contextlib
+import gc
+import time
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from statistics import quantiles
+
+from loadtest.benchmark.driver import Load, Racer, Tally, fill_room
+from loadtest.benchmark.servers import Server
+
+Figures = dict[str, float]
+
+STEPS = (2000, 4000, 6000, 8000, 10_000)
+_ROOMS_AT_ONCE = 10
+_WARM_UP_S = 2
+
+
+class _Crowd:
+    def __init__(self, server: Server, load: Load) -> None:
+        self.server, self.load = server, load
+        self.rooms: list[list[Racer]] = []
+
+    async def grow_to(self, players: int, **settings: int) -> list[list[Racer]]:
+        """Seats more rooms of four, and gives the new ones."""
+
+        async def seat_room() -> list[Racer]:
+            return await fill_room(self.load, await self.server.new_room(**settings))
+
+        first = len(self.rooms)
+        while missing := players // 4 - len(self.rooms):
+            batch = (seat_room() for _ in range(min(missing, _ROOMS_AT_ONCE)))
+            self.rooms += await asyncio.gather(*batch)
+        return self.rooms[first:]
+
+    async def start(self, rooms: list[list[Racer]], pause_s: float = 0) -> None:
+        for room in rooms:
+            for racer in room:
+                racer.ready()
+            await asyncio.sleep(pause_s)
+
+    async def measure(self, seconds: float) -> Figures:
+        async with asyncio.timeout(120):
+            while any(racer.is_rushing for room in self.rooms for racer in room):  # noqa: ASYNC110
+                await asyncio.sleep(0.2)
+        await asyncio.sleep(_WARM_UP_S)
+        tally = self.load.tally = Tally()
+        began, driver_before, before = time.monotonic(), time.process_time(), self.server.cpu_s()
+        await asyncio.sleep(seconds)
+        self.load.tally = Tally()
+        elapsed = time.monotonic() - began
+        gateway, redis = (now - then for now, then in zip(self.server.cpu_s(), before, strict=True))
+        driver = time.process_time() - driver_before
+        if self.load.faults:
+            raise RuntimeError(f"{len(self.load.faults)} faults, first: {self.load.faults[0]}")
+        moves = len(tally.acks)
+        figures = {
+            "moves/s": moves / elapsed,
+            "CPU a move, us": (gateway + redis) / moves * 1e6,
+            "of which Redis, us": redis / moves * 1e6,
+            "server's core, %": (gateway + redis) / elapsed * 100,
+            "driver's core, %": driver / elapsed * 100,
+            "memory, MB": self.server.memory() / 1e6,
+        }
+        for name, samples in (("ack", tally.acks), ("progress", tally.deliveries)):
+            if len(samples) > 1:
+                cuts = quantiles(samples, n=100)
+                figures |= {f"{name} p50, ms": cuts[49] * 1e3, f"{name} p99, ms": cuts[98] * 1e3}
+        return figures
+
+
+@contextlib.asynccontextmanager
+async def _crowd(server: Server, load: Load) -> AsyncIterator[_Crowd]:
+    crowd = _Crowd(server, load)
+    # A pause of the driver's own would count as the server's latency.
+    gc.disable()
+    try:
+        yield crowd
+    finally:
+        for room in crowd.rooms:
+            for racer in room:
+                racer.close()
+        gc.enable()
+
+
+async def saturation(server: Server, seconds: float) -> Figures:
+    async with _crowd(server, Load()) as crowd:
+        # Over a race's length or so, lest all the rooms start and end their races together.
+        await crowd.start(await crowd.grow_to(1000), pause_s=0.02)
+        return await crowd.measure(seconds)
+
+
+async def paced(server: Server, seconds: float) -> Figures:
+    async with _crowd(server, Load(period_s=0.5)) as crowd:
+        await crowd.start(await crowd.grow_to(1000), pause_s=0.012)
+        return await crowd.measure(seconds)
+
+
+async def growth(server: Server, seconds: float) -> Figures:
+    """More and more players at a move a second; then all of them, at the rate of `paced`."""
+    figures: Figures = {}
+    idle = server.memory()
+    async with _crowd(server, load := Load(period_s=1)) as crowd:
+        for players in STEPS:
+            # The new rooms are seated and rushed to mid-race while the others take it slowly.
+            load.period_s = 5
+            await crowd.start(await crowd.grow_to(players), pause_s=0.01)
+            load.period_s = 1
+            await asyncio.sleep(5 - _WARM_UP_S)
+            step = await crowd.measure(seconds)
+            figures[f"{players}: ack p99, ms"] = step["ack p99, ms"]
+            figures[f"{players}: server's core, %"] = step["server's core, %"]
+        figures["memory a player, KB"] = (server.memory() - idle) / STEPS[-1] / 1e3
+        load.period_s = STEPS[-1] / 2000
+        await asyncio.sleep(load.period_s)
+        figures["CPU a move at 2,000 moves/s, us"] = (await crowd.measure(seconds))[
+            "CPU a move, us"
+        ]
+    return figures
+
+
+async def audience(server: Server, seconds: float) -> Figures:
+    """One room of 64 racers, timed at a tenth of its 1,000 spectators."""
+    async with _crowd(server, load := Load(period_s=0.5, rematch=False)) as crowd:
+        seats = await server.new_room(players=64)
+        racers = await fill_room(load, seats, watches=False)
+        spectator = replace(seats[0], join=b'{"type":"join","role":"spectator"}')
+        watching = [await Racer.join(load, spectator, watches=n % 10 == 0) for n in range(1000)]
+        crowd.rooms += [racers, watching]
+        await crowd.start([racers])
+        async with asyncio.timeout(30):
+            while racers[-1].dealt_at is None:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        return await crowd.measure(min(seconds, 10))
+
+
+async def start_spread(server: Server, seconds: float) -> Figures:
+    """From the first board of a room to its last, while earlier rooms race at 2 moves a second."""
+    async with _crowd(server, Load(period_s=0.5, rematch=False)) as crowd:
+        await crowd.start(await crowd.grow_to(1000, countdown_s=1), pause_s=seconds / 250)
+        await asyncio.sleep(2)
+        dealt = [[racer.dealt_at or float("inf") for racer in room] for room in crowd.rooms]
+        cuts = quantiles([max(times) - min(times) for times in dealt], n=100, method="inclusive")
+        return {"spread p50, ms": cuts[49] * 1e3, "spread p99, ms": cuts[98] * 1e3}
+
+
+async def storage(server: Server, seconds: float) -> Figures:
+    """What Redis keeps of a finished race of four: its replay, and four lines of history."""
+    database = server.database
+    assert database is not None
+    async with _crowd(server, Load(rematch=False)) as crowd:
+        rooms = await crowd.grow_to(400)
+        await crowd.start(rooms)
+        async with asyncio.timeout(60):
+            while len(database.keys("*:history:*")) < 400:  # noqa: ASYNC110
+                await asyncio.sleep(0.2)
+    patterns = {"a race": "*:race:*", "its history": "*:history:*", "a room": "*:room:*"}
+    return {
+        f"{name}, KB": sum(database.memory_usage(key, 0) or 0 for key in database.keys(pattern))
+        / len(rooms)
+        / 1e3
+        for name, pattern in patterns.items()
+    }
