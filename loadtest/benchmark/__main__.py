@@ -23,6 +23,7 @@ _SCENARIOS: dict[str, tuple[_Scenario, _Contenders]] = {
     "saturation": (scenarios.saturation, _ALL),
     "paced": (scenarios.paced, _ALL),
     "growth": (scenarios.growth, _OURS),
+    "many_rooms": (scenarios.many_rooms, _OURS),
     "audience": (scenarios.audience, _OURS),
     "start_spread": (scenarios.start_spread, {"ours": partial(servers.ours, gateways=2)}),
     "storage": (scenarios.storage, _OURS),

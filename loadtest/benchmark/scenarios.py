@@ -13,7 +13,7 @@ from loadtest.benchmark.servers import Server
 
 Figures = dict[str, float]
 
-STEPS = (2000, 4000, 6000, 8000, 10_000)
+STEPS = (500, 1000, 1500, 2000, 3000)
 _ROOMS_AT_ONCE = 10
 _WARM_UP_S = 2
 
@@ -94,30 +94,35 @@ async def saturation(server: Server, seconds: float) -> Figures:
 
 async def paced(server: Server, seconds: float) -> Figures:
     async with _crowd(server, Load(period_s=0.5)) as crowd:
-        await crowd.start(await crowd.grow_to(1000), pause_s=0.012)
+        await crowd.start(await crowd.grow_to(1000), pause_s=0.03)
         return await crowd.measure(seconds)
 
 
 async def growth(server: Server, seconds: float) -> Figures:
-    """More and more players at a move a second; then all of them, at the rate of `paced`."""
+    """More and more players, each at a move a second."""
+    figures: Figures = {}
+    async with _crowd(server, Load(period_s=1)) as crowd:
+        for players in STEPS:
+            await crowd.start(await crowd.grow_to(players), pause_s=0.03)
+            figures[f"{players}: ack p99, ms"] = (await crowd.measure(seconds))["ack p99, ms"]
+    return figures
+
+
+async def many_rooms(server: Server, seconds: float) -> Figures:
+    """A thousand moves a second, from 1,000 players and then from 10,000. No race ends."""
     figures: Figures = {}
     idle = server.memory()
-    async with _crowd(server, load := Load(period_s=1)) as crowd:
-        for players in STEPS:
-            # The new rooms are seated and rushed to mid-race while the others take it slowly.
-            load.period_s = 5
-            await crowd.start(await crowd.grow_to(players), pause_s=0.01)
-            load.period_s = 1
-            await asyncio.sleep(5 - _WARM_UP_S)
-            step = await crowd.measure(seconds)
-            figures[f"{players}: ack p99, ms"] = step["ack p99, ms"]
-            figures[f"{players}: server's core, %"] = step["server's core, %"]
-        figures["memory a player, KB"] = (server.memory() - idle) / STEPS[-1] / 1e3
-        load.period_s = STEPS[-1] / 2000
-        await asyncio.sleep(load.period_s)
-        figures["CPU a move at 2,000 moves/s, us"] = (await crowd.measure(seconds))[
-            "CPU a move, us"
-        ]
+    async with _crowd(server, load := Load(rematch=False)) as crowd:
+        for players in (1000, 10_000):
+            load.period_s = 10
+            rooms = await crowd.grow_to(players)
+            load.period_s = players / 1000
+            await crowd.start(rooms, pause_s=0.008)
+            # A racer's first move loads their run, so it is no ordinary one.
+            await asyncio.sleep(load.period_s)
+            measured = await crowd.measure(seconds)
+            figures[f"{players}: CPU a move, us"] = measured["CPU a move, us"]
+        figures["memory a player, KB"] = (server.memory() - idle) / players / 1e3
     return figures
 
 

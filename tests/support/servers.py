@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import httpx
 import redis
@@ -16,6 +17,8 @@ import redis
 from tripeaks_server.embedded import find_redis
 
 TRIPEAKS = [sys.executable, "-m", "tripeaks_server"]
+_CHECKED_TRIPEAKS = [sys.executable, "-m", "tests.support.checked_server"]
+_ROOT = Path(__file__).parents[2]
 
 
 def wait_for(condition, what, timeout=30):
@@ -119,9 +122,9 @@ class Gateway:
 
     def start(self):
         earlier = len(self.output)
-        command = [*TRIPEAKS, "serve", "--port", str(self.port), *self._flags]
+        command = [*_CHECKED_TRIPEAKS, "serve", "--port", str(self.port), *self._flags]
         self.process = subprocess.Popen(
-            command, stdout=self._output, stderr=self._output, env=self._env
+            command, stdout=self._output, stderr=self._output, env=self._env, cwd=_ROOT
         )
 
         def announced():

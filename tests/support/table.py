@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.support import published
 from tripeaks_protocol.messages import Message
 
 MESSAGE = TypeAdapter(Message)
@@ -208,8 +207,7 @@ class Socket:
             with contextlib.suppress(ConnectionClosed):
                 async for frame in self.connection:
                     MESSAGE.validate_json(frame, strict=True, extra="forbid")
-                    published.MESSAGE.validate(message := json.loads(frame))
-                    self._take(message)
+                    self._take(json.loads(frame))
                     self._changed.set()
         finally:
             self._changed.set()

@@ -2,10 +2,9 @@
 
 import signal
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from types import FrameType
 
 import click
 
@@ -13,6 +12,7 @@ from tripeaks_client import TripeaksError
 from tripeaks_server.cli.conformance.checks import CHECKS, Race
 from tripeaks_server.cli.conformance.gateway import Gateway
 from tripeaks_server.cli.conformance.verdicts import run_check
+from tripeaks_server.cli.signals import handling
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError
 
 
@@ -64,16 +64,9 @@ def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> Non
 @contextmanager
 def _private_gateway() -> Iterator[Gateway]:
     """Its Redis is kept apart, so as to outlive a restart."""
-    _on_stop_signals(signal.default_int_handler)
-    with ExitStack() as stack:
+    with handling(signal.default_int_handler), ExitStack() as tidying, ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tripeaks-"))
         redis = stack.enter_context(EmbeddedRedis(folder, say=partial(click.echo, err=True)))
         # A second Ctrl-C must not cut the tidying short.
-        stack.callback(_on_stop_signals, lambda *_: None)
+        stack.callback(tidying.enter_context, handling(lambda *_: None))
         yield stack.enter_context(Gateway(redis.url))
-
-
-def _on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> None:
-    for stop in signal.Signals:
-        if stop.name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            signal.signal(stop, handler)

@@ -1,6 +1,6 @@
 """When to hold progress back, so that several steps share one write to each socket."""
 
-import time
+from time import monotonic
 
 WINDOW_S = 0.1
 _BUSY_FRAMES_A_SECOND = 8000
@@ -20,7 +20,7 @@ class Coalescing:
         if viewers > _BIG_AUDIENCE:
             # Not counted as load, or one big room would slow every small one's progress.
             return WINDOW_S
-        second = int(time.monotonic())
+        second = int(monotonic())
         if second != self._second:
             self._is_busy = second == self._second + 1 and self._frames > _BUSY_FRAMES_A_SECOND
             self._second, self._frames = second, 0

@@ -1,0 +1,29 @@
+"""Progress is held back only where that saves writes, and its last step always arrives."""
+
+from tests.support.decks import LADDER_DEAL, LADDER_WIN
+from tripeaks_server.service import coalescing
+
+
+def test_progress_is_held_only_after_a_busy_second(monkeypatch):
+    policy = coalescing.Coalescing()
+
+    def windows(second, steps, viewers=5):
+        monkeypatch.setattr(coalescing, "monotonic", lambda: second)
+        return {policy.window_s(viewers) for _ in range(steps)}
+
+    assert windows(1, 2000) == windows(2, 2001) == {0}
+    assert windows(3, 1) == {0.1}
+    assert windows(4, 5000, viewers=1000) == {0.1}
+    assert windows(5, 1) == {0}
+
+
+async def test_a_big_room_gets_fewer_frames_and_the_last_step_before_the_results(table):
+    [ann] = await table.race(1, deal=LADDER_DEAL)
+    crowd = [await ann.person.join(ann.code, role="spectator") for _ in range(33)]
+    await ann.move(*LADDER_WIN[:-1])
+    await crowd[0].until(lambda s: s.progress[ann.id]["n"] == 27)
+    await ann.move(LADDER_WIN[-1])
+    for spectator in crowd:
+        await spectator.results()
+        assert spectator.progress[ann.id]["status"] == "won"
+    assert [message["type"] for message in crowd[0].messages].count("progress") < 28
