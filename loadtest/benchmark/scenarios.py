@@ -4,16 +4,18 @@ import asyncio
 import contextlib
 import gc
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from statistics import quantiles
+
+from click import ClickException
 
 from loadtest.benchmark.driver import Load, Racer, Tally, fill_room
 from loadtest.benchmark.servers import Server
 
 Figures = dict[str, float]
 
-STEPS = (500, 1000, 1500, 2000, 3000)
+STEPS = (250, 500, 1000, 1500, 2000)
 _ROOMS_AT_ONCE = 10
 _WARM_UP_S = 2
 
@@ -41,10 +43,18 @@ class _Crowd:
                 racer.ready()
             await asyncio.sleep(pause_s)
 
+    async def until(self, condition: Callable[[], object]) -> None:
+        async with asyncio.timeout(60):
+            while not condition():
+                self._check()
+                await asyncio.sleep(0.1)
+
+    def _check(self) -> None:
+        if faults := self.load.faults:
+            raise ClickException(f"the run had {len(faults)} faults, the first being: {faults[0]}")
+
     async def measure(self, seconds: float) -> Figures:
-        async with asyncio.timeout(120):
-            while any(racer.is_rushing for room in self.rooms for racer in room):  # noqa: ASYNC110
-                await asyncio.sleep(0.2)
+        await self.until(lambda: not any(racer.is_rushing for room in self.rooms for racer in room))
         await asyncio.sleep(_WARM_UP_S)
         tally = self.load.tally = Tally()
         began, driver_before, before = time.monotonic(), time.process_time(), self.server.cpu_s()
@@ -53,8 +63,7 @@ class _Crowd:
         elapsed = time.monotonic() - began
         gateway, redis = (now - then for now, then in zip(self.server.cpu_s(), before, strict=True))
         driver = time.process_time() - driver_before
-        if self.load.faults:
-            raise RuntimeError(f"{len(self.load.faults)} faults, first: {self.load.faults[0]}")
+        self._check()
         moves = len(tally.acks)
         figures = {
             "moves/s": moves / elapsed,
@@ -135,18 +144,16 @@ async def audience(server: Server, seconds: float) -> Figures:
         watching = [await Racer.join(load, spectator, watches=n % 10 == 0) for n in range(1000)]
         crowd.rooms += [racers, watching]
         await crowd.start([racers])
-        async with asyncio.timeout(30):
-            while racers[-1].dealt_at is None:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await crowd.until(lambda: racers[-1].dealt_at)
         return await crowd.measure(min(seconds, 10))
 
 
 async def start_spread(server: Server, seconds: float) -> Figures:
     """From the first board of a room to its last, while earlier rooms race at 2 moves a second."""
     async with _crowd(server, Load(period_s=0.5, rematch=False)) as crowd:
-        await crowd.start(await crowd.grow_to(1000, countdown_s=1), pause_s=seconds / 250)
-        await asyncio.sleep(2)
-        dealt = [[racer.dealt_at or float("inf") for racer in room] for room in crowd.rooms]
+        await crowd.start(await crowd.grow_to(1000, countdown_s=1), pause_s=0.04)
+        await crowd.until(lambda: all(racer.dealt_at for room in crowd.rooms for racer in room))
+        dealt = [[racer.dealt_at or 0 for racer in room] for room in crowd.rooms]
         cuts = quantiles([max(times) - min(times) for times in dealt], n=100, method="inclusive")
         return {"spread p50, ms": cuts[49] * 1e3, "spread p99, ms": cuts[98] * 1e3}
 
@@ -158,9 +165,7 @@ async def storage(server: Server, seconds: float) -> Figures:
     async with _crowd(server, Load(rematch=False)) as crowd:
         rooms = await crowd.grow_to(400)
         await crowd.start(rooms)
-        async with asyncio.timeout(60):
-            while len(database.keys("*:history:*")) < 400:  # noqa: ASYNC110
-                await asyncio.sleep(0.2)
+        await crowd.until(lambda: len(database.keys("*:history:*")) == 400)
     patterns = {"a race": "*:race:*", "its history": "*:history:*", "a room": "*:room:*"}
     return {
         f"{name}, KB": sum(database.memory_usage(key, 0) or 0 for key in database.keys(pattern))
