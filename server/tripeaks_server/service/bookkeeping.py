@@ -29,7 +29,7 @@ class Bookkeeping:
 
     async def _empty_outbox(self, partition: int) -> None:
         ledger = self._store.ledger
-        if not await ledger.outbox(partition):
+        if not await ledger.has_uncounted(partition):
             return
         async with self._turns[partition]:
             for finished in await ledger.outbox(partition):

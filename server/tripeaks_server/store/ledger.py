@@ -39,6 +39,9 @@ class LedgerStore:
         self._router = router
         self._lifetimes = lifetimes
 
+    async def has_uncounted(self, partition: int) -> bool:
+        return bool(await self._router.command("EXISTS", keys.outbox(partition)))
+
     async def outbox(self, partition: int) -> list[Finished]:
         stored = await self._router.command("HVALS", keys.outbox(partition))
         return sorted(map(FINISHED.validate_json, stored), key=lambda finished: finished.ended_at)

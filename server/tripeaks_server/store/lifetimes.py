@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from tripeaks_server.domain.challenge import DAY_MS
+
 OUTCOME_MS = 600_000
 LEASE_MS = 6_000
-MARKER_MS = 30 * 86_400_000
+MARKER_MS = 30 * DAY_MS
 """Of "counted" and "deleted". They must outlast an outage, however little the operator keeps."""
 
 
