@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,11 @@ from tests.support.servers import Gateway, Redis  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
 pytest_plugins = ["tests.support.no_skips"]
+
+# A shell starts a background job with Ctrl-C ignored, and `nohup` one with hang-ups ignored. The
+# processes that tests send these to would inherit that, though not a handler.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGINT))
 
 
 @pytest.fixture(scope="session")

@@ -113,7 +113,12 @@ class Gateway:
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        self.process.wait(30)
+        try:
+            self.process.wait(30)
+        finally:
+            # One that hangs fails its own test, and must not be there to fail another.
+            self.process.kill()
+            self.process.wait()
 
     def kill(self):
         self.stop(signal.SIGKILL)

@@ -12,6 +12,8 @@ logger = logging.getLogger("tripeaks")
 
 _FIRST_PAUSE_S = 0.05
 _LONGEST_PAUSE_S = 1.0
+_CANCELLATIONS = 10
+_WAIT_AFTER_CANCELLING_S = 0.2
 
 
 class Background:
@@ -28,10 +30,16 @@ class Background:
             task.cancel()
 
     async def close(self) -> None:
+        """Cancels all the work, and returns within about two seconds."""
         self._closed = True
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        # A task can lose a cancellation, as when a `gather` fails at the same moment.
+        for _ in range(_CANCELLATIONS):
+            if not self._tasks:
+                return
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks, timeout=_WAIT_AFTER_CANCELLING_S)
+        logger.error("background work did not stop", extra={"tasks": len(self._tasks)})
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

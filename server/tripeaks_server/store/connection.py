@@ -33,7 +33,6 @@ class Connection(asyncio.Protocol, ABC):
         self._silent_ticks = 0
         self._ticking = self._loop.call_later(_TICK_S, self._tick)
         self._opening = asyncio.create_task(self._open(address, node))
-        self._gone = self._loop.create_future()
 
     def abandon(self, why: str) -> None:
         if self.broken:
@@ -47,7 +46,9 @@ class Connection(asyncio.Protocol, ABC):
 
     async def close(self) -> None:
         self.abandon("closed")
-        await asyncio.wait([self._opening, self._gone] if self._transport else [self._opening])
+        # Don't wait for `connection_lost`: uvloop never calls it on a connection whose opening
+        # was cancelled just after `connection_made`.
+        await asyncio.wait([self._opening])
 
     @abstractmethod
     def _on_open(self) -> None: ...
@@ -100,7 +101,6 @@ class Connection(asyncio.Protocol, ABC):
             self._greet()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._gone.set_result(None)
         self.abandon(str(exc or "") or "the connection was closed")
 
     def data_received(self, data: bytes) -> None:
