@@ -16,6 +16,7 @@ import click
 from tripeaks_server.cli.banner import announce, announce_in_log, announcer
 from tripeaks_server.cli.durations import Duration
 from tripeaks_server.cli.listening import listen, local_url
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
 from tripeaks_server.gateway import server
 from tripeaks_server.gateway.config import Config
@@ -29,6 +30,7 @@ from tripeaks_server.store.store import StoreError, open_store
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PORT = click.IntRange(0, 65535)
+_BOT_SPEEDS = click.FloatRange(0.1, 100)
 _LOG_FORMATS = click.Choice(["auto", "text", "json"], case_sensitive=False)
 _LOG_LEVELS = click.Choice(LEVELS, case_sensitive=False)
 
@@ -80,6 +82,11 @@ def _secret(context: click.Context, option: click.Parameter, value: str | None) 
 @_option("--keep-rooms", default="24h", type=Duration(), help="After the last player has gone.")
 @_option("--keep-replays", default="30d", type=Duration(), help="And closed challenges.")
 @_option("--keep-players", default="400d", type=Duration(), help="And their records, once idle.")
+@_option("--lease", default="6s", type=Duration(), help="Until a silent gateway counts as dead.")
+@_option("--patience", default="10s", type=Duration(), help="For a whole request, or a `join`.")
+@_option("--host-grace", default="30s", type=Duration(), help="Until a host gets a stand-in.")
+@_option("--absence-grace", default="15s", type=Duration(), help="A start waits for a dropout.")
+@_option("--bot-speed", default=1.0, type=_BOT_SPEEDS, help="At 2, bots play twice as fast.")
 @_option("--metrics-port", type=_PORT, help="Serve Prometheus metrics on this port.")
 @_option("--metrics-host", default="127.0.0.1", help="Address to serve the metrics on.")
 @_option("--log-format", default="auto", type=_LOG_FORMATS, help="auto is text in a terminal.")
@@ -103,6 +110,11 @@ def command(
     keep_rooms: int,
     keep_replays: int,
     keep_players: int,
+    lease: int,
+    patience: int,
+    host_grace: int,
+    absence_grace: int,
+    bot_speed: float,
     metrics_port: int | None,
     metrics_host: str,
     log_format: str,
@@ -135,10 +147,12 @@ def command(
                 rate_limits=not no_rate_limits,
                 trusted_proxies=trusted_proxies,
                 load_test_key=load_test_key,
-                lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players),
+                lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players, lease),
                 logs=logs,
                 has_metrics=metrics_url is not None,
                 drain_delay_s=drain_delay,
+                patience_s=patience / 1000,
+                pace=Pace(host_grace, absence_grace, bot_speed),
             )
             asyncio.run(_check_redis(config))
             if only_json:

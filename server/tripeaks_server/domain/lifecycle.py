@@ -12,6 +12,7 @@ from tripeaks_server.domain import seating, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.names import distinct
+from tripeaks_server.domain.pace import USUAL_PACE, Pace
 from tripeaks_server.domain.race import Race, Run
 from tripeaks_server.domain.room import Room, Seat
 
@@ -91,9 +92,9 @@ def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
     return Change(room.with_race(ends_at=ends_at), replace(race, ends_at=ends_at))
 
 
-def refreshed(room: Room, now: int) -> Room:
+def refreshed(room: Room, now: int, pace: Pace = USUAL_PACE) -> Room:
     """Applies what follows from any change to a room."""
-    room = seating.refreshed(room, now)
+    room = seating.refreshed(room, now, pace)
     if room.race and room.phase == "countdown" and not room.attempt:
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
@@ -112,11 +113,11 @@ def has_expired(room: Room, now: int, idle_ms: int) -> bool:
     return room.idle_since is not None and now >= room.idle_since + idle_ms
 
 
-def next_deadline(room: Room, now: int, idle_ms: int) -> int:
+def next_deadline(room: Room, now: int, idle_ms: int, pace: Pace = USUAL_PACE) -> int:
     """When the room next needs attention, even if nobody sends anything."""
     if should_auto_start(room):
         return now
-    times = [*seating.deadlines(room), (room.idle_since or now) + idle_ms]
+    times = [*seating.deadlines(room, pace), (room.idle_since or now) + idle_ms]
     if race := room.running:
         times.append(race.starts_at if room.phase == "countdown" else race.ends_at)
     if room.next_step_at is not None:

@@ -13,14 +13,14 @@ _FIRST_LOOK_MS = 1000
 _PACE_SPREAD = 0.35
 
 
-def bot_runs(dealt: Board, strength: Strength, chance: Random) -> Iterator[Run]:
+def bot_runs(dealt: Board, strength: Strength, chance: Random, speed: float = 1) -> Iterator[Run]:
     """A bot's run as it grows, a move at a time. Its policy is shown what a client is shown."""
     settings = dealt.settings
     bot = GAMES[settings.game].bots[strength]
     policy = bot.new_policy(settings.options, chance)
-    run, board, at_ms = Run(), dealt, _FIRST_LOOK_MS
+    run, board, at_ms = Run(), dealt, round(_FIRST_LOOK_MS / speed)
     while board.status == "playing":
-        at_ms += round(bot.move_ms * chance.lognormvariate(0, _PACE_SPREAD))
+        at_ms += round(bot.move_ms / speed * chance.lognormvariate(0, _PACE_SPREAD))
         if at_ms >= settings.time_limit_s * 1000:
             return
         move = policy(views.board("", board))

@@ -8,12 +8,12 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.names import distinct
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.room import Room, Seat
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.catalog import GAMES
 
 MOST_BOTS = 7
-HOST_GRACE_MS = 30_000
 REST_PRESENCE_MS = 30_000
 # A little extra lets a stream of REST calls renew its presence once a second, not once a call.
 _REST_SLACK_MS = 1_000
@@ -91,24 +91,26 @@ def held_by(room: Room, gateway: str, players: Collection[str]) -> Room:
     return replace(room, seats=tuple(seats))
 
 
-def refreshed(room: Room, now: int) -> Room:
+def refreshed(room: Room, now: int, pace: Pace) -> Room:
     """Applies what follows from the seats and the time: who is away, and who is host."""
     room = replace(room, seats=tuple(_with_absence(seat, now) for seat in room.seats))
     owner, host = room.find_seat(room.owner), room.find_seat(room.host)
     if owner and owner.connected:
         return replace(room, host=owner.id)
     present = next((seat for seat in room.seats if seat.connected), None)
-    if host is None or (host.away_since is not None and now >= host.away_since + HOST_GRACE_MS):
+    if host is None or (
+        host.away_since is not None and now >= host.away_since + pace.host_grace_ms
+    ):
         host = present or host
     host_id = host.id if host else None
     return replace(room, host=host_id, owner=owner.id if owner else host_id)
 
 
-def deadlines(room: Room) -> Iterator[int]:
+def deadlines(room: Room, pace: Pace) -> Iterator[int]:
     yield from (seat.rest_until for seat in room.seats if seat.rest_until is not None)
     host = room.find_seat(room.host)
     if host and host.away_since is not None and any(seat.connected for seat in room.seats):
-        yield host.away_since + HOST_GRACE_MS
+        yield host.away_since + pace.host_grace_ms
 
 
 def _with_absence(seat: Seat, now: int) -> Seat:

@@ -47,7 +47,9 @@ async def _not_routed(request: Request, error: Exception) -> Response:
 @contextlib.asynccontextmanager
 async def _service_for(config: Config) -> AsyncIterator[Service]:
     try:
-        async with open_service(config.redis_url, config.lifetimes, config.rate_limits) as service:
+        async with open_service(
+            config.redis_url, config.lifetimes, config.pace, config.rate_limits
+        ) as service:
             yield service
     except Exception as error:
         reason = str(error) if isinstance(error, StoreError) else None

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from tripeaks_server.domain.pace import USUAL_PACE, Pace
 from tripeaks_server.gateway.logs.setup import LogSettings
 from tripeaks_server.store.lifetimes import Lifetimes
 
 MAX_MESSAGE_BYTES = 16_384
 """For a frame and a request body alike. The largest honest one is a three-pack deck."""
-PATIENCE_S = 10
-"""For the whole of a request, and for a socket's `join`."""
 
 
 @dataclass(frozen=True)
@@ -23,3 +22,6 @@ class Config:
     load_test_key: str | None = field(default=None, repr=False)
     has_metrics: bool = False
     drain_delay_s: int = 0
+    patience_s: float = 10
+    """For the whole of a request, and for a socket's `join`."""
+    pace: Pace = USUAL_PACE

@@ -6,7 +6,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, invalid
-from tripeaks_server.gateway.config import PATIENCE_S
+from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.problems import problem
 
 MAX_HEAD_BYTES = 65_536
@@ -65,9 +65,14 @@ class BoundedHttp(HttpToolsProtocol):
         self._stop_waiting()
         super().on_message_complete()
 
+    @property
+    def _patience_s(self) -> float:
+        config: Config = self.app_state["config"]
+        return config.patience_s
+
     def _start_waiting(self) -> None:
         if self._patience is None:
-            self._patience = self.loop.call_later(PATIENCE_S, self._lose_patience)
+            self._patience = self.loop.call_later(self._patience_s, self._lose_patience)
 
     def _stop_waiting(self) -> None:
         if self._patience:
@@ -75,7 +80,7 @@ class BoundedHttp(HttpToolsProtocol):
             self._patience = None
 
     def _lose_patience(self) -> None:
-        self._refuse(invalid(f"the request did not arrive whole within {PATIENCE_S} s"))
+        self._refuse(invalid(f"the request did not arrive whole within {self._patience_s:g} s"))
 
     def _refuse(self, refusal: Refusal) -> None:
         is_answered = self._is_in_body and self.cycle and self.cycle.response_started

@@ -14,7 +14,7 @@ import uvicorn
 from starlette.applications import Starlette
 
 from tripeaks_server.gateway.app import ROUTES, create_app
-from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES, PATIENCE_S, Config
+from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES, Config
 from tripeaks_server.gateway.draining import DRAIN_TIMEOUT_S, DrainingServer
 from tripeaks_server.gateway.http import BoundedHttp
 from tripeaks_server.gateway.logs.setup import start_logging
@@ -52,7 +52,7 @@ def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
         ws_ping_interval=5,
         ws_ping_timeout=20,
         # The default is 5 s, as httpx's is, so a client could reuse a connection as it closed.
-        timeout_keep_alive=PATIENCE_S,
+        timeout_keep_alive=10,
         timeout_lame_duck=config.drain_delay_s,
         timeout_graceful_shutdown=DRAIN_TIMEOUT_S,
         forwarded_allow_ips=_in_both_families(config.trusted_proxies),

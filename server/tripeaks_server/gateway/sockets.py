@@ -18,7 +18,7 @@ from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_protocol.rooms import Racer
 from tripeaks_server.gateway import limits
 from tripeaks_server.gateway.callers import caller_of
-from tripeaks_server.gateway.config import PATIENCE_S, Config
+from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.tally import UNKNOWN, Reading, Tally
 from tripeaks_server.gateway.observing import note_refusal
 from tripeaks_server.gateway.ping import PingMeter
@@ -54,6 +54,7 @@ class _Conversation:
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
         self._websocket = websocket
+        self._patience_s = config.patience_s
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
@@ -71,7 +72,8 @@ class _Conversation:
             with contextlib.ExitStack() as until_closed:
                 await self._attend(*await self._admit(until_closed))
         except TimeoutError:
-            self._refuse_join(invalid(f"no 'join' within {PATIENCE_S} s"), CloseCode.JOIN_TIMEOUT)
+            why = f"no 'join' within {self._patience_s:g} s"
+            self._refuse_join(invalid(why), CloseCode.JOIN_TIMEOUT)
         except Disconnected:
             return
         except Exception as error:
@@ -85,7 +87,7 @@ class _Conversation:
         # Before the join, so that sockets which never send one count too.
         await shared.spend(self._caller, REQUESTS)
         await shared.hold_socket(self._caller, "address", until_closed)
-        async with asyncio.timeout(PATIENCE_S):
+        async with asyncio.timeout(self._patience_s):
             join = read(COMMAND, self._parse(await self._wire.next_frame()))
         if not isinstance(join, Join):
             raise invalid(f"the first message must be 'join', not '{join.type}'")

@@ -13,13 +13,11 @@ from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
-from tripeaks_server.store.lifetimes import LEASE_MS
 from tripeaks_server.store.store import Store
 
 logger = logging.getLogger("tripeaks")
 
 _POLL_EVERY_S = 0.25
-_RENEW_EVERY_S = LEASE_MS / 1000 / 4
 
 
 class Deadlines:
@@ -33,6 +31,7 @@ class Deadlines:
         background: Background,
     ) -> None:
         self._store = store
+        self._lease_s = store.lifetimes.lease_ms / 1000
         self._transitions = transitions
         self._bookkeeping = bookkeeping
         self._watched_rooms = watched_rooms
@@ -50,7 +49,7 @@ class Deadlines:
 
     async def poll(self) -> None:
         leased: set[int] = set()
-        if time.monotonic() - self._renewed_at >= _RENEW_EVERY_S:
+        if time.monotonic() - self._renewed_at >= self._lease_s / 4:
             self._renewed_at = time.monotonic()
             leased = set(map(keys.partition_of_text, self._watched_rooms))
         polls = (self._poll(partition, partition in leased) for partition in keys.PARTITIONS)
@@ -75,7 +74,7 @@ class Deadlines:
         for code in overdue.rooms:
             self._transitions.prompt(code)
         # No gateway could renew its lease during an outage, so give them all time to.
-        if time.monotonic() - in_touch_since >= LEASE_MS / 1000:
+        if time.monotonic() - in_touch_since >= self._lease_s:
             for gateway in overdue.gateways:
                 if (partition, gateway) not in self._burying:
                     self._burying.add((partition, gateway))

@@ -19,7 +19,10 @@ from tripeaks_server.store.store import Store
 
 
 class Dealer:
-    def __init__(self, store: Store, solving: Solving, background: Background) -> None:
+    def __init__(
+        self, store: Store, solving: Solving, background: Background, bot_speed: float
+    ) -> None:
+        self.bot_speed = bot_speed
         self._store = store
         self._solving = solving
         self._background = background
@@ -58,9 +61,9 @@ def _build(settings: Settings, salt: str) -> Deal:
     return proven(settings, built, salt)
 
 
-async def bot_run(dealt: Board, strength: Strength) -> Run:
+async def bot_run(dealt: Board, strength: Strength, speed: float) -> Run:
     run = Run()
-    for run in playback.bot_runs(dealt, strength, Random(new_secret())):  # noqa: B007
+    for run in playback.bot_runs(dealt, strength, Random(new_secret()), speed):  # noqa: B007
         # Other rooms go on between a bot's moves.
         await asyncio.sleep(0)
     return run

@@ -12,10 +12,9 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.service.allowances import MOST_SOCKETS, WRONG_ROOM_CODES, Allowance, Holder
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.transitions import room_not_found
-from tripeaks_server.store.lifetimes import LEASE_MS
 from tripeaks_server.store.store import Store
 
-_SIGN_OF_LIFE_EVERY_S = LEASE_MS / 1000 / 3
+_SIGNS_OF_LIFE_A_LEASE = 3
 _GATEWAYS_BEFORE_A_SWEEP = 64
 
 
@@ -111,6 +110,6 @@ class Limits:
         try:
             while self._sockets:
                 await persistently(self._store.usage.show_signs_of_life)
-                await asyncio.sleep(_SIGN_OF_LIFE_EVERY_S)
+                await asyncio.sleep(self._store.lifetimes.lease_ms / 1000 / _SIGNS_OF_LIFE_A_LEASE)
         finally:
             self._is_showing_life = False

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 from tripeaks_protocol.commands import Hint, MakeMove, Ping, Ready, Resign, RoomCommand, Start
 from tripeaks_protocol.messages import Ack
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.service.allowances import NEW_RACES
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
@@ -30,12 +31,12 @@ from tripeaks_server.store.store import Store, open_store
 
 
 class Service:
-    def __init__(self, store: Store, background: Background, rate_limits: bool) -> None:
+    def __init__(self, store: Store, background: Background, pace: Pace, rate_limits: bool) -> None:
         audiences: dict[str, Audience] = {}
         solving = Solving()
-        dealer = Dealer(store, solving, background)
+        dealer = Dealer(store, solving, background, pace.bot_speed)
         bookkeeping = Bookkeeping(store, background)
-        transitions = Transitions(store, dealer, bookkeeping, background)
+        transitions = Transitions(store, dealer, bookkeeping, background, pace)
         self._store = store
         self._audiences = audiences
         self.background = background
@@ -86,11 +87,11 @@ def _ack_with(command: MakeMove | Resign, event: BoardChanged) -> Ack:
 
 @contextlib.asynccontextmanager
 async def open_service(
-    redis_url: str, lifetimes: Lifetimes, rate_limits: bool
+    redis_url: str, lifetimes: Lifetimes, pace: Pace, rate_limits: bool
 ) -> AsyncIterator[Service]:
     async with open_store(redis_url, lifetimes) as store:
         background = Background()
-        service = Service(store, background, rate_limits)
+        service = Service(store, background, pace, rate_limits)
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
         try:

@@ -11,6 +11,7 @@ from tripeaks_server.domain import lifecycle, racing
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.bookkeeping import Bookkeeping
@@ -37,8 +38,14 @@ def room_not_found(code: str) -> Refusal:
 
 class Transitions:
     def __init__(
-        self, store: Store, dealer: Dealer, bookkeeping: Bookkeeping, background: Background
+        self,
+        store: Store,
+        dealer: Dealer,
+        bookkeeping: Bookkeeping,
+        background: Background,
+        pace: Pace,
     ) -> None:
+        self._pace = pace
         self._store = store
         self._dealer = dealer
         self._bookkeeping = bookkeeping
@@ -92,7 +99,11 @@ class Transitions:
         race_id = keys.new_id(keys.partition_of_text(room.code))
         deal = repeat or await self._dealer.deal(room.setup)
         dealt = Board.dealt(room.setup.settings, deal.deck)
-        scripts = {s.id: await bot_run(dealt, s.strength) for s in room.seats if s.strength}
+        scripts = {
+            s.id: await bot_run(dealt, s.strength, self._dealer.bot_speed)
+            for s in room.seats
+            if s.strength
+        }
         return lifecycle.start(room, race_id, deal, scripts, now, repeat=repeat is not None)
 
     def prompt(self, code: str) -> None:
@@ -150,14 +161,14 @@ class Transitions:
         if room.running:
             state = await self._store.races.load(room.running.id, EVERYONE)
             return racing.advance(room, state)
-        room = lifecycle.refreshed(room, now)
+        room = lifecycle.refreshed(room, now, self._pace)
         return await self.new_race(room, now) if lifecycle.should_auto_start(room) else Change(room)
 
     async def _commit(
         self, stored: StoredRoom, change: Change, outcome: str | None = None
     ) -> int | None:
         """The room's next deadline, or None if somebody else changed the room first."""
-        room = lifecycle.refreshed(change.room, stored.now)
+        room = lifecycle.refreshed(change.room, stored.now, self._pace)
         published: list[Event] = []
         if change.race:
             for player, board in change.boards.items():
@@ -171,7 +182,9 @@ class Transitions:
         if stored.room and stored.room.chat != room.chat:
             published.append(ChatSaid.of(room.chat[-1]))
 
-        deadline = lifecycle.next_deadline(room, stored.now, self._store.lifetimes.room_ms)
+        deadline = lifecycle.next_deadline(
+            room, stored.now, self._store.lifetimes.room_ms, self._pace
+        )
         change = replace(change, room=room)
         if not await self._store.rooms.commit(stored, change, deadline, published, outcome):
             return None

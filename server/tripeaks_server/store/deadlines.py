@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tripeaks_server.store import keys
-from tripeaks_server.store.lifetimes import LEASE_MS
+from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 
@@ -28,12 +28,13 @@ def lease_of(gateway: str) -> str:
 
 
 class DeadlineStore:
-    def __init__(self, router: Router) -> None:
+    def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
+        self._lease_ms = lifetimes.lease_ms
         self._router = router
 
     async def poll(self, partition: int, renew: str | None) -> Overdue:
         """What is overdue. It also renews the lease of the gateway `renew`."""
-        arguments = (lease_of(renew) if renew else "", LEASE_MS, _OVERDUE_MS, _MOST_A_POLL)
+        arguments = (lease_of(renew) if renew else "", self._lease_ms, _OVERDUE_MS, _MOST_A_POLL)
         touched = [keys.deadlines(partition), keys.outbox(partition)]
         now, members, waiting = await self._router.run(_POLL, touched, *arguments)
         rooms = [member for member in members if ":" not in member]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from tripeaks_server.domain.challenge import DAY_MS
 
 OUTCOME_MS = 600_000
-LEASE_MS = 6_000
 LOAD_TEST_MS = 3_600_000
 """The most that a load test's players, and replays of their races, are kept."""
 MARKER_MS = 30 * DAY_MS
@@ -20,3 +19,5 @@ class Lifetimes:
     """From the end of the race."""
     player_ms: int
     """From the last use of a token."""
+    lease_ms: int = 6_000
+    """From a gateway's last sign of life until the others take it for dead."""

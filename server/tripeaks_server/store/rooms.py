@@ -16,7 +16,7 @@ from tripeaks_server.domain.room import Room
 from tripeaks_server.store import events, keys, races
 from tripeaks_server.store.deadlines import lease_of
 from tripeaks_server.store.ledger import FINISHED
-from tripeaks_server.store.lifetimes import LEASE_MS, LOAD_TEST_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.recent import Recent
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
@@ -79,7 +79,7 @@ class RoomStore:
         request: dict[str, Any] = {"rev": rev, "room_ms": backstop_ms, "deadline": deadline}
         texts = [events.encode(published), _ROOM.dump_json(room).decode(), ""]
         if any(self._gateway in seat.gateways for seat in room.seats):
-            request |= {"lease": lease_of(self._gateway), "lease_ms": LEASE_MS}
+            request |= {"lease": lease_of(self._gateway), "lease_ms": self._lifetimes.lease_ms}
         if stored.scope and outcome is not None:
             request |= {"outcome": outcome, "outcome_ms": OUTCOME_MS}
 

@@ -47,8 +47,8 @@ class Store:
         self.ledger = LedgerStore(router, lifetimes)
         self.transfers = TransferStore(router)
         self.stock = StockStore(router)
-        self.usage = UsageStore(router, self.gateway)
-        self.deadlines = DeadlineStore(router)
+        self.usage = UsageStore(router, lifetimes, self.gateway)
+        self.deadlines = DeadlineStore(router, lifetimes)
         self.subscriber = Subscriber(router)
 
     async def now(self) -> int:

@@ -4,7 +4,7 @@ import asyncio
 
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.store import keys
-from tripeaks_server.store.lifetimes import LEASE_MS
+from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 from tripeaks_server.store.transaction import Transaction
@@ -15,7 +15,8 @@ _COUNT = Script("count_sockets", "allow-oom")
 
 
 class UsageStore:
-    def __init__(self, router: Router, gateway: str) -> None:
+    def __init__(self, router: Router, lifetimes: Lifetimes, gateway: str) -> None:
+        self._lease_ms = lifetimes.lease_ms
         self._router = router
         self._gateway = gateway
 
@@ -39,7 +40,7 @@ class UsageStore:
 
     async def show_signs_of_life(self) -> None:
         change = Transaction(self._router)
-        change.write("SET", _key("alive", self._gateway), "", "PX", LEASE_MS)
+        change.write("SET", _key("alive", self._gateway), "", "PX", self._lease_ms)
         await change.commit()
 
 
