@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cluster import Cluster  # noqa: E402
-from tests.support.servers import Gateway, Redis  # noqa: E402
+from tests.support.servers import Gateway, Redis, wait_for  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
 pytest_plugins = ["tests.support.no_skips"]
@@ -19,6 +20,12 @@ pytest_plugins = ["tests.support.no_skips"]
 # processes that tests send these to would inherit that, though not a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
+@pytest.fixture(autouse=True)
+def _all_on_one_day():
+    """Daily deals and streaks turn over at 00:00 UTC, so no test begins just before that."""
+    wait_for(lambda: time.time() % 86_400 < 86_400 - 45, "midnight", timeout=60)
 
 
 @pytest.fixture(scope="session")

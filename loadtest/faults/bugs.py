@@ -11,7 +11,7 @@ from tripeaks_protocol.commands import MakeMove
 from tripeaks_server.domain import judging
 from tripeaks_server.domain.board import Board
 from tripeaks_server.store.ledger import LedgerStore
-from tripeaks_server.store.moves import MoveStore
+from tripeaks_server.store.moves import Commit, MoveStore
 from tripeaks_server.store.rooms import RoomStore, StoredRoom
 
 _COMMITTED = 1
@@ -20,9 +20,9 @@ _COMMITTED = 1
 def _ack_before_commit() -> None:
     commit = MoveStore.commit
 
-    async def without_waiting(*arguments: Any) -> int:
+    async def without_waiting(*arguments: Any) -> Commit:
         commit(*arguments).add_done_callback(asyncio.Future.exception)
-        return _COMMITTED
+        return Commit(_COMMITTED, at_ms=0)
 
     patch.object(MoveStore, "commit", without_waiting).start()
 

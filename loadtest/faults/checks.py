@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
-from itertools import accumulate, combinations
+from itertools import combinations
 
 from loadtest.faults.evidence import Evidence, Exchange, History, SeenBoard
 from tripeaks_protocol.commands import MakeMove, Resign, Say
@@ -218,8 +218,10 @@ def _boards_of(replay: Replay, player: str | None) -> set[str]:
     if run is None:
         return set()
     dealt = Board.dealt(replay.settings, tuple(replay.deck))
+    boards = [dealt]
     try:
-        boards = list(accumulate((timed.move for timed in run.moves), Board.after, initial=dealt))
+        for timed in run.moves:
+            boards.append(boards[-1].after(timed.move, timed.at_ms))
     except IllegalMove:
         return set()
     boards.append(boards[-1].resigned() if run.status == "resigned" else boards[-1].cut_off())

@@ -100,7 +100,7 @@ def _carry_out(command: commands.AnyCommand) -> Room:
     if isinstance(command, commands.Say):
         return chat.say(_ROOM, _HOST.id, command.text, 0, limited=True)
     if isinstance(command, plain.PlainCommand):
-        return plain.apply(_ROOM, _HOST.id, command)
+        return plain.apply(_ROOM, _HOST.id, command, now=0)
     return _ROOM
 
 

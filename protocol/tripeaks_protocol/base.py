@@ -35,6 +35,14 @@ Instant = Annotated[int, Field(description="Unix time in milliseconds, by the se
 Id = Annotated[str, Field(min_length=1, max_length=64)]
 Status = Literal["playing", "won", "stuck", "resigned", "timed_out"]
 
+ReachedMs = Annotated[
+    int | None,
+    Field(
+        description="The time that ranks equal scores: when the score was reached, plus "
+        "penalties. Null under a scoring in which time decides nothing."
+    ),
+]
+
 FACE_DOWN = "??"
 
 
@@ -49,3 +57,4 @@ class BaseBoard(Model):
     score: int
     penalty_ms: int = 0
     """Time that undos have added to this run."""
+    reached_ms: ReachedMs = None

@@ -11,6 +11,8 @@ from tripeaks_protocol.settings import SettingsChange, Strength
 
 MAX_COMMAND_ID = 2**53 - 1
 MAX_KEY_LENGTH = 255
+LEAST_SECRET_KEY_LENGTH = 16
+"""A request with a shorter key never gets a token or a code that an earlier request got."""
 
 
 class BaseCommand(Model):
@@ -122,9 +124,16 @@ class Lock(KeyedCommand):
 
 
 class RemovePlayer(KeyedCommand):
-    """Host only: resign a player and take their seat away for good."""
+    """Host only: keep a player out, even one who has just left. Their seat and chat go."""
 
     type: Literal["remove_player"] = "remove_player"
+    player: Id
+
+
+class FreeSeat(KeyedCommand):
+    """Host only: free a player's seat, or undo their removal. They may join again."""
+
+    type: Literal["free_seat"] = "free_seat"
     player: Id
 
 
@@ -144,10 +153,12 @@ class HeadStart(KeyedCommand):
 
 
 class EndRace(KeyedCommand):
-    """Host only: end the race now, or call off its countdown."""
+    """Host only: end the race now, so that it sets no record, or call off its countdown."""
 
     type: Literal["end_race"] = "end_race"
     race: Id
+    call_off: bool = False
+    """Leave it out of the series too."""
 
 
 class HandOver(KeyedCommand):
@@ -166,6 +177,7 @@ RoomCommand = (
     | Configure
     | Lock
     | RemovePlayer
+    | FreeSeat
     | EndRace
     | HandOver
     | AddBot

@@ -17,13 +17,14 @@ class Best(Model):
 
 
 class VariantRecord(Model):
-    """One game and variant. Only races on secret deals, with no hints, count."""
+    """One game and variant. Only whole races on secret deals, with no hints, count."""
 
     game: GameName
     options: dict[str, bool | int]
     races: int = 0
     wins: int = 0
-    """First places against a rival, and cleared boards with none."""
+    """First places against a rival, and cleared boards with none. An attempt at a challenge
+    counts by its place in the standings, so a later, better attempt takes its win away."""
     win_streak: int = 0
     best_win_streak: int = 0
     best_time_ms: Best | None = None
@@ -31,6 +32,8 @@ class VariantRecord(Model):
     best_score: Best | None = None
     """Under `time` and `cards` scoring."""
     best_streak_score: Best | None = None
+    best_free_draws_score: Best | None = None
+    """Under `streak` scoring with `free_draws`."""
 
 
 class Records(Model):
@@ -46,8 +49,13 @@ class PastRace(Model):
     ended_at: Instant
     settings: Settings
     racers: int
+    """For an attempt at a challenge, this and the result's place are as in the standings."""
     result: Result
     challenge: str | None
+    ranked: bool = True
+    """False for an attempt that the standings leave out. Its place is where it would have come."""
+    cut_short: bool = False
+    """The host ended the race, or this run, early. So it set no record."""
 
 
 class History(Paged):

@@ -28,6 +28,17 @@ class Run(Model):
     ping_ms: int | None = None
 
 
+class Placing(Model):
+    """Where an attempt stands in its challenge now. It can fall until the challenge closes."""
+
+    challenge: str
+    place: int
+    total: int
+    """The attempts in the standings, with this one."""
+    ranked: bool = True
+    """Whether it is listed. If not, `place` is where it would have come."""
+
+
 class Replay(Model):
     """Everything needed to check a race or to play it back."""
 
@@ -39,5 +50,9 @@ class Replay(Model):
     salt: str
     commitment: str
     hinted: bool = False
+    cut_short: bool = False
+    """The host ended it early."""
+    standing: Placing | None = None
+    """For an attempt at a challenge, whose rivals are not among its `runs`."""
     results: list[Result]
     runs: list[Run]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tripeaks_protocol.base import Instant, Model, Status
+from tripeaks_protocol.base import Instant, Model, ReachedMs, Status
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Settings, Strength
@@ -44,6 +44,7 @@ class Result(Model):
     """The time of the last move, plus penalties."""
     too_fast: bool = False
     """Faster than a person can play. It sets no best, and stays off leaderboards."""
+    reached_ms: ReachedMs = None
 
 
 class Race(Model):
@@ -60,6 +61,10 @@ class Race(Model):
     """Who is in the race, seated still or not."""
     hinted: bool = False
     """A hint was taken, so the run sets no record."""
+    cut_short: bool = False
+    """The host ended it early, so it sets no record."""
+    called_off: bool = False
+    """It was cut short, and counts in no series either."""
     results: list[Result] | None
     """Best first; null until the race is over."""
 
@@ -85,6 +90,12 @@ class Room(Model):
     """Set if the room is for one attempt at this challenge."""
 
 
+class RemovedPlayers(Model):
+    """Those whom a host has removed, latest first. `free_seat` lets one in again."""
+
+    players: list[Player]
+
+
 class Progress(Model):
     """All that others learn of a board: counts, and no card, slot or move."""
 
@@ -93,3 +104,4 @@ class Progress(Model):
     status: Status
     cards_left: int
     score: int
+    reached_ms: ReachedMs = None

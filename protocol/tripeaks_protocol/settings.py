@@ -80,6 +80,7 @@ class SettingsChange(Model):
     options: OptionsChoice | None = None
     """The game's own options. They replace the earlier ones as a whole."""
     scoring: Scoring | None = None
+    free_draws: bool | None = None
     deal: DealChoice | None = None
     undo: bool | None = None
     undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
@@ -105,6 +106,9 @@ class Settings(Model):
     game: GameName = "tri_peaks"
     options: Options = TriPeaksOptions()
     scoring: Scoring = "time"
+    free_draws: bool = False
+    """With `streak` scoring: a draw costs nothing, and a win earns 5 for each draw left. So a
+    score never falls, and stopping early never pays."""
     deal: DealSummary = DealSummary()
     undo: bool = False
     """Whether racers may undo. Only with `time` scoring."""

@@ -4,6 +4,7 @@ import string
 import unicodedata
 from typing import Annotated
 
+import regex
 from pydantic import AfterValidator, Field
 
 MAX_NAME_LENGTH = 24
@@ -15,15 +16,26 @@ ROOM_CODE_ALPHABET = "234679CDFGHJKMNPQRTVWXY"
 # Normalising a pile of accents takes quadratic time, and shortens no text by more than this.
 _MOST_COMPOSED = 4
 _LONGEST_TYPED_CODE = 200
-_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-# Letters and symbols by category, yet drawn as nothing.
-_FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0\U0001d159")
+# Line breaks, and the embeddings, overrides and isolates that would reorder the text around.
+_CONTROL = regex.compile(
+    r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}[\p{Bidi_Control}--\p{bc=L}--\p{bc=R}--\p{bc=AL}]]", regex.V1
+)
+# No Unicode property marks the last two, which are symbols that are drawn as nothing.
+_BLANK = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}\p{Zs}\p{Cf}"
+    r"\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]"
+)
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
+def without_blanks(text: str) -> str:
+    """The characters that leave a mark."""
+    return _BLANK.sub("", text)
+
+
 def is_visible(character: str) -> bool:
-    category = unicodedata.category(character)
-    return category not in ("Zs", "Cf", "Mn", "Me") and character not in _FILLERS
+    """Whether it shows by itself, which an accent does not."""
+    return unicodedata.category(character) not in ("Mn", "Me") and not _BLANK.match(character)
 
 
 def clean_line(text: str, max_length: int) -> str:
@@ -31,10 +43,8 @@ def clean_line(text: str, max_length: int) -> str:
     text = _composed(text.strip(), max_length)
     if len(text) > max_length:
         raise ValueError(f"has {len(text)} characters; the most is {max_length}")
-    for character in text:
-        control = unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
-        if control or character in _DIRECTION_OVERRIDES:
-            raise ValueError(f"can't hold the control character U+{ord(character):04X}")
+    if control := _CONTROL.search(text):
+        raise ValueError(f"can't hold the control character U+{ord(control[0]):04X}")
     if not any(map(is_visible, text)):
         raise ValueError("needs at least one visible character")
     return text

@@ -1,18 +1,16 @@
 """Every release must open format 1. When this fails, mend the server and never the three files."""
 
 import json
-import re
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from tests.support import challenges
 from tests.support.decks import LADDER_WIN
+from tests.support.dumps import as_if_made_at, cut_down, dump_of, load
 from tests.support.table import Table, start
 
 HERE = Path(__file__).parent
-DAY_MS = 86_400_000
 ME = "/v1/players/me"
 
 
@@ -24,41 +22,6 @@ KNOWN = json.loads(read("known.json"))
 MADE_AT = json.loads(read("dump.json"))["made_at"]
 
 
-def as_if_made_at(now, text):
-    """Moves every instant and day on, so that no race has timed out and no challenge has closed."""
-    days = now // DAY_MS - MADE_AT // DAY_MS
-    made_on = datetime.fromtimestamp(MADE_AT / 1000, UTC).date()
-    text = re.sub(r"(?<![\w-])\d{13}\b", lambda instant: str(int(instant[0]) + now - MADE_AT), text)
-    text = re.sub(r'(day\\":)(\d+)', lambda day: f"{day[1]}{int(day[2]) + days}", text)
-    return text.replace(str(made_on), str(made_on + timedelta(days)))
-
-
-def load(client, keys):
-    for key, stored in keys.items():
-        match stored:
-            case {"string": text}:
-                client.set(key, text)
-            case {"hash": fields}:
-                client.hset(key, mapping=fields)
-            case {"list": items}:
-                client.rpush(key, *items)
-            case {"set": members}:
-                client.sadd(key, *members)
-            case {"zset": scores}:
-                client.zadd(key, scores)
-        if "ttl_ms" in stored:
-            client.pexpire(key, stored["ttl_ms"])
-
-
-def cut_down(found, known):
-    """`found` without the fields that `known` lacks, since a later release may add some."""
-    if isinstance(found, dict) and isinstance(known, dict):
-        return {name: cut_down(found[name], known[name]) for name in known if name in found}
-    if isinstance(found, list) and isinstance(known, list) and len(found) == len(known):
-        return list(map(cut_down, found, known))
-    return found
-
-
 @pytest.fixture
 def now(own_redis):
     return own_redis.client.time()[0] * 1000
@@ -66,7 +29,7 @@ def now(own_redis):
 
 @pytest.fixture
 async def table(own_redis, now, launch):
-    load(own_redis.client, json.loads(as_if_made_at(now, read("dump.json")))["keys"])
+    load(own_redis.client, json.loads(as_if_made_at(now, MADE_AT, read("dump.json")))["keys"])
     async with Table(launch("--redis-url", own_redis.url)) as table:
         yield table
 
@@ -80,7 +43,7 @@ def holder_of(table, token):
 
 async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(table, now):
     ann, zoe = holder_of(table, "ann"), holder_of(table, "zoe")
-    for line in as_if_made_at(now, read("answers.jsonl")).splitlines():
+    for line in as_if_made_at(now, MADE_AT, read("answers.jsonl")).splitlines():
         answer = json.loads(line)
         found = await holder_of(table, answer["as"]).get(answer["get"])
         assert cut_down(found, answer["body"]) == answer["body"], answer["get"]
@@ -92,6 +55,14 @@ async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(table, now):
     await the_attempt_joins_the_standings(zoe)
     await the_series_finds_its_champion(ann, zoe)
     await the_stocked_deal_is_dealt(table)
+
+
+async def test_a_name_can_be_deleted_from_the_rooms_of_the_dump(table, own_redis):
+    assert own_redis.client.get("tripeaks:{ledger}:format") == "2"
+    zoe = holder_of(table, "zoe")
+    name = (await zoe.get(ME))["name"]
+    await zoe.call("DELETE", ME)
+    assert name not in json.dumps(dump_of(own_redis.client), ensure_ascii=False)
 
 
 async def tokens_and_codes_keep_their_meaning(table, zoe):

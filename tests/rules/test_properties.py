@@ -1,6 +1,7 @@
 """What holds in every game, on any deal, along any line of play."""
 
 import json
+from itertools import takewhile
 
 import hypothesis
 import pytest
@@ -41,6 +42,16 @@ def games(draw):
 
 @seeded
 @given(games())
+def test_with_free_draws_no_move_lowers_a_score(game):
+    deck, boards, moves = game
+    settings = boards[0].settings.model_copy(update={"scoring": "streak", "free_draws": True})
+    line = Run(tuple(Step(0, move) for move in takewhile(lambda move: move != Undo(), moves)))
+    scores = [board.score for board in line.boards(Board.dealt(settings, deck))]
+    assert (scores[0], scores) == (0, sorted(scores))
+
+
+@seeded
+@given(games())
 def test_cards_are_conserved(game):
     deck, boards, moves = game
     size = boards[0].position.cards_left
@@ -76,9 +87,8 @@ def test_the_short_way_to_json_agrees_with_the_models(game):
     )
     for board in (*boards[::5], boards[-1], boards[0].resigned(), boards[0].cut_off(), scorpion):
         models = views.progress("ann", board), views.board("race", board)
-        assert list(map(json.loads, views.as_json("race", "ann", board))) == [
-            model.model_dump(mode="json") for model in models
-        ]
+        texts = views.progress_json("ann", board), views.board_json("race", board)
+        assert list(map(json.loads, texts)) == [model.model_dump(mode="json") for model in models]
 
 
 @seeded

@@ -6,10 +6,12 @@ import pytest
 from tests.support.decks import LADDER
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
+from tripeaks_server.domain.challenge import DAY_MS, Challenge, Rank
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.race import Race, Run, Step
 from tripeaks_server.domain.ranking import rank
-from tripeaks_server.domain.records import MOST_RIVALS, Career, Finished
+from tripeaks_server.domain.records import MOST_OPEN_ATTEMPTS, MOST_RIVALS, Career
 
 
 def cleared(cards, at_ms):
@@ -41,6 +43,31 @@ def test_a_win_is_a_cleared_board_alone_or_first_place_over_a_rival():
     others = [finished(ahead), finished(ahead, ahead), finished(behind, ahead)]
     [record] = records_after(*wins, *others, wins[0])
     assert (record.races, record.wins, record.win_streak, record.best_win_streak) == (6, 3, 1, 2)
+
+
+def with_attempt(career, challenge):
+    race = finished(cleared(28, 9000))
+    link = Challenge(challenge, race.settings, Deal(tuple(LADDER), "salt"), closes_at=0)
+    return career.with_attempt(race, "ann", link, Rank(listed=True))
+
+
+def test_an_attempt_that_is_overtaken_breaks_the_streak_where_it_was_played():
+    win = finished(cleared(28, 9000))
+    career = with_attempt(Career().with_race(win, "ann"), "link")
+    career = career.with_race(win, "ann").with_race(win, "ann")
+    for ahead, figures in {0: (4, 4, 4, 4), 1: (4, 3, 2, 2)}.items():
+        ranks = {"link": Rank(ahead=ahead, listed=True)}
+        [record] = career.records_by(ranks)
+        assert (record.races, record.wins, record.win_streak, record.best_win_streak) == figures
+        assert career.settled(0, ranks) == career, "others may still play"
+        settled = career.settled(2 * DAY_MS, ranks)
+        assert (settled.records, settled.open_attempts) == ((record,), ())
+
+
+def test_a_career_keeps_only_so_many_attempts_open():
+    career = reduce(with_attempt, map(str, range(MOST_OPEN_ATTEMPTS + 2)), Career()).settled(0, {})
+    assert len(career.open_attempts) == MOST_OPEN_ATTEMPTS
+    assert (career.records[0].wins, career.records_by({})[0].wins) == (2, MOST_OPEN_ATTEMPTS + 2)
 
 
 def test_each_variant_has_its_record_and_streak_scores_have_their_own_best():

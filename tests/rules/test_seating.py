@@ -40,7 +40,9 @@ def test_a_room_expires_once_nobody_has_been_connected_for_its_lifetime():
 
 
 def test_names_that_look_the_same_get_a_suffix():
-    for twin in ("ann", "Аnn", "A\u200bnn", "Ａnn", "Ann\ufe0f"):
+    for twin in ("ann", "Аnn", "A\u200bnn", "Ａnn", "Ann\ufe0f", "Ann\u17b4", "Ann\u180b", "Ꭺnn"):
         assert distinct(twin, ["Ann", "Ann (2)"]) == f"{twin} (3)"
+    for name, twin in [("Tom", "Torn"), ("Tom", "T0m"), ("Bill", "BiII"), ("Max", "Мах")]:
+        assert distinct(twin, [name]) == f"{twin} (2)"
     assert distinct("x" * 24, ["x" * 24]) == "x" * 20 + " (2)"
     assert [distinct(name, ["Ann", "कल"]) for name in ("Anne", "कुल")] == ["Anne", "कुल"]

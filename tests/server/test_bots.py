@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN
 from tests.support.secrecy import cards_in, everything_sent_to
-from tests.support.table import start
+from tests.support.table import Table, start
+from tests.support.time_travel import fast_forward
 from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain import audit, playback, views
@@ -22,7 +23,7 @@ def bot_in(socket):
     return next(seat for seat in socket.room["players"] if seat["bot"])
 
 
-async def test_a_bot_is_labelled_and_moves_by_the_clock_showing_only_counts(table):
+async def test_a_bot_is_labelled_and_moves_by_the_clock_showing_only_counts(table, redis):
     [ann] = await table.room(1, deal=LADDER_DEAL)
     spectator = await table.stranger().watch(ann.code)
     await ann.do("add_bot", strength="expert")
@@ -30,6 +31,7 @@ async def test_a_bot_is_labelled_and_moves_by_the_clock_showing_only_counts(tabl
     assert (bot["name"], bot["strength"], bot["ready"]) == ("Expert Bot", "expert", True)
 
     await ann.do("ready")
+    await fast_forward(redis, ann, 3)
     await spectator.until(lambda s: s.progress.get(bot["id"], {}).get("n", 0) >= 2)
     race = ann.room["race"]
     assert spectator.progress[bot["id"]]["status"] == "playing"
@@ -64,12 +66,13 @@ async def test_a_persons_win_cuts_bots_off_at_the_finish_window(table):
     assert (bot["status"], bot["ended_ms"]) == ("timed_out", person["ended_ms"] + 4000)
 
 
-async def test_a_bots_win_ends_the_race_on_time_by_itself(table):
-    [ann] = await table.room(1, deal=LADDER_DEAL, finish_window_s=0)
-    for _ in range(7):
-        await ann.do("add_bot", strength="expert")
-    await start(ann)
-    await ann.until(lambda s: s.room["phase"] == "results", patience=90)
+async def test_a_bots_win_ends_the_race_on_time_by_itself(launch, redis):
+    async with Table(launch("--redis-url", redis.url, "--bot-speed", 50)) as table:
+        [ann] = await table.room(1, deal=LADDER_DEAL, finish_window_s=0)
+        for _ in range(7):
+            await ann.do("add_bot", strength="expert")
+        await start(ann)
+        await ann.results()
     winner = ann.room["race"]["results"][0]
     assert (winner["status"], ann.board["status"]) == ("won", "timed_out")
     assert ann.room["race"]["ends_at"] == ann.room["race"]["starts_at"] + winner["elapsed_ms"]

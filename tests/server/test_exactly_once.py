@@ -86,7 +86,7 @@ async def test_a_leave_resent_after_rejoining_frees_the_new_seat(table):
 
 
 async def test_keyed_rest_writes_happen_once(table, redis):
-    key = {"Idempotency-Key": "6f1c0b1e-once"}
+    key = {"Idempotency-Key": "6f1c0b1e-sent-more-than-once"}
     strangers = [table.stranger() for _ in range(4)]
     signed = await asyncio.gather(
         *(s.call("POST", "/v1/players", {"name": "Ann"}, 201, headers=key) for s in strangers)

@@ -13,7 +13,7 @@ from tests.support.table import Table
 
 
 async def test_killing_a_gateway_in_mid_race_loses_no_acked_move(launch, redis, server):
-    doomed = launch("--redis-url", redis.url)
+    doomed = launch("--redis-url", redis.url, "--lease", "1s")
     async with Table(doomed, server) as table:
         ann, bob = await table.race(deal=LADDER_DEAL)
         for n, move in enumerate(LADDER_WIN[:-1], start=1):
@@ -98,7 +98,7 @@ async def test_what_is_published_while_a_subscriber_is_cut_off_arrives_anyway(la
 
 
 async def test_a_frozen_gateway_is_taken_for_dead_and_reclaims_its_seats(launch, redis, server):
-    frozen = launch("--redis-url", redis.url)
+    frozen = launch("--redis-url", redis.url, "--lease", "1s")
     async with Table(server, frozen) as table:
         ann, bob = await table.room()
         frozen.process.send_signal(signal.SIGSTOP)

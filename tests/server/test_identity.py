@@ -64,14 +64,16 @@ async def test_a_code_lasts_ten_minutes_and_no_longer_than_the_token_that_made_i
 
 async def test_a_resent_offer_or_claim_gets_its_first_answer_and_revives_no_revoked_token(table):
     ann = await table.person()
-    transfer = await offer(ann, key="offer")
-    first = await claim(table, transfer["code"], key="claim")
-    assert await offer(ann, key="offer") == transfer
-    assert (await claim(table, transfer["code"], key="claim")).arrival == first.arrival
-    await claim(table, transfer["code"], key="another", expect=404)
+    transfer = await offer(ann, key="the key of the offer")
+    first = await claim(table, transfer["code"], key="the key of the claim")
+    assert await offer(ann, key="the key of the offer") == transfer
+    assert (
+        await claim(table, transfer["code"], key="the key of the claim")
+    ).arrival == first.arrival
+    await claim(table, transfer["code"], key="the key of another claim", expect=404)
 
     await ann.call("DELETE", f"{ME}/other-tokens")
-    await claim(table, transfer["code"], key="claim", expect=404)
+    await claim(table, transfer["code"], key="the key of the claim", expect=404)
     await first.get(ME, expect=401)
 
 

@@ -140,13 +140,30 @@ async def test_a_refusal_names_its_limit(school, address, use_up, allowance, met
     await ann.person.get("/readyz")
 
 
-async def test_analysis_is_charged_by_the_solvers_time_and_once_a_race(school, address, use_up):
-    [ann] = await school.race(1)
-    await ann.resign()
-    path = f"/v1/races/{ann.race}/analysis"
-    first = await ann.person.get(path)
-    use_up(allowances.SOLVER_SECONDS, address)
-    assert await ann.person.get(path) == first
+async def test_analysis_is_charged_by_the_solvers_time_and_once_a_race(
+    school, guarded, address, use_up
+):
+    allowance, redis = allowances.SOLVER_SECONDS, guarded[0].client
+    bucket = usage._key("allowance", allowance.what, address)
+
+    async def seconds_charged_for(game):
+        # A bucket is the time at which it will be full again, which the test's own pace can't move.
+        [ann] = await school.race(1, game=game, deal={"kind": "seed", "seed": "1"})
+        await ann.resign()
+        redis.set(bucket, "", px=allowance.burst * allowance.each_ms // 2)
+        full_at, path = redis.pexpiretime(bucket), f"/v1/races/{ann.race}/analysis"
+        first = await ann.person.get(path)
+        charged_ms = redis.pexpiretime(bucket) - full_at
+        use_up(allowance, address)
+        assert await ann.person.get(path) == first
+        return charged_ms / allowance.each_ms
+
+    quick, slow = (
+        await seconds_charged_for("tri_peaks"),
+        await seconds_charged_for("triple_scorpion"),
+    )
+    assert 0 < quick < 1, "not the second that was paid beforehand"
+    assert quick < slow
 
 
 async def test_a_guesser_learns_nothing_and_locks_nobody_out_of_a_race(school, address, use_up):
@@ -169,7 +186,7 @@ async def test_a_guesser_learns_nothing_and_locks_nobody_out_of_a_race(school, a
 async def test_a_players_sockets_count_across_gateways_until_they_close_or_die(
     school, guarded, launch
 ):
-    doomed = launch("--redis-url", guarded[0].url)
+    doomed = launch("--redis-url", guarded[0].url, "--lease", "3s")
     [ann] = await school.room(1)
     for _ in range(allowances.MOST_SOCKETS["player"] - 1):
         await ann.person.join(ann.code, via=doomed)
@@ -188,8 +205,12 @@ async def test_a_players_sockets_count_across_gateways_until_they_close_or_die(
     await let_in()
 
 
-async def test_connections_that_say_nothing_are_counted_and_then_closed(school, guarded, address):
+async def test_connections_that_say_nothing_are_counted_and_then_closed(
+    school, guarded, address, launch
+):
     stranger, most = school.stranger(), allowances.MOST_SOCKETS["address"]
+    flags = "--redis-url", guarded[0].url, "--trusted-proxies", "127.0.0.1", "--patience", "3s"
+    stranger.gateway = launch(*flags)
     # As if another gateway held all but one.
     guarded[0].client.hset(usage._key("sockets", address), "another", most - 1)
     guarded[0].client.set(usage._key("alive", "another"), "")
@@ -213,8 +234,8 @@ async def test_connections_that_say_nothing_are_counted_and_then_closed(school, 
         answer_to(get * 1000),
     )
     assert idle == b""
-    assert b"did not arrive whole within 10 s" in slow_head
-    assert b"did not arrive whole within 10 s" in slow_body
+    assert b"did not arrive whole within 3 s" in slow_head
+    assert b"did not arrive whole within 3 s" in slow_body
     for answer in (long_head, long_tail):
         assert json.loads(answer.partition(b"\r\n\r\n")[2])["code"] == "too_large"
     assert 16 < many.count(b" 200 OK") < 200

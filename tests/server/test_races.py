@@ -9,6 +9,7 @@ import pytest
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN, UNDO
 from tests.support.servers import tripeaks, wait_for
 from tests.support.table import start
+from tests.support.time_travel import fast_forward, skip_ahead
 
 
 async def test_two_players_on_two_gateways_race_one_deal(table, tmp_path):
@@ -53,8 +54,8 @@ async def test_a_whole_race_is_played_over_rest(table):
     assert (await bob.command(code, "sync"))["room"]["race"]["results"] == results
 
 
-async def test_no_board_comes_before_the_start_and_late_seats_watch(table):
-    ann, bob, away = await table.room(3, countdown_s=2)
+async def test_no_board_comes_before_the_start_and_late_seats_watch(table, redis):
+    ann, bob, away = await table.room(3, countdown_s=60)
     await away.close()
     await ann.until(lambda s: not s.seat(away.id)["connected"])
     await ann.do("start")
@@ -63,6 +64,7 @@ async def test_no_board_comes_before_the_start_and_late_seats_watch(table):
     assert just_in_time.board is None
     await bob.close()
 
+    await fast_forward(redis, ann, 60)
     await ann.until(lambda s: s.board)
     assert (await ann.do("ping"))["now"] >= ann.room["race"]["starts_at"] - 50
     assert [r["id"] for r in ann.room["race"]["racers"]] == [ann.id, bob.id, just_in_time.id]
@@ -82,15 +84,16 @@ async def test_the_last_two_finishing_at_once_end_the_race(table, attempt):
 
 
 async def test_with_every_socket_closed_the_race_ends_on_time(table, redis):
-    ann, bob = await table.race(deal=LADDER_DEAL, time_limit_s=2)
+    ann, bob = await table.race(deal=LADDER_DEAL, time_limit_s=200)
     await asyncio.gather(ann.move(LADDER_WIN[0]), bob.move(*LADDER_WIN[:3]))
     await asyncio.gather(ann.close(), bob.close())
 
+    skip_ahead(redis, ann.code, ann.race, 200)
     # Asking a gateway would prompt it, so watch Redis itself.
     [key] = redis.client.keys(f"*:race:{ann.race}")
     await asyncio.to_thread(wait_for, lambda: '"place"' in redis.client.hget(key, "doc"), "results")
     race = (await ann.person.get(f"/v1/rooms/{ann.code}"))["race"]
-    assert race["ends_at"] - race["starts_at"] == 2000
+    assert race["ends_at"] - race["starts_at"] == 200_000
     ranked = [(r["player"], r["place"], r["status"], r["cards_left"]) for r in race["results"]]
     assert ranked == [(bob.id, 1, "timed_out", 25), (ann.id, 2, "timed_out", 27)]
 
@@ -105,15 +108,16 @@ async def test_exact_ties_share_a_place(table):
     assert places == {bob.id: 1, cy.id: 1, ann.id: 3}
 
 
-async def test_a_win_opens_the_finish_window_and_undo_penalties_lengthen_it(table):
-    ann, bob = await table.race(deal=LADDER_DEAL, finish_window_s=1, undo=True, undo_penalty_s=1)
+async def test_a_win_opens_the_finish_window_and_undo_penalties_lengthen_it(table, redis):
+    ann, bob = await table.race(deal=LADDER_DEAL, finish_window_s=100, undo=True, undo_penalty_s=1)
     await ann.move(DRAW, UNDO, *LADDER_WIN)
     await bob.until(lambda s: s.room["race"]["ends_at"] < s.room["race"]["starts_at"] + 300_000)
     await bob.move(LADDER_WIN[0])
+    await fast_forward(redis, bob, 101)
 
     winner, other = await bob.results()
     race = bob.room["race"]
-    assert race["ends_at"] == race["starts_at"] + winner["elapsed_ms"] + 1000
+    assert race["ends_at"] == race["starts_at"] + winner["elapsed_ms"] + 100_000
     assert winner["elapsed_ms"] == (await ann.replay())["runs"][0]["ended_ms"] + 1000
     assert other["status"] == bob.board["status"] == ann.progress[bob.id]["status"] == "timed_out"
     assert bob.board["legal"] == []

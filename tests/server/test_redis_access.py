@@ -1,6 +1,7 @@
 """Getting in to an operator's Redis: passwords, users, databases and TLS."""
 
 import asyncio
+import re
 import shlex
 from urllib.parse import quote
 
@@ -126,6 +127,16 @@ async def test_tls_trusts_only_the_right_authority_and_name(tmp_path, tls):
         redis.client.config_set("tls-auth-clients", "yes")
         await refusal(url + trust)
         await use(f"{url}{trust}&ssl_certfile={tls.certificate}&ssl_keyfile={tls.key}")
+
+
+async def test_an_authority_that_strict_checks_refuse_is_told_the_way_out(tmp_path):
+    port, tls = free_port(), Certificates(tmp_path, plain=True)
+    with Redis(tmp_path, *tls.redis_flags(port)):
+        # Python 3.13 and later include this flag by themselves.
+        strict = f"ssl_ca_certs={tls.authority}&ssl_include_verify_flags=VERIFY_X509_STRICT"
+        url = f"rediss://127.0.0.1:{port}?{strict}"
+        way_out = re.search(r"add (\S+) to the URL", await refusal(url))[1]
+        await use(f"{url}&{way_out}")
 
 
 async def test_a_race_on_a_cluster_with_tls_and_the_documented_user(launch, tmp_path, tls):

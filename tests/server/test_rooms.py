@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.decks import DRAW
 from tests.support.table import start
+from tests.support.time_travel import fast_forward
 
 
 async def test_twelve_simultaneous_joins_fill_exactly_eight_seats(table):
@@ -46,12 +47,16 @@ async def test_three_simultaneous_rematch_requests_make_one_race_on_a_fresh_deal
     assert not any(seat["ready"] for seat in host.room["players"])
 
 
-async def test_a_race_starts_by_itself_only_when_two_or_more_are_connected_and_all_ready(table):
+async def test_a_race_starts_by_itself_only_when_two_or_more_are_connected_and_all_ready(
+    table, redis
+):
     ann, bob, cy = await table.room(3)
     await ann.do("ready")
     await bob.do("ready")
     assert bob.room["phase"] == "lobby"
     await cy.close()
+    await ann.until(lambda s: not s.seat(cy.id)["connected"])
+    await fast_forward(redis, ann, 15)
     await ann.until(lambda s: s.board)
 
     [alone] = await table.room(1)
@@ -103,12 +108,13 @@ async def test_a_new_host_has_all_a_hosts_powers(table, how):
     assert (bob.room["settings"]["max_players"], bob.seat(cy.id)) == (5, None)
 
 
-async def test_a_host_who_is_away_is_replaced_after_the_grace_and_restored_on_return(table):
+async def test_a_host_who_is_away_is_replaced_after_the_grace_and_restored_on_return(table, redis):
     ann, bob = await table.room()
     await ann.close()
     await bob.until(lambda s: not s.seat(ann.id)["connected"])
     assert bob.room["host"] == ann.id
-    await bob.until(lambda s: s.room["host"] == bob.id, patience=45)
+    await fast_forward(redis, bob, 30)
+    assert bob.room["host"] == bob.id
     await bob.do("lock")
     assert (await ann.person.join(ann.code)).room["host"] == ann.id
 

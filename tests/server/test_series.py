@@ -5,6 +5,7 @@ import json
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.servers import tripeaks
 from tests.support.table import start
+from tests.support.time_travel import fast_forward
 
 
 async def race_for(sockets, cards):
@@ -37,18 +38,21 @@ async def test_a_crowd_earns_points_by_place_and_a_tie_for_the_lead_is_played_of
     assert [series["champion"] for series in story] == [None, None, sockets[1].id]
 
 
-async def test_a_head_start_holds_back_people_and_bots_and_verify_agrees(table, tmp_path):
+async def test_a_head_start_holds_back_people_and_bots_and_verify_agrees(table, redis, tmp_path):
     ann, bob = await table.room(deal=LADDER_DEAL)
     await ann.do("add_bot", strength="expert")
-    await ann.do("head_start", player=bob.id, seconds=2)
-    await start(ann, bob)
+    await ann.do("head_start", player=bob.id, seconds=20)
+    await ann.do("start")
+    await bob.until(lambda s: s.board)
+    await fast_forward(redis, ann, 20)
+    await ann.until(lambda s: s.board)
     await ann.move(*LADDER_WIN)
     await bob.resign()
     replay = await ann.replay()
     held_back, favoured, bot = replay["runs"]
-    assert [run["head_start_s"] for run in replay["runs"]] == [0, 2, 0]
-    assert held_back["moves"][0]["at_ms"] >= 2000
-    assert bot["moves"][0]["at_ms"] >= 3000
+    assert [run["head_start_s"] for run in replay["runs"]] == [0, 20, 0]
+    assert held_back["moves"][0]["at_ms"] >= 20_000
+    assert bot["moves"][0]["at_ms"] >= 21_000
 
     file = tmp_path / "replay.json"
     file.write_text(json.dumps(replay))

@@ -6,14 +6,16 @@ _NEW_CERTIFICATE = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-25
 
 
 class Certificates:
-    def __init__(self, folder):
+    def __init__(self, folder, *, plain=False):
+        """A `plain` authority is as `openssl req -x509` makes it, with no key usage."""
         self.authority = folder / "authority.pem"
         self.certificate, self.key = folder / "redis.pem", folder / "redis.key"
         authority_key = folder / "authority.key"
         _make(
             self.authority,
             authority_key,
-            *("-subj", "/CN=Test authority", "-addext", "keyUsage=critical,keyCertSign"),
+            *("-subj", "/CN=Test authority"),
+            *(() if plain else ("-addext", "keyUsage=critical,keyCertSign")),
         )
         _make(
             self.certificate,

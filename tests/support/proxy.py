@@ -42,6 +42,7 @@ class _Link(socketserver.BaseRequestHandler):
             while data := source.recv(65536):
                 if source is self.upstream and self.server.is_to_be_lost(data):
                     break
+                data = self.server.let_through(data)
                 if not self.muted:
                     under_way.put((time.monotonic() + self.server.delay_of(data), data))
         under_way.put(None)
@@ -67,12 +68,17 @@ class Proxy(socketserver.ThreadingTCPServer):
         """What `lose` has kept from clients."""
         self._marker = None
         self._delay = (0, b"")
+        self.rewrites = {}
+        """Bytes to swap for others, in either direction."""
+        self.is_holding, self._released = threading.Event(), threading.Event()
+        self._to_hold = None
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,)).start()
         return self
 
     def __exit__(self, *exception):
+        self.release()
         self.shutdown()
         self.drop()
         self.server_close()
@@ -94,6 +100,22 @@ class Proxy(socketserver.ThreadingTCPServer):
     def delay_of(self, data):
         seconds, only = self._delay
         return seconds if only in data else 0
+
+    def hold(self, marker):
+        """Stop the next bytes that hold `marker`, and all behind them, until `release`."""
+        self._to_hold = marker
+
+    def release(self):
+        self._released.set()
+
+    def let_through(self, data):
+        if self._to_hold and self._to_hold in data:
+            self._to_hold = None
+            self.is_holding.set()
+            self._released.wait()
+        for old, new in self.rewrites.items():
+            data = data.replace(old, new)
+        return data
 
     def lose(self, marker):
         """Cut a connection instead of delivering the server's next bytes that hold `marker`."""

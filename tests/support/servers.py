@@ -14,7 +14,11 @@ from pathlib import Path
 import httpx
 import redis
 
+from tripeaks_server.domain.challenge import DAY_MS
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.embedded import find_redis
+from tripeaks_server.service.service import open_service
+from tripeaks_server.store.lifetimes import Lifetimes
 
 TRIPEAKS = [sys.executable, "-m", "tripeaks_server"]
 _CHECKED_TRIPEAKS = [sys.executable, "-m", "tests.support.checked_server"]
@@ -41,12 +45,18 @@ def tripeaks(*arguments, **options):
 
 
 class Redis:
-    def __init__(self, folder, *flags):
+    def __init__(self, folder, *flags, binary=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url, decode_responses=True, protocol=2)
-        self._command = [find_redis(print), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self._command = [
+            binary or find_redis(print),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+        ]
         self._command += ["--dir", folder, "--save", "", "--appendonly", "yes", *flags]
 
     def __enter__(self):
@@ -126,3 +136,8 @@ class Gateway:
     def restart(self):
         self.stop()
         self.start()
+
+
+def service_on(redis):
+    """A gateway's use cases in the test's own process, for a test that must reach inside."""
+    return open_service(redis.url, Lifetimes(DAY_MS, DAY_MS, DAY_MS), Pace(), rate_limits=False)

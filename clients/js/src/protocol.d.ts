@@ -8,6 +8,7 @@ export type Command =
   | AddBot
   | Configure
   | EndRace
+  | FreeSeat
   | HandOver
   | HeadStart
   | Hint
@@ -103,6 +104,11 @@ export interface BaseBoard {
   score: number;
   /** Time that undos have added to this run. */
   penalty_ms: number;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
 }
 
 /** Every command gets exactly one answer, in the order sent. */
@@ -197,7 +203,7 @@ export interface Draw {
   kind: "draw";
 }
 
-/** Host only: end the race now, or call off its countdown. */
+/** Host only: end the race now, so that it sets no record, or call off its countdown. */
 export interface EndRace {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
   id?: number | null;
@@ -205,6 +211,8 @@ export interface EndRace {
   key?: string | null;
   type: "end_race";
   race: string;
+  /** Leave it out of the series too. */
+  call_off?: boolean;
 }
 
 /** The command was refused. Only `unavailable` leaves its outcome unknown. */
@@ -235,9 +243,14 @@ export interface ExportedRace {
   /** Unix time in milliseconds, by the server's clock. */
   ended_at: number;
   settings: Settings;
+  /** For an attempt at a challenge, this and the result's place are as in the standings. */
   racers: number;
   result: Result;
   challenge: string | null;
+  /** False for an attempt that the standings leave out. Its place is where it would have come. */
+  ranked: boolean;
+  /** The host ended the race, or this run, early. So it set no record. */
+  cut_short: boolean;
   deck: string[] | null;
   moves: TimedMove[] | null;
 }
@@ -246,6 +259,16 @@ export interface ExportedRace {
 export interface FirstTo {
   kind: "first_to";
   wins: number;
+}
+
+/** Host only: free a player's seat, or undo their removal. They may join again. */
+export interface FreeSeat {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "free_seat";
+  player: string;
 }
 
 /** Host only: make another seated player the host. */
@@ -349,6 +372,7 @@ export interface NewChallenge {
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
   scoring?: "time" | "cards" | "streak" | null;
+  free_draws?: boolean | null;
   deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
@@ -409,9 +433,14 @@ export interface PastRace {
   /** Unix time in milliseconds, by the server's clock. */
   ended_at: number;
   settings: Settings;
+  /** For an attempt at a challenge, this and the result's place are as in the standings. */
   racers: number;
   result: Result;
   challenge: string | null;
+  /** False for an attempt that the standings leave out. Its place is where it would have come. */
+  ranked: boolean;
+  /** The host ended the race, or this run, early. So it set no record. */
+  cut_short: boolean;
 }
 
 /** Ask for the server's time. */
@@ -421,6 +450,16 @@ export interface Ping {
   /** A repeat with the same key within 10 minutes gets the first outcome. */
   key?: string | null;
   type: "ping";
+}
+
+/** Where an attempt stands in its challenge now. It can fall until the challenge closes. */
+export interface Placing {
+  challenge: string;
+  place: number;
+  /** The attempts in the standings, with this one. */
+  total: number;
+  /** Whether it is listed. If not, `place` is where it would have come. */
+  ranked: boolean;
 }
 
 /** Put an uncovered card on the waste. */
@@ -467,6 +506,11 @@ export interface Progress {
   status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
   cards_left: number;
   score: number;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
 }
 
 /** The latest state of the racers listed. Steps may be skipped, but never the last. */
@@ -491,6 +535,10 @@ export interface Race {
   racers: Racer[];
   /** A hint was taken, so the run sets no record. */
   hinted: boolean;
+  /** The host ended it early, so it sets no record. */
+  cut_short: boolean;
+  /** It was cut short, and counts in no series either. */
+  called_off: boolean;
   /** Best first; null until the race is over. */
   results: Result[] | null;
 }
@@ -529,7 +577,7 @@ export interface Records {
   records: VariantRecord[];
 }
 
-/** Host only: resign a player and take their seat away for good. */
+/** Host only: keep a player out, even one who has just left. Their seat and chat go. */
 export interface RemovePlayer {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
   id?: number | null;
@@ -537,6 +585,11 @@ export interface RemovePlayer {
   key?: string | null;
   type: "remove_player";
   player: string;
+}
+
+/** Those whom a host has removed, latest first. `free_seat` lets one in again. */
+export interface RemovedPlayers {
+  players: Player[];
 }
 
 /** Everything needed to check a race or to play it back. */
@@ -549,6 +602,10 @@ export interface Replay {
   salt: string;
   commitment: string;
   hinted: boolean;
+  /** The host ended it early. */
+  cut_short: boolean;
+  /** For an attempt at a challenge, whose rivals are not among its `runs`. */
+  standing: Placing | null;
   results: Result[];
   runs: Run[];
 }
@@ -574,6 +631,11 @@ export interface Result {
   elapsed_ms: number;
   /** Faster than a person can play. It sets no best, and stays off leaderboards. */
   too_fast: boolean;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
 }
 
 /** How many tokens have stopped working. Their sockets are closed. */
@@ -717,6 +779,11 @@ export interface Settings {
   game: "tri_peaks" | "triple_scorpion";
   options: TriPeaksOptions | TripleScorpionOptions;
   scoring: "time" | "cards" | "streak";
+  /**
+   * With `streak` scoring: a draw costs nothing, and a win earns 5 for each draw left. So a score
+   * never falls, and stopping early never pays.
+   */
+  free_draws: boolean;
   deal: DealSummary;
   /** Whether racers may undo. Only with `time` scoring. */
   undo: boolean;
@@ -740,6 +807,7 @@ export interface SettingsChange {
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
   scoring?: "time" | "cards" | "streak" | null;
+  free_draws?: boolean | null;
   deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
@@ -796,6 +864,11 @@ export interface Standing {
   elapsed_ms: number;
   /** Faster than a person can play. It sets no best, and stays off leaderboards. */
   too_fast: boolean;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
   name: string;
   bot: boolean;
   /** Its replay opens with the deal. */
@@ -846,6 +919,11 @@ export interface TriPeaksBoard {
   score: number;
   /** Time that undos have added to this run. */
   penalty_ms: number;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
   game: "tri_peaks";
   /** A card, "??" if it is face down, or null if it is gone. */
   slots: (string | null)[];
@@ -885,6 +963,11 @@ export interface TripleScorpionBoard {
   score: number;
   /** Time that undos have added to this run. */
   penalty_ms: number;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
   game: "triple_scorpion";
   /** Each pile from its first card to its last; "??" is face down. */
   piles: string[][];
@@ -913,12 +996,15 @@ export interface Undo {
   kind: "undo";
 }
 
-/** One game and variant. Only races on secret deals, with no hints, count. */
+/** One game and variant. Only whole races on secret deals, with no hints, count. */
 export interface VariantRecord {
   game: "tri_peaks" | "triple_scorpion";
   options: Record<string, boolean | number>;
   races: number;
-  /** First places against a rival, and cleared boards with none. */
+  /**
+   * First places against a rival, and cleared boards with none. An attempt at a challenge counts by
+   * its place in the standings, so a later, better attempt takes its win away.
+   */
   wins: number;
   win_streak: number;
   best_win_streak: number;
@@ -927,6 +1013,8 @@ export interface VariantRecord {
   /** Under `time` and `cards` scoring. */
   best_score: Best | null;
   best_streak_score: Best | null;
+  /** Under `streak` scoring with `free_draws`. */
+  best_free_draws_score: Best | null;
 }
 
 /** A fresh secret deal for each race, proven to be winnable. */

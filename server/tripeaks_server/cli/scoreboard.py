@@ -49,7 +49,7 @@ class Scoreboard:
                 Text(names[result.player]),
                 _in_words(result.status),
                 str(result.cards_left),
-                f"{result.elapsed_ms / 1000:.2f} s",
+                f"{(result.reached_ms or 0) / 1000:.2f} s",
                 style=_PLACE_STYLES.get(result.place),
             )
         return table

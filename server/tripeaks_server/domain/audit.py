@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from tripeaks_protocol import replays
 from tripeaks_protocol.refusal import quoted
-from tripeaks_protocol.rooms import Result
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import commit_to
 from tripeaks_server.domain.race import Run, Step, grace_ms
@@ -59,10 +58,12 @@ def _run_faults(dealt: Board, run: replays.Run) -> Iterator[str]:
 
 def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
     latest_end = dealt.settings.time_limit_s * 1000
+    least_head_start = min((run.head_start_s for run in runs), default=0)
     for run in runs:
         grace = grace_ms(_as_run(run).board(dealt))
         if grace is not None:
-            latest_end = min(latest_end, run.ended_ms + grace)
+            lead_ms = (run.head_start_s - least_head_start) * 1000
+            latest_end = min(latest_end, run.ended_ms + lead_ms + grace)
     longest_head_start = max((run.head_start_s for run in runs), default=0)
     for run in runs:
         if run.moves and run.moves[0].at_ms < (longest_head_start - run.head_start_s) * 1000:
@@ -81,11 +82,13 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
         return
     played = {player: _as_run(run) for player, run in runs.items()}
     for true in rank({player: (run, run.board(dealt)) for player, run in played.items()}):
-        for name in (
-            name for name in Result.model_fields if name in claimed[true.player].model_fields_set
-        ):
-            said, right = getattr(claimed[true.player], name), getattr(true, name)
-            if said != right:
+        claim = claimed[true.player]
+        if replay.standing and len(runs) == 1 and claim.place == replay.standing.place:
+            # An attempt's place rests on other attempts, which its replay does not hold.
+            true = true.model_copy(update={"place": claim.place})
+        # What an older release did not record is no fault.
+        for name, said in claim.model_dump(exclude_unset=True, exclude_none=True).items():
+            if said != (right := getattr(true, name)):
                 yield f"{quoted(runs[true.player].name)}: {name} is {said}; the moves give {right}"
     if any(later.place < earlier.place for earlier, later in pairwise(replay.results)):
         yield "the results are not in order of place"

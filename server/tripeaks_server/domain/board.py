@@ -10,7 +10,7 @@ from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.undo import Undo
 from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.catalog import GAMES
-from tripeaks_server.games.interface import IllegalMove, Position
+from tripeaks_server.games.interface import IllegalMove, Position, ScoreRule
 from tripeaks_server.games.notation import write_move
 
 MAX_MOVES = 2000
@@ -40,6 +40,8 @@ class Board:
     """The move that last changed the score."""
     change: Final[str] = ""
     """The last move in its notation, or RESIGN."""
+    scored_ms: Final[int] = 0
+    """When move `scored_n` was made, from the start of the race."""
     _legal: list[AnyMove] | None = field(default=None, init=False, repr=False, compare=False)
 
     @classmethod
@@ -61,13 +63,22 @@ class Board:
 
     @property
     def score(self) -> int:
-        return self.position.score(self.settings.scoring)
+        return self.position.score(_score_rule(self.settings))
 
     @property
     def penalty_ms(self) -> int:
         return self.undos * self.settings.undo_penalty_s * 1000
 
-    def after(self, move: AnyMove) -> "Board":
+    @property
+    def reached_ms(self) -> int | None:
+        """The time that ranks equal scores, if time does."""
+        return self.scored_ms + self.penalty_ms if self.settings.scoring == "time" else None
+
+    @property
+    def has_just_scored(self) -> bool:
+        return self.scored_n == self.n > 0 and self.change != RESIGN
+
+    def after(self, move: AnyMove, at_ms: int = 0) -> "Board":
         if not self._legal and self._is_finished:
             raise IllegalMove(f"the run is over ({self.status})")
         settings, undos, n = self.settings, self.undos, self.n + 1
@@ -77,10 +88,30 @@ class Board:
         else:
             position = self.position.after(move)
             trail = (self.position, self.trail) if settings.undo else None
-        change, scoring = write_move(move), settings.scoring
-        scored_n = self.scored_n if position.score(scoring) == self.position.score(scoring) else n
+        change, rule = write_move(move), _score_rule(settings)
+        scored_n, scored_ms = n, at_ms
+        if position.score(rule) == self.position.score(rule):
+            scored_n, scored_ms = self.scored_n, self.scored_ms
         rev = self._next_rev(change)
-        return Board(settings, position, n, undos, trail, None, rev, scored_n, change)
+        return Board(settings, position, n, undos, trail, None, rev, scored_n, change, scored_ms)
+
+    def scored_at(self, at_ms: int) -> "Board":
+        """For a board that was made before its move had a time, as Redis gives it that."""
+        # Spelled out, since `replace` would take as long as the move itself.
+        timed = Board(
+            self.settings,
+            self.position,
+            self.n,
+            self.undos,
+            self.trail,
+            self.stopped,
+            self.rev,
+            self.scored_n,
+            self.change,
+            at_ms,
+        )
+        timed._legal = self._legal
+        return timed
 
     def resigned(self) -> "Board":
         return replace(self, stopped="resigned", rev=self._next_rev(RESIGN), change=RESIGN)
@@ -102,3 +133,8 @@ class Board:
 
     def _next_rev(self, change: str) -> str:
         return hashlib.blake2s(f"{self.rev} {change}".encode(), digest_size=8).hexdigest()
+
+
+def _score_rule(settings: Settings) -> ScoreRule:
+    is_free = settings.free_draws and settings.scoring == "streak"
+    return "streak with free draws" if is_free else settings.scoring

@@ -14,6 +14,7 @@ from tripeaks_server.domain import seating
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.room import AttemptAt, Room
 from tripeaks_server.domain.settings import Setup
+from tripeaks_server.domain.stored import Stored
 
 DAY_MS = 86_400_000
 MOST_GHOSTS = 4
@@ -33,6 +34,11 @@ class Challenge:
     def longest_attempt_ms(self) -> int:
         return (self.settings.countdown_s + self.settings.time_limit_s) * 1000
 
+    @property
+    def last_end(self) -> int:
+        """When an attempt that began at the last moment runs out of time."""
+        return self.closes_at + self.longest_attempt_ms
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -45,7 +51,28 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class Rank:
+    """One attempt among the others in its challenge's standings."""
+
+    ahead: int = 0
+    level: int = 0
+    behind: int = 0
+    listed: bool = False
+
+    @property
+    def place(self) -> int:
+        return self.ahead + 1
+
+    @property
+    def total(self) -> int:
+        return self.ahead + self.level + self.behind + 1
+
+    def is_win(self, cleared: bool) -> bool:
+        return self.listed and self.ahead == 0 and (self.behind > 0 or cleared)
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt(Stored):
     room: str
     started: bool = False
     entry: Entry | None = None

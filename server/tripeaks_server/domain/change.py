@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.race import Race, Run
-from tripeaks_server.domain.records import Finished
 from tripeaks_server.domain.room import Room
 
 
@@ -27,7 +27,11 @@ class Change:
     """At the start, the racers who may send moves."""
     finished: Finished | None = None
     """At the end, what the bookkeeping needs."""
+    deleted_player: str | None = None
+    """Whose name this change takes out of the room, since they have deleted their data."""
+    decided_at: int | None = None
+    """The time that the change starts from, if slow work came after the room was loaded."""
 
 
 def called_off(room: Room) -> Change:
-    return Change(replace(room, phase="lobby", race=None, next_step_at=None))
+    return Change(replace(room, phase="lobby", race=None, next_step_at=None, withdrawals={}))

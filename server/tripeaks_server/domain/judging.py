@@ -5,7 +5,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.domain.race import RaceState, Role, Run
 from tripeaks_server.games.interface import IllegalMove
 
 _WHY_NOT_PLAYING = {
@@ -17,6 +17,8 @@ _WHY_NOT_PLAYING = {
 
 
 def board_of(state: RaceState, player: str) -> Board:
+    if state.role(player) is Role.GHOST:
+        raise Refusal(ErrorCode.NOT_RACING, "only a recording of your run is in this race")
     if state.is_waiting(player):
         raise Refusal(ErrorCode.NOT_RACING, "another racer's head start has not ended yet")
     board = state.board(player)

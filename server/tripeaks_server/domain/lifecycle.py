@@ -8,7 +8,7 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import Racer
 from tripeaks_protocol.settings import DealSummary
-from tripeaks_server.domain import seating, views
+from tripeaks_server.domain import chat, seating, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.names import distinct
@@ -17,12 +17,10 @@ from tripeaks_server.domain.race import Race, Run
 from tripeaks_server.domain.room import Room, Seat
 
 # The fields of a room and its seats that no client sees. Seats are compared one by one.
-_INWARD = frozenset({"seats", "owner", "chat", "idle_since", "next_step_at"}) | {
-    "gateways",
-    "rest_until",
-    "away_since",
-    "spoke_at",
-}
+_INWARD = frozenset(
+    {"seats", "owner", "creator", "departed", "withdrawals", "idle_since", "next_step_at"}
+    | {"chat", "lines_said", "spoke_at", "gateways", "rest_until", "away_since"}
+)
 
 
 def check_start(room: Room, player: str) -> None:
@@ -32,10 +30,15 @@ def check_start(room: Room, player: str) -> None:
         raise Refusal(ErrorCode.NO_RACERS, "nobody would race: all are away or sitting out")
 
 
-def should_auto_start(room: Room) -> bool:
+def auto_start_at(room: Room, pace: Pace) -> int | None:
+    """When the next race starts by itself, unless something changes first."""
     racers = [seat for seat in room.seats if seat.can_race]
     wanted = room.setup.settings.auto_start and not room.running and _has_a_person_to_race(room)
-    return wanted and len(racers) >= 2 and all(seat.is_ready for seat in racers)
+    if not (wanted and len(racers) >= 2 and all(seat.is_ready for seat in racers)):
+        return None
+    # Somebody who has only just gone may be reloading the page.
+    gone = (seat.away_since for seat in room.seats if not (seat.can_race or seat.sitting_out))
+    return max((at + pace.absence_grace_ms for at in gone if at is not None), default=0)
 
 
 def start(
@@ -54,12 +57,14 @@ def start(
     ends_at = starts_at + settings.time_limit_s * 1000
     challenge = room.attempt.challenge if room.attempt else None
     race = Race(race_id, room.code, settings, deal, starts_at, ends_at, challenge=challenge)
+    race = replace(race, placed_by_standings=challenge is not None)
     if room.series and room.series.champion:
         room = replace(room, series=None)
     return Change(
         replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)),
         race,
         scripts=scripts,
+        decided_at=now,
     )
 
 
@@ -80,16 +85,20 @@ def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
     return replace(views.opened_deal(last, None), salt=salt)
 
 
-def end_early(room: Room, player: str, race: Race | None, now: int) -> Change:
+def end_early(room: Room, player: str, race: Race | None, now: int, *, call_off: bool) -> Change:
     room.require_host(player)
     if race is None or room.running is None or room.running.id != race.id:
         raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")
+    if room.attempt and (call_off or room.phase == "countdown"):
+        raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
     if room.phase == "countdown":
-        if room.attempt:
-            raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
         return called_off(room)
-    ends_at = min(race.ends_at, now)
-    return Change(room.with_race(ends_at=ends_at), replace(race, ends_at=ends_at))
+    # An attempt enters the standings however it ends, so it counts in the records too.
+    race = replace(
+        race, ends_at=min(race.ends_at, now), cut_short=not room.attempt, called_off=call_off
+    )
+    room = room.with_race(ends_at=race.ends_at, cut_short=race.cut_short, called_off=call_off)
+    return Change(room, race)
 
 
 def refreshed(room: Room, now: int, pace: Pace = USUAL_PACE) -> Room:
@@ -109,20 +118,24 @@ def looks_different(before: Room | None, after: Room) -> bool:
     return before is None or _outward(before) != _outward(after)
 
 
+def has_grown(before: Room, after: Room) -> bool:
+    """Whether a change adds a seat or a line of chat."""
+    return len(after.seats) > len(before.seats) or chat.last_number(after) > chat.last_number(
+        before
+    )
+
+
 def has_expired(room: Room, now: int, idle_ms: int) -> bool:
     return room.idle_since is not None and now >= room.idle_since + idle_ms
 
 
 def next_deadline(room: Room, now: int, idle_ms: int, pace: Pace = USUAL_PACE) -> int:
     """When the room next needs attention, even if nobody sends anything."""
-    if should_auto_start(room):
-        return now
     times = [*seating.deadlines(room, pace), (room.idle_since or now) + idle_ms]
     if race := room.running:
         times.append(race.starts_at if room.phase == "countdown" else race.ends_at)
-    if room.next_step_at is not None:
-        times.append(room.next_step_at)
-    return min(times)
+    times += (at for at in (room.next_step_at, auto_start_at(room, pace)) if at is not None)
+    return max(now, min(times))
 
 
 def _outward(room: Room) -> object:

@@ -3,35 +3,42 @@
 import itertools
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
-from tripeaks_protocol.text import MAX_NAME_LENGTH, is_visible
+from confusable_homoglyphs import confusables
+
+from tripeaks_protocol.text import MAX_NAME_LENGTH, without_blanks
 
 DELETED_NAME = "Former player"
-
-# Cyrillic and Greek letters that are drawn like Latin ones, and I, l and 1.
-_LOOK_ALIKES = str.maketrans(
-    "АВЕКМНОРСТХУЅІЈаеорсухѕіјһԁΑΒΕΖΗΙΚΜΝΟΡΤΥΧον",
-    "ABEKMHOPCTXYSIJaeopcyxsijhdABEZHIKMNOPTYXov",
-)
-_SAME_STROKES = str.maketrans("i10", "llo")
 
 
 def distinct(name: str, taken: Iterable[str]) -> str:
     """The name, with a suffix if it looks like one that is taken."""
-    looks = {_look(other) for other in taken}
+    taken_looks = {look for other in taken for look in _looks(other)}
     suffixes = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
     candidates = (name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes)
-    return next(candidate for candidate in candidates if _look(candidate) not in looks)
+    return next(each for each in candidates if taken_looks.isdisjoint(_looks(each)))
 
 
-def _look(name: str) -> str:
-    drawn = "".join(filter(_leaves_a_mark, unicodedata.normalize("NFKC", name)))
-    return drawn.translate(_LOOK_ALIKES).casefold().translate(_SAME_STROKES)
+@lru_cache(maxsize=4096)
+def _looks(name: str) -> set[str]:
+    """The name as it is drawn, and as it is read in either case. Names that share one clash."""
+    marks = without_blanks(unicodedata.normalize("NFKD", name))
+    return {_skeleton(form) for form in (_skeleton(marks).lower(), marks.casefold(), marks.upper())}
 
 
-def _leaves_a_mark(character: str) -> bool:
-    if unicodedata.category(character) != "Mn":
-        return is_visible(character)
-    # Vowel signs tell names apart; variation selectors and the grapheme joiner do not.
-    name = unicodedata.name(character, "")
-    return "VARIATION SELECTOR" not in name and "JOINER" not in name
+def _skeleton(text: str) -> str:
+    return unicodedata.normalize("NFD", "".join(map(_prototype, text)))
+
+
+def _prototype(character: str) -> str:
+    """One spelling for all that Unicode's data says can be confused with the character."""
+    family = {character, *_look_alikes(character)}
+    family.update(*map(_look_alikes, list(family)))
+    # The longest, so that "m" and "rn" meet.
+    return min(family, key=lambda spelling: (-len(spelling), spelling))
+
+
+def _look_alikes(spelling: str) -> list[str]:
+    found = confusables.is_confusable(spelling) if len(spelling) == 1 else None
+    return [without_blanks(glyph["c"]) for glyph in found[0]["homoglyphs"]] if found else []

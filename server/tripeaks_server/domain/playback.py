@@ -1,6 +1,8 @@
 """Racers whose moves are fixed in advance and played back by the clock. They need no process."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from random import Random
 
 from tripeaks_protocol.settings import Strength
@@ -11,6 +13,10 @@ from tripeaks_server.games.catalog import GAMES
 
 _FIRST_LOOK_MS = 1000
 _PACE_SPREAD = 0.35
+
+
+def bot_run(dealt: Board, strength: Strength, chance: Random, speed: float) -> Run:
+    return deque(chain([Run()], bot_runs(dealt, strength, chance, speed)), maxlen=1).pop()
 
 
 def bot_runs(dealt: Board, strength: Strength, chance: Random, speed: float = 1) -> Iterator[Run]:
@@ -27,19 +33,18 @@ def bot_runs(dealt: Board, strength: Strength, chance: Random, speed: float = 1)
         if move is None:
             yield Run(run.steps, resigned_ms=at_ms)
             return
-        run, board = run.then(at_ms, move), board.after(move)
+        run, board = run.then(at_ms, move), board.after(move, at_ms)
         yield run
 
 
-def window_end_ms(run: Run, board: Board) -> int | None:
-    """When the race must end because of this run, if it is a win that opens the finish window."""
-    grace = grace_ms(board)
-    return None if grace is None else run.last_move_ms + grace
-
-
-def latest_end_ms(race: Race, played: list[tuple[Run, Board]]) -> int:
-    ends = (window_end_ms(run, board) for run, board in played)
-    return min([race.settings.time_limit_s * 1000, *(end for end in ends if end is not None)])
+def latest_end_ms(race: Race, played: Mapping[str, tuple[Run, Board]]) -> int:
+    """The time limit, or the end of the earliest finish window that these runs open."""
+    windows = (
+        run.last_move_ms + race.lead_ms(player) + grace
+        for player, (run, board) in played.items()
+        if (grace := grace_ms(board)) is not None
+    )
+    return min([race.settings.time_limit_s * 1000, *windows])
 
 
 def played_until(state: RaceState, player: str, until_ms: int) -> tuple[Run, Board]:

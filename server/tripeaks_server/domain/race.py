@@ -1,7 +1,8 @@
 """A race: one deal, its racers, and their runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from tripeaks_protocol.rooms import Progress, Racer, Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.names import DELETED_NAME
+from tripeaks_server.domain.stored import Stored
 
 
 class Step(NamedTuple):
@@ -37,6 +40,10 @@ class Run:
         """When the run changes."""
         return [*(step.at_ms for step in self.steps), self.last_change_ms]
 
+    def scored_ms(self, board: Board) -> int:
+        """When this run, which led to the board, last changed its score."""
+        return self.steps[board.scored_n - 1].at_ms if board.scored_n else 0
+
     def then(self, at_ms: int, move: AnyMove) -> "Run":
         return Run((*self.steps, Step(at_ms, move)))
 
@@ -51,15 +58,28 @@ class Run:
 
     def boards(self, dealt: Board) -> Iterator[Board]:
         """The board as dealt, and then after each move."""
-        return accumulate((step.move for step in self.steps), Board.after, initial=dealt)
+        return accumulate(
+            self.steps, lambda board, step: board.after(step.move, step.at_ms), initial=dealt
+        )
 
     def board(self, dealt: Board) -> Board:
         *_, last = self.boards(dealt)
         return last if self.resigned_ms is None else last.resigned()
 
 
+class Role(Enum):
+    """Who makes a racer's moves."""
+
+    LIVE = auto()
+    """A player with a token, who sends them."""
+    BOT = auto()
+    """The server, from a run that it made at the start."""
+    GHOST = auto()
+    """The server, from an earlier attempt. Its player has no say in this race."""
+
+
 @dataclass(frozen=True, slots=True)
-class Race:
+class Race(Stored):
     id: str
     room: str
     settings: Settings
@@ -74,6 +94,10 @@ class Race:
     results: tuple[Result, ...] | None = None
     cut_off_ms: int = 0
     """When runs timed out. Bots play on past `ends_at` once no person is playing."""
+    cut_short: bool = False
+    called_off: bool = False
+    placed_by_standings: bool = False
+    """Its result's place follows its challenge's standings. Format 1's attempts stay first."""
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)
@@ -82,6 +106,11 @@ class Race:
         """How long this racer must wait for their board, while others have their head start."""
         seconds = {racer.id: racer.head_start_s for racer in self.racers}
         return (max(seconds.values(), default=0) - seconds.get(player, 0)) * 1000
+
+    def lead_ms(self, player: str) -> int:
+        """How long before the last of the racers this one gets their board."""
+        seconds = {racer.id: racer.head_start_s for racer in self.racers}
+        return (seconds[player] - min(seconds.values())) * 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +128,18 @@ class RaceState:
     progress: Mapping[str, Progress]
     scripts: Mapping[str, Run]
     """Whole runs that are played back by the clock, if all runs were asked for."""
+    live: Collection[str]
+    """The racers whose moves the store accepts."""
+
+    def role(self, player: str) -> Role | None:
+        racer = next((racer for racer in self.race.racers if racer.id == player), None)
+        if racer is None:
+            return None
+        return Role.LIVE if player in self.live else Role.GHOST if racer.ghost else Role.BOT
 
     def board(self, player: str) -> Board | None:
-        board = self.boards.get(player)
+        """The board that is this player's to see and to play, if there is one."""
+        board = self.boards.get(player) if self.role(player) is Role.LIVE else None
         if board and self.sealed:
             return board.cut_off()
         return None if self.is_waiting(player) else board
@@ -113,7 +151,15 @@ class RaceState:
 
 
 def grace_ms(board: Board) -> int | None:
-    """How much longer the race may last, if reaching this board opens the finish window."""
+    """How much longer the race may last, if reaching this board opens the finish window.
+
+    The winner's lead comes on top, so that everyone gets at least as long as the winner took.
+    """
     if board.status != "won" or board.settings.scoring != "time":
         return None
     return board.penalty_ms + board.settings.finish_window_s * 1000
+
+
+def anonymised(racers: Iterable[Racer], player: str) -> list[Racer]:
+    nameless = {"name": DELETED_NAME, "ping_ms": None}
+    return [racer.model_copy(update=nameless) if racer.id == player else racer for racer in racers]

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from tripeaks_server.domain import playback, series, views
+from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change, called_off
-from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.race import Race, RaceState, Role, Run
 from tripeaks_server.domain.ranking import rank
-from tripeaks_server.domain.records import Finished
 from tripeaks_server.domain.room import Room
 
 # Bots that move within this long of each other share one commit.
@@ -22,6 +23,20 @@ def advance(room: Room, state: RaceState | None) -> Change:
     return _settle(room, state) if state.sealed else _play_back(room, state)
 
 
+def runs_to_resign(room: Room, state: RaceState) -> dict[str, Board]:
+    """The boards of racers who have lost their seats and are still playing."""
+    boards = {p: state.boards[p] for p in room.withdrawals if state.role(p) is Role.LIVE}
+    return {p: board for p, board in boards.items() if board.status == "playing"}
+
+
+def at_place(settled: Change, place: int) -> Change:
+    """An attempt's end, with the place that it takes in its challenge's standings."""
+    assert settled.race is not None
+    results = tuple(each.model_copy(update={"place": place}) for each in settled.race.results or ())
+    race = replace(settled.race, results=results)
+    return replace(settled, race=race, room=settled.room.with_race(results=list(results)))
+
+
 def _begin(room: Room, state: RaceState) -> Change:
     assert room.race is not None
     race = replace(state.race, racers=tuple(room.race.racers))
@@ -32,8 +47,8 @@ def _begin(room: Room, state: RaceState) -> Change:
     dealt = race.dealt()
     scripts = {p: state.scripts[p].delayed(race.wait_ms(p)) for p in ids if p in state.scripts}
     # A bot's win brings the end forward from the outset, but the room is not told until it comes.
-    bots = [scripts[racer.id] for racer in race.racers if racer.id in scripts and not racer.ghost]
-    end_ms = playback.latest_end_ms(race, [(run, run.board(dealt)) for run in bots])
+    bots = {r.id: scripts[r.id] for r in race.racers if r.id in scripts and not r.ghost}
+    end_ms = playback.latest_end_ms(race, {p: (run, run.board(dealt)) for p, run in bots.items()})
     race = replace(race, ends_at=race.starts_at + (end_ms if dealt.status == "playing" else 0))
     return Change(
         replace(room, phase="racing", next_step_at=playback.next_step_at(race, scripts, 0)),
@@ -69,8 +84,8 @@ def _settle(room: Room, state: RaceState) -> Change:
     race = replace(
         state.race, racers=tuple(racer for racer in state.race.racers if not racer.ghost)
     )
-    bots = [racer.id for racer in race.racers if racer.id in state.scripts]
-    people = {p: (run, state.boards[p]) for p, run in state.runs.items() if p not in state.scripts}
+    bots = [player for player in state.runs if state.role(player) is Role.BOT]
+    people = {p: (run, state.boards[p]) for p, run in state.runs.items() if p in state.live}
     # A move can land between a host's order to end the race and that order's commit.
     ended_ms = max(
         race.ends_at - race.starts_at, *(run.last_change_ms for run, _ in people.values())
@@ -78,8 +93,8 @@ def _settle(room: Room, state: RaceState) -> Change:
     cut_off_ms = ended_ms
     if all(board.status != "playing" for _, board in people.values()):
         # Nobody waits for bots: they get the time that they would have had.
-        whole = [playback.played_until(state, p, state.scripts[p].last_change_ms) for p in bots]
-        cut_off_ms = playback.latest_end_ms(race, [*people.values(), *whole])
+        whole = {p: playback.played_until(state, p, state.scripts[p].last_change_ms) for p in bots}
+        cut_off_ms = playback.latest_end_ms(race, people | whole)
     played = people | {player: playback.played_until(state, player, cut_off_ms) for player in bots}
 
     # A person's run that ended by itself is stored as it will stay.
@@ -92,13 +107,23 @@ def _settle(room: Room, state: RaceState) -> Change:
         racers=tuple(racer.model_copy(update=pings.get(racer.id)) for racer in race.racers),
         results=rank(played),
     )
+    unseated = [p for p, (run, _) in people.items() if _was_ended_by_host(room, race, p, run)]
     room = replace(
         room,
         phase="results",
         race=views.race(race),
-        series=series.after_race(room.series, race),
+        series=series.after_race(room.series, race, room.removed),
         next_step_at=None,
+        withdrawals={},
     )
     boards = {player: board.cut_off() for player, (_, board) in played.items()}
-    finished = Finished.of(race, people)
+    finished = Finished.of(race, people, unseated)
     return Change(room, race, boards, runs=runs, finished=finished)
+
+
+def _was_ended_by_host(room: Room, race: Race, player: str, run: Run) -> bool:
+    """Not if the run was over before its seat was taken, or a host could erase a defeat."""
+    withdrawal = room.withdrawals.get(player)
+    if withdrawal is None or not withdrawal.by_host or run.resigned_ms is None:
+        return False
+    return race.starts_at + run.resigned_ms >= withdrawal.at

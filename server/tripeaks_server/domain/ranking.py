@@ -38,9 +38,15 @@ def judge(player: str, run: Run, board: Board) -> tuple[Merit, Result]:
         score=board.score,
         elapsed_ms=run.last_move_ms + board.penalty_ms,
         too_fast=board.n >= _FEWEST_MOVES_TO_TELL and run.last_move_ms < board.n * HUMAN_MS_A_MOVE,
+        reached_ms=board.reached_ms,
     )
-    merit = -board.score * _MERIT_A_POINT
-    if board.settings.scoring == "time":
-        # A win has the top score and reaches it with its last move, so this orders winners too.
-        merit += (run.steps[board.scored_n - 1].at_ms if board.scored_n else 0) + board.penalty_ms
-    return merit, result
+    return merit_of(result), result
+
+
+def merit_of(result: Result) -> Merit:
+    # A win has the top score and reaches it with its last move, so this orders winners too.
+    return -result.score * _MERIT_A_POINT + (result.reached_ms or 0)
+
+
+def time_in(merit: Merit) -> int:
+    return merit % _MERIT_A_POINT

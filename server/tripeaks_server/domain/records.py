@@ -1,81 +1,41 @@
 """What finished races add up to for each player."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from tripeaks_protocol.games import GameName
-from tripeaks_protocol.records import Best, PastRace, VariantRecord
-from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.records import Best, VariantRecord
 from tripeaks_protocol.settings import Settings
-from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.challenge import Entry
-from tripeaks_server.domain.race import Race, Run
-from tripeaks_server.domain.ranking import judge
+from tripeaks_server.domain.challenge import DAY_MS, Challenge, Rank
+from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.stored import Stored
 
 MOST_RIVALS = 200
+MOST_OPEN_ATTEMPTS = 100
+MOST_RACES_AFTER_THEM = 2000
+"""Beyond either, the oldest open attempt is settled by the standings of that moment."""
+
+_WIN, _NO_WIN = "W", "-"
 
 
 @dataclass(frozen=True, slots=True)
-class Finisher:
-    result: Result
-    merit: int
-    bot: bool
-    undid: bool
+class OpenAttempt:
+    """An attempt whose challenge others may still play, so that it is not yet a win or a loss."""
 
+    challenge: str
+    game: GameName
+    options: Mapping[str, bool | int]
+    settles_at: int
+    cleared: bool
+    won_at_first: bool
+    """It stands if the standings are gone."""
+    later: str = ""
+    """The variant's other races since, up to its next attempt: a streak needs them in order."""
 
-@dataclass(frozen=True, slots=True)
-class Finished:
-    """All that the bookkeeping needs of a race, so that it need not outlive its replay."""
-
-    race: str
-    ended_at: int
-    settings: Settings
-    hinted: bool
-    challenge: str | None
-    racers: int
-    someone_lost: bool
-    finishers: Mapping[str, Finisher]
-    """Those who have a token: not the server's own bots."""
-
-    @classmethod
-    def of(cls, race: Race, played: Mapping[str, tuple[Run, Board]]) -> "Finished":
-        results = race.results or ()
-        bots = {racer.id for racer in race.racers if racer.bot}
-        finishers = {
-            result.player: Finisher(
-                result=result,
-                merit=judge(result.player, *played[result.player])[0],
-                bot=result.player in bots,
-                undid=played[result.player][1].undos > 0,
-            )
-            for result in results
-            if result.player in played
-        }
-        return cls(
-            race=race.id,
-            ended_at=race.ends_at,
-            settings=race.settings,
-            hinted=race.hinted,
-            challenge=race.challenge,
-            racers=len(results),
-            someone_lost=any(result.place > 1 for result in results),
-            finishers=finishers,
-        )
-
-    def past_race(self, player: str) -> PastRace:
-        return PastRace(
-            race=self.race,
-            ended_at=self.ended_at,
-            settings=self.settings,
-            racers=self.racers,
-            result=self.finishers[player].result,
-            challenge=self.challenge,
-        )
-
-    def entry(self, player: str, *, is_daily: bool) -> Entry:
-        finisher = self.finishers[player]
-        listed = not (is_daily and (finisher.bot or finisher.result.too_fast))
-        return Entry(self.race, finisher.result, finisher.merit, listed)
+    def outcomes(self, ranks: Mapping[str, Rank]) -> str:
+        rank = ranks.get(self.challenge)
+        won = rank.is_win(self.cleared) if rank else self.won_at_first
+        return (_WIN if won else _NO_WIN) + self.later
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +64,31 @@ class DailyStreak:
 
 
 @dataclass(frozen=True, slots=True)
-class Career:
+class Career(Stored):
     records: tuple[VariantRecord, ...] = ()
+    """Their wins and streaks stop short of the open attempts: see `records_by`."""
     rivals: Mapping[str, Tally] = field(default_factory=dict)
     """Latest met first."""
     dailies: Mapping[GameName, DailyStreak] = field(default_factory=dict)
+    open_attempts: tuple[OpenAttempt, ...] = ()
+    """Oldest first."""
+
+    def records_by(self, ranks: Mapping[str, Rank]) -> list[VariantRecord]:
+        """The whole records, given each open attempt's rank by its challenge."""
+        return list(self._settling(self.open_attempts, ranks).records)
+
+    def attempts_to_settle(self, now: int) -> tuple[OpenAttempt, ...]:
+        waiting = self.open_attempts
+        while waiting and (
+            waiting[0].settles_at <= now
+            or len(waiting) > MOST_OPEN_ATTEMPTS
+            or sum(len(attempt.later) for attempt in waiting) > MOST_RACES_AFTER_THEM
+        ):
+            waiting = waiting[1:]
+        return self.open_attempts[: len(self.open_attempts) - len(waiting)]
+
+    def settled(self, now: int, ranks: Mapping[str, Rank]) -> "Career":
+        return self._settling(self.attempts_to_settle(now), ranks)
 
     def streak_days(self, game: GameName, today: int) -> int:
         streak = self.dailies.get(game)
@@ -131,32 +111,79 @@ class Career:
         return replace(self, rivals=dict(list((met | earlier).items())[:MOST_RIVALS]))
 
     def with_race(self, finished: Finished, player: str) -> "Career":
-        settings = finished.settings
-        if finished.hinted or settings.deal.kind in ("seed", "deck"):
+        if not finished.sets_records(player):
             return self
-        fresh = VariantRecord(game=settings.game, options=dict(settings.options))
-        same = (r for r in self.records if (r.game, r.options) == (fresh.game, fresh.options))
-        before = next(same, fresh)
-        after = _counted(before, finished, finished.finishers[player])
+        career = self._with_run(finished, player)
+        record, *others = career.records
+        outcome = _WIN if finished.is_win(player) else _NO_WIN
+        last = next((a for a in reversed(self.open_attempts) if _same_variant(a, record)), None)
+        if last is None:
+            return replace(career, records=(_with_outcomes(record, outcome), *others))
+        longer = replace(last, later=last.later + outcome)
+        attempts = tuple(longer if each is last else each for each in self.open_attempts)
+        return replace(career, open_attempts=attempts)
+
+    def with_attempt(
+        self, finished: Finished, player: str, challenge: Challenge, rank: Rank
+    ) -> "Career":
+        if not finished.sets_records(player):
+            return self
+        cleared = finished.finishers[player].result.status == "won"
+        attempt = OpenAttempt(
+            challenge=challenge.id,
+            game=challenge.settings.game,
+            options=dict(challenge.settings.options),
+            # An outage can keep the last attempt out of the standings for a while.
+            settles_at=challenge.last_end + DAY_MS,
+            cleared=cleared,
+            won_at_first=rank.is_win(cleared),
+        )
+        career = self._with_run(finished, player)
+        return replace(career, open_attempts=(*self.open_attempts, attempt))
+
+    def _with_run(self, finished: Finished, player: str) -> "Career":
+        """Counts all of a race but its win. Its variant's record comes first afterwards."""
+        fresh = VariantRecord(game=finished.settings.game, options=dict(finished.settings.options))
+        before = next((record for record in self.records if _same_variant(record, fresh)), fresh)
+        after = _with_bests(before, finished, player)
         return replace(self, records=(after, *(r for r in self.records if r is not before)))
 
+    def _settling(self, oldest: tuple[OpenAttempt, ...], ranks: Mapping[str, Rank]) -> "Career":
+        def outcomes_in(record: VariantRecord) -> str:
+            return "".join(each.outcomes(ranks) for each in oldest if _same_variant(each, record))
 
-def _counted(record: VariantRecord, finished: Finished, finisher: Finisher) -> VariantRecord:
+        records = tuple(_with_outcomes(record, outcomes_in(record)) for record in self.records)
+        return replace(self, records=records, open_attempts=self.open_attempts[len(oldest) :])
+
+
+def _same_variant(one: OpenAttempt | VariantRecord, other: VariantRecord) -> bool:
+    return (one.game, one.options) == (other.game, other.options)
+
+
+def _with_outcomes(record: VariantRecord, outcomes: Iterable[str]) -> VariantRecord:
+    wins, streak, best = record.wins, record.win_streak, record.best_win_streak
+    for outcome in outcomes:
+        wins, streak = (wins + 1, streak + 1) if outcome == _WIN else (wins, 0)
+        best = max(best, streak)
+    return record.model_copy(update={"wins": wins, "win_streak": streak, "best_win_streak": best})
+
+
+def _with_bests(record: VariantRecord, finished: Finished, player: str) -> VariantRecord:
+    finisher = finished.finishers[player]
     result = finisher.result
-    is_win = result.place == 1 and (finished.someone_lost or result.status == "won")
-    streak = record.win_streak + 1 if is_win else 0
-    changes: dict[str, object] = {
-        "races": record.races + 1,
-        "wins": record.wins + is_win,
-        "win_streak": streak,
-        "best_win_streak": max(record.best_win_streak, streak),
-    }
+    changes: dict[str, object] = {"races": record.races + 1}
     if not (finisher.undid or result.too_fast):
         time = record.best_time_ms
         if result.status == "won" and (time is None or result.elapsed_ms < time.value):
             changes["best_time_ms"] = Best(value=result.elapsed_ms, race=finished.race)
-        name = "best_streak_score" if finished.settings.scoring == "streak" else "best_score"
+        name = _best_score_under(finished.settings)
         score: Best | None = getattr(record, name)
         if score is None or result.score > score.value:
             changes[name] = Best(value=result.score, race=finished.race)
     return record.model_copy(update=changes)
+
+
+def _best_score_under(settings: Settings) -> str:
+    if settings.scoring != "streak":
+        return "best_score"
+    return "best_free_draws_score" if settings.free_draws else "best_streak_score"

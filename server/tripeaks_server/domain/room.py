@@ -1,6 +1,7 @@
 """A room: seats, a host, settings, and one race after another."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tripeaks_protocol.chat import ChatLine
@@ -10,7 +11,9 @@ from tripeaks_protocol.rooms import Phase, Racer
 from tripeaks_protocol.rooms import Race as RaceSummary
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Strength
+from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.domain.settings import Setup
+from tripeaks_server.domain.stored import Stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +28,6 @@ class Seat:
     """Until when a REST call counts as being connected."""
     away_since: int | None = None
     ping_ms: int | None = None
-    spoke_at: tuple[int, ...] = ()
     head_start_s: int = 0
     bot: bool = False
     strength: Strength | None = None
@@ -61,7 +63,15 @@ class AttemptAt:
 
 
 @dataclass(frozen=True, slots=True)
-class Room:
+class Withdrawal:
+    """A racer lost their seat in mid-race, so their run is to be resigned."""
+
+    at: int
+    by_host: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Room(Stored):
     code: str
     setup: Setup
     version: int = 0
@@ -77,14 +87,34 @@ class Room:
     series: Series | None = None
     attempt: AttemptAt | None = None
     next_step_at: int | None = None
-    """When a racer who is played back next moves, or a head start ends."""
+    """When a racer who is played back next moves, a head start ends, or a run is to be resigned."""
     chat: tuple[ChatLine, ...] = ()
     idle_since: int | None = None
+    creator: str | None = None
+    """Whom no host may unseat: who made the room, or whoever they handed it to."""
+    departed: tuple[str, ...] = ()
+    """Those who have had a seat lately, and can still be removed."""
+    withdrawals: Mapping[str, Withdrawal] = field(default_factory=dict)
+    lines_said: int = 0
+    """As of when lines were last struck from the chat, so that no number is used twice."""
+    spoke_at: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """By player and not by seat, since a new seat is easily had."""
 
     @property
     def running(self) -> RaceSummary | None:
         """The race, from its countdown until it is settled."""
         return self.race if self.phase in ("countdown", "racing") else None
+
+    @property
+    def named_players(self) -> set[str]:
+        """Everyone whose name is somewhere in the room."""
+        past = [(racer.id, racer.name) for racer in self.race.racers] if self.race else []
+        past += [(row.player, row.name) for row in self.series.table] if self.series else []
+        return {
+            *(seat.id for seat in self.seats),
+            *(line.player for line in self.chat),
+            *(player for player, name in past if name != DELETED_NAME),
+        }
 
     def find_seat(self, player: str | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == player), None)

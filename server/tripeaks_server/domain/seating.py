@@ -9,18 +9,19 @@ from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.pace import Pace
-from tripeaks_server.domain.room import Room, Seat
+from tripeaks_server.domain.room import Room, Seat, Withdrawal
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.catalog import GAMES
 
 MOST_BOTS = 7
+_MOST_DEPARTED_REMEMBERED = 64
 REST_PRESENCE_MS = 30_000
 # A little extra lets a stream of REST calls renew its presence once a second, not once a call.
 _REST_SLACK_MS = 1_000
 
 
 def open_room(code: str, setup: Setup, host: Player, now: int) -> Room:
-    room = take_seat(Room(code, setup, host=host.id, owner=host.id), host)
+    room = take_seat(Room(code, setup, host=host.id, owner=host.id, creator=host.id), host)
     return seen_over_rest(room, host.id, now)
 
 
@@ -64,8 +65,21 @@ def _with_new_seat(room: Room, seat: Seat) -> Room:
     return replace(room, seats=(*room.seats, seat))
 
 
-def free_seat(room: Room, player: str) -> Room:
-    return replace(room, seats=tuple(seat for seat in room.seats if seat.id != player))
+def free_seat(room: Room, player: str, now: int, *, by_host: bool = False) -> Room:
+    """In mid-race, it also makes the player's resignation due."""
+    if room.find_seat(player) is None:
+        return room
+    departed = (*(other for other in room.departed if other != player), player)
+    room = replace(
+        room,
+        seats=tuple(seat for seat in room.seats if seat.id != player),
+        departed=departed[-_MOST_DEPARTED_REMEMBERED:],
+    )
+    racers = room.race.racers if room.race and room.phase == "racing" else []
+    if all(racer.id != player for racer in racers):
+        return room
+    withdrawals = {player: Withdrawal(now, by_host), **room.withdrawals}
+    return replace(room, withdrawals=withdrawals, next_step_at=now)
 
 
 def seen_over_rest(room: Room, player: str, now: int) -> Room:

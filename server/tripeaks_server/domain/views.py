@@ -12,10 +12,12 @@ from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain import series
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.challenge import ChallengeState, Entry, date_of
+from tripeaks_server.domain.challenge import ChallengeState, Entry, Rank, date_of
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.race import Race, RaceState, Run
+from tripeaks_server.domain.ranking import time_in
 from tripeaks_server.domain.room import Room
 from tripeaks_server.games.catalog import GAMES
 
@@ -32,17 +34,27 @@ def progress(player: str, state: Board) -> rooms.Progress:
         status=state.status,
         cards_left=state.position.cards_left,
         score=state.score,
+        reached_ms=state.reached_ms,
     )
 
 
-def as_json(race_id: str, player: str, state: Board) -> tuple[str, str]:
-    """`progress` and `board`, encoded. Every move needs both, so this builds neither model."""
-    fields = _board_fields(race_id, state)
-    counts = (
-        f'{{"player":"{player}","n":{state.n},"status":"{fields["status"]}",'
-        f'"cards_left":{fields["cards_left"]},"score":{fields["score"]}}}'
+# Every move needs these two, so they build no model.
+
+
+def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str:
+    """If `open_ended`, it stops before the value of `reached_ms`, for Redis to fill in."""
+    start = (
+        f'{{"player":"{player}","n":{state.n},"status":"{state.status}",'
+        f'"cards_left":{state.position.cards_left},"score":{state.score},"reached_ms":'
     )
-    return counts, to_json(fields).decode()
+    if open_ended:
+        return start
+    reached_ms = state.reached_ms
+    return f"{start}{'null' if reached_ms is None else reached_ms}}}"
+
+
+def board_json(race_id: str, state: Board) -> str:
+    return to_json(_board_fields(race_id, state)).decode()
 
 
 def _board_fields(race_id: str, state: Board) -> dict[str, Any]:
@@ -53,6 +65,7 @@ def _board_fields(race_id: str, state: Board) -> dict[str, Any]:
         "cards_left": state.position.cards_left,
         "score": state.score,
         "penalty_ms": state.penalty_ms,
+        "reached_ms": state.reached_ms,
         "game": state.settings.game,
         **state.position.visible(),
         "legal": state.legal,
@@ -68,6 +81,8 @@ def race(state: Race) -> rooms.Race:
         settings=state.settings,
         racers=list(state.racers),
         hinted=state.hinted,
+        cut_short=state.cut_short,
+        called_off=state.called_off,
         results=None if state.results is None else list(state.results),
     )
 
@@ -91,7 +106,7 @@ def room(state: Room) -> rooms.Room:
             for seat in state.seats
         ],
         race=state.race,
-        series=state.series,
+        series=state.series and series.without(state.series, state.removed),
         challenge=state.attempt.challenge if state.attempt else None,
     )
 
@@ -134,9 +149,11 @@ def challenge(
 ) -> challenges.Challenge:
     def standing(entry: Entry) -> challenges.Standing:
         person = people[entry.result.player]
-        return challenges.Standing(
-            **dict(entry.result), name=person.name, bot=person.bot, race=entry.race
-        )
+        result = dict(entry.result)
+        if state.challenge.settings.scoring == "time":
+            # From the merit, since format 1's results lack it.
+            result["reached_ms"] = time_in(entry.merit)
+        return challenges.Standing(**result, name=person.name, bot=person.bot, race=entry.race)
 
     stored, attempt = state.challenge, None
     if own := state.own:
@@ -163,9 +180,17 @@ def challenge(
     )
 
 
-def replay(state: RaceState, challenge: ChallengeState | None) -> replays.Replay:
+def replay(state: RaceState, challenge: ChallengeState | None, rank: Rank | None) -> replays.Replay:
+    """`rank` is an attempt's, in its challenge."""
     finished = state.race
     deal = opened_deal(finished, challenge)
+    results, standing = list(finished.results or ()), None
+    if rank and finished.challenge:
+        standing = replays.Placing(
+            challenge=finished.challenge, place=rank.place, total=rank.total, ranked=rank.listed
+        )
+        if finished.placed_by_standings:
+            results = [result.model_copy(update={"place": rank.place}) for result in results]
     return replays.Replay(
         id=finished.id,
         settings=finished.settings,
@@ -174,7 +199,9 @@ def replay(state: RaceState, challenge: ChallengeState | None) -> replays.Replay
         salt=deal.salt,
         commitment=deal.commitment,
         hinted=finished.hinted,
-        results=list(finished.results or ()),
+        cut_short=finished.cut_short,
+        standing=standing,
+        results=results,
         runs=[_run(finished, racer, state.runs[racer.id]) for racer in finished.racers],
     )
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.settings import Difficulty, Scoring, Strength
 from tripeaks_server.games.cards import Card, Deck
+
+ScoreRule = Scoring | Literal["streak with free draws"]
 
 
 class IllegalMove(Exception):
@@ -27,7 +29,7 @@ class Position(Protocol):
     def after(self, move: AnyMove) -> Self:
         """The next position, or IllegalMove."""
 
-    def score(self, scoring: Scoring) -> int:
+    def score(self, rule: ScoreRule) -> int:
         """Higher is better."""
 
     def visible(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect, Request
 
-from tripeaks_protocol.commands import MAX_KEY_LENGTH
+from tripeaks_protocol.commands import LEAST_SECRET_KEY_LENGTH, MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
@@ -61,6 +61,11 @@ class Call:
     @property
     def key(self) -> str | None:
         return self.request.headers.get("idempotency-key") or None
+
+    @property
+    def secret_key(self) -> str | None:
+        """The key, for a request whose answer holds a secret. One that could be guessed is none."""
+        return self.key if len(self.key or "") >= LEAST_SECRET_KEY_LENGTH else None
 
     def check_key(self) -> None:
         if len(self.key or "") > MAX_KEY_LENGTH:

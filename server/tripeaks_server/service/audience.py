@@ -11,7 +11,9 @@ from tripeaks_server.service.viewer import Viewer
 from tripeaks_server.store.events import (
     BoardChanged,
     ChatSaid,
+    ChatStruck,
     Event,
+    PlayerDeleted,
     RoomChanged,
     RoomExpired,
     step_of,
@@ -32,7 +34,7 @@ class Audience:
         self.viewers: set[Viewer] = set()
         self.players: dict[str, list[Viewer]] = {}
         self.gaps = 0
-        """How often the subscription has broken."""
+        """How often what was heard has been forgotten."""
         self._coalescing = coalescing
         self._flush: asyncio.TimerHandle | None = None
         self._on_gap = on_gap
@@ -67,6 +69,11 @@ class Audience:
                 case ChatSaid():
                     self._chat = [*self._chat, event][-LINES_KEPT:]
                     self._broadcast(event.frame)
+                case ChatStruck():
+                    self._start_afresh()
+                case PlayerDeleted(player):
+                    for viewer in self.players.get(player, ()):
+                        viewer.close(CloseCode.UNAUTHORIZED)
                 case RoomExpired():
                     self.close(CloseCode.ROOM_NOT_FOUND)
         window_s = self._coalescing.window_s(len(self.viewers), steps)
@@ -77,14 +84,8 @@ class Audience:
                 self._send_progress()
 
     def missed(self) -> None:
-        # After a failover the truth may be older than what was heard, so forget it all.
-        self.gaps += 1
-        self._room = None
-        self._chat.clear()
-        self._follow(None)
-        for viewer in self.viewers:
-            viewer.live = False
-        self._on_gap(self)
+        # After a failover the truth may be older than what was heard.
+        self._start_afresh()
 
     def show(self, viewer: Viewer, room: RoomChanged, snapshot: Snapshot) -> None:
         """Sends a snapshot and what is newer. All that is older must have been heard by now."""
@@ -120,6 +121,16 @@ class Audience:
     def close(self, code: CloseCode) -> None:
         for viewer in self.viewers:
             viewer.close(code)
+
+    def _start_afresh(self) -> None:
+        """Forgets all that was heard, and has every socket sent a new snapshot."""
+        self.gaps += 1
+        self._room = None
+        self._chat.clear()
+        self._follow(None)
+        for viewer in self.viewers:
+            viewer.live = False
+        self._on_gap(self)
 
     def _follow(self, race: str | None) -> None:
         self._race = race

@@ -1,6 +1,4 @@
-"""A player's own data: reading it, taking it away, and deleting it."""
-
-import asyncio
+"""A player's own data: reading it, and taking it away."""
 
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
@@ -12,9 +10,12 @@ from tripeaks_protocol.records import (
     Records,
     Rival,
     Rivals,
+    VariantRecord,
 )
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.challenge import DAY_MS
+from tripeaks_server.domain.finished import as_ranked
+from tripeaks_server.domain.ranking import merit_of
 from tripeaks_server.domain.records import Career, Tally
 from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.replays import Replays
@@ -28,11 +29,12 @@ class Careers:
         self._replays = replays
 
     async def records(self, player: str) -> Records:
-        return Records(records=list((await self._career(player)).records))
+        return Records(records=await self._records(player, await self._career(player)))
 
     async def history(self, player: str, page: PageQuery) -> History:
         await self._bookkeeping.catch_up()
         races, total = await self._store.ledger.history(player, page)
+        races = await self._in_step_with_standings(player, races)
         return History(races=races, total=total, next_offset=page.next_offset(total))
 
     async def rivals(self, player: str, page: PageQuery) -> Rivals:
@@ -43,37 +45,31 @@ class Careers:
     async def export(self, player: Player) -> Export:
         career = await self._career(player.id)
         history, _ = await self._store.ledger.history(player.id)
+        history = await self._in_step_with_standings(player.id, history)
         today = await self._store.now() // DAY_MS
         return Export(
             player=player,
-            records=list(career.records),
+            records=await self._records(player.id, career),
             daily_streaks={game: career.streak_days(game, today) for game in career.dailies},
             rivals=await self._named(dict(career.rivals)),
             races=[await self._exported(past, player.id) for past in history],
         )
 
-    async def delete(self, player: str) -> int:
-        """The tokens go last, so that a deletion cut short can be asked for again."""
-        await self._bookkeeping.catch_up()
-        while not await self._erase(player):
-            pass
-        return await self._store.players.delete(player)
-
-    async def _erase(self, player: str) -> bool:
-        ledger = self._store.ledger
-        change = ledger.transaction()
-        races = await ledger.replays_to_erase(change, player)
-        await asyncio.gather(*(self._store.races.anonymise(race, player) for race in races))
-        history, _ = await ledger.history(player)
-        for past in history:
-            if past.challenge:
-                self._store.challenges.withdraw(change, past.challenge, player)
-        ledger.erase(change, player)
-        return await change.commit()
-
     async def _career(self, player: str) -> Career:
         await self._bookkeeping.catch_up()
         return await self._store.ledger.career(player)
+
+    async def _records(self, player: str, career: Career) -> list[VariantRecord]:
+        challenges = dict.fromkeys(attempt.challenge for attempt in career.open_attempts)
+        return career.records_by(await self._store.challenges.ranks(player, challenges))
+
+    async def _in_step_with_standings(self, player: str, races: list[PastRace]) -> list[PastRace]:
+        merits = {past.challenge: merit_of(past.result) for past in races if past.challenge}
+        ranks = await self._store.challenges.ranks(player, merits)
+        return [
+            as_ranked(past, ranks[past.challenge]) if past.challenge in ranks else past
+            for past in races
+        ]
 
     async def _named(self, tallies: dict[str, Tally]) -> list[Rival]:
         people = await self._store.players.lookup(tallies)

@@ -18,6 +18,7 @@ from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries, until_done
 
 _FIRST_PAGE = PageQuery()
 
@@ -85,28 +86,12 @@ class Challenges:
         """The player's one room for this challenge, until their attempt is used up."""
         _refuse_a_load_tester(player.id)
         mine = AttemptAt(challenge_id, player.id)
-        while True:
-            state = await self.load(challenge_id, player.id)
-            own, room = state.own, None
-            if own and own.started:
-                room = await self._transitions.find(own.room)
-                if room is None or room.attempt != mine or room.phase == "results":
-                    raise challenge.used_refusal()
-                return views.room(room)
-            state.require_open()
-            if own:
-                room = await self._open_room(state.challenge, own.room, player)
-            if room and room.attempt == mine:
-                return views.room(room)
-            code = keys.new_room_code(keys.partition_of_text(challenge_id + player.id))
-            await self._store.challenges.reserve(
-                state.challenge, player.id, code, own.room if own else None
-            )
+        return views.room(await until_done(lambda: self._room_for(mine, player)))
 
     async def start(self, room: Room, attempt: AttemptAt, now: int) -> Change:
         if room.race is not None:
             raise challenge.used_refusal()
-        while True:
+        for _ in tries():
             state = await self.load(attempt.challenge, None, PageQuery(limit=MOST_GHOSTS))
             state.require_open()
             if await self._store.challenges.begin(state.challenge, attempt.player, room.code, now):
@@ -118,8 +103,29 @@ class Challenges:
         runs = {p: race.runs[p] for p, race in zip(ghosts, races, strict=True) if race}
         people = await self._store.players.lookup(runs)
         race_id = keys.new_id(keys.partition_of_text(room.code))
+        now = await self._store.rooms.now(room.code)
         change = lifecycle.start(room, race_id, state.challenge.deal, runs, now)
         return lifecycle.with_ghosts(change, people.values())
+
+    async def _room_for(self, mine: AttemptAt, player: Player) -> Room | None:
+        """None if it has only been able to reserve a code, so far."""
+        state = await self.load(mine.challenge, player.id)
+        own, room = state.own, None
+        if own and own.started:
+            room = await self._transitions.find(own.room)
+            if room is None or room.attempt != mine or room.phase == "results":
+                raise challenge.used_refusal()
+            return room
+        state.require_open()
+        if own:
+            room = await self._open_room(state.challenge, own.room, player)
+        if room and room.attempt == mine:
+            return room
+        code = keys.new_room_code(keys.partition_of_text(mine.challenge + player.id))
+        await self._store.challenges.reserve(
+            state.challenge, player.id, code, own.room if own else None
+        )
+        return None
 
     async def _open_room(self, of: Challenge, code: str, player: Player) -> Room | None:
         await self._transitions.create_at(

@@ -1,11 +1,8 @@
-"""Making the deal for a race, and the runs of its bots. Neither waits for a search."""
+"""Making the deal for a race, and the runs of its bots. A deal never waits for a search."""
 
-import asyncio
-from random import Random
+from collections.abc import Mapping
 
 from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, Strength, WinnableDeal
-from tripeaks_server.domain import playback
-from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal, proven
 from tripeaks_server.domain.race import Run
 from tripeaks_server.domain.settings import Setup
@@ -17,12 +14,14 @@ from tripeaks_server.service.solving import Solving
 from tripeaks_server.store.stock import shelf_of
 from tripeaks_server.store.store import Store
 
+_MOST_SEARCHES_A_FILL = 1000
+
 
 class Dealer:
     def __init__(
         self, store: Store, solving: Solving, background: Background, bot_speed: float
     ) -> None:
-        self.bot_speed = bot_speed
+        self._bot_speed = bot_speed
         self._store = store
         self._solving = solving
         self._background = background
@@ -39,6 +38,17 @@ class Dealer:
         seed = choice.seed if isinstance(choice, SeedDeal) else new_secret()
         return Deal(shuffled(seed, GAMES[settings.game].packs), salt, seed)
 
+    async def bot_runs(
+        self, settings: Settings, deal: Deal, bots: Mapping[str, Strength]
+    ) -> dict[str, Run]:
+        if not bots:
+            return {}
+        return await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)
+
+    def expect_bots(self) -> None:
+        """Has the process that plays them started, so that their first race need not wait."""
+        self._background.start(self._solving.warm_up())
+
     def stock_up(self, settings: Settings) -> None:
         """Has the shelf for these settings filled in the background."""
         shelf = shelf_of(settings)
@@ -48,7 +58,9 @@ class Dealer:
 
     async def _fill(self, shelf: str, settings: Settings) -> None:
         try:
-            while not await self._store.stock.is_full(shelf):
+            for _ in range(_MOST_SEARCHES_A_FILL):
+                if await self._store.stock.is_full(shelf):
+                    break
                 if deal := await self._solving.find(settings):
                     await self._store.stock.add(shelf, deal)
         finally:
@@ -59,11 +71,3 @@ def _build(settings: Settings, salt: str) -> Deal:
     difficulty = settings.deal.difficulty or "any"
     built = GAMES[settings.game].build(settings.options, difficulty, new_secret())
     return proven(settings, built, salt)
-
-
-async def bot_run(dealt: Board, strength: Strength, speed: float) -> Run:
-    run = Run()
-    for run in playback.bot_runs(dealt, strength, Random(new_secret()), speed):  # noqa: B007
-        # Other rooms go on between a bot's moves.
-        await asyncio.sleep(0)
-    return run

@@ -16,6 +16,7 @@ from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.events import BoardChanged
 from tripeaks_server.store.moves import REFUSED, ROOM_IS_DUE
 from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import until_done
 
 
 @dataclass(slots=True)
@@ -45,32 +46,17 @@ class Play:
                     return event
             except IllegalMove:
                 pass
-        while True:
-            state = await self._load(sender, command.race)
-            board = judging.board_of(state, sender.player)
-            if judging.is_resend(state.runs[sender.player], command):
-                return BoardChanged.of(command.race, sender.player, board)
-            after = judging.make_move(board, command)
-            if event := await self._commit(sender, command.race, board, after):
-                return event
+        return await until_done(lambda: self._judge_afresh(sender, command))
 
     async def resign(self, sender: Sender, command: Resign) -> BoardChanged:
-        while True:
+        async def attempt() -> BoardChanged | None:
             board = judging.board_of(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
                 return BoardChanged.of(command.race, sender.player, board)
             after = judging.resign(command.race, board)
-            if event := await self._commit(sender, command.race, board, after):
-                return event
+            return await self._commit(sender, command.race, board, after)
 
-    async def withdraw(self, sender: Sender, race_id: str) -> None:
-        """Resigns for a racer who is losing their seat, even one who has had no board yet."""
-        while state := await self._store.races.load(race_id, sender.player):
-            board = state.boards.get(sender.player)
-            if board is None or board.status != "playing" or state.sealed:
-                return
-            if await self._commit(sender, race_id, board, board.resigned()):
-                return
+        return await until_done(attempt)
 
     async def hint(self, sender: Sender, command: Hint) -> AnyMove:
         state = await self._load(sender, command.race)
@@ -83,6 +69,13 @@ class Play:
             await self._transitions.change(sender.code, mark)
         return move
 
+    async def _judge_afresh(self, sender: Sender, command: MakeMove) -> BoardChanged | None:
+        state = await self._load(sender, command.race)
+        board = judging.board_of(state, sender.player)
+        if judging.is_resend(state.runs[sender.player], command):
+            return BoardChanged.of(command.race, sender.player, board)
+        return await self._commit(sender, command.race, board, judging.make_move(board, command))
+
     async def _load(self, sender: Sender, race_id: str) -> RaceState:
         state = await self._store.races.load(race_id, sender.player)
         if state is None or state.race.room != sender.code:
@@ -92,14 +85,16 @@ class Play:
     async def _commit(
         self, sender: Sender, race_id: str, before: Board, after: Board
     ) -> BoardChanged | None:
-        event = BoardChanged.of(race_id, sender.player, after)
-        outcome = await self._store.moves.commit(sender.code, before, after, event)
+        moves = self._store.moves
+        outcome, at_ms = await moves.commit(sender.code, race_id, sender.player, before, after)
         if outcome == REFUSED:
             return None
+        if after.has_just_scored:
+            after = after.scored_at(at_ms)
         sender.race, sender.board = race_id, after
         if not after.legal and not after.trail:
             # So that settling the race need not play this run again. Trails are too big to keep.
             self._store.races.boards.put((sender.code, race_id, sender.player), after)
         if outcome == ROOM_IS_DUE:
             self._transitions.prompt(sender.code)
-        return event
+        return BoardChanged.of(race_id, sender.player, after)

@@ -10,6 +10,7 @@ from tripeaks_protocol.replays import Replay
 from tripeaks_server.domain import analysis, views
 from tripeaks_server.domain.challenge import ChallengeState
 from tripeaks_server.domain.race import RaceState
+from tripeaks_server.domain.ranking import merit_of
 from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.interface import Study
 from tripeaks_server.service.allowances import SOLVER_SECONDS
@@ -43,7 +44,14 @@ class Replays:
 
     async def replay(self, race_id: str, viewer: str | None) -> Replay:
         state = await self._settled(race_id)
-        return views.replay(state, await self._challenge_of(state, viewer))
+        race, rank = state.race, None
+        challenge = await self._challenge_of(state, viewer)
+        if race.challenge and race.results:
+            [result] = race.results
+            rank = await self._store.challenges.rank(
+                race.challenge, result.player, merit_of(result)
+            )
+        return views.replay(state, challenge, rank)
 
     async def analysis(self, race_id: str, caller: Caller) -> Analysis:
         state = await self._settled(race_id)

@@ -22,25 +22,29 @@ class Revocations:
         self._store = store
         self._audiences = audiences
         self._background = background
-        self._is_subscribing = False
+        self._broke = asyncio.Event()
+
+    def start(self) -> None:
+        self._background.start(self._keep_listening())
 
     def hear(self, published: Iterable[Event]) -> None:
         revoked = {event.player for event in published if isinstance(event, TokensRevoked)}
         self._background.start(persistently(lambda: self._check(revoked)))
 
     def missed(self) -> None:
-        """Also how it begins."""
-        if not self._is_subscribing:
-            self._is_subscribing = True
-            self._background.start(self._listen())
+        self._broke.set()
 
-    async def _listen(self) -> None:
-        channel = keys.revocations(self._partition)
-        await persistently(lambda: self._store.subscriber.subscribe(channel, self))
-        self._is_subscribing = False
+    async def _keep_listening(self) -> None:
+        while True:
+            await persistently(self._subscribe_and_check_everyone)
+            await self._broke.wait()
+
+    async def _subscribe_and_check_everyone(self) -> None:
+        # Cleared first, so that a break at any later moment leads to another round.
+        self._broke.clear()
+        await self._store.subscriber.subscribe(keys.revocations(self._partition), self)
         seated = {player for audience in self._audiences.values() for player in audience.players}
-        ours = {player for player in seated if keys.partition_of_id(player) == self._partition}
-        await persistently(lambda: self._check(ours))
+        await self._check({p for p in seated if keys.partition_of_id(p) == self._partition})
 
     async def _check(self, players: set[str]) -> None:
         viewers = [

@@ -14,7 +14,7 @@ from tripeaks_server.domain.room import Room
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.chance import new_secret
 from tripeaks_server.service.dealer import Dealer
-from tripeaks_server.service.play import Play, Sender
+from tripeaks_server.service.play import Sender
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
@@ -25,7 +25,6 @@ class Rooms:
         self,
         store: Store,
         transitions: Transitions,
-        play: Play,
         dealer: Dealer,
         challenges: Challenges,
         rate_limits: bool,
@@ -33,7 +32,6 @@ class Rooms:
         self._rate_limits = rate_limits
         self._store = store
         self._transitions = transitions
-        self._play = play
         self._dealer = dealer
         self._challenges = challenges
 
@@ -49,6 +47,12 @@ class Rooms:
     async def view(self, code: str) -> rooms.Room:
         room, _ = await self._transitions.read(code)
         return views.room(room)
+
+    async def removed(self, code: str, host: str) -> rooms.RemovedPlayers:
+        room, _ = await self._transitions.read(code)
+        room.require_host(host)
+        people = await self._store.players.existing(reversed(room.removed))
+        return rooms.RemovedPlayers(players=list(people.values()))
 
     async def snapshot(self, code: str, player: str | None) -> tuple[Room, Snapshot]:
         room, now = await self._transitions.read(code)
@@ -86,25 +90,23 @@ class Rooms:
             return Change(chat.say(room, player, command.text, now, limited=self._rate_limits))
         if isinstance(command, AddBot):
             room.require_host(player)
+            self._dealer.expect_bots()
             return Change(seating.seat_bot(room, keys.new_id(0), command.strength))
         if isinstance(command, EndRace):
-            return lifecycle.end_early(room, player, await self._race(command.race), now)
+            race = await self._race(command.race)
+            return lifecycle.end_early(room, player, race, now, call_off=command.call_off)
         if isinstance(command, Start):
             lifecycle.check_start(room, player)
             if room.attempt:
                 return await self._challenges.start(room, room.attempt, now)
             if not command.same_deal:
-                return await self._transitions.new_race(room, now)
+                return await self._transitions.new_race(room)
             last = await self._race(room.race.id) if room.race else None
             deal = lifecycle.deal_to_repeat(room, last, new_secret())
-            return await self._transitions.new_race(room, now, repeat=deal)
-        changed = commands.apply(room, player, command)
+            return await self._transitions.new_race(room, repeat=deal)
+        changed = commands.apply(room, player, command, now)
         if changed.setup != room.setup:
             self._dealer.stock_up(changed.setup.settings)
-        if room.race and room.phase == "racing":
-            for seat in room.seats:
-                if changed.find_seat(seat.id) is None and seat.strength is None:
-                    await self._play.withdraw(Sender(room.code, seat.id), room.race.id)
         return Change(changed)
 
     async def _race(self, race_id: str) -> Race | None:

@@ -15,6 +15,7 @@ from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.deletions import Deletions
 from tripeaks_server.service.limits import Caller, Limits
 from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.players import Players
@@ -45,15 +46,16 @@ class Service:
         self._clock = Clock()
         self.players = Players(store)
         self.challenges = Challenges(store, transitions, dealer, bookkeeping)
-        self.rooms = Rooms(store, transitions, self.play, dealer, self.challenges, rate_limits)
+        self.rooms = Rooms(store, transitions, dealer, self.challenges, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, bookkeeping, self.replays)
+        self.deletions = Deletions(store, transitions, bookkeeping)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
         self.deadlines = Deadlines(
-            store, transitions, bookkeeping, audiences, self._clock, background
+            store, transitions, bookkeeping, self.deletions, audiences, self._clock, background
         )
         for partition in keys.PARTITIONS:
-            Revocations(partition, store, audiences, background).missed()
+            Revocations(partition, store, audiences, background).start()
 
     @property
     def rooms_watched(self) -> int:

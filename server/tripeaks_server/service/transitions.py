@@ -1,6 +1,7 @@
 """The one path by which a room changes: load it, apply what is due, decide, commit."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from weakref import WeakValueDictionary
@@ -8,20 +9,20 @@ from weakref import WeakValueDictionary
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_server.domain import lifecycle, racing
-from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.pace import Pace
+from tripeaks_server.domain.race import RaceState
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.bookkeeping import Bookkeeping
-from tripeaks_server.service.dealer import Dealer, bot_run
+from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import BoardChanged, ChatSaid, Event, RoomChanged
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.rooms import StoredRoom
 from tripeaks_server.store.router import Full
 from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries, until_done
 
 Decide = Callable[[Room, int], Room | Awaitable[Change]]
 """From a room and the time, to what should be committed. It may run more than once."""
@@ -68,26 +69,29 @@ class Transitions:
     async def change(self, code: str, decide: Decide, scope: str | None = None) -> None:
         """With a `scope`, a repeat gets the first outcome, be it success or a refusal."""
         async with self._lock(code):
-            while True:
+            for _ in tries():
                 stored = await self._load_current(code, scope)
                 if stored.outcome is not None:
-                    return _repeat(stored.outcome)
+                    _repeat(stored.outcome)
+                    return
                 if stored.room is None:
                     raise room_not_found(code)
                 if await self._attempt(stored, stored.room, decide):
-                    return None
+                    return
 
     async def create(self, build: Callable[[str, int], Room], scope: str | None) -> str:
         """Stores the room built for an unused code and the time, and returns that code."""
         partition = keys.partition_of_text(scope or keys.new_id(0))
-        while True:
+
+        async def attempt() -> str | None:
             stored = await self._store.rooms.load(keys.new_room_code(partition), scope)
-            if stored.outcome is not None:
+            if stored.outcome is not None or stored.room is not None:
                 return stored.outcome
-            if stored.room is None:
-                change = Change(build(stored.code, stored.now))
-                if await self._commit(stored, change, outcome=stored.code) is not None:
-                    return stored.code
+            change = Change(build(stored.code, stored.now))
+            is_written = await self._commit(stored, change, outcome=stored.code) is not None
+            return stored.code if is_written else None
+
+        return await until_done(attempt)
 
     async def create_at(self, code: str, build: Callable[[int], Room]) -> None:
         """Stores the room built for the time, unless the code is in use."""
@@ -95,15 +99,13 @@ class Transitions:
         if stored.room is None:
             await self._commit(stored, Change(build(stored.now)))
 
-    async def new_race(self, room: Room, now: int, repeat: Deal | None = None) -> Change:
+    async def new_race(self, room: Room, repeat: Deal | None = None) -> Change:
         race_id = keys.new_id(keys.partition_of_text(room.code))
         deal = repeat or await self._dealer.deal(room.setup)
-        dealt = Board.dealt(room.setup.settings, deal.deck)
-        scripts = {
-            s.id: await bot_run(dealt, s.strength, self._dealer.bot_speed)
-            for s in room.seats
-            if s.strength
-        }
+        bots = {seat.id: seat.strength for seat in room.seats if seat.strength}
+        scripts = await self._dealer.bot_runs(room.setup.settings, deal, bots)
+        # Read last, or the time that all this took would come out of the countdown.
+        now = await self._store.rooms.now(room.code)
         return lifecycle.start(room, race_id, deal, scripts, now, repeat=repeat is not None)
 
     def prompt(self, code: str) -> None:
@@ -131,62 +133,78 @@ class Transitions:
         except Refusal as refusal:
             if stored.scope is None or refusal.code.retry:
                 raise
-            outcome = f"{refusal.code} {refusal.message}"
-            if await self._commit(stored, Change(room), outcome) is None:
-                return False
+            # A full Redis has no room to remember a refusal.
+            with contextlib.suppress(Full):
+                outcome = f"{refusal.code} {refusal.message}"
+                if await self._commit(stored, Change(room), outcome) is None:
+                    return False
             raise
         if change == Change(room) and stored.scope is None:
             return True
-        deadline = await self._commit(stored, change, _DONE)
-        if deadline is not None and deadline <= stored.now:
+        try:
+            due_in_ms = await self._commit(stored, change, _DONE)
+        except Full:
+            if lifecycle.has_grown(room, change.room):
+                raise
+            # Leaving, or ending a race, must still work, and does no harm if it is repeated.
+            due_in_ms = await self._commit(replace(stored, scope=None), change)
+        if due_in_ms == 0:
             # So that the ack comes after what follows at once, such as a start with no countdown.
             await self._load_current(stored.code)
-        return deadline is not None
+        return due_in_ms is not None
 
     async def _load_current(self, code: str, scope: str | None = None) -> StoredRoom:
-        while (stored := await self._store.rooms.load(code, scope)).is_due:
-            stored = replace(stored, scope=None)
-            room, idle_ms = stored.room, self._store.lifetimes.room_ms
-            if room is None or lifecycle.has_expired(room, stored.now, idle_ms):
-                await self._store.rooms.delete(stored)
-                continue
+        for _ in tries():
+            stored = await self._store.rooms.load(code, scope)
+            if not stored.is_due:
+                break
+            await self._apply_what_is_due(replace(stored, scope=None))
+        return stored
+
+    async def _apply_what_is_due(self, stored: StoredRoom) -> None:
+        room, idle_ms = stored.room, self._store.lifetimes.room_ms
+        if room is None or lifecycle.has_expired(room, stored.now, idle_ms):
+            await self._store.rooms.delete(stored)
+        elif room.running:
+            await self._advance(
+                stored, room, await self._store.races.load(room.running.id, EVERYONE)
+            )
+        else:
+            room = lifecycle.refreshed(room, stored.now, self._pace)
+            starts_at = lifecycle.auto_start_at(room, self._pace)
+            starts = starts_at is not None and starts_at <= stored.now
             try:
-                await self._commit(stored, await self._what_is_due(room, stored.now))
+                await self._commit(stored, await self.new_race(room) if starts else Change(room))
             except Full:
                 # A start that stayed due would jam every other command.
                 await self._commit(stored, Change(room.with_nobody_ready()))
-        return stored
 
-    async def _what_is_due(self, room: Room, now: int) -> Change:
-        if room.running:
-            state = await self._store.races.load(room.running.id, EVERYONE)
-            return racing.advance(room, state)
-        room = lifecycle.refreshed(room, now, self._pace)
-        return await self.new_race(room, now) if lifecycle.should_auto_start(room) else Change(room)
+    async def _advance(self, stored: StoredRoom, room: Room, state: RaceState | None) -> None:
+        if state and not state.sealed and (boards := racing.runs_to_resign(room, state)):
+            # The room stays due, so the next try goes on from these resignations.
+            for player, board in boards.items():
+                moves = self._store.moves
+                await moves.commit(room.code, state.race.id, player, board, board.resigned())
+            return
+        change = racing.advance(room, state)
+        if change.finished and (challenge := change.finished.challenge):
+            [(player, finisher)] = change.finished.finishers.items()
+            rank = await self._store.challenges.rank(challenge, player, finisher.merit)
+            change = racing.at_place(change, rank.place)
+        await self._commit(stored, change)
 
     async def _commit(
         self, stored: StoredRoom, change: Change, outcome: str | None = None
     ) -> int | None:
-        """The room's next deadline, or None if somebody else changed the room first."""
-        room = lifecycle.refreshed(change.room, stored.now, self._pace)
-        published: list[Event] = []
-        if change.race:
-            for player, board in change.boards.items():
-                withheld = player in change.withheld
-                published.append(BoardChanged.of(change.race.id, player, board, withheld))
+        """How long until the room is next due, or None if somebody else changed it first."""
+        now = change.decided_at or stored.now
+        room = lifecycle.refreshed(change.room, now, self._pace)
         if lifecycle.looks_different(stored.room, room):
             room = replace(room, version=room.version + 1)
-            # Boards follow the news of a start, and come before the results.
-            published.insert(0 if room.running else len(published), RoomChanged.of(room))
-
-        if stored.room and stored.room.chat != room.chat:
-            published.append(ChatSaid.of(room.chat[-1]))
-
-        deadline = lifecycle.next_deadline(
-            room, stored.now, self._store.lifetimes.room_ms, self._pace
-        )
-        change = replace(change, room=room)
-        if not await self._store.rooms.commit(stored, change, deadline, published, outcome):
+        deadline = lifecycle.next_deadline(room, now, self._store.lifetimes.room_ms, self._pace)
+        if not await self._store.rooms.commit(
+            stored, replace(change, room=room), deadline, outcome
+        ):
             return None
         if change.race:
             for player in set(change.movers).difference(change.withheld):
@@ -195,15 +213,15 @@ class Transitions:
                 self._store.races.boards.put(place, change.boards[player])
         if change.finished:
             self._bookkeeping.prompt(keys.partition_of_text(room.code))
-        self._set_timer(room.code, deadline - stored.now)
-        return deadline
+        self._set_timer(room.code, deadline - now)
+        return deadline - now
 
     def _set_timer(self, code: str, delay_ms: int) -> None:
         if earlier := self._timers.pop(code, None):
             earlier.cancel()
         if delay_ms <= _LONGEST_TIMER_MS:
             loop = asyncio.get_running_loop()
-            self._timers[code] = loop.call_later(max(0, delay_ms + 1) / 1000, self._ring, code)
+            self._timers[code] = loop.call_later((delay_ms + 1) / 1000, self._ring, code)
 
     def _ring(self, code: str) -> None:
         del self._timers[code]

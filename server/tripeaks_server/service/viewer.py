@@ -82,7 +82,7 @@ class Viewer:
         self._held = None
 
     def close(self, code: CloseCode) -> None:
-        self._closing = code
+        self._closing = self._closing or code
         self._catch_up()
 
     def _catch_up(self) -> None:

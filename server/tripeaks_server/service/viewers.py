@@ -17,6 +17,7 @@ from tripeaks_server.service.viewer import Viewer
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import BoardChanged, RoomChanged
 from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries
 
 
 class Viewers:
@@ -70,7 +71,9 @@ class Viewers:
     async def show(self, code: str, viewer: Viewer) -> None:
         """Sends a fresh snapshot. The caller holds the viewer's turn."""
         audience = self._audiences.get(code)
-        while audience and viewer in audience.viewers:
+        for _ in tries():
+            if audience is None or viewer not in audience.viewers:
+                return
             # Subscribing first means that every change is in the snapshot or in an event.
             gaps = audience.gaps
             await self._store.subscriber.subscribe(keys.channel(code), audience)
@@ -132,7 +135,10 @@ class Viewers:
             self._resyncing.remove(audience)
 
     async def _show_all(self, audience: Audience) -> None:
-        while waiting := [viewer for viewer in audience.viewers if not viewer.live]:
+        for _ in tries():
+            waiting = [viewer for viewer in audience.viewers if not viewer.live]
+            if not waiting:
+                return
             shown = (self._show_in_turn(audience.code, viewer) for viewer in waiting)
             for failure in await asyncio.gather(*shown, return_exceptions=True):
                 if failure:

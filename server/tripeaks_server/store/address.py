@@ -16,6 +16,8 @@ _NETWORK_URL = re.compile(
     r"(?P<head>rediss?://(?:[^/?#\[\]]*@)?)(?P<hosts>[^/?#@]*)(?P<tail>(?:/\d*)?(?:\?[^#@]*)?)",
     re.IGNORECASE,
 )
+# OpenSSL's codes for what only VERIFY_X509_STRICT objects to, such as a missing key usage.
+_STRICT_CHECKS = range(80, 95)
 
 
 class Node(NamedTuple):
@@ -58,7 +60,20 @@ def without_password(url: str) -> str:
     return re.sub(r"^(\w+://)?.*@", r"\1***@", url, flags=re.DOTALL)
 
 
+def why_untrusted(error: ssl.SSLCertVerificationError) -> str:
+    if error.verify_code not in _STRICT_CHECKS:
+        return str(error)
+    return (
+        f"{error}. From Python 3.13, certificates are checked strictly, and one from a plain "
+        "`openssl req -x509` fails. Make the authority again with "
+        "`-addext keyUsage=critical,keyCertSign`, or add "
+        "ssl_exclude_verify_flags=VERIFY_X509_STRICT to the URL's options"
+    )
+
+
 def _one_a_host(url: str) -> list[str]:
+    if "sentinel" in url.partition("://")[0].lower() and "://" in url:
+        raise ValueError("Sentinel is not supported; name the master itself, with redis://")
     if not url.lower().startswith(("redis://", "rediss://")):
         return [url]
     # redis-py would take part of such a password for the port, and quote it in its error.

@@ -1,9 +1,8 @@
 """Challenges, with their attempts and standings."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-
-from pydantic import TypeAdapter
 
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_server.domain.challenge import (
@@ -12,17 +11,21 @@ from tripeaks_server.domain.challenge import (
     Challenge,
     ChallengeState,
     Entry,
+    Rank,
     used_refusal,
 )
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 from tripeaks_server.store.transaction import Transaction
+from tripeaks_server.store.tries import tries
 
 _LOAD = Script("load_challenge", "no-writes")
-_CHALLENGE = TypeAdapter(Challenge)
-_ATTEMPT = TypeAdapter(Attempt)
+_RANKS = Script("load_ranks", "no-writes")
+_CHALLENGE = Document(Challenge)
+_ATTEMPT = Document(Attempt)
 _DAILY_ID = re.compile(r"daily-[a-z_]{1,40}-[0-9-]{10}")
 
 
@@ -48,27 +51,49 @@ class ChallengeStore:
         if reply is None:
             return None
         now, doc, under_way, total, rows, own = reply
-        entries = [entry for row in rows if (entry := _placed(*row).entry)]
-        attempt = _placed(*own) if own else None
-        return ChallengeState(
-            _CHALLENGE.validate_json(doc), now, under_way, total, entries, attempt
-        )
+        entries = [
+            entry
+            for stored, place in rows
+            for attempt in _ATTEMPT.read_all([stored])
+            if (entry := _placed(attempt, place).entry)
+        ]
+        attempt = _placed(_ATTEMPT.read(own[0]), own[1]) if own else None
+        return ChallengeState(_CHALLENGE.read(doc), now, under_way, total, entries, attempt)
+
+    async def rank(self, challenge_id: str, player: str, merit: int) -> Rank:
+        """Where the player's attempt stands, or where one of this merit would."""
+        return (await self.ranks(player, {challenge_id: merit})).get(challenge_id, Rank())
+
+    async def ranks(self, player: str, merits: Mapping[str, int | None]) -> dict[str, Rank]:
+        """Where the player stands in these challenges, less those that have no standings.
+
+        A merit places an attempt that is not listed; without one, such a challenge is left out.
+        """
+        if not merits:
+            return {}
+        touched = [_key(challenge, "standings") for challenge in merits]
+        given = ("" if merit is None else merit for merit in merits.values())
+        rows = zip(merits, await self._router.run(_RANKS, touched, player, *given), strict=True)
+        return {
+            challenge: Rank(row[0], row[1], row[2], bool(row[3])) for challenge, row in rows if row
+        }
 
     async def create(self, challenge: Challenge, scope: str | None = None) -> str:
         """Stores it, unless its id or `scope` has been used. Returns the id that stands."""
         outcome = keys.ledger(f"outcome:{scope or ''}")
-        while True:
+        for _ in tries():
             change = Transaction(self._router)
             if first := await change.read("GET", outcome):
                 return first
-            doc = _CHALLENGE.dump_json(challenge).decode()
+            doc = _CHALLENGE.write(challenge)
             change.write(
                 "SET", _key(challenge.id, "doc"), doc, "NX", "PXAT", self._expiry(challenge)
             )
             if scope:
                 change.write("SET", outcome, challenge.id, "PX", OUTCOME_MS)
             if await change.commit(creates=True):
-                return challenge.id
+                break
+        return challenge.id
 
     async def reserve(
         self, challenge: Challenge, player: str, room: str, instead_of: str | None
@@ -77,7 +102,8 @@ class ChallengeStore:
         change = Transaction(self._router)
         attempt = await self._read_attempt(change, challenge.id, player)
         if attempt is None or (attempt.room == instead_of and not attempt.started):
-            self._write_attempt(change, challenge, player, Attempt(room))
+            reserved = replace(attempt, room=room) if attempt else Attempt(room)
+            self._write_attempt(change, challenge, player, reserved)
             await change.commit(creates=True)
 
     async def begin(self, challenge: Challenge, player: str, room: str, now: int) -> bool:
@@ -86,7 +112,7 @@ class ChallengeStore:
         attempt = await self._read_attempt(change, challenge.id, player)
         if attempt is None or attempt.room != room or attempt.entry:
             raise used_refusal()
-        self._write_attempt(change, challenge, player, Attempt(room, started=True))
+        self._write_attempt(change, challenge, player, replace(attempt, started=True))
         under_way = _key(challenge.id, "under_way")
         change.write("ZADD", under_way, "GT", now + challenge.longest_attempt_ms, player)
         change.write("PEXPIREAT", under_way, self._expiry(challenge))
@@ -103,7 +129,9 @@ class ChallengeStore:
         if attempt and entry.listed:
             standings = _key(challenge.id, "standings")
             change.write("ZADD", standings, entry.merit, player)
-            change.write("PEXPIREAT", standings, self._expiry(challenge))
+            # Histories and records look their places up here, long after the rest has gone.
+            expiry = max(self._expiry(challenge), challenge.last_end + self._lifetimes.player_ms)
+            change.write("PEXPIREAT", standings, expiry)
 
     async def hold_standings(self, change: Transaction, challenge_id: str) -> None:
         """Has the transaction fail if another attempt is entered first."""
@@ -117,23 +145,22 @@ class ChallengeStore:
         self, change: Transaction, challenge_id: str, player: str
     ) -> Attempt | None:
         stored = await change.read("HGET", _key(challenge_id, "attempts"), player)
-        return _ATTEMPT.validate_json(stored) if stored else None
+        return _ATTEMPT.read(stored) if stored else None
 
     def _write_attempt(
         self, change: Transaction, challenge: Challenge, player: str, attempt: Attempt
     ) -> None:
         attempts = _key(challenge.id, "attempts")
-        change.write("HSET", attempts, player, _ATTEMPT.dump_json(attempt).decode())
+        change.write("HSET", attempts, player, _ATTEMPT.write(attempt))
         change.write("PEXPIREAT", attempts, self._expiry(challenge))
 
     def _expiry(self, challenge: Challenge) -> int:
         # It outlives its attempts' replays, which can't be opened without it.
-        last_end = challenge.closes_at + challenge.longest_attempt_ms
-        return last_end + self._lifetimes.replay_ms + min(DAY_MS, self._lifetimes.replay_ms)
+        replay_ms = self._lifetimes.replay_ms
+        return challenge.last_end + replay_ms + min(DAY_MS, replay_ms)
 
 
-def _placed(stored: str, place: int) -> Attempt:
-    attempt = _ATTEMPT.validate_json(stored)
+def _placed(attempt: Attempt, place: int) -> Attempt:
     if attempt.entry is None:
         return attempt
     result = attempt.entry.result.model_copy(update={"place": place})

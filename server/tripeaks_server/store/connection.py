@@ -1,13 +1,14 @@
 """One socket to one Redis node. hiredis reads its replies, with no task or stream between."""
 
 import asyncio
+import ssl
 from abc import ABC, abstractmethod
 from typing import Any, cast
 
 import hiredis
 from redis.asyncio.connection import DefaultParser
 
-from tripeaks_server.store.address import Address, Node
+from tripeaks_server.store.address import Address, Node, why_untrusted
 
 _TICK_S = 0.5
 # Counted in ticks, so that a stall of this process's own is not taken for Redis's silence.
@@ -76,6 +77,8 @@ class Connection(asyncio.Protocol, ABC):
     async def _open(self, address: Address, node: Node) -> None:
         try:
             await address.connect(node, self)
+        except ssl.SSLCertVerificationError as error:
+            self.abandon(why_untrusted(error))
         except (OSError, ValueError) as error:  # A malformed host name is a ValueError.
             self.abandon(str(error) or "the connection was closed")
 

@@ -1,4 +1,4 @@
-"""Each partition's deadlines: when a room next needs attention, and when a gateway's lease ends."""
+"""Each partition's deadlines: for rooms, for gateways' leases, and for deleted players' names."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from tripeaks_server.store.scripts import Script
 _POLL = Script("poll_deadlines", "allow-oom")
 _END_LEASE = Script("end_lease", "allow-oom")
 _LEASE = "gateway:"
+_DELETION = "deleted:"
 # The gateway that set a deadline has a timer for it; the others step in only when it is late.
 _OVERDUE_MS = 50
 _MOST_A_POLL = 200
@@ -20,26 +21,41 @@ class Overdue:
     now: int
     rooms: list[str]
     gateways: list[str]
+    deleted_players: list[str]
     bookkeeping: bool
+    next_in_ms: int | None
+    """Until the soonest deadline is overdue, which is 0 or less if one is."""
 
 
 def lease_of(gateway: str) -> str:
     return _LEASE + gateway
 
 
+def deletion_of(player: str) -> str:
+    return _DELETION + player
+
+
 class DeadlineStore:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
-        self._lease_ms = lifetimes.lease_ms
         self._router = router
+        self._lease_ms = lifetimes.lease_ms
 
     async def poll(self, partition: int, renew: str | None) -> Overdue:
         """What is overdue. It also renews the lease of the gateway `renew`."""
         arguments = (lease_of(renew) if renew else "", self._lease_ms, _OVERDUE_MS, _MOST_A_POLL)
         touched = [keys.deadlines(partition), keys.outbox(partition)]
-        now, members, waiting = await self._router.run(_POLL, touched, *arguments)
-        rooms = [member for member in members if ":" not in member]
-        leases = [member for member in members if member.startswith(_LEASE)]
-        return Overdue(now, rooms, [lease.removeprefix(_LEASE) for lease in leases], bool(waiting))
+        now, members, soonest, waiting = await self._router.run(_POLL, touched, *arguments)
+        return Overdue(
+            now=now,
+            rooms=_rooms_among(members),
+            gateways=_after(_LEASE, members),
+            deleted_players=_after(_DELETION, members),
+            bookkeeping=bool(waiting),
+            next_in_ms=None if soonest is None else int(float(soonest)) + _OVERDUE_MS - now,
+        )
+
+    async def all_rooms(self, partition: int) -> list[str]:
+        return _rooms_among(await self._router.command("ZRANGE", keys.deadlines(partition), 0, -1))
 
     async def rooms_held(self, partition: int, gateway: str) -> list[str]:
         return list(await self._router.command("SMEMBERS", keys.rooms_held(partition, gateway)))
@@ -47,3 +63,15 @@ class DeadlineStore:
     async def end_lease(self, partition: int, gateway: str) -> None:
         touched = [keys.deadlines(partition), keys.rooms_held(partition, gateway)]
         await self._router.run(_END_LEASE, touched, lease_of(gateway))
+
+    async def end_deletion(self, player: str) -> None:
+        deadlines = keys.deadlines(keys.partition_of_id(player))
+        await self._router.command("ZREM", deadlines, deletion_of(player))
+
+
+def _rooms_among(members: list[str]) -> list[str]:
+    return [member for member in members if ":" not in member]
+
+
+def _after(prefix: str, members: list[str]) -> list[str]:
+    return [member.removeprefix(prefix) for member in members if member.startswith(prefix)]

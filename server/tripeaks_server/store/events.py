@@ -10,8 +10,9 @@ from tripeaks_protocol.base import BaseBoard
 from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.messages import ChatUpdate, RoomUpdate
 from tripeaks_protocol.rooms import Progress
-from tripeaks_server.domain import views
+from tripeaks_server.domain import chat, views
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.room import Room
 
 
@@ -34,11 +35,8 @@ class BoardChanged:
 
     @classmethod
     def of(cls, race: str, player: str, board: Board, withheld: bool = False) -> "BoardChanged":
-        progress, own = views.as_json(race, player, board)
-        return cls(race, player, step_of(board), progress, "" if withheld else own)
-
-    def encoded_without_board(self) -> str:
-        return f"board\t{self.race}\t{self.player}\t{self.step}\t{self.progress}\t"
+        own = "" if withheld else views.board_json(race, board)
+        return cls(race, player, step_of(board), views.progress_json(player, board), own)
 
     def as_ack(self, command_id: int | None) -> str:
         echo = "null" if command_id is None else command_id
@@ -73,6 +71,14 @@ class ChatSaid(NamedTuple):
         return cls(line.number, ChatUpdate(line=line).model_dump_json())
 
 
+class ChatStruck(NamedTuple):
+    """Somebody's lines have been taken out of the chat, which only a snapshot can tell clients."""
+
+
+class PlayerDeleted(NamedTuple):
+    player: str
+
+
 class RoomExpired(NamedTuple):
     pass
 
@@ -81,7 +87,30 @@ class TokensRevoked(NamedTuple):
     player: str
 
 
-Event = TokensRevoked | BoardChanged | RoomChanged | ChatSaid | RoomExpired
+Event = (
+    TokensRevoked | BoardChanged | RoomChanged | ChatSaid | ChatStruck | PlayerDeleted | RoomExpired
+)
+
+
+def telling_of(before: Room | None, change: Change) -> list[Event]:
+    """A change's events, in the order in which sockets must hear them."""
+    room, deleted = change.room, change.deleted_player
+    events: list[Event] = []
+    if change.race:
+        for player, board in change.boards.items():
+            events.append(BoardChanged.of(change.race.id, player, board, player in change.withheld))
+    if before is None or room.version > before.version:
+        # Boards follow the news of a start, and come before the results.
+        events.insert(0 if room.running else len(events), RoomChanged.of(room))
+    if deleted:
+        # Before the news that their seat has gone, which would close their sockets as "left".
+        events.insert(0, PlayerDeleted(deleted))
+    if before and chat.last_number(room) > chat.last_number(before):
+        events.append(ChatSaid.of(room.chat[-1]))
+    # Clients keep more lines than the room does, so they may hold some even if it held none.
+    if before and before.chat and (deleted or not set(room.removed) <= set(before.removed)):
+        events.append(ChatStruck())
+    return events
 
 
 # One event a line, in fields split by tabs: JSON holds neither unescaped.
@@ -89,14 +118,23 @@ def encode(events: Iterable[Event]) -> str:
     return "\n".join(map(_encode_one, events))
 
 
+def head_of_board_event(race: str, player: str, step: int) -> str:
+    return f"board\t{race}\t{player}\t{step}\t"
+
+
 def _encode_one(event: Event) -> str:
     match event:
         case BoardChanged():
-            return event.encoded_without_board() + event.board
+            head = head_of_board_event(event.race, event.player, event.step)
+            return f"{head}{event.progress}\t{event.board}"
         case RoomChanged():
             return f"room\t{to_json(event[:-1]).decode()}\t{event.frame}"
         case ChatSaid(number, frame):
             return f"chat\t{number}\t{frame}"
+        case ChatStruck():
+            return "struck"
+        case PlayerDeleted(player):
+            return f"deleted\t{player}"
         case TokensRevoked(player):
             return f"revoked\t{player}"
         case RoomExpired():
@@ -104,19 +142,23 @@ def _encode_one(event: Event) -> str:
 
 
 def decode(text: str) -> list[Event]:
-    """Skips kinds that it does not know, which a newer gateway may send during an upgrade."""
+    """Skips kinds and last fields that it does not know, which a newer gateway may send."""
     events: list[Event] = []
     for line in text.split("\n"):
         match line.split("\t"):
-            case ["board", race, player, step, progress, board]:
+            case ["board", race, player, step, progress, board, *_]:
                 events.append(BoardChanged(race, player, int(step), progress, board))
-            case ["room", facts, frame]:
+            case ["room", facts, frame, *_]:
                 version, current, connected, removed, *_ = from_json(facts)
                 events.append(RoomChanged(version, current, connected, tuple(removed), frame))
-            case ["chat", number, frame]:
+            case ["chat", number, frame, *_]:
                 events.append(ChatSaid(int(number), frame))
-            case ["revoked", player]:
+            case ["struck", *_]:
+                events.append(ChatStruck())
+            case ["deleted", player, *_]:
+                events.append(PlayerDeleted(player))
+            case ["revoked", player, *_]:
                 events.append(TokensRevoked(player))
-            case ["expired"]:
+            case ["expired", *_]:
                 events.append(RoomExpired())
     return events

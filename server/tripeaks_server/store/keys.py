@@ -7,11 +7,12 @@ import zlib
 
 from tripeaks_protocol.text import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 
-FORMAT = 1
 PARTITIONS = range(16)
 FORMAT_KEY = "tripeaks:{ledger}:format"
-"""The one key outside the versioned prefix, so that every release can find it."""
+"""The one key outside the usual prefix, so that every release can find it."""
 
+# It dates from format 1 and stays, since operators' access rules name it.
+_PREFIX = "tp1"
 # Each puts its partition's hash tag near the middle of its own sixteenth of a cluster's slots.
 # Plain numbers bunch up, and would leave four masters of eight with nothing.
 _SPREADERS = (49, 46, 3, 4, 39, 25, 162, 16, 158, 66, 79, 61, 58, 44, 122, 15)
@@ -62,7 +63,7 @@ def tag_of(key: str) -> str:
 
 
 def in_partition(partition: int, name: str) -> str:
-    return f"tp{FORMAT}:{{p{partition}.{_SPREADERS[partition]}}}:{name}"
+    return f"{_PREFIX}:{{p{partition}.{_SPREADERS[partition]}}}:{name}"
 
 
 def by_id(kind: str, record_id: str) -> str:
@@ -85,6 +86,10 @@ def rooms_held(partition: int, gateway: str) -> str:
     return in_partition(partition, f"gateway:{gateway}")
 
 
+def rooms_naming(partition: int, player: str) -> str:
+    return in_partition(partition, f"named:{player}")
+
+
 def outbox(partition: int) -> str:
     return in_partition(partition, "outbox")
 
@@ -94,11 +99,11 @@ def revocations(partition: int) -> str:
 
 
 def ledger(name: str) -> str:
-    return f"tp{FORMAT}:{{ledger}}:{name}"
+    return f"{_PREFIX}:{{ledger}}:{name}"
 
 
 def stock(shelf: str) -> str:
-    return f"tp{FORMAT}:{{stock}}:{shelf}"
+    return f"{_PREFIX}:{{stock}}:{shelf}"
 
 
 def outcome(partition: int, scope: str | None) -> str:

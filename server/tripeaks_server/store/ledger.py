@@ -2,21 +2,22 @@
 
 import asyncio
 
-from pydantic import TypeAdapter
-
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.records import PastRace
 from tripeaks_server.domain.challenge import DAY_MS
-from tripeaks_server.domain.records import Career, Finished
+from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.records import Career
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import MARKER_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.transaction import Transaction
 
 MOST_HISTORY = 500
-FINISHED = TypeAdapter(Finished)
+FINISHED = Document(Finished)
 
-_CAREER = TypeAdapter(Career)
+_CAREER = Document(Career)
+_PAST_RACE = Document(PastRace)
 # Stands in for a deleted player's career, so that a race still being counted can't revive it.
 _DELETED = "deleted"
 
@@ -43,8 +44,9 @@ class LedgerStore:
         return bool(await self._router.command("EXISTS", keys.outbox(partition)))
 
     async def outbox(self, partition: int) -> list[Finished]:
+        """What this release can't read stays there, for one that can."""
         stored = await self._router.command("HVALS", keys.outbox(partition))
-        return sorted(map(FINISHED.validate_json, stored), key=lambda finished: finished.ended_at)
+        return sorted(FINISHED.read_all(stored), key=lambda finished: finished.ended_at)
 
     async def clear(self, partition: int, race: str) -> None:
         await self._router.command("HDEL", keys.outbox(partition), race)
@@ -63,11 +65,11 @@ class LedgerStore:
         return _read_career(await change.read("GET", _career(player)))
 
     def write_career(self, change: Transaction, player: str, career: Career) -> None:
-        doc = _CAREER.dump_json(career).decode()
+        doc = _CAREER.write(career)
         change.write("SET", _career(player), doc, "PX", self._lifetimes.player_ms)
 
     def add_to_history(self, change: Transaction, player: str, past: PastRace) -> None:
-        change.write("LPUSH", _history(player), past.model_dump_json())
+        change.write("LPUSH", _history(player), _PAST_RACE.write(past))
         change.write("LTRIM", _history(player), 0, MOST_HISTORY - 1)
         change.write("PEXPIRE", _history(player), self._lifetimes.player_ms)
         # A race that ends in an outage is settled late, and its replay lasts that much longer.
@@ -98,10 +100,10 @@ class LedgerStore:
             self._router.command("LRANGE", _history(player), *span),
             self._router.command("LLEN", _history(player)),
         )
-        return [PastRace.model_validate_json(row) for row in rows], total
+        return _PAST_RACE.read_all(rows), total
 
 
 def _read_career(stored: str | None) -> Career | None:
     if stored == _DELETED:
         return None
-    return _CAREER.validate_json(stored) if stored else Career()
+    return _CAREER.read(stored) if stored else Career()

@@ -2,11 +2,13 @@
 
 import asyncio
 from functools import lru_cache
+from typing import NamedTuple
 
+from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.race import grace_ms
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import BoardChanged
+from tripeaks_server.store.events import head_of_board_event, step_of
 from tripeaks_server.store.link import Call
 from tripeaks_server.store.router import Router, unavailable
 from tripeaks_server.store.scripts import Script
@@ -20,12 +22,19 @@ ROOM_IS_DUE = 2
 """Committed, and it moved the end of the race."""
 
 
+class Commit(NamedTuple):
+    outcome: int
+    """REFUSED, ROOM_IS_DUE, or 1 for any other commit."""
+    at_ms: int
+    """The move's time in its race."""
+
+
 class _Group:
     """One script call, and those who wait for it."""
 
     def __init__(self, router: Router) -> None:
         self.call = Call(_COMMIT)
-        self.waiting: list[asyncio.Future[int]] = []
+        self.waiting: list[asyncio.Future[Commit]] = []
         self._sending = asyncio.create_task(router.send(self.call))
         self._sending.add_done_callback(self._tell)
 
@@ -33,7 +42,7 @@ class _Group:
     def is_open(self) -> bool:
         return not (self.call.sent or self._sending.done()) and len(self.waiting) < _MOST_IN_A_CALL
 
-    def _tell(self, sending: asyncio.Task[list[int]]) -> None:
+    def _tell(self, sending: asyncio.Task[list[list[int]]]) -> None:
         error = unavailable() if sending.cancelled() else sending.exception()
         outcomes = [] if error else sending.result()
         for place, waiter in enumerate(self.waiting):
@@ -42,7 +51,7 @@ class _Group:
             if error:
                 waiter.set_exception(error)
             else:
-                waiter.set_result(outcomes[place])
+                waiter.set_result(Commit(*outcomes[place]))
 
 
 class MoveStore:
@@ -52,15 +61,11 @@ class MoveStore:
         self._loop = asyncio.get_running_loop()
 
     def commit(
-        self, code: str, before: Board, after: Board, event: BoardChanged
-    ) -> asyncio.Future[int]:
-        """Appends the change that led to `after`, if the stored board is still `before`.
-
-        The future gives REFUSED, ROOM_IS_DUE, or 1 for any other commit.
-        """
-        partition, race, channel = _place_of(code, event.race)
-        # A cluster refuses one call across partitions.
-        shared = partition if self._router.is_cluster else 0
+        self, code: str, race_id: str, player: str, before: Board, after: Board
+    ) -> asyncio.Future[Commit]:
+        """Appends the change that led to `after`, if the stored board is still `before`."""
+        partition, race, channel = _place_of(code, race_id)
+        shared = partition if self._router.is_sharded else 0
         group = self._groups.get(shared)
         if group is None or not group.is_open:
             group = self._groups[shared] = _Group(self._router)
@@ -70,14 +75,16 @@ class MoveStore:
             grace = grace_ms(after)
             ending = f"{code} {'' if grace is None else grace}"
             call.keys += keys.room(code), keys.deadlines(partition)
+        needs_time = after.has_just_scored and after.reached_ms is not None
         call.args += (
-            event.player,
+            player,
             before.rev,
             after.rev,
             after.change,
-            event.progress,
+            views.progress_json(player, after, open_ended=needs_time),
+            after.penalty_ms if needs_time else "",
             channel,
-            event.encoded_without_board(),
+            head_of_board_event(race_id, player, step_of(after)),
             ending,
         )
         group.waiting.append(outcome := self._loop.create_future())

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from tripeaks_protocol.players import Credentials, Player
 from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.store import events, keys
+from tripeaks_server.store.deadlines import deletion_of
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
@@ -24,6 +25,7 @@ class PlayerStore:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
         self._router = router
         self._lifetime_ms = lifetimes.player_ms
+        self._lease_ms = lifetimes.lease_ms
 
     async def create(
         self, name: str, bot: bool, key: str | None, *, load_test: bool = False
@@ -61,12 +63,15 @@ class PlayerStore:
 
     async def lookup(self, players: Iterable[str]) -> dict[str, Player]:
         """Names are looked up when they are shown, so that renaming and deleting reach them all."""
+        ids = list(players)
+        found = await self.existing(ids)
+        return {p: found.get(p) or Player(id=p, name=DELETED_NAME) for p in ids}
+
+    async def existing(self, players: Iterable[str]) -> dict[str, Player]:
         ids = list(dict.fromkeys(players))
         reads = (self._router.command("HMGET", keys.by_id("player", p), "name", "bot") for p in ids)
-        return {
-            p: _player(p, *found)
-            for p, found in zip(ids, await asyncio.gather(*reads), strict=True)
-        }
+        rows = zip(ids, await asyncio.gather(*reads), strict=True)
+        return {p: _player(p, name, bot) for p, (name, bot) in rows if name}
 
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
@@ -81,7 +86,11 @@ class PlayerStore:
         return await self._change_tokens("revoke others", token)
 
     async def delete(self, player: str) -> int:
-        """Returns how many tokens went with the player."""
+        """Returns how many tokens went with the player.
+
+        It sets a deadline, a lease from now, to look for the player's name again: this gateway
+        may die before it has done so, and another may be seating the player at this moment.
+        """
         return await self._change_tokens("delete", player)
 
     def _lifetime_of(self, player: str) -> int:
@@ -92,16 +101,17 @@ class PlayerStore:
         player = token.partition(".")[0]
         revoked: int = await self._router.run(
             _CHANGE_TOKENS,
-            [keys.by_id("player", player)],
+            [keys.by_id("player", player), keys.deadlines(keys.partition_of_id(player))],
             *(action, token_field(token), MOST_TOKENS),
             keys.revocations(keys.partition_of_id(player)),
             events.encode([events.TokensRevoked(player)]),
+            *(deletion_of(player), self._lease_ms),
         )
         return revoked
 
 
-def _player(player: str, name: str | None, bot: str | None) -> Player:
-    return Player(id=player, name=name or DELETED_NAME, bot=bot == "1")
+def _player(player: str, name: str, bot: str | None) -> Player:
+    return Player(id=player, name=name, bot=bot == "1")
 
 
 def token_of(player: str, secret: str, nonce: str) -> str:

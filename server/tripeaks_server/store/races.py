@@ -4,25 +4,24 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import RESIGN, Board
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.names import DELETED_NAME
-from tripeaks_server.domain.race import Race, RaceState, Run, Step
+from tripeaks_server.domain.race import Race, RaceState, Run, Step, anonymised
 from tripeaks_server.games.notation import read_move, write_move
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.recent import Recent
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 from tripeaks_server.store.transaction import Transaction
+from tripeaks_server.store.tries import tries
 
 EVERYONE = "*"
 
 _LOAD = Script("load_race", "allow-oom")
-_RACE = TypeAdapter(Race)
+_RACE = Document(Race)
 # Named like a run, so that only a load of all runs reads it.
 _SCRIPT = "run:planned:"
 _RUNS_REMEMBERED = 500
@@ -51,7 +50,7 @@ class RaceStore:
             return None
         now, names, values = reply
         fields = dict(zip(names, values, strict=True))
-        race = replace(_RACE.validate_json(fields["doc"]), ends_at=int(fields["ends_at"]))
+        race = replace(_RACE.read(fields["doc"]), ends_at=int(fields["ends_at"]))
         racers = [racer.id for racer in race.racers]
         played = {p: self._play(race, p, fields) for p in racers if f"run:{p}" in fields}
         return RaceState(
@@ -61,6 +60,7 @@ class RaceStore:
             runs={player: each.run for player, each in played.items()},
             boards={player: each.board for player, each in played.items()},
             progress={p: Progress.model_validate_json(fields[f"progress:{p}"]) for p in racers},
+            live={player for player in racers if f"rev:{player}" in fields},
             scripts={
                 name.removeprefix(_SCRIPT): _read_script(text)
                 for name, text in fields.items()
@@ -71,14 +71,14 @@ class RaceStore:
     async def anonymise(self, race_id: str, player: str) -> None:
         """Takes a player's name out of a finished race."""
         key = keys.by_id("race", race_id)
-        while doc := await (change := Transaction(self._router)).read("HGET", key, "doc"):
-            race = _RACE.validate_json(doc)
-            nameless = {"name": DELETED_NAME, "ping_ms": None}
-            racers = tuple(
-                racer.model_copy(update=nameless) if racer.id == player else racer
-                for racer in race.racers
-            )
-            change.write("HSET", key, "doc", _RACE.dump_json(replace(race, racers=racers)).decode())
+        for _ in tries():
+            change = Transaction(self._router)
+            doc = await change.read("HGET", key, "doc")
+            if doc is None:
+                return
+            race = _RACE.read(doc)
+            race = replace(race, racers=tuple(anonymised(race.racers, player)))
+            change.write("HSET", key, "doc", _RACE.write(race))
             if await change.commit():
                 return
 
@@ -93,7 +93,9 @@ class RaceStore:
         board = self.boards.take((race.room, race.id, player))
         if board is None or board.rev != fields.get(f"rev:{player}"):
             board = rest.board(known.board)
-        played = _Played(text, Run(known.run.steps + rest.steps, rest.resigned_ms), board)
+        run = Run(known.run.steps + rest.steps, rest.resigned_ms)
+        # After a failover, the same moves may have been made again at other times.
+        played = _Played(text, run, board.scored_at(run.scored_ms(board)))
         self._runs.put((race.id, player), played)
         return played
 
@@ -101,18 +103,17 @@ class RaceStore:
 def fields_of(race: Race, change: Change) -> dict[str, str]:
     """What to write for a race that has changed."""
     fields = {
-        "doc": _RACE.dump_json(race).decode(),
+        "doc": _RACE.write(race),
         "starts_at": str(race.starts_at),
         "ends_at": str(race.ends_at),
     }
     for player, run in change.runs.items():
         fields[f"run:{player}"] = write_run(run)
-        fields[f"progress:{player}"] = views.progress(
-            player, change.boards[player]
-        ).model_dump_json()
+        fields[f"progress:{player}"] = views.progress_json(player, change.boards[player])
     fields |= {_SCRIPT + player: write_run(run) for player, run in change.scripts.items()}
     if change.movers:
         fields |= {f"rev:{player}": change.boards[player].rev for player in change.movers}
+        fields |= {f"lead:{p}": str(ms) for p in change.movers if (ms := race.lead_ms(p))}
         fields["playing"] = str(len(change.movers))
     return fields
 

@@ -36,6 +36,8 @@ class Router:
         self.address = Address(url)
         self.slots = SlotMap(self.address.seeds)
         self.is_cluster = False
+        self.is_sharded = False
+        """A script may touch only one slot: on a cluster, and on some hosts that hide theirs."""
         self.on_demotion: Callable[[Node], None] = lambda node: None
         """Told when a single Redis has become a replica."""
         self._links: dict[Node, Link] = {}
@@ -44,7 +46,7 @@ class Router:
     async def connect(self) -> list[dict[str, str]]:
         """Learns whether this is a cluster. Gives each master's INFO, or redis-py's own errors."""
         seed, info = await self._first_seed_to_answer()
-        self.is_cluster = info.get("cluster_enabled") == "1"
+        self.is_cluster = self.is_sharded = info.get("cluster_enabled") == "1"
         if self.is_cluster:
             await self._map_slots(seed)
             return [await self._info_of_master(master) for master in self.slots.masters]

@@ -15,3 +15,6 @@ class Script:
         parts = [(folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name)]
         self.source = "\n".join([f"#!lua flags={flag}" if flag else "#!lua", *parts])
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+
+
+NOW = Script("now", "no-writes")

@@ -1,17 +1,16 @@
 """Winnable deals, found ahead of need. Each is taken once."""
 
-from pydantic import TypeAdapter
-
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import Script
 
 SHELF_SIZE = 24
 
 _ADD = Script("add_to_stock")
-_DEAL = TypeAdapter(Deal)
+_DEAL = Document(Deal)
 
 
 def shelf_of(settings: Settings) -> str:
@@ -26,12 +25,10 @@ class StockStore:
 
     async def take(self, shelf: str) -> Deal | None:
         stored = await self._router.command("LPOP", keys.stock(shelf))
-        return _DEAL.validate_json(stored) if stored else None
+        return next(iter(_DEAL.read_all([stored])), None) if stored else None
 
     async def add(self, shelf: str, deal: Deal) -> None:
-        await self._router.run(
-            _ADD, [keys.stock(shelf)], _DEAL.dump_json(deal).decode(), SHELF_SIZE
-        )
+        await self._router.run(_ADD, [keys.stock(shelf)], _DEAL.write(deal), SHELF_SIZE)
 
     async def is_full(self, shelf: str) -> bool:
         return bool(await self._router.command("LLEN", keys.stock(shelf)) >= SHELF_SIZE)

@@ -8,10 +8,12 @@ from collections.abc import AsyncIterator
 from redis.exceptions import RedisError
 
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.store import keys
+from tripeaks_server.store import fitness, keys
 from tripeaks_server.store.address import without_password
 from tripeaks_server.store.challenges import ChallengeStore
 from tripeaks_server.store.deadlines import DeadlineStore
+from tripeaks_server.store.fitness import StoreError
+from tripeaks_server.store.formats import bring_up_to_date
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
@@ -19,18 +21,13 @@ from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
 from tripeaks_server.store.rooms import RoomStore
 from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.scripts import NOW
 from tripeaks_server.store.stock import StockStore
 from tripeaks_server.store.subscriber import Subscriber
 from tripeaks_server.store.transfers import TransferStore
 from tripeaks_server.store.usage import UsageStore
 
-_OLDEST_REDIS = 7
-_NOW = Script("now", "no-writes")
-
-
-class StoreError(Exception):
-    """This Redis can't be used; the message says why."""
+__all__ = ["Store", "StoreError", "open_store"]
 
 
 class Store:
@@ -53,7 +50,7 @@ class Store:
 
     async def now(self) -> int:
         """By the clock of the node that closes challenges."""
-        return int(await self._router.run(_NOW, [keys.FORMAT_KEY]))
+        return int(await self._router.run(NOW, [keys.FORMAT_KEY]))
 
     async def check(self) -> None:
         """Refuses as unavailable unless every partition answers."""
@@ -68,40 +65,16 @@ async def open_store(url: str, lifetimes: Lifetimes) -> AsyncIterator[Store]:
             router = Router(url)
             stack.push_async_callback(router.close)
             for info in await router.connect():
-                _check_server(info)
-            await _check_format(router)
-            await _check_permissions(router)
+                fitness.check_server(info)
+            await fitness.check_commands(router)
+            if not router.is_cluster:
+                router.is_sharded = await fitness.refuses_scripts_across_slots(router)
+            store = Store(router, lifetimes)
+            stack.push_async_callback(store.subscriber.close)
+            if why_not := await store.subscriber.try_out(keys.ledger("check")):
+                raise fitness.lacks_sharded_pub_sub(why_not)
+            await bring_up_to_date(router, store.rooms, store.deadlines)
         except (OSError, RedisError, Refusal, StoreError, TypeError, ValueError) as error:
             why = (error.__cause__ or error) if isinstance(error, Refusal) else error
             raise StoreError(f"can't use Redis at {without_password(url)}: {why}") from None
-        store = Store(router, lifetimes)
-        stack.push_async_callback(store.subscriber.close)
         yield store
-
-
-def _check_server(info: dict[str, str]) -> None:
-    version = info.get("redis_version", "0")
-    if int(version.split(".")[0]) < _OLDEST_REDIS:
-        raise StoreError(f"it is version {version}, and {_OLDEST_REDIS}.0 or newer is needed")
-    policy = info.get("maxmemory_policy", "noeviction")
-    if policy != "noeviction":
-        raise StoreError(f"its maxmemory-policy, {policy}, could drop races; set it to noeviction")
-    if info.get("role") == "slave":
-        raise StoreError("it is a replica; name its master")
-
-
-async def _check_permissions(router: Router) -> None:
-    """A new ACL user has no channels, and a script would find that out after it had written."""
-    await router.run(_NOW, [keys.ledger("check")])
-    await router.command("SPUBLISH", keys.ledger("check"), "")
-
-
-async def _check_format(router: Router) -> None:
-    stored = await router.command("GET", keys.FORMAT_KEY)
-    if stored is None:
-        await router.command("SETNX", keys.FORMAT_KEY, keys.FORMAT)
-    elif int(stored) > keys.FORMAT:
-        raise StoreError(
-            f"its data is in format {stored}, from a newer release; this one reads up to "
-            f"format {keys.FORMAT}. Upgrade Tri Peaks Challenge"
-        )

@@ -42,6 +42,14 @@ class Subscriber:
         if feed := self._feed_of(channel):
             await asyncio.shield(feed.probe())
 
+    async def try_out(self, channel: str) -> str | None:
+        """Subscribes once, on a connection of its own. Gives the reason if that fails."""
+        feed = _Feed(self._router.address, self._router.slots.node_for(channel))
+        try:
+            return None if await feed.subscribe(channel) else feed.why_broken
+        finally:
+            await feed.close()
+
     def unsubscribe(self, channel: str) -> None:
         for feed in self._feeds.values():
             feed.remove(channel)
@@ -72,6 +80,7 @@ class _Feed(Connection):
     def __init__(self, address: Address, node: Node) -> None:
         super().__init__(address, node)
         self.node = node
+        self.why_broken = ""
         self.listeners: dict[str, Listener] = {}
         self._confirmations: dict[str, asyncio.Future[bool]] = {}
         self._expected: deque[tuple[str, str, asyncio.Future[bool]]] = deque()
@@ -79,7 +88,7 @@ class _Feed(Connection):
 
     def add(self, channel: str, listener: Listener) -> asyncio.Future[bool]:
         if channel not in self.listeners:
-            self._confirmations[channel] = self._ask("ssubscribe", channel, "ssubscribe")
+            self._confirmations[channel] = self.subscribe(channel)
         self.listeners[channel] = listener
         return self._confirmations[channel]
 
@@ -87,6 +96,9 @@ class _Feed(Connection):
         if self.listeners.pop(channel, None):
             del self._confirmations[channel]
             self._ask("sunsubscribe", channel, "sunsubscribe")
+
+    def subscribe(self, channel: str) -> asyncio.Future[bool]:
+        return self._ask("ssubscribe", channel, "ssubscribe")
 
     def probe(self) -> asyncio.Future[bool]:
         return self._ask("ping", "probe", "pong")
@@ -107,6 +119,9 @@ class _Feed(Connection):
         self._send()
 
     def _on_reply(self, reply: Any) -> None:
+        if isinstance(reply, Exception):
+            self.abandon(f"it answered: {reply}")
+            return
         # Outside subscriber mode, PING answers with its bare argument.
         kind, subject, *rest = reply if isinstance(reply, list) else ("pong", reply)
         if kind == "smessage":
@@ -125,6 +140,7 @@ class _Feed(Connection):
         return True
 
     def _on_break(self, why: str) -> None:
+        self.why_broken = why
         for _, _, confirmation in self._expected:
             confirmation.set_result(False)
         listeners, self.listeners = self.listeners, {}

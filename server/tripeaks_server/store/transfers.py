@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from pydantic import TypeAdapter
-
 from tripeaks_protocol.text import ROOM_CODE_ALPHABET
+from tripeaks_server.domain.stored import Stored
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.router import Router
 from tripeaks_server.store.transaction import Transaction
+from tripeaks_server.store.tries import tries
 
 TRANSFER_MS = 600_000
 _CODE_LENGTH = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Handover:
+class Handover(Stored):
     player: str
     offered_by: str
     """The hash of the token that asked for it."""
@@ -26,16 +27,12 @@ class Handover:
     """Its token has been added, and must stay revoked if it has been since."""
 
 
-_HANDOVER = TypeAdapter(Handover)
+_HANDOVER = Document(Handover)
 
 
 def _key(code: str) -> str:
     digest = keys.digest("transfer", code)
     return keys.in_partition(keys.partition_of_text(digest), f"transfer:{digest}")
-
-
-def _write(handover: Handover) -> str:
-    return _HANDOVER.dump_json(handover).decode()
 
 
 class TransferStore:
@@ -47,24 +44,25 @@ class TransferStore:
         number, base = int(keys.digest("code", token, secret), 16), len(ROOM_CODE_ALPHABET)
         code = "".join(ROOM_CODE_ALPHABET[number // base**i % base] for i in range(_CODE_LENGTH))
         options = ("NX", "GET", "PX", TRANSFER_MS)
-        first = await self._router.command("SET", _key(code), _write(handover), *options)
-        return code, _HANDOVER.validate_json(first) if first else handover
+        first = await self._router.command("SET", _key(code), _HANDOVER.write(handover), *options)
+        return code, _HANDOVER.read(first) if first else handover
 
     async def claim(self, code: str, secret: str) -> Handover | None:
         """Works once, though the caller with the same `secret` may ask again."""
         claimant = keys.digest("claim", secret)
-        while True:
+        for _ in tries():
             change = Transaction(self._router)
             stored = await change.read("GET", _key(code))
             if stored is None:
                 return None
-            handover = _HANDOVER.validate_json(stored)
+            handover = _HANDOVER.read(stored)
             if handover.claimed_by is not None:
                 return handover if handover.claimed_by == claimant else None
-            claimed = _write(replace(handover, claimed_by=claimant))
+            claimed = _HANDOVER.write(replace(handover, claimed_by=claimant))
             change.write("SET", _key(code), claimed, "KEEPTTL")
             await change.commit()
+        return None
 
     async def mark_delivered(self, code: str, handover: Handover) -> None:
-        delivered = _write(replace(handover, delivered=True))
+        delivered = _HANDOVER.write(replace(handover, delivered=True))
         await self._router.command("SET", _key(code), delivered, "XX", "KEEPTTL")

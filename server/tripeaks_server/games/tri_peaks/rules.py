@@ -5,10 +5,9 @@ from functools import cache
 from typing import Any, Final
 
 from tripeaks_protocol.games import AnyMove
-from tripeaks_protocol.settings import Scoring
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
 from tripeaks_server.games.cards import PACK, RANK, RANKS, Card, Deck, is_red
-from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.interface import IllegalMove, ScoreRule
 from tripeaks_server.games.tri_peaks.layout import EXTRA_ROW, PEAKS, STANDARD, Layout
 
 DRAW = Draw()
@@ -81,8 +80,12 @@ class TriPeaks:
             return self._draw()
         raise IllegalMove(f"Tri Peaks has no '{move.kind}' move")
 
-    def score(self, scoring: Scoring) -> int:
-        return self.points if scoring == "streak" else -self.remaining.bit_count()
+    def score(self, rule: ScoreRule) -> int:
+        if rule == "streak with free draws":
+            # The draws made are paid back, and a win is paid for those left as well.
+            all_draws = len(self.table.deck) - self.table.layout.size - 1
+            return self.points + _DRAW_COST * (all_draws - (self.stock if self.remaining else 0))
+        return self.points if rule == "streak" else -self.remaining.bit_count()
 
     def visible(self) -> dict[str, Any]:
         uncovered, backs = self.table.layout.shape(self.remaining)

@@ -5,10 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from tripeaks_protocol.games import AnyMove
-from tripeaks_protocol.settings import Scoring
 from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionOptions
 from tripeaks_server.games.cards import Deck
-from tripeaks_server.games.interface import IllegalMove
+from tripeaks_server.games.interface import IllegalMove, ScoreRule
 from tripeaks_server.games.triple_scorpion.dead_end import is_dead_end
 from tripeaks_server.games.triple_scorpion.piles import (
     CARDS,
@@ -52,7 +51,7 @@ class TripleScorpion:
         self._check_fit(move)
         return TripleScorpion(shifted(self.piles, (move.pile, move.index, move.to)))
 
-    def score(self, scoring: Scoring) -> int:
+    def score(self, rule: ScoreRule) -> int:
         return self.links - CARDS
 
     def visible(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from tripeaks_server.service.allowances import EXPORTS, SIGN_UPS, TRANSFER_CLAIM
 
 async def sign_up(call: Call, body: NewPlayer) -> Credentials:
     """Become a guest. Keep the token: it can't be shown again."""
-    return await call.service.players.sign_up(body, call.key, call.caller.is_load_test)
+    return await call.service.players.sign_up(body, call.secret_key, call.caller.is_load_test)
 
 
 async def get_me(call: Call, player: Player) -> Player:
@@ -32,8 +32,8 @@ async def rename(call: Call, player: Player, body: PlayerChange) -> Player:
 
 
 async def delete_me(call: Call, player: Player) -> Revocation:
-    """Delete your tokens, records, history and standings, and your name in replays."""
-    return Revocation(revoked=await call.service.careers.delete(player.id))
+    """Delete your tokens, records, history and standings, and your name wherever it is."""
+    return Revocation(revoked=await call.service.deletions.delete(player.id))
 
 
 async def sign_out(call: Call, player: Player) -> Revocation:
@@ -48,12 +48,13 @@ async def revoke_other_tokens(call: Call, player: Player) -> Revocation:
 
 async def create_transfer(call: Call, player: Player, body: NewTransfer) -> Transfer:
     """Make a one-time code that signs another device in as you, within 10 minutes."""
-    return await call.service.players.offer_transfer(player.id, call.token, body.room, call.key)
+    players = call.service.players
+    return await players.offer_transfer(player.id, call.token, body.room, call.secret_key)
 
 
 async def claim_transfer(call: Call, body: NewDevice) -> Arrival:
     """Use a transfer's code, on the other device."""
-    return await call.service.players.claim_transfer(body.code, call.key)
+    return await call.service.players.claim_transfer(body.code, call.secret_key)
 
 
 async def get_records(call: Call, player: Player) -> Records:

@@ -2,7 +2,7 @@ from tripeaks_protocol.commands import Command, Join, KeyedCommand, Ping, RoomCo
 from tripeaks_protocol.messages import Ack, Snapshot
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import invalid
-from tripeaks_protocol.rooms import Room
+from tripeaks_protocol.rooms import RemovedPlayers, Room
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.gateway.routing import Endpoint
@@ -27,6 +27,11 @@ async def get_snapshot(call: Call, player: Player) -> Snapshot:
     """A room, with your board and everyone's progress."""
     await call.service.rooms.seen_over_rest(call.code, player.id)
     return await _snapshot(call, player.id)
+
+
+async def get_removed(call: Call, player: Player) -> RemovedPlayers:
+    """Host only: the players who have been removed from this room."""
+    return await call.service.rooms.removed(call.code, player.id)
 
 
 async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack | Snapshot:
@@ -66,5 +71,6 @@ ENDPOINTS = [
     Endpoint("POST", "/v1/rooms", create_room, 201, spends=NEW_ROOMS),
     Endpoint("GET", "/v1/rooms/{code}", get_room),
     Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot),
+    Endpoint("GET", "/v1/rooms/{code}/removed", get_removed),
     Endpoint("POST", "/v1/rooms/{code}/commands", send_command),
 ]

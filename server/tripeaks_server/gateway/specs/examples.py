@@ -10,6 +10,7 @@ from tripeaks_protocol.challenges import NewChallenge
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.rooms import RemovedPlayers
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import analysis, chat, lifecycle, racing, seating, settings, views
@@ -59,7 +60,10 @@ def _sent() -> list[Model]:
         commands.AddBot(id=5, strength="expert"),
         commands.HeadStart(id=6, player=_BOB.id, seconds=10),
         *(kind(id=7, race=_RACE) for kind in (commands.Resign, commands.Hint, commands.EndRace)),
-        *(kind(id=8, player=_BOB.id) for kind in (commands.RemovePlayer, commands.HandOver)),
+        *(
+            kind(id=8, player=_BOB.id)
+            for kind in (commands.RemovePlayer, commands.FreeSeat, commands.HandOver)
+        ),
         *(kind(id=9) for kind in (commands.Start, commands.Lock, commands.SitOut)),
         *(kind(id=10) for kind in (commands.Leave, commands.Sync, commands.Ping)),
     ]
@@ -75,7 +79,7 @@ def _received() -> list[Model]:
     deal = Deal(shuffled("example"), "5f0c3a9be1d24c7786aa01f3b9e4d210", "example")
     started = lifecycle.start(replace(room, version=7), _RACE, deal, {}, _NOW)
     assert started.race
-    state = RaceState(started.race, _NOW, False, {}, {}, {}, {})
+    state = RaceState(started.race, _NOW, False, {}, {}, {}, {}, live=())
     begun = racing.advance(lifecycle.refreshed(started.room, _NOW), state)
     assert begun.race
 
@@ -83,7 +87,7 @@ def _received() -> list[Model]:
     runs = {_ANN.id: Run().then(812, dealt.legal[0]), _BOB.id: Run()}
     boards = {player: run.board(dealt) for player, run in runs.items()}
     progress = {player: views.progress(player, board) for player, board in boards.items()}
-    state = RaceState(begun.race, _NOW + 812, False, runs, boards, progress, {})
+    state = RaceState(begun.race, _NOW + 812, False, runs, boards, progress, {}, live=list(runs))
     board = views.board(_RACE, boards[_ANN.id])
     refusal = Refusal(ErrorCode.ILLEGAL_MOVE, "the card in slot 0 is still covered", board)
 
@@ -106,6 +110,7 @@ def _received() -> list[Model]:
         players.Transfer(code="H4TQ7WC29D", expires_at=_NOW),
         players.Revocation(revoked=1),
         views.room(begun.room),
+        RemovedPlayers(players=[_BOB]),
         views.snapshot(begun.room, state, _ANN.id, state.now),
         messages.Ack(id=2, board=board),
         refusal.as_error(3),
@@ -114,7 +119,7 @@ def _received() -> list[Model]:
         messages.BoardUpdate(board=views.board(_RACE, dealt)),
         messages.ProgressUpdate(race=_RACE, players=[progress[_ANN.id]]),
         messages.ChatUpdate(line=room.chat[0]),
-        views.replay(over, None),
+        views.replay(over, None, None),
         analysis.explain(over, Study(winnable=None, slips=(None, None))),
         views.challenge(standings, PageQuery(), {_ANN.id: _ANN}, None),
         records.Records(records=list(career.records)),

@@ -1,6 +1,6 @@
 -- Returns the name and bot flag of the player who holds a token, and keeps that player from expiring.
 local player = KEYS[1]
-local token_field, lifetime_ms = ARGV[1], tonumber(ARGV[2])
+local token_field, lifetime_ms = ARGV[1], ARGV[2]
 
 local stored = redis.call('HMGET', player, token_field, 'name', 'bot')
 if not stored[1] then return false end

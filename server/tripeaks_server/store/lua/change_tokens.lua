@@ -1,10 +1,11 @@
 -- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked.
 -- A token's value is when it was made.
-local player = KEYS[1]
+local player, deadlines = KEYS[1], KEYS[2]
 local action, token, most, channel, event = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
+local deletion, deletion_delay_ms = ARGV[6], ARGV[7]
 
 if redis.call('EXISTS', player) == 0 then return 0 end
-if action == 'add' then redis.call('HSETNX', player, token, now_ms()) end
+if action == 'add' then redis.call('HSETNX', player, token, whole(now_ms())) end
 
 local others = {}
 local fields = redis.call('HGETALL', player)
@@ -20,6 +21,7 @@ if action == 'revoke' then
   revoked = redis.call('HDEL', player, token)
 elseif action == 'delete' then
   redis.call('DEL', player)
+  redis.call('ZADD', deadlines, whole(now_ms() + deletion_delay_ms), deletion)
   revoked = #others
 else
   for i = (action == 'add' and most or 1), #others do

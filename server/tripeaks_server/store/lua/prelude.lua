@@ -3,3 +3,6 @@ local function now_ms()
   local time = redis.call('TIME')
   return time[1] * 1000 + math.floor(time[2] / 1000)
 end
+
+-- A number as an argument. Some versions of Redis would write 200000000 as 2e+8, and refuse it.
+local function whole(number) return string.format('%d', number) end

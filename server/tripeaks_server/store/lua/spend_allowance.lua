@@ -8,6 +8,6 @@ if needed_ms > 0 and used_ms + needed_ms > size_ms then return used_ms + needed_
 if used_ms + taken_ms <= 0 then
   redis.call('DEL', bucket)
 elseif taken_ms ~= 0 then
-  redis.call('SET', bucket, '', 'PX', used_ms + taken_ms)
+  redis.call('SET', bucket, '', 'PX', whole(used_ms + taken_ms))
 end
 return 0

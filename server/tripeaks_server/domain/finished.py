@@ -1,0 +1,96 @@
+"""A race as the ledger is told of it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from tripeaks_protocol.records import PastRace
+from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.challenge import Entry, Rank
+from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.ranking import merit_of
+
+
+@dataclass(frozen=True, slots=True)
+class Finisher:
+    result: Result
+    merit: int
+    bot: bool
+    undid: bool
+    cut_short: bool = False
+    """The host ended the race, or this run, early."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """All that the bookkeeping needs of a race, so that it need not outlive its replay."""
+
+    race: str
+    ended_at: int
+    settings: Settings
+    hinted: bool
+    challenge: str | None
+    racers: int
+    someone_lost: bool
+    finishers: Mapping[str, Finisher]
+    """Those who have a token: not the server's own bots."""
+
+    @classmethod
+    def of(
+        cls, race: Race, played: Mapping[str, tuple[Run, Board]], unseated: Collection[str] = ()
+    ) -> "Finished":
+        """`unseated` are the racers whose runs the host ended. Nobody has beaten them."""
+        results = race.results or ()
+        bots = {racer.id for racer in race.racers if racer.bot}
+        finishers = {
+            result.player: Finisher(
+                result=result,
+                merit=merit_of(result),
+                bot=result.player in bots,
+                undid=played[result.player][1].undos > 0,
+                cut_short=race.cut_short or result.player in unseated,
+            )
+            for result in results
+            if result.player in played
+        }
+        return cls(
+            race=race.id,
+            ended_at=race.ends_at,
+            settings=race.settings,
+            hinted=race.hinted,
+            challenge=race.challenge,
+            racers=len(results),
+            someone_lost=any(each.place > 1 and each.player not in unseated for each in results),
+            finishers=finishers,
+        )
+
+    def sets_records(self, player: str) -> bool:
+        is_secret = self.settings.deal.kind not in ("seed", "deck")
+        return is_secret and not (self.hinted or self.finishers[player].cut_short)
+
+    def is_win(self, player: str) -> bool:
+        result = self.finishers[player].result
+        return result.place == 1 and (self.someone_lost or result.status == "won")
+
+    def past_race(self, player: str) -> PastRace:
+        return PastRace(
+            race=self.race,
+            ended_at=self.ended_at,
+            settings=self.settings,
+            racers=self.racers,
+            result=self.finishers[player].result,
+            challenge=self.challenge,
+            cut_short=self.finishers[player].cut_short,
+        )
+
+    def entry(self, player: str, *, is_daily: bool) -> Entry:
+        finisher = self.finishers[player]
+        listed = not (is_daily and (finisher.bot or finisher.result.too_fast))
+        return Entry(self.race, finisher.result, finisher.merit, listed)
+
+
+def as_ranked(past: PastRace, rank: Rank) -> PastRace:
+    """An attempt's row of the history, in step with the standings."""
+    result = past.result.model_copy(update={"place": rank.place})
+    return past.model_copy(update={"result": result, "racers": rank.total, "ranked": rank.listed})

@@ -1,0 +1,14 @@
+"""What every value shares that is stored, and later written again."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stored:
+    from_newer_release: Annotated[Any, Field(exclude=True)] = field(
+        default=None, compare=False, repr=False
+    )
+    """Fields that this release does not know. Only the store looks inside, to write them back."""

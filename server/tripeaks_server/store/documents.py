@@ -1,0 +1,77 @@
+"""Values stored as JSON, in a Redis that a newer release may be writing to as well."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain.stored import Stored
+
+T = TypeVar("T")
+
+# The fields that tell which of a list's objects is which, when the list has changed.
+_IDENTITY = ("id", "number", "player", "challenge", "game", "options")
+
+
+class Unreadable(Refusal):
+    def __init__(self) -> None:
+        why = "this gateway can't read what is stored, which a newer release may have written"
+        super().__init__(ErrorCode.UNAVAILABLE, f"{why}; try again in a moment")
+
+
+class Document(Generic[T]):
+    """Reads and writes one type. A `Stored` value keeps the fields that this release lacks."""
+
+    def __init__(self, kind: type[T]) -> None:
+        self._adapter = TypeAdapter(kind)
+
+    def read(self, text: str) -> T:
+        try:
+            value = self._adapter.validate_json(text)
+        except ValidationError:
+            raise Unreadable from None
+        if not isinstance(value, Stored) or (understood := self.write(value)) == text:
+            return value
+        found, known = from_json(text), from_json(understood)
+        if _merged(known, found, known) == known:
+            return value
+        return replace(value, from_newer_release=(found, known))
+
+    def read_all(self, texts: Iterable[str]) -> list[T]:
+        """Steps over those that can't be read."""
+        values = []
+        for text in texts:
+            with contextlib.suppress(Unreadable):
+                values.append(self.read(text))
+        return values
+
+    def write(self, value: T) -> str:
+        text = self._adapter.dump_json(value)
+        if isinstance(value, Stored) and value.from_newer_release:
+            text = to_json(_merged(from_json(text), *value.from_newer_release))
+        return text.decode()
+
+
+def _merged(new: Any, found: Any, known: Any) -> Any:
+    """`new`, with what was `found` in the store and is missing from the `known` part of it."""
+    if all(isinstance(each, list) for each in (new, found, known)):
+        earlier = {_identity(pair[1]): pair for pair in zip(found, known, strict=False)}
+        return [_merged(item, *earlier.get(_identity(item), (None, None))) for item in new]
+    if not all(isinstance(each, dict) for each in (new, found, known)):
+        return new
+    if new.get("id") != known.get("id"):
+        # Another thing has taken the place, as the next race takes the last one's.
+        return new
+    unknown = {name: value for name, value in found.items() if name not in known}
+    return unknown | {
+        name: _merged(value, found.get(name), known.get(name)) for name, value in new.items()
+    }
+
+
+def _identity(item: Any) -> bytes:
+    return to_json([item.get(name) for name in _IDENTITY] if isinstance(item, dict) else None)
