@@ -64,6 +64,9 @@ def test_every_command_has_a_verb(new_client, server):
     with pytest.raises(Closed) as sent_away:
         cy.wait_for_board()
     assert sent_away.value.close_code == CloseCode.REMOVED
+    assert [player.name for player in ann.get_removed(code).players] == ["Cy"]
+    host.free_seat(cy.you)
+    assert ann.get_removed(code).players == []
 
     host.head_start(bo.you, 5)
     assert host.room.players[1].head_start_s == 5
@@ -87,7 +90,8 @@ def test_every_command_has_a_verb(new_client, server):
     host.sync()
     assert host.ping() > 0
     assert host.now() == pytest.approx(time.time() * 1000, abs=5000)
-    host.end_race()
+    host.end_race(call_off=True)
+    assert host.room.race.called_off
     bo.sit_out()
     host.start()
     assert host.wait_for_board().legal.count(host.hint()) == 1

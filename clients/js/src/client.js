@@ -156,6 +156,11 @@ export class Client {
     return this.#call("GET", `rooms/${roomCode(room)}/snapshot`);
   }
 
+  /** For a room's host. @type {(room: string) => Promise<Wire.RemovedPlayers>} */
+  async getRemoved(room) {
+    return this.#call("GET", `rooms/${roomCode(room)}/removed`);
+  }
+
   /**
    * Sends one command over REST, with no socket.
    * @type {(room: string, command: Wire.Command) => Promise<Wire.Ack | Wire.Snapshot>}

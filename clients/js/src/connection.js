@@ -214,6 +214,14 @@ export class Connection {
     await this.send({ type: "remove_player", player });
   }
 
+  /**
+   * Frees a player's seat, or undoes their removal. They may join again.
+   * @param {string} player An id.
+   */
+  async freeSeat(player) {
+    await this.send({ type: "free_seat", player });
+  }
+
   /** @param {string} player An id. */
   async handOver(player) {
     await this.send({ type: "hand_over", player });
@@ -228,8 +236,9 @@ export class Connection {
     await this.send({ type: "head_start", player, seconds });
   }
 
-  async endRace() {
-    await this.send({ type: "end_race", race: this.#race("wrong_phase") });
+  /** The race then sets no record. With `callOff`, it counts in no series either. */
+  async endRace({ callOff = false } = {}) {
+    await this.send({ type: "end_race", race: this.#race("wrong_phase"), call_off: callOff });
   }
 
   /** Resigns, frees your seat and ends the connection. */

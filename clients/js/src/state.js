@@ -71,8 +71,8 @@ export class RoomState {
     if (!this.you || !isNewer(board, file.board)) return;
     file.board = board;
     // The server does not send players their own progress.
-    const { n, status, cards_left, score } = board;
-    this.#keepProgress(board.race, [{ player: this.you, n, status, cards_left, score }]);
+    const { race, n, status, cards_left, score, reached_ms } = board;
+    this.#keepProgress(race, [{ player: this.you, n, status, cards_left, score, reached_ms }]);
   }
 
   /** @type {(race: string, players: Progress[]) => void} */

@@ -65,6 +65,7 @@ test("the host runs the room, and those who go are told why", async (t) => {
   await Promise.all([host.configure({ undo: true }), host.sitOut(), host.removePlayer(cy.you)]);
   await Promise.all([host.lock(), host.handOver(bo.you), host.sync(), unmet]);
   assert.equal((await removal).closeCode, 4503);
+  await bo.freeSeat(cy.you);
   const { settings, locked, players } = host.room;
   assert.deepEqual([settings.undo, locked, host.room.host], [true, true, bo.you]);
   assert.deepEqual(

@@ -33,7 +33,7 @@ from tripeaks_protocol.players import (
 )
 from tripeaks_protocol.records import Export, History, Records, Rivals
 from tripeaks_protocol.replays import Replay
-from tripeaks_protocol.rooms import Room
+from tripeaks_protocol.rooms import RemovedPlayers, Room
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
 
@@ -123,7 +123,7 @@ class BaseClient(RestCaller, Generic[C]):
 
     @verb
     def delete_me(self) -> Steps[Revocation]:
-        """Delete your tokens, records, history and standings, and your name in replays."""
+        """Delete your tokens, records, history and standings, and your name wherever it is."""
         return self._give_up_token("/v1/players/me")
 
     @verb
@@ -198,6 +198,11 @@ class BaseClient(RestCaller, Generic[C]):
     def get_snapshot(self, room: str) -> Steps[Snapshot]:
         """A room with your board and everybody's progress."""
         return self._call("GET", "/v1/rooms/{code}/snapshot", Snapshot, code=room_code(room))
+
+    @verb
+    def get_removed(self, room: str) -> Steps[RemovedPlayers]:
+        """For a room's host: the players who have been removed from it."""
+        return self._call("GET", "/v1/rooms/{code}/removed", RemovedPlayers, code=room_code(room))
 
     @verb
     def send(self, room: str, command: AnyCommand) -> Steps[Ack | Snapshot]:

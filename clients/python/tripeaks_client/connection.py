@@ -213,13 +213,19 @@ class BaseConnection(ABC):
 
     @verb
     def remove_player(self, player: str) -> Steps[None]:
-        """Take away the seat of the player with this id, for good."""
+        """Keep out the player with this id, even if they have just left. Their chat goes too."""
         yield from self._send(commands.RemovePlayer, player=player)
 
     @verb
-    def end_race(self) -> Steps[None]:
-        """End the race now, or call off its countdown."""
-        yield from self._send(commands.EndRace, race=self._race_id(ErrorCode.WRONG_PHASE))
+    def free_seat(self, player: str) -> Steps[None]:
+        """Free the seat of the player with this id, or undo their removal. They may join again."""
+        yield from self._send(commands.FreeSeat, player=player)
+
+    @verb
+    def end_race(self, *, call_off: bool = False) -> Steps[None]:
+        """End the race or its countdown now. With `call_off`, it counts in no series."""
+        race = self._race_id(ErrorCode.WRONG_PHASE)
+        yield from self._send(commands.EndRace, race=race, call_off=call_off)
 
     @verb
     def hand_over(self, player: str) -> Steps[None]:

@@ -83,6 +83,7 @@ class RoomState:
             status=board.status,
             cards_left=board.cards_left,
             score=board.score,
+            reached_ms=board.reached_ms,
         )
         self._keep_progress(board.race, [own])
 

@@ -81,6 +81,8 @@ def _situation(desk: Desk) -> str:
     if len(racing) < 2:
         return "Waiting for a friend. Or add a bot, or start alone." if desk.is_host else ""
     ready = sum(player.ready for player in racing)
+    if ready == len(racing) and seat.room.settings.auto_start:
+        return "Waiting a moment for somebody who has just dropped out."
     starter = "everyone is" if seat.room.settings.auto_start else "the host says so"
     return f"{ready} of {len(racing)} ready. The race starts when {starter}."
 

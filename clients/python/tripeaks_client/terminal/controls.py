@@ -56,7 +56,7 @@ class Controls:
             question = "Resign? You will be ranked by how far you got."
             yield self._asking("x", "Resign", question, self._seat.resign)
         elif desk.is_host:
-            yield self._asking("e", "End race", "End the race for everyone?", self._seat.end_race)
+            yield _key("e", "End race", self._ask_how_to_end)
 
     def _between_races(self) -> Iterator[Control]:
         room, own = self._seat.room, self._desk.own_seat
@@ -99,6 +99,14 @@ class Controls:
 
     def _ask(self, question: str, answers: list[Control]) -> None:
         self._desk.question = Question(question, answers)
+
+    def _ask_how_to_end(self) -> None:
+        seat = self._seat
+        answers = [self._doing("y", "Yes, end race", seat.end_race), _key("n", "No", lambda: None)]
+        if seat.room.settings.series.kind != "none":
+            call_off = partial(seat.end_race, call_off=True)
+            answers.insert(1, self._doing("o", "Call it off: not in the series", call_off))
+        self._ask("End the race for everyone? It then sets no record.", answers)
 
     def _add_bot(self) -> None:
         if self._seat.room.settings.game != "tri_peaks":

@@ -89,11 +89,13 @@ def _results(seat: AsyncConnection, race: Race, results: list[Result], most: int
             look.racer_name(racers[result.player], seat.you),
             words.STATUSES[result.status],
             f"{words.figure(result, race.settings):>9}",
-            f"{words.stopwatch(result.elapsed_ms):>9}",
+            f"{words.deciding_time(result, race.settings):>9}",
             style=f"bold {look.GOLD}" if result.place == 1 else None,
         )
     winners = [result for result in results if result.place == 1]
-    if len(winners) > 1:
+    if race.called_off:
+        headline = "Called off"
+    elif len(winners) > 1:
         headline = "It's a tie"
     elif len(results) == 1:
         headline = words.STATUSES[results[0].status]
@@ -101,4 +103,5 @@ def _results(seat: AsyncConnection, race: Race, results: list[Result], most: int
         headline = "You win!"
     else:
         headline = f"{racers[results[0].player].name} wins!"
-    return look.panel(f"Results: {headline}", table)
+    note = " (ended early: no records)" if race.cut_short else ""
+    return look.panel(f"Results: {headline}{note}", table)

@@ -81,8 +81,9 @@ def _standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableTyp
     return look.panel("Standings", Group(*rows), space.height)
 
 
-def _behind(counts: Progress | None) -> float:
-    return -counts.score if counts else math.inf
+def _behind(counts: Progress | None) -> tuple[float, int]:
+    """Orders racers as the results will."""
+    return (-counts.score, counts.reached_ms or 0) if counts else (math.inf, 0)
 
 
 def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bool) -> Text:

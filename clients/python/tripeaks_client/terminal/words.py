@@ -54,6 +54,13 @@ def stopwatch(ms: int) -> str:
     return f"{clock(ms)}.{ms // 10 % 100:02}"
 
 
+def deciding_time(result: Result, settings: Settings) -> str:
+    """The time that ranks equal scores. Empty under a scoring in which none does."""
+    if settings.scoring != "time":
+        return ""
+    return stopwatch(result.elapsed_ms if result.reached_ms is None else result.reached_ms)
+
+
 def figure(counts: Progress | Result, settings: Settings) -> str:
     if settings.game == "triple_scorpion":
         return counted(counts.score + ALL_LINKS, "link")
@@ -70,6 +77,8 @@ def rules(settings: Settings) -> str:
     undo = f"An undo costs {_duration(penalty)}." if penalty else "Undo is free."
     sentences = [
         f"{goals[settings.scoring]}, within {_duration(settings.time_limit_s)}.",
+        settings.scoring == "streak"
+        and ("Draws are free." if settings.free_draws else "A draw costs 5."),
         options.get("extra_row") and "There is an extra row.",
         options.get("alternate_colors") and "Colours must alternate.",
         undo if settings.undo else "No undo.",
