@@ -7,12 +7,13 @@ from playwright.async_api import expect
 
 from tests.support.browser import CLIMB, FIRST_WASTE, PHONE
 from tests.support.decks import LADDER_DEAL
+from tests.support.time_travel import skip_ahead
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_laptop_and_a_phone_go_from_an_invite_through_a_race_to_a_rematch(
-    visit, server, table
+    visit, server, table, redis
 ):
     ann, bob = await visit(permissions=["clipboard-read", "clipboard-write"]), await visit(PHONE)
     await ann.host(server.url)
@@ -32,6 +33,9 @@ async def test_a_laptop_and_a_phone_go_from_an_invite_through_a_race_to_a_rematc
     await expect(ann.announcements).to_contain_text(re.compile("[123]Waste"))
     assert await ann.read_board() == await bob.read_board() == CLIMB[9::-1]
 
+    # So that however quick the machine, nobody is marked as too fast.
+    race = (await table.stranger().get(f"/v1/rooms/{ann.code}"))["race"]
+    skip_ahead(redis, ann.code, race["id"], 5)
     await bob.play(*CLIMB[:5])
     await expect(bob.gauge("Streak")).to_have_text("5")
     await expect(ann.row("Bob")).to_contain_text("23 left")

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.node import ROOT
 from tests.support.servers import wait_for
+from tripeaks_server.cli.conformance import checks
 from tripeaks_server.cli.conformance.gateway import Gateway
 from tripeaks_server.cli.conformance.verdicts import run_check
 
@@ -44,7 +45,10 @@ def words(verdict):
         ("terminal-close", "always-reconnects", "joined again after the host", "don't connect"),
     ],
 )
-def test_a_flaw_fails_its_check_and_is_named(check, name, flaw, fault, mend):
+def test_a_flaw_fails_its_check_and_is_named(check, monkeypatch, name, flaw, fault, mend):
+    if flaw in ("hammers-the-door", "retries-at-once"):
+        # These are told by their rate, which a starved machine would lower. So time stands still.
+        monkeypatch.setattr(checks, "monotonic", lambda: 0)
     verdict = check(name, sys.executable, FLAWED_BOT, flaw)
     assert verdict.fault
     assert fault in words(verdict)

@@ -1,6 +1,6 @@
 """The checks. Each does one thing to a race, and judges what the client makes of it."""
 
-import time
+from time import monotonic
 from typing import ClassVar
 
 from tripeaks_protocol.errors import ErrorCode
@@ -128,8 +128,10 @@ class GatewayRestart(_Interruption):
     )
 
     def _expect_recovery(self, trial: Trial) -> None:
-        away_s = trial.restart_gateway()
-        if self.calls_while_down > _MOST_TRIES_A_SECOND * away_s:
+        began = monotonic()
+        trial.restart_gateway()
+        away_s = monotonic() - began
+        if self.calls_while_down > _MOST_TRIES_A_SECOND * max(away_s, _RATE_LIMIT_S):
             raise Fault(
                 f"It did not back off: it called {self.calls_while_down} times in the "
                 f"{away_s:.1f} s for which the server was away."
@@ -183,8 +185,8 @@ class RateLimit(Check):
             return super().from_client(command)
         if not self._struck:
             self._struck = True
-            self._lifted_at = time.monotonic() + _RATE_LIMIT_S
-        elif time.monotonic() >= self._lifted_at:
+            self._lifted_at = monotonic() + _RATE_LIMIT_S
+        elif monotonic() >= self._lifted_at:
             self._resent = True
             return [command]
         self._tries += 1

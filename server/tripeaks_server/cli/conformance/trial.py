@@ -109,17 +109,15 @@ class Trial:
         if status := self.program.status:
             raise Fault(f"It finished the race, but {_ending(status)}.", mend)
 
-    def restart_gateway(self) -> float:
-        """Returns the seconds that it took, which are not held against the client."""
+    def restart_gateway(self) -> None:
+        """The time that it takes is not held against the client."""
         code = self.seat.room.code
         self._host.close()
         began = time.monotonic()
         self._gateway.restart()
         self._host = Client(self._gateway.url, self._host.token)
         self.seat = self._host.join(code)
-        took = time.monotonic() - began
-        self._deadline += took
-        return took
+        self._deadline += time.monotonic() - began
 
     def _raise_any_fault(self) -> None:
         if self.program.flooded:
