@@ -87,6 +87,7 @@ async def test_the_host_sets_the_rules_silences_the_chat_and_manages_the_seats(
     await expect(ann.button("Manage Chidi")).to_be_hidden()
     await bob.press("Manage Ann")
     await bob.press("Remove from the room")
+    await bob.press("Yes, remove them")
     await ann.reaches("You were removed")
     await bob.press("Leave")
     await expect(bob.button("Race a friend")).to_be_visible()

@@ -40,6 +40,7 @@ function recordCard(record) {
     best_time_ms: linked(record.best_time_ms, stopwatch),
     best_score: linked(record.best_score, figure("cards")),
     best_streak_score: linked(record.best_streak_score, figure("streak")),
+    best_free_draws_score: linked(record.best_free_draws_score, figure("streak")),
   };
   const figures = Object.entries(text.figures).map(([name, label]) => {
     const value = Reflect.get(values, name);
@@ -60,10 +61,10 @@ export function recordsPanel({ records }) {
 }
 
 /** @param {Wire.PastRace} past */
-function pastRow({ race, ended_at, settings, racers, result, challenge }) {
-  const place =
-    racers > 1 ? lateWords.challenge.placed(words.ordinal(result.place), racers) : text.solo;
-  const kind = challenge?.startsWith("daily-") ? text.daily : challenge ? text.challenge : place;
+function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, cut_short }) {
+  const place = lateWords.challenge.placed(words.ordinal(result.place), racers);
+  const occasion = challenge?.startsWith("daily-") ? text.daily : challenge && text.challenge;
+  const kind = dotted(occasion, racers > 1 && ranked && place) || text.solo;
   return h(
     "li",
     {},
@@ -71,7 +72,7 @@ function pastRow({ race, ended_at, settings, racers, result, challenge }) {
       "span",
       { class: "who" },
       h("strong", {}, dotted(words.games[settings.game], kind)),
-      h("small", {}, dotted(marksOf(result), feat(result, settings))),
+      h("small", {}, dotted(marksOf(result), feat(result, settings), cut_short && text.cutShort)),
       h("small", {}, moment(ended_at)),
     ),
     // A challenge's page knows whether its replays are open yet.

@@ -2,14 +2,14 @@
 
 import { cardPicture } from "../games/card.js";
 import { loadGame } from "../games/game.js";
-import { feat, marksOf } from "../room/podium.js";
+import { feat, marksOf, meritColumns } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, loadStyles } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { dotted, moment, stopwatch } from "../ui/format.js";
+import { dotted, moment } from "../ui/format.js";
 import { framed, heading } from "../ui/frame.js";
 import { nameField } from "../ui/name_field.js";
 import { explain, toast } from "../ui/notices.js";
@@ -198,19 +198,16 @@ function standingsTable(challenge) {
       icon: "play",
       class: "bare",
     });
+  const { headings, cells } = meritColumns(settings);
   const rows = listed.map((standing, index) => ({
     ...standing,
     index,
     place: standing === own && !attempt?.ranked ? "–" : standing.place,
     note: dotted(marksOf(standing), racerNote(standing)),
-    cells: [
-      words.figure(standing, settings),
-      stopwatch(standing.elapsed_ms),
-      ...(deal_open ? [watch(standing)] : []),
-    ],
+    cells: [...cells(standing), ...(deal_open ? [watch(standing)] : [])],
   }));
   const replays = deal_open ? [h("span", { class: "unseen" }, words.replay.title)] : [];
-  return scoreTable([...words.results.columns, ...replays], rows, myId());
+  return scoreTable([...headings, ...replays], rows, myId());
 }
 
 /** @param {Challenge} challenge */

@@ -3,6 +3,7 @@
 import { loadGame } from "../games/game.js";
 import { playOut } from "../games/play_out.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
+import { keepSeat } from "../room/keep_seat.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { asPlayer, asViewer, client } from "../session.js";
@@ -14,6 +15,7 @@ import { framed, heading } from "../ui/frame.js";
 import { avatar, nameTag } from "../ui/people.js";
 import { linkBox, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
 
 /** @import {Replay, Run} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -130,6 +132,7 @@ async function raceThisDeal({ settings, deck }) {
       max_players: Math.max(8, settings.max_players),
       auto_start: true,
       chat: true,
+      free_draws: true,
       series: { kind: "none" },
       deal: { kind: "deck", deck },
     }),
@@ -140,6 +143,14 @@ async function raceThisDeal({ settings, deck }) {
 /** @type {import("../router.js").Page} */
 export async function page({ show, signal }, id) {
   const query = new URLSearchParams(location.search);
+  const [room, challenge] = [query.get("room"), query.get("challenge")];
+  const waiting = h("small", { role: "status" });
+  if (room) {
+    keepSeat(room, signal, ({ players }) => {
+      const ready = players.filter((seat) => seat.ready && !seat.strength).length;
+      write(waiting, ready ? text.othersReady(ready) : "");
+    }).catch(() => {});
+  }
   const [replay, { origin }, analysis] = await asViewer(() =>
     Promise.all([client.getReplay(id), sharedOrigin(), client.getAnalysis(id)]),
   );
@@ -149,7 +160,11 @@ export async function page({ show, signal }, id) {
   const duration = Math.max(raced, (line?.length ?? 0) * LINE_MOVE_MS);
   const panels = finishersOf(replay).map(({ index, place }) => {
     const run = replay.runs[index];
-    const panel = runPanel(replay, game, run, index, words.ordinal(place));
+    const { standing } = replay;
+    const rank = standing
+      ? lateWords.challenge.placed(words.ordinal(standing.place), standing.total)
+      : words.ordinal(place);
+    const panel = runPanel(replay, game, run, index, standing?.ranked === false ? "" : rank);
     const slip = analysis.runs.find(({ player }) => player === run.player);
     const verdict = verdictOn(analysis, run);
     const showSlip = () => {
@@ -179,7 +194,6 @@ export async function page({ show, signal }, id) {
     for (const panel of panels) panel.showAt(ms >= duration ? Infinity : ms);
   };
   const controls = scrubber(duration, showAt, signal);
-  const [room, challenge] = [query.get("room"), query.get("challenge")];
   query.set("line", "");
   show(
     framed(
@@ -188,6 +202,7 @@ export async function page({ show, signal }, id) {
         "header",
         { class: "title" },
         heading(text.title),
+        waiting,
         room && linkButton(text.back, `/r/${encodeURIComponent(room)}`, { class: "small" }),
         challenge &&
           linkButton(text.toStandings, `/c/${encodeURIComponent(challenge)}`, { class: "small" }),

@@ -91,14 +91,14 @@ export async function page(visit, code) {
   }
 
   /** @param {Race} race */
-  function results({ settings }) {
+  function results({ settings, called_off }) {
     const finishers = finishersIn(connection);
     const names = finishers.filter(({ place }) => place === 1).map(({ name }) => name);
     const rest = finishers
       .slice(3, 12)
       .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
     const series = seriesPanel(connection, SERIES_ROWS);
-    confetti();
+    if (!called_off) confetti();
     const stage = h(
       "div",
       { class: "crowd ceremony" },
@@ -110,7 +110,11 @@ export async function page(visit, code) {
     const element = h(
       "main",
       { class: "screen felt" },
-      h("header", {}, heading(words.results.winners(names, false))),
+      h(
+        "header",
+        {},
+        heading(called_off ? words.results.calledOff : words.results.winners(names, false)),
+      ),
       invitation(),
       stage,
       series.element,

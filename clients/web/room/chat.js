@@ -7,6 +7,8 @@ import { words } from "../words/common.js";
 
 /** @import {Connection} from "../sdk.js" */
 
+const END_SLACK_PX = 8;
+
 /** @param {Connection} connection */
 export function emotes(connection) {
   const buttons = Object.entries(words.chat.emotes).map(([emote, name]) =>
@@ -51,16 +53,24 @@ export function chatPanel(connection) {
     form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
   );
   const element = h("section", { class: "panel stack chat" }, h("h2", {}, text.title), log, speak);
-  let lastShown = 0;
+  /** @type {Map<number, HTMLElement>} By the line's number. */
+  const shown = new Map();
 
   function update() {
     element.hidden = !connection.room.settings.chat || connection.room.settings.max_players === 1;
     speak.hidden = !connection.you;
-    for (const line of connection.chat.filter(({ number }) => number > lastShown)) {
-      lastShown = line.number;
-      log.append(h("p", {}, nameTag(line.name), " ", h("bdi", {}, line.text)));
-      if (log.children.length > 100) log.firstChild?.remove();
-      log.scrollTop = log.scrollHeight;
+    const isAtTheEnd = log.scrollHeight - log.scrollTop - log.clientHeight < END_SLACK_PX;
+    const numbers = new Set(connection.chat.map(({ number }) => number));
+    for (const [number, line] of shown) {
+      if (numbers.has(number)) continue;
+      line.remove();
+      shown.delete(number);
+    }
+    for (const { number, name, text, player } of connection.chat) {
+      if (shown.has(number)) continue;
+      shown.set(number, log.appendChild(h("p", {}, nameTag(name), " ", h("bdi", {}, text))));
+      // Somebody who has scrolled back is reading, unless they have just spoken.
+      if (isAtTheEnd || player === connection.you) log.scrollTop = log.scrollHeight;
     }
   }
   return { element, update };

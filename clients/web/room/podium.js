@@ -36,12 +36,31 @@ export function finishersOf({ runs, results }) {
 
 /** @param {Result} finisher @param {Settings} settings */
 export function feat(finisher, settings) {
-  const byTime = finisher.status === "won" && settings.scoring !== "streak";
+  const byTime = finisher.status === "won" && settings.scoring === "time";
   return byTime ? stopwatch(finisher.elapsed_ms) : words.figure(finisher, settings);
+}
+
+/** The time that ranks equal scores. Races from before it was told have only their last move's. */
+const decidingTime = (/** @type {Result} */ result) =>
+  stopwatch(result.reached_ms ?? result.elapsed_ms);
+
+/** What a place rests on: the score, and the time where that counts. @param {Settings} settings */
+export function meritColumns(settings) {
+  const isTimed = settings.scoring === "time";
+  return {
+    headings: [...words.results.columns, ...(isTimed ? [words.results.time] : [])],
+    cells: (/** @type {Result} */ result) => [
+      words.figure(result, settings),
+      ...(isTimed ? [decidingTime(result)] : []),
+    ],
+  };
 }
 
 /** @param {Finisher[]} finishers @param {Settings} settings */
 export function podium(finishers, settings) {
+  /** @param {Finisher} finisher */
+  const isSplitByTime = ({ score, place, status }) =>
+    status !== "won" && finishers.some((other) => other.score === score && other.place !== place);
   const steps = finishers
     .slice(0, 3)
     .map((finisher) =>
@@ -50,7 +69,13 @@ export function podium(finishers, settings) {
         { "data-place": finisher.place },
         avatar(finisher.name, finisher.index),
         nameTag(finisher.name),
-        h("div", { class: "step" }, h("strong", {}, finisher.place), feat(finisher, settings)),
+        h(
+          "div",
+          { class: "step" },
+          h("strong", {}, finisher.place),
+          feat(finisher, settings),
+          isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
+        ),
       ),
     );
   return h("ol", { class: "podium", "aria-label": words.results.podium }, ...steps);
@@ -75,12 +100,13 @@ export function photoFinishes(finishers, settings) {
 
 /** @param {Finisher[]} finishers @param {Settings} settings @param {string | null} [you] */
 export function resultsTable(finishers, settings, you) {
+  const { headings, cells } = meritColumns(settings);
   const rows = finishers.map((finisher) => ({
     ...finisher,
     note: dotted(marksOf(finisher), words.results.moves(finisher.moves), racerNote(finisher)),
-    cells: [words.figure(finisher, settings), stopwatch(finisher.elapsed_ms)],
+    cells: cells(finisher),
   }));
-  return scoreTable(words.results.columns, rows, you);
+  return scoreTable(headings, rows, you);
 }
 
 /** @param {Result} result */

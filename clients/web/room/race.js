@@ -157,6 +157,16 @@ export function raceView(connection, race, game, signal) {
     deadEnd.hidden = !isDead || playsOn;
   }
 
+  function waysToEnd() {
+    /** @param {typeof text.endQuestion} question @param {boolean} callOff */
+    const asking = (question, callOff) => () =>
+      confirmThen(question, () => connection.endRace({ callOff }));
+    return [
+      button(text.end, asking(text.endQuestion, false)),
+      settings.series.kind !== "none" && button(text.callOff, asking(text.callOffQuestion, true)),
+    ];
+  }
+
   function update() {
     const { room, you } = connection;
     if (room.race?.id !== race.id) return;
@@ -184,8 +194,7 @@ export function raceView(connection, race, game, signal) {
         : [
             h("h2", {}, text.verdicts[status]),
             isOn && h("p", {}, isRacer ? text.othersGoOn : you ? text.nextRace : text.watching),
-            mayEnd &&
-              button(text.end, () => confirmThen(text.endQuestion, () => connection.endRace())),
+            mayEnd && h("div", { class: "row" }, ...waysToEnd()),
           ],
     );
   }

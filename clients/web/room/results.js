@@ -31,8 +31,8 @@ export function resultsView(connection, race, game, toLobby) {
   const mine = firsts.find(({ player }) => player === you);
   const isSolo = finishers.length === 1;
   // Clearing the board has had its celebration already.
-  if (mine && mine.status !== "won" && !isSolo) sounds.win();
-  if (!isSolo || mine?.status === "won") confetti();
+  if (mine && mine.status !== "won" && !isSolo && !race.called_off) sounds.win();
+  if ((!isSolo || mine?.status === "won") && !race.called_off) confetti();
 
   const story = h("div", { class: "story stack" });
   client.getReplay(race.id).then(
@@ -68,7 +68,8 @@ export function resultsView(connection, race, game, toLobby) {
         h(
           "section",
           { class: "panel felt stack centred" },
-          heading(title),
+          heading(race.called_off ? text.calledOff : title),
+          race.cut_short && h("p", {}, text.cutShort(race.called_off)),
           ...photoFinishes(finishers, race.settings),
           podium(finishers, race.settings),
         ),

@@ -1,13 +1,14 @@
 /** Who is here, and what the host can do about it. */
 
 import { button, iconButton, moveDeviceButton } from "../ui/buttons.js";
-import { openDialog } from "../ui/dialog.js";
+import { confirmThen, openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { dotted } from "../ui/format.js";
 import { attempt } from "../ui/notices.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { outsiders } from "./outsiders.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
@@ -46,9 +47,13 @@ function openOwnMenu(connection, seat) {
   );
 }
 
+/** @param {Connection} connection @param {{id: string, name: string}} player */
+const askToRemove = (connection, { id, name }) =>
+  confirmThen(text.removeQuestion(name), () => connection.removePlayer(id));
+
 /** @param {Connection} connection @param {Seat} seat */
 function openHostMenu(connection, seat) {
-  /** @param {() => Promise<unknown>} command */
+  /** @param {() => unknown} command */
   const closing = (command) => () => {
     dialog.close();
     return command();
@@ -61,9 +66,15 @@ function openHostMenu(connection, seat) {
         text.makeHost,
         closing(() => connection.handOver(seat.id)),
       ),
+    !seat.strength &&
+      button(
+        text.free,
+        closing(() => connection.freeSeat(seat.id)),
+      ),
     button(
       text.remove,
-      closing(() => connection.removePlayer(seat.id)),
+      // A bot is as easily added again.
+      closing(() => (seat.strength ? connection.freeSeat(seat.id) : askToRemove(connection, seat))),
       { class: "danger" },
     ),
   );
@@ -111,6 +122,7 @@ function botOffer(connection) {
 /** @param {Connection} connection */
 export function seatsPanel(connection) {
   const element = h("section", { class: "panel stack seats" });
+  const others = outsiders(connection, (player) => askToRemove(connection, player));
 
   function build() {
     const { room, you } = connection;
@@ -130,6 +142,7 @@ export function seatsPanel(connection) {
         { class: "people" },
         ...room.players.map((seat, index) => seatRow(connection, seat, index)),
       ),
+      others.element,
       room.host === you && botOffer(connection),
       mayGrow &&
         h("div", { class: "row offer" }, h("span", {}, text.full), button(text.addSeats, grow)),
@@ -139,6 +152,7 @@ export function seatsPanel(connection) {
   function update() {
     const { players, host, settings, locked } = connection.room;
     redraw(element, [players, host, settings.max_players, settings.game, locked], build);
+    others.update();
   }
   return { element, update };
 }

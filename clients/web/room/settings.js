@@ -66,7 +66,7 @@ function createFields(connection, run) {
    */
   const ofGame = (game) => {
     const scoring = choice(text.scoring, text.scorings[game], (value) =>
-      configure({ scoring: value }),
+      configure({ scoring: value, free_draws: true }),
     );
     const deal = choice(text.deal, text.deals[game], (value) =>
       configure({

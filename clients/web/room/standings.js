@@ -10,6 +10,8 @@ import { words } from "../words/common.js";
 /** @import {Game} from "../games/game.js" */
 /** @import {Connection} from "../sdk.js" */
 
+/** @typedef {ReturnType<typeof createRow>} Row */
+
 const CROWD = 12;
 const CROWD_CALM_MS = 1500;
 
@@ -35,9 +37,15 @@ function createRow(racer, index, isYou) {
     ping,
     figure,
     bubble,
-    score: -Infinity,
+    merit: { score: -Infinity, reached_ms: 0 },
   };
 }
+
+/**
+ * The order of the results: 0 shares a place.
+ * @type {(a: Row, b: Row) => number}
+ */
+const byMerit = ({ merit: a }, { merit: b }) => b.score - a.score || a.reached_ms - b.reached_ms;
 
 /**
  * @param {Connection} connection
@@ -45,9 +53,9 @@ function createRow(racer, index, isYou) {
  */
 export function standings(connection, game) {
   const element = h("ol", { class: "standings", "aria-label": words.race.standings });
-  /** @type {ReturnType<typeof createRow>[]} */
+  /** @type {Row[]} */
   let rows = [];
-  let calm = 0;
+  let [calm, isStale] = [0, false];
 
   /** @param {Race} race */
   function update({ racers, settings }) {
@@ -63,7 +71,7 @@ export function standings(connection, game) {
       const progress = connection.progress.get(row.id) ?? dealt;
       const seat = connection.room.players.find(({ id }) => id === row.id);
       const isAway = progress.status === "playing" && seat?.connected === false;
-      row.score = progress.score;
+      row.merit = { score: progress.score, reached_ms: progress.reached_ms ?? 0 };
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
       write(row.figure, words.figure(progress, settings));
       const note = isAway ? words.seats.away : words.statuses[progress.status] || racerNote(seat);
@@ -75,18 +83,19 @@ export function standings(connection, game) {
   /** A crowd that swapped places with every move could not be read. */
   function reorderCalmly() {
     if (rows.length <= CROWD) return reorder();
+    isStale = Boolean(calm);
     if (calm) return;
     reorder();
     calm = setTimeout(() => {
       calm = 0;
-      if (rows.some((row, index) => index && row.score > rows[index - 1].score)) reorderCalmly();
+      if (isStale) reorderCalmly();
     }, CROWD_CALM_MS);
   }
 
   function reorder() {
-    // The sort is stable, so whoever reached a score first stays ahead.
-    const ranked = [...rows].sort((a, b) => b.score - a.score);
-    for (const [index, row] of ranked.entries()) write(row.place, index + 1);
+    const ranked = [...rows].sort(byMerit);
+    for (const row of ranked)
+      write(row.place, 1 + ranked.findIndex((other) => byMerit(row, other) === 0));
     if (ranked.every((row, index) => row === rows[index])) return;
     const before = ranked.map((row) => row.element.getBoundingClientRect());
     rows = ranked;

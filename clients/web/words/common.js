@@ -33,7 +33,8 @@ function seriesName(series) {
 }
 
 /** @param {Settings} settings */
-function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, deal, series }) {
+function summary(settings) {
+  const { game, options, scoring, time_limit_s, undo, undo_penalty_s, deal, series } = settings;
   const goal = {
     time: "The first to clear the board wins",
     cards: game === "tri_peaks" ? "The most cards cleared wins" : "The most links win",
@@ -43,6 +44,8 @@ function summary({ game, options, scoring, time_limit_s, undo, undo_penalty_s, d
     `${GAMES[game]}${"extra_row" in options && options.extra_row ? " with an extra row" : ""}.`,
     "alternate_colors" in options && options.alternate_colors && "Colours must alternate.",
     `${goal[scoring]}, within ${duration(time_limit_s)}.`,
+    scoring === "streak" &&
+      (settings.free_draws ? "A win earns 5 for each draw left." : "A draw costs 5."),
     undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
     deal.kind === "winnable" && "Every deal can be won.",
     ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
@@ -186,6 +189,21 @@ export const words = {
     ghost: "Ghost",
     makeHost: "Make host",
     remove: "Remove from the room",
+    free: "Free the seat",
+    /** @param {string} name */
+    removeQuestion: (name) => ({
+      title: `Remove ${named(name)}?`,
+      text: "Their chat goes with them, and they can't come back unless you let them.",
+      yes: "Yes, remove them",
+      no: "Let them stay",
+    }),
+    outsiders: "Not in the room",
+    hasLeft: "Has left",
+    removed: "Removed",
+    removeNamed: (/** @type {string} */ name) => `Remove ${name}`,
+    removeShort: "Remove",
+    letBack: "Let back in",
+    letBackNamed: (/** @type {string} */ name) => `Let ${name} back in`,
     full: "The room is full.",
     addSeats: "Add seats",
     bot: "Bot",
@@ -270,6 +288,8 @@ export const words = {
     status(ready, racers, settings, isRematch) {
       if (racers < 2)
         return isRematch || settings.max_players === 1 ? "" : "Waiting for a friend to join";
+      if (ready === racers && settings.auto_start)
+        return "Waiting a moment for whoever dropped out";
       if (ready === racers) return "Waiting for the host to start";
       return isRematch && !ready
         ? ""
@@ -312,8 +332,15 @@ export const words = {
     end: "End the race",
     endQuestion: {
       title: "End the race?",
-      text: "Everyone is ranked by how far they have got.",
+      text: "Everyone is ranked by how far they have got, and it sets no record.",
       yes: "End it now",
+      no: "Let it run",
+    },
+    callOff: "Call it off",
+    callOffQuestion: {
+      title: "Call the race off?",
+      text: "It ends now, sets no record, and does not count in the series.",
+      yes: "Call it off now",
       no: "Let it run",
     },
     verdicts: {
@@ -336,7 +363,12 @@ export const words = {
       return withYou ? "You win!" : `${named(names[0])} wins!`;
     },
     podium: "Podium",
-    columns: ["#", "Racer", "Result", "Time"],
+    columns: ["#", "Racer", "Result"],
+    time: "Time",
+    calledOff: "Called off",
+    /** @param {boolean} isCalledOff */
+    cutShort: (isCalledOff) =>
+      `The host ended this race early, so it sets no record${isCalledOff ? " and counts in no series" : ""}.`,
     moves: (/** @type {number} */ count) => counted(count, "move"),
     photoFinish: "Photo finish!",
     /** @param {string} ahead @param {string} behind @param {number} ms */
@@ -375,6 +407,7 @@ export const words = {
     move: (/** @type {number} */ n) => `Move ${n}`,
     raceIt: "Race this deal",
     back: "Back to the room",
+    othersReady: (/** @type {number} */ count) => `${count} ready for the next race`,
     toStandings: "Back to the standings",
   },
   screen: {

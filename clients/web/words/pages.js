@@ -57,7 +57,8 @@ export const lateWords = {
     play: "Play",
     records: "Records",
     noRecords: "No records yet.",
-    whatCounts: "Only secret deals without hints count. A best also takes a run with no undo.",
+    whatCounts:
+      "Only whole races on secret deals count, without hints. A best also takes a run with no undo. A challenge is won by topping its standings.",
     /** @type {Record<string, (value: number) => string>} */
     options: {
       extra_row: () => "extra row",
@@ -71,11 +72,13 @@ export const lateWords = {
       best_win_streak: "Longest streak",
       best_time_ms: "Best time",
       best_score: "Best result",
-      best_streak_score: "Best score",
+      best_free_draws_score: "Best score",
+      best_streak_score: "Best score, paying for draws",
     },
     history: "History",
     noHistory: "No races yet.",
     solo: "Solo",
+    cutShort: "Ended early",
     challenge: "Challenge",
     daily: "Daily deal",
     replay: "Replay",

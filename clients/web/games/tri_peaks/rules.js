@@ -5,6 +5,7 @@ import { FACE_DOWN, isKnown, isRed, rankOf, TURNING } from "../cards.js";
 /** @import {Draw, Play, Settings, TriPeaksBoard, TriPeaksOptions} from "../../../js/src/protocol.js" */
 
 const PEAK_BONUS_BY_PEAKS_STANDING = [0, 30, 15, 15];
+const DRAW_WORTH = 5;
 
 /** @param {number} first @param {number} count */
 const sideBySide = (first, count) => Array.from({ length: count }, (_, index) => first + 2 * index);
@@ -54,6 +55,7 @@ export function deal(settings, deck) {
     cards_left: size,
     score: settings.scoring === "streak" ? 0 : -size,
     penalty_ms: 0,
+    reached_ms: null,
     slots: turnUp(Array(size).fill(FACE_DOWN), deck),
     waste: deck?.[size] ?? TURNING,
     stock: 51 - size,
@@ -74,12 +76,13 @@ export function after(board, move, settings, deck) {
   const n = board.n + 1;
   if (move.kind === "draw") {
     const waste = deck?.[deck.length - board.stock] ?? TURNING;
-    const score = board.score - (byStreak ? 5 : 0);
+    const score = board.score - (byStreak && !settings.free_draws ? DRAW_WORTH : 0);
     return { ...board, n, waste, stock: board.stock - 1, streak: 0, score };
   }
   const streak = board.streak + 1;
   const standing = board.slots.slice(0, 3).filter(Boolean).length;
-  const points = streak + (move.slot < 3 ? PEAK_BONUS_BY_PEAKS_STANDING[standing] : 0);
+  const saved = settings.free_draws && board.cards_left === 1 ? board.stock * DRAW_WORTH : 0;
+  const points = streak + saved + (move.slot < 3 ? PEAK_BONUS_BY_PEAKS_STANDING[standing] : 0);
   const slots = board.slots.map((card, slot) => (slot === move.slot ? null : card));
   return {
     ...board,

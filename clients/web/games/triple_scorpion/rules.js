@@ -60,6 +60,7 @@ export function deal(settings, deck) {
     n: 0,
     status: "playing",
     penalty_ms: 0,
+    reached_ms: null,
     dead_end: false,
     legal: [],
     ...settle(piles, deck),

@@ -1,0 +1,26 @@
+/** Staying in a room while looking at its replay, so that the next race does not go without you. */
+
+import { navigate } from "../router.js";
+import { asViewer, client, keepDuring, myId, visitor } from "../session.js";
+
+/**
+ * Goes back to the room when a race begins. It takes no seat that this player does not have.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ * @param {(room: import("../../js/src/protocol.js").Room) => void} onChange
+ */
+export async function keepSeat(code, signal, onChange) {
+  const { players } = await visitor.getRoom(code);
+  if (signal.aborted || !players.some(({ id }) => id === myId())) return;
+  const connection = await asViewer(() => client.join(code));
+  keepDuring(connection, signal);
+  const check = () => {
+    const { room, you } = connection;
+    if (signal.aborted) return;
+    const isCalled = room.phase !== "results" && room.race?.racers.some(({ id }) => id === you);
+    if (isCalled) navigate(`/r/${room.code}`);
+    else onChange(room);
+  };
+  connection.on("change", check);
+  check();
+}
