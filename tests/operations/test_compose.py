@@ -15,6 +15,7 @@ import httpx
 import pytest
 
 from tests.operations.deployment import Deployment
+from tests.operations.heads import LARGE_HEADS, opens_a_socket
 from tests.operations.programs import ROOT, compose_config, program
 from tests.operations.scraping import Metrics, events
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
@@ -117,6 +118,18 @@ def test_gateways_see_the_client_s_address_and_not_what_it_claims(deployment):
         client.get(deployment.url("proxy", 8080) + "/how-to-play", headers=claim)
     answers = [event for name in GATEWAYS for event in events(deployment.log(name), "answered")]
     assert [a["address"] for a in answers if a["route"] == "/how-to-play"] == ["127.0.0.77"]
+
+
+@pytest.mark.parametrize("kind", LARGE_HEADS)
+def test_the_proxy_takes_any_head_that_the_gateways_do(deployment, kind):
+    assert opens_a_socket(deployment.url("proxy", 8080), *LARGE_HEADS[kind])
+
+
+def test_an_offer_of_http_2_does_not_cost_a_request_its_body(deployment):
+    url = deployment.url("proxy", 8080) + "/v1/players"
+    offer = {"Connection": "Upgrade", "Upgrade": "h2c"}
+    answer = httpx.post(url, json={"name": "Ann"}, headers=offer, verify=False, trust_env=False)
+    assert answer.status_code == 201
 
 
 def status_of(path, host, port):

@@ -2,10 +2,12 @@
 
 import asyncio
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_server.gateway import upgrades
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.problems import problem
 
@@ -39,7 +41,8 @@ class BoundedHttp(HttpToolsProtocol):
             portion = data[start : start + _PORTION]
             self._start_waiting()
             self._head_bytes += len(portion)
-            super().data_received(portion)
+            self._unset_keepalive_if_required()
+            self._parse(portion)
             if self._head_bytes > MAX_HEAD_BYTES:
                 why = f"the headers are larger than {MAX_HEAD_BYTES} bytes"
                 self._refuse(Refusal(ErrorCode.TOO_LARGE, why))
@@ -53,17 +56,57 @@ class BoundedHttp(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        self._is_in_body = True
-        super().on_headers_complete()
+        if not self.parser.should_upgrade():
+            self._is_in_body = True
+            super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes -= len(body)
         super().on_body(body)
 
     def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            self._end_request()
+            super().on_message_complete()
+
+    def _parse(self, data: bytes) -> None:
+        """httptools ends any request that offers an upgrade at its head, and skips its body.
+
+        So the callbacks pass over such a request, and it is taken up here.
+        """
+        while data:
+            try:
+                self.parser.feed_data(data)
+                return
+            except httptools.HttpParserError:
+                self.send_400_response("Invalid HTTP request received.")
+                return
+            except httptools.HttpParserUpgrade as stop:
+                data = data[stop.args[0] :]
+            method = self.parser.get_method()
+            if method == b"CONNECT":
+                self.send_400_response("This server is not a proxy.")
+                return
+            if upgrades.offers_websocket(method, self.headers):
+                self._open_socket()
+                return
+            version = self.parser.get_http_version()
+            data = upgrades.head_without_offer(method, self.url, version, self.headers) + data
+            # After `Connection: close`, the old parser would ignore whatever came next.
+            self.parser = httptools.HttpRequestParser(self)
+            self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+
+    def _open_socket(self) -> None:
+        self._end_request()
+        # A socket reads no query, which could make its line too long for websockets.
+        self.url = self.url.partition(b"?")[0]
+        self.scope["method"] = "GET"
+        self.scope["headers"] = upgrades.handshake_headers(self.headers)
+        self.handle_websocket_upgrade()
+
+    def _end_request(self) -> None:
         self._head_bytes, self._has_begun, self._is_in_body = 0, False, False
         self._stop_waiting()
-        super().on_message_complete()
 
     @property
     def _patience_s(self) -> float:

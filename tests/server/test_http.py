@@ -1,0 +1,138 @@
+"""HTTP as clients, proxies and load balancers really speak it."""
+
+import contextlib
+import http.client
+import json
+import socket
+
+import httpx
+import pytest
+
+from tests.operations.heads import LARGE_HEADS, opens_a_socket
+from tests.support.servers import Gateway
+
+HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+H2C = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
+UPGRADE = b"Connection: Upgrade\r\nUpgrade: websocket\r\n"
+HANDSHAKE = (
+    b"GET /v1/rooms/CCCCCC/ws HTTP/1.1\r\nHost: x\r\n%b"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n" % UPGRADE
+)
+
+
+class Line(contextlib.AbstractContextManager):
+    """One connection, on which a test sends what bytes it likes."""
+
+    def __init__(self, gateway):
+        self._socket = socket.create_connection(("127.0.0.1", gateway.port), 20)
+        self._input = self._socket.makefile("rb")
+        self.send = self._socket.sendall
+
+    def __exit__(self, *_):
+        self._input.close()
+        self._socket.close()
+
+    def answer(self):
+        """Its status, and its JSON if it has any."""
+        status = int(self._input.readline().split()[1])
+        self.headers = http.client.parse_headers(self._input)
+        body = self._input.read(int(self.headers.get("content-length", 0)))
+        return status, json.loads(body) if "json" in self.headers.get_content_type() else None
+
+    def ask(self, request):
+        self.send(request)
+        return self.answer()
+
+    def gets_closed(self):
+        return self._input.read() == b""
+
+
+@pytest.fixture(scope="module")
+def impatient(redis):
+    with Gateway("--redis-url", redis.url, "--no-rate-limits", "--patience", "1s") as gateway:
+        yield gateway
+
+
+def sign_up(name, headers=H2C, *, chunked=False, version=b"1.1"):
+    """A request's head and its body."""
+    body = json.dumps({"name": name}).encode()
+    framing = b"Content-Length: %d" % len(body)
+    if chunked:
+        framing = b"Transfer-Encoding: chunked"
+        body = b"3\r\n%b\r\n%x\r\n%b\r\n0\r\n\r\n" % (body[:3], len(body) - 3, body[3:])
+    return b"POST /v1/players HTTP/%b\r\nHost: x\r\n%b%b\r\n\r\n" % (
+        version,
+        headers,
+        framing,
+    ), body
+
+
+def name_in(answer):
+    status, credentials = answer
+    assert status == 201, credentials
+    return credentials["player"]["name"]
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_request_that_offers_another_protocol_keeps_its_body(server, chunked):
+    with Line(server) as line:
+        assert name_in(line.ask(b"".join(sign_up("Ann", chunked=chunked)))) == "Ann"
+
+        head, body = sign_up("Bob", H2C + b"Expect: 100-continue\r\n", chunked=chunked)
+        assert line.ask(head) == (100, None)
+        assert name_in(line.ask(body)) == "Bob"
+
+        # Its head and its body each span several of the parser's portions.
+        head, body = sign_up("Cy" + " " * 9000, H2C + b"Cookie: %b\r\n" % (b"c" * 9000))
+        assert name_in(line.ask(head + body)) == "Cy"
+
+        line.send(
+            b"".join(sign_up("Di", chunked=chunked))
+            + b"GET /healthz HTTP/1.1\r\n%b\r\n" % H2C
+            + b"".join(sign_up("Ed", b""))
+            + b"".join(sign_up("Flo", chunked=chunked))
+        )
+        assert name_in(line.answer()) == "Di"
+        assert line.answer()[0] == 200
+        assert [name_in(line.answer()), name_in(line.answer())] == ["Ed", "Flo"]
+
+
+@pytest.mark.parametrize(
+    ("offer", "version"),
+    [
+        (b"Connection: close, upgrade\r\nUpgrade: TLS/1.2\r\n", b"1.1"),
+        (b"Connection: close, upgrade\r\nUpgrade: websocket\r\n", b"1.1"),
+        (H2C, b"1.0"),
+    ],
+)
+def test_so_does_a_connection_s_last_request(server, offer, version):
+    with Line(server) as line:
+        assert name_in(line.ask(b"".join(sign_up("Ann", offer, version=version)))) == "Ann"
+        assert line.gets_closed()
+
+
+def test_an_offer_buys_no_more_time(impatient):
+    with Line(impatient) as line:
+        head, _ = sign_up("Ann")
+        status, problem = line.ask(head)
+        assert (status, problem["detail"]) == (422, "the request did not arrive whole within 1 s")
+
+
+@pytest.mark.parametrize("target", [b"cards.test:443", b"/"])
+def test_a_tunnel_is_refused(server, target):
+    with Line(server) as line:
+        assert line.ask(b"CONNECT %b HTTP/1.1\r\n%b\r\n" % (target, H2C))[0] == 400
+        assert line.gets_closed()
+
+
+@pytest.mark.parametrize("kind", LARGE_HEADS)
+def test_a_head_that_gets_a_page_gets_a_socket(server, kind):
+    query, headers = LARGE_HEADS[kind]
+    assert httpx.get(f"{server.url}/{query}", headers=headers, verify=False).status_code == 200
+    assert opens_a_socket(server.url, query, headers)
+
+
+def test_a_socket_may_be_one_offer_among_several(server):
+    offers = b"Connection: upgrade\r\nConnection: keep-alive\r\nUpgrade: h2c, WebSocket\r\n"
+    with Line(server) as line:
+        assert line.ask(HANDSHAKE.replace(UPGRADE, offers))[0] == 101
