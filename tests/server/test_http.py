@@ -136,3 +136,12 @@ def test_a_socket_may_be_one_offer_among_several(server):
     offers = b"Connection: upgrade\r\nConnection: keep-alive\r\nUpgrade: h2c, WebSocket\r\n"
     with Line(server) as line:
         assert line.ask(HANDSHAKE.replace(UPGRADE, offers))[0] == 101
+
+
+@pytest.mark.parametrize("what_is_left", [b"", *UPGRADE.splitlines(keepends=True), H2C])
+def test_a_handshake_that_lost_its_upgrade_is_told_so(server, what_is_left):
+    with Line(server) as line:
+        status, problem = line.ask(HANDSHAKE.replace(UPGRADE, what_is_left))
+    assert (status, problem["code"]) == (426, "upgrade_required")
+    assert "a proxy on the way probably dropped the Upgrade header" in problem["detail"]
+    assert line.headers["upgrade"] == "websocket"

@@ -20,7 +20,7 @@ from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.sampling import keep_sampling
 from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.observing import ObservedRequests
-from tripeaks_server.gateway.problems import no_such_route
+from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
 from tripeaks_server.gateway.specs import routes as specs
 from tripeaks_server.service.service import Service, open_service
@@ -28,7 +28,12 @@ from tripeaks_server.store.store import StoreError
 
 logger = logging.getLogger("tripeaks")
 
-ROUTES: list[Route] = [*routes(rest.ENDPOINTS), *pages.ROUTES, *specs.ROUTES]
+ROUTES: list[Route] = [
+    *routes(rest.ENDPOINTS),
+    *pages.ROUTES,
+    *specs.ROUTES,
+    Route(sockets.PATH, upgrade_required),
+]
 
 # Python's default of 700 collects over and over among the moves of one batch, which all die young.
 # The middle generation is kept small, since collecting ten rounds at once stalls for 150 ms, and

@@ -47,3 +47,13 @@ def no_such_route(request: Request, error: HTTPException) -> Response:
         why = f"{path} does not take {request.method}"
         return problem(Refusal(ErrorCode.METHOD_NOT_ALLOWED, why), dict(error.headers or {}))
     return problem(Refusal(ErrorCode.NOT_FOUND, f"there is nothing at {path}"))
+
+
+async def upgrade_required(request: Request) -> Response:
+    """For a plain request to a socket's path."""
+    why = (
+        "this path takes only a WebSocket. If you opened one, "
+        "a proxy on the way probably dropped the Upgrade header, or `Connection: upgrade`"
+    )
+    headers = {"Upgrade": "websocket", "Connection": "upgrade"}
+    return problem(Refusal(ErrorCode.UPGRADE_REQUIRED, why), headers)
