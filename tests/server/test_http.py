@@ -10,6 +10,7 @@ import pytest
 
 from tests.operations.heads import LARGE_HEADS, opens_a_socket
 from tests.support.servers import Gateway
+from tripeaks_server.cli import serve
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 H2C = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
@@ -42,6 +43,14 @@ class Line(contextlib.AbstractContextManager):
     def ask(self, request):
         self.send(request)
         return self.answer()
+
+    def answers_a_ping(self):
+        """Once it is a WebSocket."""
+        self.send(b"\x89\x84\0\0\0\0ping")
+        while opening := self._input.read(2):
+            if (opening[0], self._input.read(opening[1])) == (0x8A, b"ping"):
+                return True
+        return False
 
     def gets_closed(self):
         return self._input.read() == b""
@@ -145,3 +154,50 @@ def test_a_handshake_that_lost_its_upgrade_is_told_so(server, what_is_left):
     assert (status, problem["code"]) == (426, "upgrade_required")
     assert "a proxy on the way probably dropped the Upgrade header" in problem["detail"]
     assert line.headers["upgrade"] == "websocket"
+
+
+def test_patience_does_not_close_a_connection_between_requests(impatient):
+    with Line(impatient) as plain, Line(impatient) as offering, Line(impatient) as untidy:
+        plain.ask(HEALTH)
+        offering.ask(b"".join(sign_up("Ann")))
+        untidy.ask(b"".join(sign_up("Ann", b"")))
+        # Some clients follow a body with an empty line, which HTTP tells servers to ignore.
+        untidy.send(b"\r\n")
+        plain.ask(HEALTH)
+        with Line(impatient) as unused:
+            assert unused.gets_closed()
+        assert [line.ask(HEALTH)[0] for line in (plain, offering, untidy)] == [200] * 3
+
+
+def test_keep_alive_closes_idle_connections_and_no_others(launch, redis):
+    flags = ("--keep-alive", "1s", "--patience", "1h")
+    server = launch("--redis-url", redis.url, "--no-rate-limits", *flags)
+    with contextlib.ExitStack() as stack:
+        slow, upgraded, early, idle = (stack.enter_context(Line(server)) for _ in range(4))
+        head, body = sign_up("Ann")
+        slow.ask(HEALTH + head[:9])
+        upgraded.ask(HEALTH)
+        assert upgraded.ask(HANDSHAKE)[0] == 101
+        # It is answered before its body has come.
+        assert early.ask(b"POST /nothing HTTP/1.1\r\nContent-Length: 2\r\n\r\n")[0] == 404
+        early.send(b"{}")
+        idle.ask(HEALTH)
+
+        assert idle.gets_closed()
+        assert early.gets_closed()
+        assert name_in(slow.ask(head[9:] + body)) == "Ann"
+        assert upgraded.answers_a_ping()
+
+
+def test_keep_alive_outlasts_a_load_balancer_s_minute():
+    assert serve.command.make_context("serve", []).params["keep_alive"] == 75_000
+
+
+def test_idle_connections_do_not_hold_up_a_stop(launch, redis):
+    server = launch("--redis-url", redis.url, "--keep-alive", "1h", "--patience", "1h")
+    with Line(server) as unused, Line(server) as idle:
+        idle.ask(HEALTH)
+        server.stop()
+        assert idle.gets_closed()
+        assert unused.gets_closed()
+    assert "graceful shutdown exceeded" not in server.output

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import re
 import signal
 import sys
@@ -84,6 +85,7 @@ def _secret(context: click.Context, option: click.Parameter, value: str | None) 
 @_option("--keep-players", default="400d", type=Duration(), help="And their records, once idle.")
 @_option("--lease", default="6s", type=Duration(), help="Until a silent gateway counts as dead.")
 @_option("--patience", default="10s", type=Duration(), help="For a whole request, or a `join`.")
+@_option("--keep-alive", default="75s", type=Duration(), help="Until an idle connection is closed.")
 @_option("--host-grace", default="30s", type=Duration(), help="Until a host gets a stand-in.")
 @_option("--absence-grace", default="15s", type=Duration(), help="A start waits for a dropout.")
 @_option("--bot-speed", default=1.0, type=_BOT_SPEEDS, help="At 2, bots play twice as fast.")
@@ -112,6 +114,7 @@ def command(
     keep_players: int,
     lease: int,
     patience: int,
+    keep_alive: int,
     host_grace: int,
     absence_grace: int,
     bot_speed: float,
@@ -152,6 +155,7 @@ def command(
                 has_metrics=metrics_url is not None,
                 drain_delay_s=drain_delay,
                 patience_s=patience / 1000,
+                keep_alive_s=math.ceil(keep_alive / 1000),
                 pace=Pace(host_grace, absence_grace, bot_speed),
             )
             asyncio.run(_check_redis(config))

@@ -24,4 +24,6 @@ class Config:
     drain_delay_s: int = 0
     patience_s: float = 10
     """For the whole of a request, and for a socket's `join`."""
+    keep_alive_s: int = 75
+    """For an idle connection. A load balancer answers 502 if we close one that it still holds."""
     pace: Pace = USUAL_PACE

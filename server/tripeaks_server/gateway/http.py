@@ -31,6 +31,7 @@ class BoundedHttp(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_waiting()
+        self._unset_keepalive_if_required()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -39,9 +40,7 @@ class BoundedHttp(HttpToolsProtocol):
             if self._is_last or not is_ours:
                 return
             portion = data[start : start + _PORTION]
-            self._start_waiting()
             self._head_bytes += len(portion)
-            self._unset_keepalive_if_required()
             self._parse(portion)
             if self._head_bytes > MAX_HEAD_BYTES:
                 why = f"the headers are larger than {MAX_HEAD_BYTES} bytes"
@@ -51,9 +50,17 @@ class BoundedHttp(HttpToolsProtocol):
                 self._is_last, self.cycle.keep_alive = True, False
 
     def on_message_begin(self) -> None:
+        # Only a request ends idleness: not a blank line, nor the body of one already answered.
+        self._unset_keepalive_if_required()
         self._has_begun = True
         self._start_waiting()
         super().on_message_begin()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        # uvicorn takes the connection for idle even if the next request's head has begun.
+        if self._has_begun and not self._is_in_body:
+            self._unset_keepalive_if_required()
 
     def on_headers_complete(self) -> None:
         if not self.parser.should_upgrade():

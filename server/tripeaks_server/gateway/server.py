@@ -51,8 +51,7 @@ def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
         ws_per_message_deflate=False,
         ws_ping_interval=5,
         ws_ping_timeout=20,
-        # The default is 5 s, as httpx's is, so a client could reuse a connection as it closed.
-        timeout_keep_alive=10,
+        timeout_keep_alive=config.keep_alive_s,
         timeout_lame_duck=config.drain_delay_s,
         timeout_graceful_shutdown=DRAIN_TIMEOUT_S,
         forwarded_allow_ips=_in_both_families(config.trusted_proxies),
