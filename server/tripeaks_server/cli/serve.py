@@ -19,7 +19,7 @@ from tripeaks_server.cli.durations import Duration
 from tripeaks_server.cli.listening import listen, local_url
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
-from tripeaks_server.gateway import server
+from tripeaks_server.gateway import open_files, server
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.logs.setup import LEVELS, LogSettings, passwords_in, start_logging
 from tripeaks_server.gateway.metrics.exposition import serving_metrics
@@ -133,6 +133,7 @@ def command(
         secrets=frozenset(filter(None, [load_test_key, *passwords_in(redis_url or "")])),
     )
     start_logging(logs)
+    open_files.raise_limit()
     try:
         with contextlib.ExitStack() as stack:
             listener = stack.enter_context(listen(host, port))

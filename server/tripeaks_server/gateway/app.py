@@ -20,6 +20,7 @@ from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.sampling import keep_sampling
 from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.observing import ObservedRequests
+from tripeaks_server.gateway.open_files import Reserve
 from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
 from tripeaks_server.gateway.specs import routes as specs
@@ -72,8 +73,13 @@ def create_app(config: Config, tally: Tally) -> Starlette:
             gc.freeze()
             gc.set_threshold(*_GC_THRESHOLDS)
             logger.info("ready")
-            draining = asyncio.Event()
-            yield {"service": service, "config": config, "tally": tally, "draining": draining}
+            yield {
+                "service": service,
+                "config": config,
+                "tally": tally,
+                "draining": asyncio.Event(),
+                "reserve": Reserve(),
+            }
 
     # No cookie or other ambient credential is ever used, so any origin may call.
     cors = Middleware(

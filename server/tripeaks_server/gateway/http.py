@@ -9,6 +9,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_server.gateway import upgrades
 from tripeaks_server.gateway.config import Config
+from tripeaks_server.gateway.open_files import Reserve, out_of_files
 from tripeaks_server.gateway.problems import problem
 
 MAX_HEAD_BYTES = 65_536
@@ -27,11 +28,13 @@ class BoundedHttp(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._reserve.note_opened(transport)
         self._start_waiting()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_waiting()
         self._unset_keepalive_if_required()
+        self._reserve.note_closed(self.transport)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -66,6 +69,8 @@ class BoundedHttp(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._is_in_body = True
             super().on_headers_complete()
+            if self.transport in self._reserve:
+                self.cycle.keep_alive = False
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes -= len(body)
@@ -104,6 +109,9 @@ class BoundedHttp(HttpToolsProtocol):
             self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
 
     def _open_socket(self) -> None:
+        if self.transport in self._reserve:
+            self._refuse(out_of_files())
+            return
         self._end_request()
         # A socket reads no query, which could make its line too long for websockets.
         self.url = self.url.partition(b"?")[0]
@@ -114,6 +122,11 @@ class BoundedHttp(HttpToolsProtocol):
     def _end_request(self) -> None:
         self._head_bytes, self._has_begun, self._is_in_body = 0, False, False
         self._stop_waiting()
+
+    @property
+    def _reserve(self) -> Reserve:
+        reserve: Reserve = self.app_state["reserve"]
+        return reserve
 
     @property
     def _patience_s(self) -> float:

@@ -1,0 +1,79 @@
+"""The limit on a process's open files, of which each connection takes one."""
+
+import asyncio
+import contextlib
+import logging
+import math
+import sys
+import time
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal
+
+if sys.platform != "win32":
+    import resource
+
+logger = logging.getLogger("tripeaks")
+
+# macOS has no hard limit, but refuses an infinite soft one. Every version of it allows this many.
+_MOST_ON_MACOS = 10_240
+_RESERVED_FILES = 128
+_WARNING_INTERVAL_S = 60
+_REMEDY = "raise the hard limit (ulimit -Hn, or systemd's LimitNOFILE), or add --workers"
+
+
+def raise_limit() -> None:
+    """As far as is allowed. Workers and the embedded Redis inherit it."""
+    if sys.platform == "win32":
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, _MOST_ON_MACOS):
+        if wanted != resource.RLIM_INFINITY and wanted > soft != resource.RLIM_INFINITY:
+            with contextlib.suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return
+
+
+def out_of_files() -> Refusal:
+    why = "this gateway is near its limit of open files, and takes no more sockets"
+    return Refusal(ErrorCode.UNAVAILABLE, why, retry_after_s=5)
+
+
+class Reserve:
+    """The last files under the limit. Half are lent to passing requests, and half kept for Redis.
+
+    At the limit itself, libuv would close every new connection without a word to anybody.
+    """
+
+    def __init__(self) -> None:
+        self._borrowers: dict[asyncio.Transport, None] = {}
+        """Oldest first."""
+        self._warned_at = -math.inf
+
+    def __contains__(self, transport: asyncio.Transport) -> bool:
+        return transport in self._borrowers
+
+    def note_opened(self, transport: asyncio.Transport) -> None:
+        if sys.platform == "win32":
+            return
+        limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        reserved = min(_RESERVED_FILES, limit // 4)
+        # A new file gets the lowest free number, so all those below it are in use.
+        number = transport.get_extra_info("socket").fileno()
+        if limit == resource.RLIM_INFINITY or number < limit - reserved:
+            return
+        self._warn(limit)
+        self._borrowers[transport] = None
+        if len(self._borrowers) > reserved // 2:
+            oldest = next(iter(self._borrowers))
+            self.note_closed(oldest)
+            oldest.abort()
+
+    def note_closed(self, transport: asyncio.Transport) -> None:
+        self._borrowers.pop(transport, None)
+
+    def _warn(self, limit: int) -> None:
+        now = time.monotonic()
+        if now - self._warned_at >= _WARNING_INTERVAL_S:
+            self._warned_at = now
+            logger.warning("near the open-file limit", extra={"limit": limit, "remedy": _REMEDY})
