@@ -22,6 +22,7 @@ x-gateway: &gateway
   command: [tripeaks, serve]
   environment:
     TRIPEAKS_HOST: 0.0.0.0
+    TRIPEAKS_PORT: 8000
     TRIPEAKS_REDIS_URL: redis://redis:6379
     # Wherever Docker puts the proxy. No port is published, so nobody outside can pose as it.
     TRIPEAKS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16

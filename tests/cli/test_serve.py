@@ -1,9 +1,16 @@
+import os
+import re
 import socket
+import subprocess
 
+import click
 import httpx
 import pytest
 
+from tests.operations.programs import ROOT
 from tests.support.servers import Redis, free_port, tripeaks
+from tripeaks_server.cli import serve
+from tripeaks_server.cli.private_server import private_server
 
 
 def refusal(*flags):
@@ -61,3 +68,88 @@ def test_a_password_is_needed_and_works(own_redis, launch):
 
 def test_a_public_url_must_be_a_web_address():
     assert "expected an address like" in refusal("--public-url", "cards.example.org/play")
+
+
+@pytest.fixture
+def settings(monkeypatch):
+    """What `serve` makes of some flags and variables, without starting."""
+
+    def read(*flags, **variables):
+        monkeypatch.setattr(os, "environ", variables)
+        try:
+            return serve.command.make_context("serve", list(flags)).params
+        finally:
+            monkeypatch.undo()
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "port"),
+    [
+        (["--port", "1"], {"TRIPEAKS_PORT": "2", "PORT": "3"}, 1),
+        (["--port", "0"], {"PORT": "http"}, 0),
+        ([], {"TRIPEAKS_PORT": "2", "PORT": "3"}, 2),
+        ([], {"TRIPEAKS_PORT": "", "PORT": "3"}, 3),
+        ([], {"TRIPEAKS_PORT": "tcp://10.0.0.7:80", "PORT": "3"}, 3),
+        ([], {"TRIPEAKS_PORT": "tcp://[fd00::7]:80"}, 8000),
+        ([], {"TRIPEAKS_METRICS_PORT": "tcp://10.0.0.8:9100"}, 8000),
+        ([], {}, 8000),
+    ],
+)
+def test_the_port_is_the_flag_then_our_variable_then_the_platform_s(
+    settings, flags, variables, port
+):
+    read = settings(*flags, **variables)
+    assert (read["host"], read["port"], read["metrics_port"]) == ("127.0.0.1", port, None)
+
+
+def test_a_mistyped_port_is_not_passed_over(settings):
+    with pytest.raises(click.BadParameter, match="80o0"):
+        settings(TRIPEAKS_PORT="80o0", PORT="3")
+
+
+def test_a_stray_port_does_not_move_the_image_s(settings):
+    stage = (ROOT / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+    variables = dict(re.findall(r"^ENV (\w+)=(\S+)", stage, re.MULTILINE))
+    assert f"EXPOSE {settings(PORT='3', **variables)['port']}\n" in stage
+
+
+def test_a_stray_port_does_not_reach_a_private_server(monkeypatch, server):
+    monkeypatch.setenv("PORT", str(server.port))
+    with private_server() as url:
+        assert url != server.url
+
+
+def suggestions(server):
+    return re.findall(r"^  ((?:tripeaks |scripts/)serve .*)$", server.output, re.MULTILINE)
+
+
+def pasted(command, **variables):
+    """The words that a shell makes of it."""
+    script = f"printf '%s\\n' {command}"
+    done = subprocess.run(["/bin/sh", "-c", script], env=variables, capture_output=True, text=True)
+    return done.stdout.splitlines()
+
+
+def test_the_suggested_command_keeps_what_was_given(launch, redis):
+    flags = ["--redis-url", redis.url, "--data-dir", "Ann's $games", "--no-rate-limits"]
+    server = launch(*flags, "--host=127.0.0.1", "--lease=1.5 s", env={"TRIPEAKS_BOT_SPEED": "2"})
+    kept = ["--host", "0.0.0.0", "--port", "0", *flags, "--lease", "1.5 s", "--bot-speed", "2"]
+    assert list(map(pasted, suggestions(server))) == [
+        ["tripeaks", "serve", *kept],
+        ["scripts/serve", *kept],
+    ]
+
+
+def test_the_suggested_command_names_secrets_and_does_not_show_them(own_redis, launch):
+    own_redis.client.config_set("requirepass", "sesame")
+    url, key = own_redis.url.replace("//", "//:sesame@"), "a-key-for-this-test-only"
+    server = launch(f"--redis-url={url}", env={"TRIPEAKS_LOAD_TEST_KEY": key})
+    assert "sesame" not in server.output
+    assert key not in server.output
+    command = suggestions(server)[0]
+    words = pasted(command, TRIPEAKS_REDIS_URL=url, TRIPEAKS_LOAD_TEST_KEY=key)
+    assert words[-4:] == ["--redis-url", url, "--load-test-key", key]
+    # With an empty URL it would start on other data.
+    assert pasted(command, TRIPEAKS_LOAD_TEST_KEY=key) == []

@@ -3,11 +3,14 @@
 import contextlib
 import io
 import logging
+import shlex
 import sys
+from collections.abc import Mapping
 
 import click
 import segno
 
+from tripeaks_server.cli.flags import variable_of
 from tripeaks_server.gateway.config import Config
 
 # It speaks whatever the log's level, as the banner that it stands in for does.
@@ -19,16 +22,15 @@ def announce_in_log(local_url: str, metrics_url: str | None) -> None:
     announcer.info("listening", extra={"url": local_url, "metrics": metrics_url})
 
 
-def announce(local_url: str, metrics_url: str | None, config: Config) -> None:
+def announce(
+    local_url: str, metrics_url: str | None, config: Config, given: Mapping[str, str | bool]
+) -> None:
     click.echo(f"Tri Peaks Challenge is at {local_url}  (Ctrl-C stops it)")
     if metrics_url:
         click.echo(f"Its metrics are at {metrics_url}")
     shared_url = config.public_url or config.network_url
     if shared_url is None:
-        click.echo(
-            "Only this computer can reach it. To let friends on your network in, run:\n"
-            "  tripeaks serve --host 0.0.0.0      (in a clone: scripts/serve --host 0.0.0.0)"
-        )
+        _suggest_opening_up(given)
         return
     click.echo(f"Friends can open {shared_url}")
     picture = io.StringIO()
@@ -39,3 +41,32 @@ def announce(local_url: str, metrics_url: str | None, config: Config) -> None:
         # Scanners want dark on light, whatever the terminal's own colours.
         for line in picture.getvalue().splitlines():
             click.secho(line, fg="bright_white", bg="black")
+
+
+def _suggest_opening_up(given: Mapping[str, str | bool]) -> None:
+    words, secrets = ["--host", "0.0.0.0"], []
+    for flag, value in given.items():
+        if flag == "--host":
+            continue
+        if isinstance(value, bool):
+            words.append(flag)
+        elif _is_secret(flag, value):
+            secrets.append(variable_of(flag))
+            # With `:?`, the shell stops if it is not set.
+            words += [flag, f'"${{{secrets[-1]}:?}}"']
+        else:
+            words += [flag, shlex.quote(value)]
+    arguments = " ".join(words)
+    click.echo(
+        "Only this computer can reach it. To let friends on your network in, run:\n"
+        f"  tripeaks serve {arguments}\n"
+        "or, in a clone:\n"
+        f"  scripts/serve {arguments}"
+    )
+    if secrets:
+        click.echo(f"Secrets are not shown, so first set {' and '.join(secrets)} in your shell.")
+
+
+def _is_secret(flag: str, value: str) -> bool:
+    # A URL can have a password before its host, or in its query.
+    return flag == "--load-test-key" or (flag == "--redis-url" and ("@" in value or "?" in value))

@@ -1,0 +1,83 @@
+"""Reading the flags of `tripeaks serve`, each of which is also a variable."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from ipaddress import ip_network
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import click
+
+from tripeaks_server.gateway.logs.setup import LEVELS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PORT = click.IntRange(0, 65535)
+BOT_SPEEDS = click.FloatRange(0.1, 100)
+LOG_FORMATS = click.Choice(["auto", "text", "json"], case_sensitive=False)
+LOG_LEVELS = click.Choice(LEVELS, case_sensitive=False)
+_ARGUMENTS = "tripeaks.arguments"
+
+
+class ServeCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _forget_service_links()
+        ctx.meta[_ARGUMENTS] = tuple(args)
+        return super().parse_args(ctx, args)
+
+
+def variable_of(flag: str) -> str:
+    return "TRIPEAKS_" + flag.removeprefix("--").replace("-", "_").upper()
+
+
+def option(flag: str, or_variable: str | None = None, **details: Any) -> Callable[[F], F]:
+    variables = [variable_of(flag), or_variable] if or_variable else variable_of(flag)
+    return click.option(flag, envvar=variables, show_envvar=True, show_default=True, **details)
+
+
+def as_given(context: click.Context) -> dict[str, str | bool]:
+    """The flags that the user set, by either means, in the user's own spelling."""
+    # The same options, with no defaults and no conversion.
+    bare: list[click.Parameter] = [
+        click.Option(each.opts, envvar=each.envvar, is_flag=each.is_flag or None)
+        for each in context.command.params
+        if isinstance(each, click.Option)
+    ]
+    read = click.Command(None, params=bare).make_context(None, list(context.meta[_ARGUMENTS]))
+    return {each.opts[0]: value for each in bare if (value := read.params[each.name or ""])}
+
+
+def read_public_url(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    if not value:
+        return None
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(value.strip())
+        bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and bare:
+            return f"{parts.scheme}://{parts.netloc}"
+    raise click.BadParameter(f"expected an address like https://cards.example.org, got {value!r}")
+
+
+def read_networks(context: click.Context, _: click.Parameter, value: str | None) -> tuple[str, ...]:
+    try:
+        parts = (value or "").replace(",", " ").split()
+        return tuple(str(ip_network(part, strict=False)) for part in parts)
+    except ValueError:
+        why = f"expected addresses or networks like 127.0.0.1,10.0.0.0/8, got {value!r}"
+        raise click.BadParameter(why) from None
+
+
+def read_secret(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    value = (value or "").strip()
+    if value and not re.fullmatch(r"[!-~]{16,}", value):
+        raise click.BadParameter("expected 16 or more ASCII characters, with no spaces")
+    return value or None
+
+
+def _forget_service_links() -> None:
+    """Kubernetes sets NAME_PORT=tcp://… for each Service, such as tripeaks or tripeaks-metrics."""
+    for name, value in list(os.environ.items()):
+        if re.fullmatch(r"TRIPEAKS_(\w+_)?PORT", name) and re.match(r"(tcp|udp|sctp)://", value):
+            del os.environ[name]
