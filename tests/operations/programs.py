@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 import pytest
 
+from tripeaks_server.embedded import find_redis
 from tripeaks_server.embedded.locks import wait_for_lock
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +21,17 @@ COMPOSE_VERSION = "5.5.1"
 
 def program(name):
     folders = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
-    return shutil.which(name, path=folders) or pytest.skip(f"{name} is not installed")
+    found = shutil.which(name, path=folders) or _embedded(name)
+    return found or pytest.skip(f"{name} is not installed")
+
+
+def _embedded(name):
+    """The server that `tripeaks serve` would run, or the client beside it."""
+    if name not in ("redis-server", "redis-cli"):
+        return None
+    server = find_redis(print)
+    brand = server.name.removesuffix("-server")
+    return shutil.which(name.replace("redis", brand), path=server.parent)
 
 
 def compose_config(*overlays, **variables):
