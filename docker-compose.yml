@@ -82,6 +82,8 @@ services:
     volumes:
       - ./deploy/nginx.conf:/etc/tripeaks/nginx.conf:ro
       - ./deploy/http.conf:/etc/tripeaks/listen.conf:ro
+      # nginx reads it only under the name ipv6-true.conf.
+      - ./deploy/http-ipv6.conf:/etc/tripeaks/ipv6-${TRIPEAKS_IPV6:-true}.conf:ro
     networks: [front]
     depends_on:
       gateway-1:
@@ -113,6 +115,8 @@ services:
 
 networks:
   front:
+    # Without it, Docker relays IPv6 visitors over IPv4, and they all share the bridge's address.
+    enable_ipv6: ${TRIPEAKS_IPV6:-true}
   back:
     internal: true
 

@@ -19,10 +19,21 @@ from tests.operations.programs import ROOT, program
 from tests.support.servers import wait_for
 
 
+def free_ipv6_port():
+    """None on a machine without IPv6."""
+    try:
+        with socket.create_server(("::1", 0), family=socket.AF_INET6) as listener:
+            return listener.getsockname()[1]
+    except OSError:
+        return None
+
+
 class Deployment:
     def __init__(self, config, folder):
         self.services = config["services"]
         self.addresses = {}
+        self.ipv6_ports = {}
+        """IPv6 has one loopback address, so there it is the ports that differ."""
         self._folder = folder
         self._processes = {}
         # Linux answers on all of 127/8, so every service can keep its port.
@@ -55,6 +66,7 @@ class Deployment:
     def start(self, name):
         service, home = self.services[name], self._folder / name
         self.addresses[name] = next(self._unused_addresses)
+        self.ipv6_ports[name] = free_ipv6_port()
         for folder in ("tmp", "data", "etc/tripeaks"):
             (home / folder).mkdir(parents=True, exist_ok=True)
         for volume in service.get("volumes", ()):
@@ -120,6 +132,7 @@ class Deployment:
         for pattern, replacement in {
             r"\b(0\.0\.0\.0|127\.0\.0\.1)\b": own,
             r"(?<=listen )(?=\d)": f"{own}:",
+            r"(?<=listen )\[::\]:\d+": f"[::1]:{self.ipv6_ports[name]}",
             r"(?<=resolver )127\.0\.0\.11": self._names.address,
             r"(?<![\w/])(?=/(tmp|data|etc)\b)": str(home),
             r"(?<=://)[a-z]+(?=:)": lambda service: self.addresses[service[0]],

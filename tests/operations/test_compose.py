@@ -14,7 +14,7 @@ from threading import Event
 import httpx
 import pytest
 
-from tests.operations.deployment import Deployment
+from tests.operations.deployment import Deployment, free_ipv6_port
 from tests.operations.heads import LARGE_HEADS, opens_a_socket
 from tests.operations.programs import ROOT, compose_config, program
 from tests.operations.scraping import Metrics, events
@@ -26,6 +26,9 @@ from tripeaks_protocol.messages import Error
 GATEWAYS = ("gateway-1", "gateway-2")
 KEY = "a-key-for-this-test-only"
 PATIENT = Timing(first_pause_s=0.02, longest_pause_s=0.2, answer_timeout_s=60)
+HAS_IPV6 = free_ipv6_port() is not None
+THIS_HOST = {} if HAS_IPV6 else {"TRIPEAKS_IPV6": "false"}
+TLS = "deploy/docker-compose.tls.yml"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +37,7 @@ def deployment(tmp_path_factory):
         pytest.skip("only Linux has many loopback addresses")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    config = compose_config(TRIPEAKS_LOAD_TEST_KEY=KEY, TRIPEAKS_LOG_LEVEL="debug")
+    config = compose_config(TRIPEAKS_LOAD_TEST_KEY=KEY, TRIPEAKS_LOG_LEVEL="debug", **THIS_HOST)
     with Deployment(config, tmp_path_factory.mktemp("deployment")) as deployment:
         deployment.up("redis")
         deployment.up(*GATEWAYS)
@@ -120,6 +123,26 @@ def test_gateways_see_the_client_s_address_and_not_what_it_claims(deployment):
     assert [a["address"] for a in answers if a["route"] == "/how-to-play"] == ["127.0.0.77"]
 
 
+@pytest.mark.skipif(not HAS_IPV6, reason="this machine has no IPv6")
+def test_an_ipv6_visitor_keeps_their_own_address(deployment):
+    # Otherwise Docker would relay them over IPv4, from the bridge's address.
+    assert compose_config()["networks"]["front"].get("enable_ipv6")
+    assert status_of("/v1/server", "::1", deployment.ipv6_ports["proxy"]) == 200
+    answers = [event for name in GATEWAYS for event in events(deployment.log(name), "answered")]
+    assert "::1" in [a["address"] for a in answers if a["route"] == "/v1/server"]
+
+
+def test_a_host_without_ipv6_can_turn_it_off(deployment):
+    config = compose_config(TRIPEAKS_IPV6="false")
+    assert not config["networks"]["front"].get("enable_ipv6")
+    deployment.services["ipv4-proxy"] = config["services"]["proxy"]
+    deployment.up("ipv4-proxy")
+    assert status_of("/healthz", deployment.addresses["ipv4-proxy"], 8080) == 200
+    if HAS_IPV6:
+        with pytest.raises(ConnectionRefusedError):
+            status_of("/healthz", "::1", deployment.ipv6_ports["ipv4-proxy"])
+
+
 @pytest.mark.parametrize("kind", LARGE_HEADS)
 def test_the_proxy_takes_any_head_that_the_gateways_do(deployment, kind):
     assert opens_a_socket(deployment.url("proxy", 8080), *LARGE_HEADS[kind])
@@ -164,7 +187,7 @@ def test_an_address_may_hold_a_thousand_connections_and_locust_more(deployment):
 
 
 def test_the_sdk_plays_over_tls(deployment, tmp_path):
-    overlaid = compose_config("deploy/docker-compose.tls.yml", TRIPEAKS_CERTIFICATES=str(tmp_path))
+    overlaid = compose_config(TLS, TRIPEAKS_CERTIFICATES=str(tmp_path), **THIS_HOST)
     [port] = overlaid["services"]["proxy"]["ports"]
     assert port["published"] == "443"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=cards.test"
@@ -183,3 +206,6 @@ def test_the_sdk_plays_over_tls(deployment, tmp_path):
         seat.wait_for_board()
         assert seat.moves(LADDER_WIN).status == "won"
     assert f'content="{url}/' in httpx.get(url, verify=trust, trust_env=False, timeout=30).text
+    if HAS_IPV6:
+        url = f"https://[::1]:{deployment.ipv6_ports['tls-proxy']}/healthz"
+        assert httpx.get(url, verify=trust, trust_env=False, timeout=30).status_code == 200
