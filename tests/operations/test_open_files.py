@@ -52,10 +52,11 @@ def test_near_the_limit_sockets_are_refused_and_all_else_goes_on(launch, own_red
         assert len(lines) > limit / 2
 
         # Neither connections that are kept alive nor silent ones can use up the reserve.
+        slow = stack.enter_context(Line(server))
         for _ in range(limit // 2):
             assert stack.enter_context(Line(server)).ask(HEALTH)[0] == 200
             stack.enter_context(Line(server))
-        assert ask(HANDSHAKE)[0] == 503
+        assert slow.answer() == ask(HANDSHAKE) == answer
 
         own_redis.kill()
         wait_for(lambda: ask(READY)[0] == 503, "Redis to be missed")

@@ -28,7 +28,7 @@ class BoundedHttp(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._reserve.note_opened(transport)
+        self._reserve.note_opened(transport, self._turn_away)
         self._start_waiting()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -110,7 +110,7 @@ class BoundedHttp(HttpToolsProtocol):
 
     def _open_socket(self) -> None:
         if self.transport in self._reserve:
-            self._refuse(out_of_files())
+            self._turn_away()
             return
         self._end_request()
         # A socket reads no query, which could make its line too long for websockets.
@@ -149,9 +149,21 @@ class BoundedHttp(HttpToolsProtocol):
         is_answered = self._is_in_body and self.cycle and self.cycle.response_started
         # A browser opens connections that it may never use, and would take this for an answer.
         if self._has_begun and not is_answered and not self.transport.is_closing():
-            self.app_state["tally"].refusals[refusal.code] += 1
-            response = problem(refusal)
-            lines = (b"%b: %b\r\n" % header for header in response.raw_headers)
-            head = [STATUS_LINE[response.status_code], *lines, b"connection: close\r\n\r\n"]
-            self.transport.write(b"".join(head) + response.body)
+            self._answer(refusal)
         self.transport.close()
+
+    def _turn_away(self) -> None:
+        """Frees this connection's file. In a rush, its request may not have been read yet."""
+        if self.cycle or self.transport.is_closing():
+            # A polite close would wait for a peer that may never read.
+            self.transport.abort()
+        else:
+            self._answer(out_of_files())
+            self.transport.close()
+
+    def _answer(self, refusal: Refusal) -> None:
+        self.app_state["tally"].refusals[refusal.code] += 1
+        response = problem(refusal)
+        lines = (b"%b: %b\r\n" % header for header in response.raw_headers)
+        head = [STATUS_LINE[response.status_code], *lines, b"connection: close\r\n\r\n"]
+        self.transport.write(b"".join(head) + response.body)

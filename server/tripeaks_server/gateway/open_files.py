@@ -6,6 +6,7 @@ import logging
 import math
 import sys
 import time
+from collections.abc import Callable
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
@@ -46,14 +47,14 @@ class Reserve:
     """
 
     def __init__(self) -> None:
-        self._borrowers: dict[asyncio.Transport, None] = {}
-        """Oldest first."""
+        self._borrowers: dict[asyncio.Transport, Callable[[], None]] = {}
+        """Oldest first, each with the way to close it."""
         self._warned_at = -math.inf
 
     def __contains__(self, transport: asyncio.Transport) -> bool:
         return transport in self._borrowers
 
-    def note_opened(self, transport: asyncio.Transport) -> None:
+    def note_opened(self, transport: asyncio.Transport, turn_away: Callable[[], None]) -> None:
         if sys.platform == "win32":
             return
         limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -63,11 +64,10 @@ class Reserve:
         if limit == resource.RLIM_INFINITY or number < limit - reserved:
             return
         self._warn(limit)
-        self._borrowers[transport] = None
+        self._borrowers[transport] = turn_away
         if len(self._borrowers) > reserved // 2:
             oldest = next(iter(self._borrowers))
-            self.note_closed(oldest)
-            oldest.abort()
+            self._borrowers.pop(oldest)()
 
     def note_closed(self, transport: asyncio.Transport) -> None:
         self._borrowers.pop(transport, None)
