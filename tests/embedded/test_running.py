@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -13,7 +14,7 @@ import psutil
 import pytest
 import redis
 
-from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError
+from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, supervisor
 
 pytestmark = pytest.mark.usefixtures("real_redis")
 
@@ -57,6 +58,24 @@ def until(condition):
             if condition():
                 return
         time.sleep(0.01)
+
+
+def kill_and_await_word(embedded, said):
+    # A kill before the supervisor has seen Redis come up would count as a failed start.
+    until(lambda: process_at(embedded.url).pid == embedded._redis.pid)
+    before = len(said)
+    process_at(embedded.url).kill()
+    until(lambda: len(said) > before)
+
+
+def fill_disk_under(file):
+    """Makes writes to `file` fail as on a full disk, which only root could mount."""
+    file.parent.mkdir(exist_ok=True)
+    file.unlink(missing_ok=True)
+    file.symlink_to("/dev/full")
+
+
+needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 
 
 @contextmanager
@@ -187,6 +206,52 @@ def test_a_failed_restart_is_reported_and_tried_again(tmp_path, configure_redis)
         until(lambda: any("out of memory" in line for line in said))
         program.write_text(working)
         until(lambda: ask(embedded.url, "PING"))
+
+
+def test_a_redis_that_keeps_dying_gets_growing_pauses_until_it_has_run_steadily(
+    tmp_path, monkeypatch
+):
+    said = []
+    monkeypatch.setattr(supervisor, "PAUSES_SECONDS", (0, 0.01, 0.02))
+    with EmbeddedRedis(tmp_path, said.append) as embedded:
+        for _ in range(4):
+            kill_and_await_word(embedded, said)
+        monkeypatch.setattr(supervisor, "STEADY_SECONDS", 0)
+        kill_and_await_word(embedded, said)
+    pauses = [re.search(r"again( in .*? s)?\.", line)[1] for line in said]
+    assert pauses == [None, " in 0.01 s", " in 0.02 s", " in 0.02 s", None]
+
+
+@needs_dev_full
+def test_a_full_disk_is_named_once_and_redis_comes_back_when_there_is_room(tmp_path):
+    said = []
+    trial = tmp_path / "redis" / "room-check"
+    with EmbeddedRedis(tmp_path, said.append) as embedded:
+        ask(embedded.url, "SET", "move", "draw")
+        fill_disk_under(trial)
+        kill_and_await_word(embedded, said)
+        assert f"The disk that holds {tmp_path / 'redis'} is full" in said[0]
+        trial.unlink()
+        until(lambda: ask(embedded.url, "GET", "move") == "draw")
+    assert said[1:] == ["The disk has room again. Starting Redis."]
+
+
+@needs_dev_full
+def test_a_disk_that_is_full_at_the_start_is_named(tmp_path):
+    fill_disk_under(tmp_path / "redis" / "room-check")
+    with pytest.raises(EmbeddedRedisError) as error, EmbeddedRedis(tmp_path):
+        pass
+    assert f"The disk that holds {tmp_path} is full" in str(error.value)
+
+
+@needs_dev_full
+def test_a_note_that_cannot_be_written_neither_stops_redis_nor_spoils_the_last(tmp_path):
+    note = tmp_path / "redis" / "written-by.json"
+    fill_disk_under(note.with_suffix(".new"))
+    note.write_text(earlier := json.dumps({"version": "Redis 7.0.0", "path": "/opt/redis-server"}))
+    with EmbeddedRedis(tmp_path) as embedded:
+        assert ask(embedded.url, "PING")
+    assert note.read_text() == earlier
 
 
 def test_entering_waits_until_the_data_is_loaded(tmp_path, configure_redis):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
+from tripeaks_server.embedded import disk
 from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
 from tripeaks_server.embedded.locks import try_lock
 
@@ -51,6 +52,11 @@ def claim(data_dir: Path) -> Iterator[Path]:
 
 
 def unusable(data_dir: Path, error: OSError) -> EmbeddedRedisError:
+    if disk.means_full(error):
+        return EmbeddedRedisError(
+            f"The disk that holds {data_dir} is full ({error.strerror}). "
+            "Make room, or pass --data-dir with a folder on another disk."
+        )
     return EmbeddedRedisError(
         f"Cannot keep data in {data_dir}: {error.strerror or error}. "
         "Pass --data-dir with a folder that you can write to."
@@ -111,4 +117,9 @@ class Writer:
             return None
 
     def record(self, folder: Path) -> None:
-        (folder / WRITER_FILE).write_text(json.dumps(asdict(self)))
+        """The note only improves a message, so failing to write it keeps the last one."""
+        note = folder / WRITER_FILE
+        draft = note.with_suffix(".new")
+        with suppress(OSError):
+            draft.write_text(json.dumps(asdict(self)))
+            draft.replace(note)

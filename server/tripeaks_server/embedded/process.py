@@ -11,6 +11,7 @@ from urllib.parse import quote
 import psutil
 import redis
 
+from tripeaks_server.embedded import damage
 from tripeaks_server.embedded.binary import version_of
 from tripeaks_server.embedded.data import Writer
 from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
@@ -18,6 +19,8 @@ from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
 # Shown by `ps`, and how a survivor is told from anybody else's Redis.
 TITLE = "tripeaks-embedded"
 LOG_FILE = "redis.log"
+# No longer than the socket's own name, whose path is known to fit.
+STARTING_SOCKET = "start.sock"
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.01
 
@@ -40,8 +43,28 @@ def url_of(socket: Path) -> str:
     return f"unix://{quote(bytes(socket))}"
 
 
-def start(binary: Path, folder: Path, socket: Path) -> subprocess.Popen[bytes]:
+def start(
+    binary: Path, folder: Path, socket: Path, say: Callable[[str], None]
+) -> subprocess.Popen[bytes]:
     """Run Redis on the data in `folder`, and return once all of it is loaded."""
+    # Clients find the socket only once the append-only file is fit to be written to.
+    hidden = socket.with_name(STARTING_SOCKET)
+    process = _launch(binary, folder, hidden)
+    try:
+        if warning := damage.lost_writes(_read_log(folder), folder):
+            say(warning)
+            # A cut inside a command leaves its MULTI open in the file, and the next load would
+            # drop every write after that. Loading once more now takes the MULTI away.
+            stop(process)
+            process = _launch(binary, folder, hidden)
+        hidden.replace(socket)
+    except BaseException:
+        stop(process)
+        raise
+    return process
+
+
+def _launch(binary: Path, folder: Path, socket: Path) -> subprocess.Popen[bytes]:
     writer = Writer(version_of(binary), str(binary))
     settings = {**SETTINGS, "unixsocket": str(socket)}
     arguments = [word for name, value in settings.items() for word in (f"--{name}", value)]
@@ -61,7 +84,8 @@ def start(binary: Path, folder: Path, socket: Path) -> subprocess.Popen[bytes]:
         )
     try:
         if not _comes_up(process, socket):
-            raise EmbeddedRedisError(_why_not(writer, folder))
+            why = damage.explain(_read_log(folder), folder, binary) or _why_not(writer, folder)
+            raise EmbeddedRedisError(why)
         writer.record(folder)
     except BaseException:
         stop(process)
@@ -117,9 +141,13 @@ def _comes_up(process: subprocess.Popen[bytes], socket: Path) -> bool:
     return False
 
 
+def _read_log(folder: Path) -> str:
+    return (folder / LOG_FILE).read_text(errors="replace")
+
+
 def _why_not(ours: Writer, folder: Path) -> str:
     log = folder / LOG_FILE
-    last_lines = log.read_text(errors="replace").splitlines()[-3:]
+    last_lines = _read_log(folder).splitlines()[-3:]
     earlier = Writer.of(folder)
     if earlier and earlier.version != ours.version:
         remedy = (
