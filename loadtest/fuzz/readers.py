@@ -14,6 +14,7 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import COMMAND, command_id, parse_object, read, well_formed_move
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.cli import puzzles
 from tripeaks_server.domain import chat, seating, settings
 from tripeaks_server.domain import commands as plain
 from tripeaks_server.domain.board import Board
@@ -91,6 +92,17 @@ def read_deck(data: bytes) -> None:
             assert decks.read_deck(" ".join(deck), packs) == deck
 
 
+def read_puzzles(data: bytes) -> None:
+    """Whatever `tripeaks solve` is given, each part can be dealt, or the error says why not."""
+    text = data.decode(errors="replace")
+    for found in puzzles.read_puzzles(text, puzzles.Flags(), say=_check_message):
+        if isinstance(found, puzzles.Unreadable):
+            _check_message(found.fault)
+        else:
+            assert sorted(found.deck) == sorted(PACK * GAMES[found.game].packs)
+            GAMES[found.game].lay_out(found.deck, found.options)
+
+
 def _carry_out(command: commands.AnyCommand) -> Room:
     if isinstance(command, commands.MakeMove):
         for board in _BOARDS:
@@ -132,6 +144,8 @@ _COMMANDS = [
         "move": {"kind": "shift", "pile": 0, "index": 4, "to": 1},
     },
 ]
+_DEALT = {"seed": "1", "game": "tri_peaks", "deck": PACK}
+_RACE = {"race": "r", "settings": _SCORPION, "deck": " ".join(PACK * 3)}
 
 READERS = {
     "frame": Reader(
@@ -144,6 +158,15 @@ READERS = {
             " ".join(PACK * 3).encode(),
             ("My deal # 1\n```text\n" + ",\n".join(PACK).lower().replace("t", "10")).encode(),
             " ".join(PACK).replace("S", " ♠\ufe0f").replace("H", "♡").encode(),
+            json.dumps(_DEALT).encode(),
+        ],
+    ),
+    "puzzles": Reader(
+        read_puzzles,
+        [
+            f"My deals\n{' '.join(PACK)}\n{json.dumps(_DEALT)}\n{json.dumps(_RACE)}".encode(),
+            json.dumps([_DEALT, {"detail": "no"}], indent=1).encode(),
+            json.dumps({"player": {}, "races": [_RACE, {"race": "s", "deck": None}]}).encode(),
         ],
     ),
 }

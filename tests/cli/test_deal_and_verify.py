@@ -1,4 +1,6 @@
+import asyncio
 import json
+import socket
 from pathlib import Path
 
 import pytest
@@ -59,7 +61,15 @@ def test_verify_names_what_was_tampered_with(tamper, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not valid JSON"),
+        ("", "is empty"),
+        ('{"id": ', "not valid JSON"),
+        (run("deal", "1").output, "it holds only a deck, which `tripeaks solve` reads"),
+        (run("deal", "1", "--json").output, "it holds only a deck, which `tripeaks solve` reads"),
+        (run("deal", "1", "--json").output * 2, "it holds only a deck"),
+        (REPLAY.read_text("utf-8") * 2, "it holds 2 JSON objects; give one replay at a time"),
+        ('{"player": {}, "races": []}', "it is a player's export"),
+        (f"```json\n{REPLAY.read_text('utf-8')}\n```", "there is other text around its JSON"),
+        ("<!DOCTYPE html>", "is a web page"),
         (b"\x89PNG\r\n\x1a\n\0\0\x81", "not a text file"),
         ('{"detail": "this race is not over"}', "the server's refusal, 'this race is not over'"),
     ],
@@ -68,3 +78,50 @@ def test_verify_says_why_a_file_is_no_replay(text, cause):
     result = run("verify", "-", text=text)
     assert result.exit_code == 1
     assert cause in result.output
+
+
+async def run_beside_the_loop(*arguments):
+    return await asyncio.to_thread(run, *arguments)
+
+
+async def test_a_replay_is_fetched_by_its_link_once_the_race_is_over(table, server, monkeypatch):
+    [ann] = await table.race(1, deal={"kind": "seed", "seed": 1})
+    page, api = f"{server.url}/replay/{ann.race}", f"{server.url}/v1/races/{ann.race}"
+    refused = await run_beside_the_loop("verify", page)
+    assert refused.exit_code == 1
+    assert "the server refused: 'this race is not over" in refused.stderr
+
+    await ann.resign()
+    commitment = (await ann.replay())["commitment"]
+    for link in (page, f"{page}/?room={ann.code}#top", api, f" {api.replace('http', 'HTTP')}\n"):
+        result = await run_beside_the_loop("verify", link)
+        assert (result.exit_code, result.stdout.split()[-1]) == (0, commitment)
+    assert "Winnable, par 43: " in (await run_beside_the_loop("solve", page)).stdout
+
+    monkeypatch.setattr("tripeaks_server.cli.links.MOST_BYTES", 100)
+    assert "too large for a replay" in (await run_beside_the_loop("verify", page)).stderr
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/replay/nothing", "there is no race 'nothing'"),
+        ("/r/K7M2QX", "is not a replay's link"),
+        ("/elsewhere/replay/nothing", "404"),
+    ],
+)
+def test_a_link_to_no_replay_says_why(server, path, cause):
+    result = run("verify", server.url + path)
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
+def test_a_server_that_is_down_or_silent_is_named_without_its_password(monkeypatch):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        host = f"127.0.0.1:{silent.getsockname()[1]}"
+        link = f"http://ann:secret@{host}/replay/abc"
+        assert f"can't reach http://{host}/v1/races/abc: " in run("verify", link).stderr
+        silent.listen()
+        monkeypatch.setattr("tripeaks_server.cli.links.PATIENCE_SECONDS", 0.05)
+        assert f"http://{host}/v1/races/abc did not answer within" in run("verify", link).stderr

@@ -3,64 +3,81 @@
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import BinaryIO
 
 import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from tripeaks_protocol.refusal import quoted
-from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
-from tripeaks_server.cli.inputs import name_of, read_text
-from tripeaks_server.games import tri_peaks
-from tripeaks_server.games.cards import Deck
-from tripeaks_server.games.decks import DeckError, Passage, check_deck, split_decks
-from tripeaks_server.games.interface import Study
-from tripeaks_server.games.tri_peaks.rules import layout_of
+from tripeaks_protocol.games import OPTIONS, GameName
+from tripeaks_server.cli import answers
+from tripeaks_server.cli.inputs import GAME_NAMES
+from tripeaks_server.cli.puzzles import Flags, Puzzle, Unreadable, read_puzzles, what_flags_ask
+from tripeaks_server.cli.sources import FileOrLink, read_source
+from tripeaks_server.games.catalog import GAMES
+
+_IF_A_SEED = "If that is a seed, run: tripeaks deal SEED | tripeaks solve -"
 
 
 @click.command("solve")
-@click.argument("file", type=click.File("rb"), metavar="FILE|-")
-@click.option("--extra-row", is_flag=True, help="Deal a fifth row of 11 cards.")
-@click.option("--alternate-colors", is_flag=True, help="Plays must alternate red and black.")
+@click.argument("source", type=FileOrLink(_IF_A_SEED), metavar="FILE|LINK|-")
+@click.option("--game", type=GAME_NAMES, help="By default, the game that each deck is for.")
+@click.option("--extra-row/--no-extra-row", default=None, help="Deal a fifth row of 11 cards.")
+@click.option(
+    "--alternate-colors/--no-alternate-colors",
+    default=None,
+    help="Plays must alternate red and black.",
+)
+@click.option("--piles", type=click.IntRange(13, 14), help="Of Triple Scorpion; usually 14.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each deck.")
-def command(file: BinaryIO, extra_row: bool, alternate_colors: bool, as_json: bool) -> None:
-    """Find the shortest win of each Tri Peaks deck in FILE, or in standard input for "-".
+def command(
+    source: BinaryIO | str, game: GameName | None, as_json: bool, **options: bool | int | None
+) -> None:
+    """Solve each deck in FILE, at a replay's LINK, or in standard input for "-".
 
-    Give one deck a line, or one deck over several lines. Exits with 1 if a deck can't be read;
-    one that can't be won is no error.
+    Give one deck a line, one deck over several lines, or JSON: that of `tripeaks deal`, a replay
+    or a player's export. A race is solved under its own options, unless flags change them.
+
+    Tri Peaks gets its shortest win. The search of Triple Scorpion is bounded, and may answer
+    "Unknown". Exits with 1 if a deck can't be read; one that can't be won is no error.
     """
-    options = TriPeaksOptions(extra_row=extra_row, alternate_colors=alternate_colors)
-    passages = _read_passages(file)
-    solver = tri_peaks.GAME.solver()
-    failed = False
-    for number, passage in enumerate(_with_progress(passages), start=1):
-        try:
-            deck = check_deck(passage.words)
-        except DeckError as error:
-            failed = True
-            fault = f"{passage.place}: {error}"
-            click.echo(f"Error: {name_of(file)}, {fault}", sys.stderr)
+    flags = _read_flags(game, {name: value for name, value in options.items() if value is not None})
+    name, text = read_source(source)
+    puzzles = read_puzzles(text, flags, say=partial(click.echo, err=True))
+    if not puzzles:
+        raise click.ClickException(f"{name} holds no cards")
+    for number, puzzle in enumerate(_with_progress(puzzles), start=1):
+        if isinstance(puzzle, Unreadable):
+            click.echo(f"Error: {name}, {puzzle.fault}", sys.stderr)
             if as_json:
-                click.echo(json.dumps({"error": fault}), sys.stdout)
+                click.echo(json.dumps({"error": puzzle.fault}), sys.stdout)
             continue
-        study = solver.study(deck, options, ())
-        label = f"Deck {number}: " if len(passages) > 1 else ""
-        click.echo(_json(study) if as_json else label + _text(study, deck, options), sys.stdout)
-    if failed:
+        study = GAMES[puzzle.game].solver().study(puzzle.deck, puzzle.options, ())
+        if as_json:
+            click.echo(answers.as_json(puzzle, study), sys.stdout)
+        else:
+            label = f"Deck {number}: " if len(puzzles) > 1 else ""
+            label = f"Race {puzzle.race}: " if puzzle.race else label
+            click.echo(label + answers.as_text(puzzle, study), sys.stdout)
+    if any(isinstance(puzzle, Unreadable) for puzzle in puzzles):
         sys.exit(1)
 
 
-def _read_passages(file: BinaryIO) -> list[Passage]:
-    titles, passages = split_decks(read_text(file))
-    if not passages:
-        raise click.ClickException(f"{name_of(file)} holds no cards; a deck has 52")
-    for title in titles:
-        click.echo(f"Took {title.place} for a title: {quoted(' '.join(title.words))}", err=True)
-    return passages
+def _read_flags(game: GameName | None, options: dict[str, bool | int]) -> Flags:
+    """An option chooses its game as surely as --game does."""
+    choices = [Flags(game, f"--game {game}", options)] if game else []
+    for name, model in OPTIONS.items():
+        for option in filter(options.__contains__, model.model_fields):
+            prefix = "--no-" if options[option] is False else "--"
+            choices.append(Flags(name, prefix + option.replace("_", "-"), options))
+    for other in choices[1:]:
+        if other.game != choices[0].game:
+            raise click.UsageError(f"{what_flags_ask(choices[0])}, but {what_flags_ask(other)}.")
+    return choices[0] if choices else Flags()
 
 
-def _with_progress(passages: list[Passage]) -> Iterator[Passage]:
+def _with_progress(puzzles: list[Puzzle | Unreadable]) -> Iterator[Puzzle | Unreadable]:
     """While the bar shows, it replaces sys.stdout and sys.stderr to keep output above itself."""
     with Progress(
         *Progress.get_default_columns(),
@@ -68,26 +85,6 @@ def _with_progress(passages: list[Passage]) -> Iterator[Passage]:
         console=Console(stderr=True, soft_wrap=True),
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
-        disable=len(passages) == 1 or not sys.stderr.isatty(),
+        disable=len(puzzles) == 1 or not sys.stderr.isatty(),
     ) as progress:
-        yield from progress.track(passages, description="Solving")
-
-
-def _json(study: Study) -> str:
-    moves = study.line and [move.model_dump() for move in study.line]
-    return json.dumps(
-        {
-            "winnable": study.winnable,
-            "par": study.par,
-            "moves": moves,
-            "most_cards": study.most_cards,
-        }
-    )
-
-
-def _text(study: Study, deck: Deck, options: TriPeaksOptions) -> str:
-    if study.line is None:
-        size = layout_of(options).size
-        return f"Not winnable: at most {study.most_cards} of {size} cards can be cleared."
-    moves = (deck[move.slot] if isinstance(move, Play) else "draw" for move in study.line)
-    return f"Winnable, par {study.par}: {' '.join(moves)}"
+        yield from progress.track(puzzles, description="Solving")

@@ -8,15 +8,21 @@ from pydantic import ValidationError
 from tripeaks_protocol.reading import describe, parse_object
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.replays import Replay
-from tripeaks_server.cli.inputs import name_of, read_text
+from tripeaks_server.cli.documents import split_documents
+from tripeaks_server.cli.puzzles import races_of_export
+from tripeaks_server.cli.sources import FileOrLink, read_source
 from tripeaks_server.domain import audit
+from tripeaks_server.games.decks import mostly_cards, refusal_in, split_cards
+
+_IF_AN_ID = "If that is a race's id, give its link: https://HOST/replay/ID"
+_ONLY_A_DECK = "it holds only a deck, which `tripeaks solve` reads; a replay has the moves too"
 
 
 @click.command("verify")
-@click.argument("file", type=click.File("rb"), metavar="REPLAY.json")
-def command(file: BinaryIO) -> None:
+@click.argument("source", type=FileOrLink(_IF_AN_ID), metavar="REPLAY.json|LINK|-")
+def command(source: BinaryIO | str) -> None:
     """Check a replay's commitment, moves and results. Exits with 0 only if all hold."""
-    replay = _read_replay(file)
+    replay = _read_replay(*read_source(source))
     if faults := audit.faults(replay):
         raise click.ClickException("\n  ".join(["the replay does not check out:", *faults]))
     moves = sum(len(run.moves) for run in replay.runs)
@@ -27,16 +33,29 @@ def command(file: BinaryIO) -> None:
     )
 
 
-def _read_replay(file: BinaryIO) -> Replay:
-    text = read_text(file)
+def _read_replay(name: str, text: str) -> Replay:
     try:
         data = parse_object(text)
-        if "deck" not in data and isinstance(data.get("detail"), str):
-            why = f"it holds the server's refusal, {data['detail']!r}"
-        else:
-            return Replay.model_validate(data, strict=True)
+        return Replay.model_validate(data, strict=True)
     except Refusal as refusal:
         why = refusal.message
     except ValidationError as error:
         why = describe(error, data)
-    raise click.ClickException(f"{name_of(file)} is not a replay: {why}")
+    raise click.ClickException(f"{name} is not a replay: {_what_else(text) or why}")
+
+
+def _what_else(text: str) -> str | None:
+    """What the text is, if it is something that people take for a replay."""
+    documents, rest = split_documents(text)
+    if not documents:
+        return _ONLY_A_DECK if mostly_cards(split_cards(rest)) else None
+    if any(document.fault for document in documents):
+        return None
+    fields = documents[0].fields
+    if "deck" in fields and not fields.keys() & {"runs", "results", "commitment"}:
+        return _ONLY_A_DECK
+    if races_of_export(fields) is not None:
+        return "it is a player's export, which lacks the others' moves; give a race's link"
+    if len(documents) > 1:
+        return f"it holds {len(documents)} JSON objects; give one replay at a time"
+    return refusal_in(fields) or ("there is other text around its JSON" if rest.strip() else None)
