@@ -7,47 +7,29 @@ import pytest
 
 from tests.support import challenges
 from tests.support.decks import LADDER_WIN
-from tests.support.dumps import as_if_made_at, cut_down, dump_of, load
+from tests.support.dumps import dump_of
+from tests.support.frozen import Frozen
 from tests.support.table import Table, start
 
-HERE = Path(__file__).parent
+FROZEN = Frozen(Path(__file__).parent)
+KNOWN, holder_of = FROZEN.known, FROZEN.holder_of
 ME = "/v1/players/me"
-
-
-def read(name):
-    return (HERE / name).read_text("utf-8")
-
-
-KNOWN = json.loads(read("known.json"))
-MADE_AT = json.loads(read("dump.json"))["made_at"]
 
 
 @pytest.fixture
 def now(own_redis):
-    return own_redis.client.time()[0] * 1000
+    return FROZEN.load_into(own_redis)
 
 
 @pytest.fixture
 async def table(own_redis, now, launch):
-    load(own_redis.client, json.loads(as_if_made_at(now, MADE_AT, read("dump.json")))["keys"])
     async with Table(launch("--redis-url", own_redis.url)) as table:
         yield table
 
 
-def holder_of(table, token):
-    person = table.stranger()
-    person.token = KNOWN["tokens"][token]
-    person.id = person.token.partition(".")[0]
-    return person
-
-
 async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(table, now):
     ann, zoe = holder_of(table, "ann"), holder_of(table, "zoe")
-    for line in as_if_made_at(now, MADE_AT, read("answers.jsonl")).splitlines():
-        answer = json.loads(line)
-        found = await holder_of(table, answer["as"]).get(answer["get"])
-        assert cut_down(found, answer["body"]) == answer["body"], answer["get"]
-
+    await FROZEN.check_answers(table, now)
     await tokens_and_codes_keep_their_meaning(table, zoe)
     await resent_requests_get_their_first_answers(table, ann, zoe)
     await the_tri_peaks_race_is_won(ann, zoe)

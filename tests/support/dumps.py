@@ -1,10 +1,5 @@
 """All of a Redis as JSON, and back."""
 
-import re
-from datetime import UTC, datetime, timedelta
-
-DAY_MS = 86_400_000
-
 
 def dump_of(client):
     readers = {
@@ -37,15 +32,6 @@ def load(client, keys):
                 client.zadd(key, scores)
         if "ttl_ms" in stored:
             client.pexpire(key, stored["ttl_ms"])
-
-
-def as_if_made_at(now, made_at, text):
-    """Moves every instant and day on, so that no race has timed out and no challenge has closed."""
-    days = now // DAY_MS - made_at // DAY_MS
-    made_on = datetime.fromtimestamp(made_at / 1000, UTC).date()
-    text = re.sub(r"(?<![\w-])\d{13}\b", lambda instant: str(int(instant[0]) + now - made_at), text)
-    text = re.sub(r'(day\\":)(\d+)', lambda day: f"{day[1]}{int(day[2]) + days}", text)
-    return text.replace(str(made_on), str(made_on + timedelta(days)))
 
 
 def cut_down(found, known):

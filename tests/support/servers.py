@@ -83,7 +83,8 @@ class Redis:
 class Gateway:
     """`tripeaks serve`, on a port that it keeps across restarts. It must log no traceback."""
 
-    def __init__(self, *flags, env=None):
+    def __init__(self, *flags, env=None, program=_CHECKED_TRIPEAKS):
+        self._program = program
         self._flags = [str(flag) for flag in flags]
         self._env = os.environ | (env or {})
         self.port = 0
@@ -109,7 +110,7 @@ class Gateway:
 
     def start(self):
         earlier = len(self.output)
-        command = [*_CHECKED_TRIPEAKS, "serve", "--port", str(self.port), *self._flags]
+        command = [*self._program, "serve", "--port", str(self.port), *self._flags]
         self.process = subprocess.Popen(
             command, stdout=self._output, stderr=self._output, env=self._env, cwd=_ROOT
         )

@@ -1,0 +1,42 @@
+"""Every release must open format 2. When this fails, mend the server and never the three files."""
+
+from pathlib import Path
+
+from tests.support import challenges
+from tests.support.decks import LADDER_WIN
+from tests.support.frozen import Frozen
+from tests.support.table import Table
+from tripeaks_server.games.notation import read_move
+
+FROZEN = Frozen(Path(__file__).parent)
+ME = "/v1/players/me"
+
+
+async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(own_redis, launch):
+    now, rooms = FROZEN.load_into(own_redis), FROZEN.known["rooms"]
+    async with Table(launch("--redis-url", own_redis.url)) as table:
+        await FROZEN.check_answers(table, now)
+        ann, zoe, eve = (FROZEN.holder_of(table, name) for name in ("ann", "zoe", "eve"))
+
+        host = await ann.join(rooms["series"])
+        await host.do("say", text="Again")
+        assert [m["line"]["number"] for m in host.messages if m["type"] == "chat"] == [3]
+        assert (host.room["series"]["races"], len(host.room["series"]["table"])) == (1, 2)
+        await host.do("free_seat", player=eve.id)
+        assert len(host.room["series"]["table"]) == 3
+
+        leader = await zoe.join(rooms["head_start"])
+        await leader.move(*LADDER_WIN[5:])
+        await leader.do("sync")
+        race = leader.room["race"]
+        assert race["ends_at"] == race["starts_at"] + 600_000 + leader.board["reached_ms"]
+
+        [before] = (await ann.get(f"{ME}/records"))["records"]
+        line = challenges.stored(own_redis, FROZEN.known["challenge"])["deal"]["line"]
+        moves = [read_move(move).model_dump() for move in line]
+        await challenges.attempt(eve, FROZEN.known["challenge"], moves)
+        [after] = (await ann.get(f"{ME}/records"))["records"]
+        assert after["wins"] == before["wins"] - 1
+
+        await zoe.call("DELETE", ME)
+        assert "Zoë" not in (await ann.request("GET", f"/v1/rooms/{rooms['series']}")).text

@@ -1,0 +1,46 @@
+"""A folder with a frozen dump of one stored format, and what the server said of it then."""
+
+import json
+import re
+from datetime import UTC, datetime, timedelta
+
+from tests.support.dumps import cut_down, load
+
+DAY_MS = 86_400_000
+
+
+class Frozen:
+    def __init__(self, folder):
+        self._folder = folder
+        self.known = json.loads(self._read("known.json"))
+        self._made_at = json.loads(self._read("dump.json"))["made_at"]
+
+    def load_into(self, redis):
+        """Returns the time that the dump now seems to have been made at."""
+        now = redis.client.time()[0] * 1000
+        load(redis.client, json.loads(self._as_if_made_at(now, "dump.json"))["keys"])
+        return now
+
+    def holder_of(self, table, token):
+        person = table.stranger()
+        person.token = self.known["tokens"][token]
+        person.id = person.token.partition(".")[0]
+        return person
+
+    async def check_answers(self, table, now):
+        for line in self._as_if_made_at(now, "answers.jsonl").splitlines():
+            answer = json.loads(line)
+            found = await self.holder_of(table, answer["as"]).get(answer["get"])
+            assert cut_down(found, answer["body"]) == answer["body"], answer["get"]
+
+    def _read(self, name):
+        return (self._folder / name).read_text("utf-8")
+
+    def _as_if_made_at(self, now, name):
+        """Moves every instant and day on, so no race has timed out and no challenge has closed."""
+        later_ms, days = now - self._made_at, now // DAY_MS - self._made_at // DAY_MS
+        made_on = datetime.fromtimestamp(self._made_at / 1000, UTC).date()
+        text = self._read(name)
+        text = re.sub(r"(?<![\w-])\d{13}\b", lambda instant: str(int(instant[0]) + later_ms), text)
+        text = re.sub(r'(day\\":)(\d+)', lambda day: f"{day[1]}{int(day[2]) + days}", text)
+        return text.replace(str(made_on), str(made_on + timedelta(days)))
