@@ -27,7 +27,5 @@ CMD ["locust", "--locustfile", "loadtest/locustfile.py"]
 FROM base AS server
 COPY --from=build /opt/tripeaks /opt/tripeaks
 USER 10001
-# So that a stray PORT can't move the server off the port that is exposed and probed.
-ENV TRIPEAKS_PORT=8000
 EXPOSE 8000
 CMD ["tripeaks", "serve", "--host", "0.0.0.0", "--log-format", "json"]

@@ -1,15 +1,13 @@
 """Runs the Colyseus room in `colyseus/`, and tells a bare WebSocket client how to reach it."""
 
-import asyncio
 import os
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-import platformdirs
-import rattler
+
+from tripeaks_server.embedded.download import from_conda_forge
 
 PROJECT = Path(__file__).with_name("colyseus")
 SEATS = 4
@@ -29,7 +27,7 @@ def command(port: int, decks: Path) -> list[str]:
 
     `decks` has one deck a line: 52 cards such as `9D`, with spaces or commas between them.
     """
-    node = _node_on_path() or _cached_node()
+    node = _node_on_path() or from_conda_forge("nodejs", str(NODE_TO_INSTALL), "node")
     _install_packages(node)
     return [str(node), str(PROJECT / "server.js"), str(port), str(decks.absolute())]
 
@@ -59,33 +57,6 @@ def _node_on_path() -> Path | None:
     version = subprocess.check_output([node, "--version"], text=True, timeout=30)
     major = int(version.removeprefix("v").partition(".")[0])
     return Path(node).absolute() if major >= OLDEST_NODE else None
-
-
-def _cached_node() -> Path:
-    prefix = platformdirs.user_cache_path("tripeaks") / f"nodejs-{NODE_TO_INSTALL}"
-    # Written last, so that an interrupted install is never taken for a whole one.
-    receipt = prefix / "installed"
-    if not receipt.exists():
-        shutil.rmtree(prefix, ignore_errors=True)
-        # A thread has only one event loop, and the caller's may be in use.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _install_node(prefix)).result()
-        receipt.touch()
-    return prefix / "bin" / "node"
-
-
-async def _install_node(prefix: Path) -> None:
-    downloads = prefix.with_name(f"{prefix.name}-downloads")
-    try:
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"nodejs {NODE_TO_INSTALL}.*"],
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, prefix, cache_dir=downloads / "files", show_progress=False)
-    finally:
-        shutil.rmtree(downloads, ignore_errors=True)
 
 
 def _install_packages(node: Path) -> None:

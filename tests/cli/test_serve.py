@@ -54,8 +54,8 @@ def test_a_redis_that_evicts_is_refused(tmp_path):
 
 
 def test_data_from_a_newer_release_is_refused(own_redis):
-    own_redis.client.set("tripeaks:{ledger}:format", 2)
-    assert "format 2, from a newer release" in refusal("--port", 0, "--redis-url", own_redis.url)
+    own_redis.client.set("tripeaks:{ledger}:format", 3)
+    assert "format 3, from a newer release" in refusal("--port", 0, "--redis-url", own_redis.url)
 
 
 def test_a_password_is_needed_and_works(own_redis, launch):
@@ -109,10 +109,11 @@ def test_a_mistyped_port_is_not_passed_over(settings):
         settings(TRIPEAKS_PORT="80o0", PORT="3")
 
 
-def test_a_stray_port_does_not_move_the_image_s(settings):
+def test_the_image_follows_a_platforms_port(settings):
     stage = (ROOT / "Dockerfile").read_text().rpartition("\nFROM ")[2]
     variables = dict(re.findall(r"^ENV (\w+)=(\S+)", stage, re.MULTILINE))
-    assert f"EXPOSE {settings(PORT='3', **variables)['port']}\n" in stage
+    assert f"EXPOSE {settings(**variables)['port']}\n" in stage
+    assert settings(PORT="3", **variables)["port"] == 3
 
 
 def test_a_stray_port_does_not_reach_a_private_server(monkeypatch, server):

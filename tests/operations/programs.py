@@ -1,19 +1,15 @@
 """The programs that a deployment needs, and its compose file as Compose reads it."""
 
-import asyncio
-import functools
 import json
 import os
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
-import platformdirs
 import pytest
 
 from tripeaks_server.embedded import find_redis
-from tripeaks_server.embedded.locks import wait_for_lock
+from tripeaks_server.embedded.download import from_conda_forge
 
 ROOT = Path(__file__).parents[2]
 COMPOSE_VERSION = "5.5.1"
@@ -36,7 +32,8 @@ def _embedded(name):
 
 def compose_config(*overlays, **variables):
     """What `docker compose config` makes of the files. It needs no engine."""
-    command = [_compose(), "--env-file", os.devnull, "--profile", "*"]
+    compose = from_conda_forge("docker-compose", COMPOSE_VERSION, "docker-compose")
+    command = [compose, "--env-file", os.devnull, "--profile", "*"]
     for file in ("docker-compose.yml", *overlays):
         command += ["--file", file]
     done = subprocess.run(
@@ -48,30 +45,3 @@ def compose_config(*overlays, **variables):
     )
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)
-
-
-@functools.cache
-def _compose():
-    prefix = platformdirs.user_cache_path("tripeaks") / f"docker-compose-{COMPOSE_VERSION}"
-    prefix.parent.mkdir(parents=True, exist_ok=True)
-    receipt = prefix / "installed"
-    with (prefix.parent / "compose.lock").open("a") as lock:
-        wait_for_lock(lock)
-        if not receipt.exists():
-            shutil.rmtree(prefix, ignore_errors=True)
-            with tempfile.TemporaryDirectory() as downloads:
-                asyncio.run(_install_compose(prefix, Path(downloads)))
-            receipt.touch()
-    return prefix / "bin" / "docker-compose"
-
-
-async def _install_compose(prefix, downloads):
-    import rattler  # Large, and needed once in a machine's life.
-
-    records = await rattler.solve(
-        ["conda-forge"],
-        [f"docker-compose=={COMPOSE_VERSION}"],
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)

@@ -15,10 +15,10 @@ import httpx
 import pytest
 
 from tests.operations.deployment import Deployment, free_ipv6_port
-from tests.operations.heads import LARGE_HEADS, opens_a_socket
 from tests.operations.programs import ROOT, compose_config, program
 from tests.operations.scraping import Metrics, events
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
+from tests.support.heads import LARGE_HEADS, opens_a_socket
 from tests.support.servers import wait_for
 from tripeaks_client import Client, Reconnecting, Timing
 from tripeaks_protocol.messages import Error

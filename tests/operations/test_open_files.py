@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 
-from tests.operations.lines import HANDSHAKE, HEALTH, Line
 from tests.operations.scraping import events
+from tests.support.lines import HANDSHAKE, HEALTH, Line
 from tests.support.servers import wait_for
 
 FILES = resource.RLIMIT_NOFILE

@@ -6,8 +6,8 @@ import json
 import httpx
 import pytest
 
-from tests.operations.heads import LARGE_HEADS, opens_a_socket
-from tests.operations.lines import HANDSHAKE, HEALTH, UPGRADE, Line
+from tests.support.heads import LARGE_HEADS, opens_a_socket
+from tests.support.lines import HANDSHAKE, HEALTH, UPGRADE, Line
 from tests.support.servers import Gateway
 from tripeaks_server.cli import serve
 

@@ -1,4 +1,4 @@
-"""Installs a pinned Valkey into the user's cache."""
+"""Installs programs from conda-forge into the user's cache, such as a pinned Valkey."""
 
 import asyncio
 import shutil
@@ -17,62 +17,72 @@ VERSION = "9.1.0"
 
 
 def cached_valkey(say: Callable[[str], None]) -> Path:
-    prefix = platformdirs.user_cache_path("tripeaks") / f"{PACKAGE}-{VERSION}"
-    binary = prefix / "bin" / PACKAGE
-    # Written last, so that an interrupted install is never taken for a whole one.
-    receipt = prefix / "installed"
-
-    def installed() -> bool:
-        return receipt.exists() and binary.exists()
+    def say_why(line: str) -> None:
+        say(f"No Redis found. {line}")
 
     try:
-        if installed():
-            return binary
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        with (prefix.parent / "install.lock").open("a") as lock:
-            if not try_lock(lock):
-                say("Waiting for another process to finish installing Valkey.")
-                wait_for_lock(lock)
-            if not installed():
-                say(f"No Redis found. Installing Valkey {VERSION} from {CHANNEL} into {prefix}")
-                _install(prefix)
-                receipt.touch()
+        return from_conda_forge(PACKAGE, VERSION, PACKAGE, say_why, title="Valkey")
     # Rattler's errors have no base class of their own.
     except Exception as error:
         cause = " ".join(str(error).split()).rstrip(".")
         raise EmbeddedRedisError(
             f"Could not install Valkey {VERSION} from {CHANNEL}: {cause}.\n{install_advice()}"
         ) from error
+
+
+def from_conda_forge(
+    package: str, version: str, program: str, say: Callable[[str], None] = print, title: str = ""
+) -> Path:
+    """One of the package's programs. A `version` of "24" is any that begins so."""
+    prefix = platformdirs.user_cache_path("tripeaks") / f"{package}-{version}"
+    binary = prefix / "bin" / program
+    # Written last, so that an interrupted install is never taken for a whole one.
+    receipt = prefix / "installed"
+
+    def is_installed() -> bool:
+        return receipt.exists() and binary.exists()
+
+    if is_installed():
+        return binary
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with (prefix.parent / "install.lock").open("a") as lock:
+        if not try_lock(lock):
+            say(f"Waiting for another process to finish installing {title or package}.")
+            wait_for_lock(lock)
+        if not is_installed():
+            say(f"Installing {title or package} {version} from {CHANNEL} into {prefix}")
+            _install(f"{package}={version}", prefix)
+            receipt.touch()
     return binary
 
 
-def _install(prefix: Path) -> None:
+def _install(wanted: str, prefix: Path) -> None:
     downloads = prefix.parent / "downloads"
     for leftover in (prefix, downloads):
         shutil.rmtree(leftover, ignore_errors=True)
     try:
-        _run(prefix, downloads)
+        _run(wanted, prefix, downloads)
     finally:
         shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _run(prefix: Path, downloads: Path) -> None:
+def _run(wanted: str, prefix: Path, downloads: Path) -> None:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        asyncio.run(_fetch(prefix, downloads))
+        asyncio.run(_fetch(wanted, prefix, downloads))
     else:
         # A thread has only one event loop, and the caller's is in use.
         with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _fetch(prefix, downloads)).result()
+            thread.submit(asyncio.run, _fetch(wanted, prefix, downloads)).result()
 
 
-async def _fetch(prefix: Path, downloads: Path) -> None:
+async def _fetch(wanted: str, prefix: Path, downloads: Path) -> None:
     import rattler  # Large, and needed once in a machine's life.
 
     records = await rattler.solve(
         [CHANNEL],
-        [f"{PACKAGE}=={VERSION}"],
+        [wanted],
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
