@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tripeaks_client.terminal import look, words
 from tripeaks_client.terminal.desk import Control, Desk
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import plain
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.undo import Undo
@@ -16,7 +17,7 @@ _GAP = "  "
 
 def title(desk: Desk) -> RenderableType:
     room = desk.seat.room
-    name = plain(" ▲▲▲ ", look.GOOD).append(words.GAMES[room.settings.game], "bold")
+    name = plain(" ▲▲▲ ", look.GOOD).append(GAMES[room.settings.game].title, "bold")
     name.append_text(plain(f"  Room {room.code}", look.QUIET))
     line = look.grid(None, 40)
     style = "bold" if desk.seat.connected else f"bold {look.BAD}"

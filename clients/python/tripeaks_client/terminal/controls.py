@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tripeaks_client.terminal.desk import Control, Desk, Job, Question
-from tripeaks_client.terminal.words import GAMES
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_protocol.rooms import Seat
-from tripeaks_protocol.settings import Strength
-
-_STRENGTHS: tuple[Strength, ...] = ("casual", "skilled", "expert")
 
 
 class Controls:
@@ -73,8 +70,9 @@ class Controls:
     def _hosting(self) -> Iterator[Control]:
         seat, settings = self._seat, self._seat.room.settings
         yield self._doing("s", "Start now", seat.start)
-        other = next(game for game in GAMES if game != settings.game)
-        yield self._doing("g", GAMES[other], partial(seat.configure, game=other))
+        names = list(GAMES)
+        other = names[(names.index(settings.game) + 1) % len(names)]
+        yield self._doing("g", GAMES[other].title, partial(seat.configure, game=other))
         if settings.scoring == "time":
             label = "Forbid undo" if settings.undo else "Allow undo"
             yield self._doing("o", label, partial(seat.configure, undo=not settings.undo))
@@ -109,12 +107,13 @@ class Controls:
         self._ask("End the race for everyone? It then sets no record.", answers)
 
     def _add_bot(self) -> None:
-        if self._seat.room.settings.game != "tri_peaks":
-            self._desk.do(self._seat.add_bot)
+        strengths = GAMES[self._seat.room.settings.game].bots
+        if len(strengths) == 1:
+            self._desk.do(partial(self._seat.add_bot, strengths[0]))
             return
         answers = [
             self._doing(str(number), strength.title(), partial(self._seat.add_bot, strength))
-            for number, strength in enumerate(_STRENGTHS, 1)
+            for number, strength in enumerate(strengths, 1)
         ]
         self._ask("How strong a bot?", [*answers, Control("escape", "Esc", "None", lambda: None)])
 

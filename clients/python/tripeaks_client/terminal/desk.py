@@ -8,20 +8,14 @@ from typing import Any
 from tripeaks_client import Refused, TripeaksError
 from tripeaks_client.terminal.door import Visit
 from tripeaks_client.terminal.game import GameView, Illegal, Spot
-from tripeaks_client.terminal.tri_peaks import TriPeaksView
-from tripeaks_client.terminal.triple_scorpion import TripleScorpionView
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.words import printable, sentence
 from tripeaks_protocol.chat import MAX_CHAT_LENGTH
-from tripeaks_protocol.games import AnyBoard, AnyMove, GameName
+from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.rooms import Seat
 from tripeaks_protocol.undo import Undo
 
 Job = Callable[[], Awaitable[object]]
-
-_VIEWS: dict[GameName, Callable[[], GameView[Any]]] = {
-    "tri_peaks": TriPeaksView,
-    "triple_scorpion": TripleScorpionView,
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,7 @@ class Desk:
         self.draft = ""
         self.is_typing = False
         self.has_left = False
-        self.view: GameView[Any] = TriPeaksView()
+        self.view: GameView[Any] = GAMES[self.seat.room.settings.game].view()
         self._redraw = redraw
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._stage: object = None
@@ -83,7 +77,7 @@ class Desk:
             self._stage, self.question = stage, None
             self.clear_notices()
             if board and self.is_race_on:
-                self.view, self.is_typing = _VIEWS[board.game](), False
+                self.view, self.is_typing = GAMES[board.game].view(), False
 
     def clear_notices(self) -> None:
         self.complaint = self.note = ""

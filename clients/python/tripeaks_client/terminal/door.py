@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from tripeaks_client import AsyncClient, AsyncConnection, Event, Listener, Refused, TripeaksError
+from tripeaks_client.terminal.games import DEFAULT_GAME
 from tripeaks_client.terminal.players import KnownPlayer, Players
 from tripeaks_client.terminal.trouble import at_the_door
 from tripeaks_client.terminal.words import printable
@@ -25,7 +26,7 @@ class Wish:
     room: str | None = None
     """A code or a link, as typed. None asks for a new room."""
     name: str | None = None
-    game: GameName = "tri_peaks"
+    game: GameName = DEFAULT_GAME
     watch: bool = False
 
 

@@ -1,15 +1,19 @@
-"""What a game's view does: it draws a board, and turns keys and clicks into moves."""
+"""All that the terminal asks of a game: its words and gauges, and a view of its board."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from rich.console import RenderableType
 
 from tripeaks_client.terminal.look import Space
-from tripeaks_protocol.base import BaseBoard
+from tripeaks_protocol.base import BaseBoard, Model
 from tripeaks_protocol.games import AnyMove
+from tripeaks_protocol.rooms import Progress, Result
+from tripeaks_protocol.settings import Scoring, Settings, Strength
 
 B = TypeVar("B", bound=BaseBoard)
+V = TypeVar("V", bound=Model)
+Counts = Progress | Result
 Spot = tuple[int, int]
 """Where a click fell, in the view's own terms."""
 
@@ -46,6 +50,32 @@ class GameView(ABC, Generic[B]):
 
     @abstractmethod
     def draw(self, board: B, standings: RenderableType, space: Space) -> RenderableType: ...
+
+
+class Game(ABC, Generic[V]):
+    """A game whose variants are told apart by options of type `V`."""
+
+    title: str
+    how_to_play: str
+    bots: tuple[Strength, ...]
+    presets: tuple[tuple[str, V], ...]
+    """The variants that a host can pick, by name."""
+    view: type[GameView[Any]]
+
+    @abstractmethod
+    def goal(self, settings: Settings) -> str:
+        """What wins under a scoring other than `time`, with no full stop."""
+
+    @abstractmethod
+    def option_sentences(self, options: V) -> list[str]: ...
+
+    @abstractmethod
+    def figure(self, counts: Counts, scoring: Scoring) -> str:
+        """How far a racer has got, in at most 9 cells."""
+
+    @abstractmethod
+    def share_done(self, counts: Counts, options: V) -> float:
+        """From 0 to 1."""
 
 
 def rank_of(card: str) -> int:

@@ -4,8 +4,9 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
-from tripeaks_client.terminal import look, words
+from tripeaks_client.terminal import look, rules, words
 from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
 from tripeaks_protocol.rooms import Race, Result, Seat
 
@@ -17,23 +18,25 @@ _LEAST_FOR_SEATS = 6
 def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
     seat, race = desk.seat, desk.seat.room.race
     settings = seat.room.settings
-    how = "" if race else f"{words.HOW_TO_PLAY[settings.game]} "
-    title = f"{'Next: ' if race else ''}{words.GAMES[settings.game]}"
-    rules = look.panel(title, Text(how + words.rules(settings)))
+    how = "" if race else f"{GAMES[settings.game].how_to_play} "
+    title = f"{'Next: ' if race else ''}{GAMES[settings.game].title}"
+    terms = look.panel(
+        title, Text(how + " ".join(filter(None, rules.of_a_room(settings).values())))
+    )
 
     def height_left(*above: RenderableType) -> int:
         options = console.options.update(width=space.width, height=None)
         return space.height - len(console.render_lines(Group(*above), options))
 
     if race and race.results:
-        most = height_left(rules) - _LEAST_FOR_SEATS - _BORDERS
+        most = height_left(terms) - _LEAST_FOR_SEATS - _BORDERS
         top = _results(seat, race, race.results, most)
     else:
         top = _invite(desk)
-    half = Space(space.width // 2, max(height_left(top, rules), _BORDERS + 1))
+    half = Space(space.width // 2, max(height_left(top, terms), _BORDERS + 1))
     below = look.grid(space.width - half.width, half.width, gap=0)
     below.add_row(_seats(seat, half.height), chat(seat, console, half))
-    return Group(top, rules, below)
+    return Group(top, terms, below)
 
 
 def chat(seat: AsyncConnection, console: Console, space: Space) -> RenderableType:
@@ -88,7 +91,7 @@ def _results(seat: AsyncConnection, race: Race, results: list[Result], most: int
             f"{result.place:2}.",
             look.racer_name(racers[result.player], seat.you),
             words.STATUSES[result.status],
-            f"{words.figure(result, race.settings):>9}",
+            f"{GAMES[race.settings.game].figure(result, race.settings.scoring):>9}",
             f"{words.deciding_time(result, race.settings):>9}",
             style=f"bold {look.GOLD}" if result.place == 1 else None,
         )

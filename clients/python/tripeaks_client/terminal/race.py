@@ -9,6 +9,7 @@ from rich.text import Text
 from tripeaks_client import AsyncConnection
 from tripeaks_client.terminal import lobby, look, words
 from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
 from tripeaks_protocol.rooms import Progress, Race
 from tripeaks_protocol.settings import Settings
@@ -53,7 +54,7 @@ def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
         Text(" "),
         plain(" · ".join(racer.name for racer in race.racers)),
         Text(" "),
-        Text(words.HOW_TO_PLAY[race.settings.game], look.QUIET),
+        Text(GAMES[race.settings.game].how_to_play, look.QUIET),
     ]
     for line in lines:
         line.justify = "center"
@@ -63,6 +64,7 @@ def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
 
 def _standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType:
     settings, known = race.settings, seat.progress
+    game = GAMES[settings.game]
     progress = {racer.id: known.get(racer.id) for racer in race.racers}
     racers = sorted(race.racers, key=lambda racer: _behind(progress[racer.id]))
     away = {player.id for player in seat.room.players if not player.connected}
@@ -74,7 +76,7 @@ def _standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableTyp
         racer = racers[index]
         name, counts = look.racer_name(racer, seat.you), progress[racer.id]
         bar = _bar(counts, settings, bar_width, is_away=racer.id in away)
-        figure = Text(words.figure(counts, settings) if counts else "", justify="right")
+        figure = Text(game.figure(counts, settings.scoring) if counts else "", justify="right")
         row = look.grid(None, 9) if is_narrow else look.grid(None, bar_width, 9)
         row.add_row(*([] if is_narrow else [name]), bar, figure)
         rows += [name, row] if is_narrow else [row]
@@ -93,11 +95,6 @@ def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bo
         )
     if is_away:
         return plain("Away", look.BAD)
-    done = round(width * _share_done(counts, settings)) if counts else 0
+    share = GAMES[settings.game].share_done(counts, settings.options) if counts else 0
+    done = round(width * share)
     return Text.assemble(("█" * done, look.GOOD), ("·" * (width - done), look.FRAME))
-
-
-def _share_done(counts: Progress, settings: Settings) -> float:
-    if settings.game == "triple_scorpion":
-        return 1 + counts.score / words.ALL_LINKS
-    return 1 - counts.cards_left / (39 if dict(settings.options)["extra_row"] else 28)

@@ -1,4 +1,4 @@
-"""Triple Scorpion in the terminal. A spot is a pile, and a card's index in it."""
+"""Triple Scorpion's board. A spot is a pile, and a card's index in it."""
 
 from rich.console import RenderableType
 from rich.style import Style

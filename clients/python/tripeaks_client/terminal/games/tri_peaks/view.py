@@ -1,4 +1,4 @@
-"""Tri Peaks in the terminal."""
+"""Tri Peaks' board: drawing it, and turning keys and clicks into moves."""
 
 from rich.align import Align
 from rich.console import Group, RenderableType

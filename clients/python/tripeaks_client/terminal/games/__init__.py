@@ -1,0 +1,13 @@
+"""The games that the terminal can show. The first is a new room's."""
+
+from typing import Any
+
+from tripeaks_client.terminal.game import Game
+from tripeaks_client.terminal.games import tri_peaks, triple_scorpion
+from tripeaks_protocol.games import GameName
+
+GAMES: dict[GameName, Game[Any]] = {
+    "tri_peaks": tri_peaks.TriPeaks(),
+    "triple_scorpion": triple_scorpion.TripleScorpion(),
+}
+DEFAULT_GAME = next(iter(GAMES))
