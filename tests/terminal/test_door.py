@@ -12,6 +12,7 @@ from tripeaks_client.terminal.door import Wish, enter
 from tripeaks_client.terminal.players import KnownPlayer, Players
 from tripeaks_client.terminal.trouble import Trouble
 from tripeaks_server.cli import main
+from tripeaks_server.games.cards import PACK
 
 
 @pytest.fixture
@@ -42,12 +43,16 @@ async def test_each_name_is_a_player_who_is_remembered_in_private(seat, tmp_path
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
 
 
-async def test_a_player_whom_the_server_has_forgotten_signs_up_again(seat, server, tmp_path):
+async def test_a_signed_out_player_is_told_and_replaced_only_on_request(seat, server, tmp_path):
     players = Players(tmp_path / "config")
     players.keep(KnownPlayer(server=server.url, name="Ann", token="stale"))
     players.keep(KnownPlayer(server="http://127.0.0.1:1", name="Bob", token="for another server"))
-    assert (await seat()).name == "Ann"
-    assert players.find(server.url, None).token != "stale"
+    with pytest.raises(Trouble, match=r"(?s)Ann has been signed out.*--new-player"):
+        await seat()
+    assert players.find(server.url, None).token == "stale"
+    assert (await seat(name="Ann", new_player=True)).name == "Ann"
+    with pytest.raises(Trouble, match="still signed in as Ann"):
+        await seat(new_player=True)
 
 
 async def test_a_damaged_file_is_named_and_left_alone(seat, tmp_path):
@@ -79,6 +84,19 @@ async def test_every_closed_door_names_the_cause_and_what_to_do(seat, table):
         (["--name", "x" * 25], "the name has 25 characters"),
         (["--watch"], "--watch needs the code"),
         (["CDF", "GHJ", "--game", "tri_peaks"], "--game is for a new room"),
+        (["CDFGHJ", "--seed", "1"], "--seed is for a new room"),
+        (["--seed", " "], "a seed has 1 to 128 characters"),
+        (["--seed", "1", "--deck", "-"], "not both"),
+        (["--deck", " ".join(PACK[1:])], f"51 cards: {PACK[0]} is missing"),
+        (["--deck", "".join(PACK)], "put spaces between the cards"),
+        (["--deck", "friday"], "If that is a seed, use --seed"),
+        (["--deck", "my deck.txt"], "No such file"),
+        (["--deck", "\n".join([" ".join(PACK)] * 2)], "holds 2 decks"),
+        (["--game", "triple_scorpion", "--deck", " ".join(PACK)], "this is a deck for Tri Peaks"),
+        (["127.0.0.1:1/seed/chess?seed=1"], "link's game is 'chess'"),
+        (["127.0.0.1:1/seed/tri_peaks"], "link has no seed"),
+        (["127.0.0.1:1/seed/triple_scorpion?seed=1&piles=9"], "piles can't be '9'"),
+        (["127.0.0.1:1/seed/tri_peaks?seed=1", "--seed", "2"], "Leave out --seed"),
     ],
 )
 def test_the_command_says_what_is_wrong(arguments, words, server, tmp_path):

@@ -1,8 +1,13 @@
 """`tripeaks play`: the terminal client."""
 
 import asyncio
+import contextlib
+import os
+import re
 import signal
 import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,11 +16,18 @@ from click.core import ParameterSource
 
 from tripeaks_client.terminal.door import Wish, enter
 from tripeaks_client.terminal.players import Players
+from tripeaks_client.terminal.seed_links import find_seed_link
 from tripeaks_client.terminal.trouble import Trouble
 from tripeaks_client.terminal.words import printable
 from tripeaks_protocol.games import GameName
-from tripeaks_protocol.text import clean_name
+from tripeaks_protocol.settings import DeckDeal, SeedDeal
+from tripeaks_protocol.text import clean_name, clean_seed
 from tripeaks_server.cli.inputs import game_option
+from tripeaks_server.cli.puzzles import Flags, Puzzle, Unreadable, read_puzzles
+from tripeaks_server.cli.sources import FileOrLink, read_source
+from tripeaks_server.games.decks import is_link, mostly_cards, split_cards
+
+_FILE_NAME = re.compile(r"\S{1,100}|[^{\[]*(?:[/\\].*|\.[a-z]{3,4})", re.IGNORECASE)
 
 
 def _read_name(text: str) -> str:
@@ -23,6 +35,14 @@ def _read_name(text: str) -> str:
         return clean_name(text)
     except ValueError as error:
         raise click.BadParameter(f"the name {error}") from None
+
+
+def _read_seed(text: str) -> SeedDeal:
+    try:
+        clean_seed(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    return SeedDeal(seed=text)
 
 
 @click.command("play")
@@ -42,6 +62,13 @@ def _read_name(text: str) -> str:
     help="Who to play as. By default, whoever you last were on this server.",
 )
 @game_option
+@click.option("--seed", type=_read_seed, metavar="TEXT", help="Deal this seed in every race.")
+@click.option(
+    "--deck",
+    metavar="CARDS|FILE|-",
+    help="Deal these cards in every race. Their number chooses the game.",
+)
+@click.option("--new-player", is_flag=True, help="Replace a player who has been signed out.")
 @click.option("--watch", is_flag=True, help="Look on, and take no seat.")
 @click.option(
     "--config-dir",
@@ -52,23 +79,83 @@ def _read_name(text: str) -> str:
     help="Where your players' tokens are kept. By default, your config folder.",
 )
 def command(
-    room: tuple[str, ...], url: str, name: str | None, game: GameName, watch: bool, config_dir: Path
+    *,
+    room: tuple[str, ...],
+    url: str,
+    name: str | None,
+    game: GameName,
+    seed: SeedDeal | None,
+    deck: str | None,
+    new_player: bool,
+    watch: bool,
+    config_dir: Path,
 ) -> None:
-    """Play in the terminal: join a room by its code or link, or open a new one."""
-    if watch and not room:
+    """Play in the terminal: join a room by its code or link, or open a new one.
+
+    A seed's link, such as http://HOST/seed/GAME?seed=TEXT, opens a new room on that seed.
+    """
+    typed = " ".join(room) or None
+    wish = Wish(
+        url=url, room=typed, name=name, game=game, deal=seed, watch=watch, new_player=new_player
+    )
+    try:
+        _check_flags(wish)
+        if deck is not None:
+            puzzle = _read_deck(deck, Flags(game, f"--game {game}") if _given("game") else Flags())
+            deal = DeckDeal(deck=" ".join(puzzle.deck))
+            wish = replace(wish, game=puzzle.game, options=puzzle.options, deal=deal)
+        _require_terminal(was_input_read=deck == "-")
+        asyncio.run(_play(wish, Players(config_dir.expanduser())))
+    except Trouble as trouble:
+        raise click.ClickException(str(trouble)) from None
+
+
+def _given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def _check_flags(wish: Wish) -> None:
+    seed_link = find_seed_link(wish.room or "")
+    if wish.watch and (seed_link or not wish.room):
         raise click.UsageError("--watch needs the code or link of a room.")
-    if room and click.get_current_context().get_parameter_source("game") != ParameterSource.DEFAULT:
-        raise click.UsageError("--game is for a new room. Leave it out to join one.")
+    if _given("seed") and _given("deck"):
+        raise click.UsageError("Give --seed or --deck, not both.")
+    for option in filter(_given, ("game", "seed", "deck")):
+        if seed_link:
+            raise click.UsageError(f"The link names its own game and seed. Leave out --{option}.")
+        if wish.room:
+            raise click.UsageError(f"--{option} is for a new room. Leave it out to join one.")
+
+
+def _read_deck(typed: str, flags: Flags) -> Puzzle:
+    looks_like_a_file = _FILE_NAME.fullmatch(typed) and not mostly_cards(split_cards(typed))
+    name, text = "--deck", typed
+    # Unlike pathlib's, this check does not raise for cards that are too long for a file's name.
+    if is_link(typed) or looks_like_a_file or os.path.exists(typed):  # noqa: PTH110
+        source = FileOrLink("If that is a seed, use --seed.")
+        name, text = read_source(source.convert(typed, None, click.get_current_context()))
+    puzzles = read_puzzles(text, flags, say=partial(click.echo, err=True))
+    for puzzle in puzzles:
+        if isinstance(puzzle, Unreadable):
+            raise click.ClickException(f"{name}, {puzzle.fault}")
+    match puzzles:
+        case [Puzzle() as only]:
+            return only
+        case []:
+            raise click.ClickException(f"{name} holds no cards")
+    raise click.ClickException(f"{name} holds {len(puzzles)} decks, and a room takes one")
+
+
+def _require_terminal(*, was_input_read: bool) -> None:
+    if was_input_read and sys.stdout.isatty() and not sys.stdin.isatty():
+        # The deck has used up the pipe, so the keys must come from the terminal itself.
+        with contextlib.suppress(OSError), Path("/dev/tty").open("rb") as tty:
+            os.dup2(tty.fileno(), sys.stdin.fileno())
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.ClickException(
             "Playing needs a terminal, but the input or the output is not one.\n"
             "Run it with no pipe or redirection; over ssh or in Docker, add -t."
         )
-    wish = Wish(url=url, room=" ".join(room) or None, name=name, game=game, watch=watch)
-    try:
-        asyncio.run(_play(wish, Players(config_dir.expanduser())))
-    except Trouble as trouble:
-        raise click.ClickException(str(trouble)) from None
 
 
 async def _play(wish: Wish, players: Players) -> None:

@@ -3,19 +3,31 @@
 import contextlib
 import re
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from tripeaks_client import AsyncClient, AsyncConnection, Event, Listener, Refused, TripeaksError
+from tripeaks_client import (
+    AsyncClient,
+    AsyncConnection,
+    Event,
+    Listener,
+    Refused,
+    Timing,
+    TripeaksError,
+)
 from tripeaks_client.terminal.games import DEFAULT_GAME
 from tripeaks_client.terminal.players import KnownPlayer, Players
-from tripeaks_client.terminal.trouble import at_the_door
+from tripeaks_client.terminal.seed_links import find_seed_link
+from tripeaks_client.terminal.trouble import Trouble, at_the_door, signed_out
 from tripeaks_client.terminal.words import printable
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.games import GameName
+from tripeaks_protocol.games import GameName, Options
+from tripeaks_protocol.settings import DealChoice, SeedDeal
 
 _LINK = re.compile(r"""[^\s<("'“]+/r/[^\s>)"'”]+""", re.IGNORECASE)
 _LOOPBACK = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?")
+# A quick heartbeat, so that a silent drop shows even while no key is pressed.
+_TIMING = Timing(heartbeat_s=2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +36,14 @@ class Wish:
 
     url: str
     room: str | None = None
-    """A code or a link, as typed. None asks for a new room."""
+    """A code or a link, as typed. None, or a seed's link, asks for a new room."""
     name: str | None = None
     game: GameName = DEFAULT_GAME
+    options: Options | None = None
+    deal: DealChoice | None = None
     watch: bool = False
+    new_player: bool = False
+    """Consent to replace a player who has been signed out."""
 
 
 class Visit:
@@ -35,9 +51,11 @@ class Visit:
 
     seat: AsyncConnection
 
-    def __init__(self, link: str, invite: str | None) -> None:
-        self.link = link
-        self.invite = invite
+    def __init__(self, client: AsyncClient, code: str, shared_origin: str | None) -> None:
+        self.client = client
+        self.origin = printable(shared_origin or client.url)
+        self.link = client.invite_link(code)
+        self.invite = shared_origin and f"{self.origin}/r/{code}"
         """The link that works on a friend's device, if any does."""
         self.listener: Listener = lambda event: None
 
@@ -48,23 +66,33 @@ class Visit:
 @contextlib.asynccontextmanager
 async def enter(wish: Wish, players: Players, ask_name: Callable[[], str]) -> AsyncIterator[Visit]:
     """Raises `Trouble` if there is no way in. A seat is kept after the block."""
-    link = _LINK.search(wish.room or "")
-    typed = link[0] if link else wish.room
+    wish = _with_link_read(wish)
     async with contextlib.AsyncExitStack() as stack:
         try:
-            client = await stack.enter_async_context(AsyncClient(link[0] if link else wish.url))
+            client = await stack.enter_async_context(AsyncClient(wish.url, timing=_TIMING))
             # Nobody should be asked for a name, only to hear that the address or code is wrong.
             origin = await _shared_origin(client)
-            room = None if typed is None else await client.get_room(typed)
+            room = None if wish.room is None else await client.get_room(wish.room)
             if not wish.watch:
-                await _sign_in(client, wish.name, players, ask_name)
-            code = (room or await client.create_room(game=wish.game)).code
-            visit = Visit(client.invite_link(code), origin and printable(f"{origin}/r/{code}"))
+                await _sign_in(client, wish, players, ask_name)
+            settings = {"game": wish.game, "options": wish.options, "deal": wish.deal}
+            code = (room or await client.create_room(**settings)).code
+            visit = Visit(client, code, origin)
             connect = client.spectate if wish.watch else client.join
             visit.seat = await connect(code, on_event=visit.hear)
         except TripeaksError as error:
             raise at_the_door(error) from None
         yield visit
+
+
+def _with_link_read(wish: Wish) -> Wish:
+    if seeded := find_seed_link(wish.room or ""):
+        deal, options = SeedDeal(seed=seeded.seed), seeded.options
+        return replace(
+            wish, url=seeded.server, room=None, game=seeded.game, options=options, deal=deal
+        )
+    link = _LINK.search(wish.room or "")
+    return replace(wish, url=link[0], room=link[0]) if link else wish
 
 
 async def _shared_origin(client: AsyncClient) -> str | None:
@@ -74,13 +102,20 @@ async def _shared_origin(client: AsyncClient) -> str | None:
 
 
 async def _sign_in(
-    client: AsyncClient, name: str | None, players: Players, ask_name: Callable[[], str]
+    client: AsyncClient, wish: Wish, players: Players, ask_name: Callable[[], str]
 ) -> None:
-    known = players.find(client.url, name)
+    known = players.find(client.url, wish.name)
     if known and await _is_still_known(client, known.token):
+        if wish.new_player:
+            raise Trouble(
+                f"you are still signed in as {known.name}, and a new player would replace them",
+                "Leave out --new-player, or choose another --name.",
+            )
         name = known.name
+    elif known and not wish.new_player:
+        raise signed_out(known.name)
     else:
-        name = (await client.sign_up(name or (known.name if known else ask_name()))).name
+        name = (await client.sign_up(wish.name or ask_name())).name
     players.keep(KnownPlayer(server=client.url, name=name, token=client.token or ""))
 
 

@@ -1,7 +1,7 @@
 """Why a player can't go on, and what they can do about it."""
 
 from tripeaks_client import BadResponse, BadUrl, Closed, Refused, Unreachable
-from tripeaks_client.terminal.words import sentence
+from tripeaks_client.terminal.words import refusal, sentence
 from tripeaks_protocol.errors import CloseCode, ErrorCode
 
 _NEW_ROOM = "run `tripeaks play` with no code for a room of your own."
@@ -25,6 +25,16 @@ class Trouble(Exception):
 
     def __init__(self, cause: str, advice: str) -> None:
         super().__init__(f"{sentence(cause)}\n{advice}")
+        self.cause = sentence(cause)
+
+
+def signed_out(name: str | None = None) -> Trouble:
+    who = f"your player {name}" if name else "your player"
+    return Trouble(
+        f"{who} has been signed out on this computer, or the server no longer knows them",
+        "A device that is still signed in keeps their records.\n"
+        "To start again here with none, add --new-player, or choose another --name.",
+    )
 
 
 def at_the_door(error: Exception) -> Trouble:
@@ -34,11 +44,16 @@ def at_the_door(error: Exception) -> Trouble:
         case BadUrl() | BadResponse():
             return Trouble(str(error), _CHECK_ADDRESS)
         case Refused():
-            return Trouble(error.message, _AFTER_REFUSAL.get(error.code, "Try again in a moment."))
+            return Trouble(
+                refusal(error.message), _AFTER_REFUSAL.get(error.code, "Try again in a moment.")
+            )
     return Trouble(str(error), "Try again in a moment.")
 
 
 def in_the_room(error: Exception, link: str) -> Trouble:
+    match error:
+        case Refused(code=ErrorCode.UNAUTHORIZED) | Closed(close_code=CloseCode.UNAUTHORIZED):
+            return signed_out()
     if isinstance(error, Refused):
         return at_the_door(error)
     if isinstance(error, Closed) and error.close_code in _CLOSED_BECAUSE:

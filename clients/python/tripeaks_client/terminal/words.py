@@ -1,5 +1,6 @@
 """Times, counts and verdicts in plain words."""
 
+import re
 import unicodedata
 
 from tripeaks_protocol.base import Status
@@ -19,6 +20,16 @@ VERDICTS: dict[Status, str] = {
     "resigned": "You resigned.",
     "timed_out": "Time's up.",
 }
+# The server names a refused field as programs know it: "max_players: 3 players are seated".
+_FIELD = re.compile(r"(?:settings\.)?([a-z_]+(?:\.[a-z_]+)*): (.*)", re.DOTALL)
+_FIELD_WORDS = {
+    "max_players": "that is too few seats: ",
+    "time_limit_s": "the time limit ",
+    "seconds": "a head start ",
+    "text": "your line ",
+    "name": "the name ",
+    "deal.deck": "that is no deck for this game: ",
+}
 
 
 def printable(text: str) -> str:
@@ -30,6 +41,12 @@ def sentence(text: str) -> str:
     # An address or a path at the start keeps its case.
     is_a_word = text.partition(" ")[0].replace("'", "").isalpha()
     return printable((text[0].upper() + text[1:] if is_a_word else text).rstrip(".") + ".")
+
+
+def refusal(message: str) -> str:
+    """The server's reason, with no field's name in it."""
+    found = _FIELD.fullmatch(message)
+    return sentence(_FIELD_WORDS.get(found[1], "") + found[2] if found else message)
 
 
 def counted(count: int, noun: str) -> str:

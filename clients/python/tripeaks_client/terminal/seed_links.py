@@ -1,0 +1,52 @@
+"""The link that opens a new room on a seed: http://HOST/seed/GAME?seed=TEXT&OPTION=VALUE."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, quote, urlencode
+
+from pydantic import ValidationError
+
+from tripeaks_client.terminal.games import GAMES
+from tripeaks_client.terminal.trouble import Trouble
+from tripeaks_protocol.games import OPTIONS, GameName, Options
+from tripeaks_protocol.refusal import quoted
+from tripeaks_protocol.text import clean_seed
+
+_LINK = re.compile(
+    r"""(?<![^\s<("'“])([^\s<("'“?]+)/seed/([^\s/?#>]*)/?(?:\?([^\s#>"”]*)|(?!\S))""", re.IGNORECASE
+)
+_ADVICE = "Paste the whole link. In a shell, put it in quotes."
+
+
+@dataclass(frozen=True)
+class SeedLink:
+    server: str
+    game: GameName
+    seed: str
+    options: Options
+
+    def __str__(self) -> str:
+        chosen = self.options.model_dump(exclude_defaults=True)
+        query = {"seed": self.seed} | {k: 1 if v is True else v for k, v in chosen.items()}
+        return f"{self.server}/seed/{self.game}?{urlencode(query, quote_via=quote)}"
+
+
+def find_seed_link(text: str) -> SeedLink | None:
+    """Raises `Trouble` for a broken one. Parameters that a messenger has added are passed over."""
+    if (found := _LINK.search(text)) is None:
+        return None
+    game = next((name for name in GAMES if name == found[2].lower()), None)
+    if game is None:
+        games = " or ".join(GAMES)
+        raise Trouble(f"the link's game is {quoted(found[2])}, and should be {games}", _ADVICE)
+    query = dict(parse_qsl(found[3] or ""))
+    if "seed" not in query:
+        raise Trouble("the link has no seed", _ADVICE)
+    try:
+        clean_seed(query["seed"])
+        return SeedLink(found[1], game, query["seed"], OPTIONS[game].model_validate(query))
+    except ValidationError as error:
+        option = str(error.errors()[0]["loc"][0])
+        raise Trouble(f"the link's {option} can't be {quoted(query[option])}", _ADVICE) from None
+    except ValueError as error:
+        raise Trouble(str(error), _ADVICE) from None
