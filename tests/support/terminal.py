@@ -51,10 +51,19 @@ class Typist:
     async def sees(self, *texts):
         await self.until(lambda: all(text in "\n".join(self.lines) for text in texts))
 
+    async def reads(self, *texts):
+        """As `sees`, for sentences that may wrap within a panel."""
+
+        def prose():
+            return " ".join(" ".join(self.lines).replace("│", " ").split())
+
+        await self.until(lambda: all(text in prose() for text in texts))
+
     async def reaches_move(self, n):
         await self.until(lambda: self.seat.board.n == n)
 
     async def click(self, text):
         await self.sees(text)
+        await self.pilot.pause()  # A bar that has grown moves the others once it is laid out.
         y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
         await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y))

@@ -164,7 +164,10 @@ async def _play(wish: Wish, players: Players) -> None:
 
     async with enter(wish, players, _ask_name) as visit:
         app = PlayApp(visit)
-        if trouble := await app.run_async():
+        trouble = await app.run_async()
+        if parting_words := app.parting_words():
+            click.echo(parting_words, err=True)
+        if trouble:
             raise trouble
     if app.return_code:
         sys.exit(app.return_code)

@@ -9,10 +9,11 @@ from textual.app import App, ComposeResult
 from textual.widget import Widget
 
 from tripeaks_client import Event, TripeaksError
-from tripeaks_client.terminal import bars, lobby, race
+from tripeaks_client.terminal import bars, details, lobby, race, words
 from tripeaks_client.terminal.controls import Controls
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.door import Visit
+from tripeaks_client.terminal.keyboard import Keyboard
 from tripeaks_client.terminal.look import Space
 from tripeaks_client.terminal.trouble import Trouble, in_the_room
 
@@ -31,6 +32,26 @@ class Pane(Widget):
     def render(self) -> RenderableType:
         return Group(self._draw(Space(*self.size)))
 
+    def redraw(self) -> None:
+        self.refresh()
+
+
+class Bar(Pane):
+    """A pane as tall as its lines. The screen is laid out again only when their number changes."""
+
+    def __init__(self, name: str, lines: Callable[[int], list[Text]], least: int = 1) -> None:
+        super().__init__(name, lambda space: Group(*lines(space.width)))
+        self._lines = lines
+        self._least = least
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width = max(self.size.width, SMALLEST.width)
+        self.styles.height = max(self._least, len(self._lines(width)))
+        self.refresh()
+
 
 class PlayApp(App[Trouble]):
     """It ends with the trouble that put the player out of the room, if any did."""
@@ -42,20 +63,20 @@ class PlayApp(App[Trouble]):
     Screen { background: #0f2a20; color: #e9f1ec; align: center middle; overflow: hidden; }
     Pane { height: 1; max-width: 100; }
     #page { height: 1fr; max-height: 40; }
-    #keys { height: 2; }
     #title, #keys { background: #091a14; }
     """
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()
-        self.desk = Desk(visit, self._redraw)
+        self.desk = Desk(visit, self._redraw, lambda job: self.run_worker(job()))
+        self._keyboard = Keyboard()
         self._controls = Controls(self.desk, self.copy_to_clipboard)
         self._by_the_clock: object = None
         self._panes = [
             Pane("title", lambda space: bars.title(self.desk)),
             Pane("page", self._page),
-            Pane("notice", lambda space: bars.notice(self.desk, space.width)),
-            Pane("keys", lambda space: bars.keys(self._controls.on_offer(), space.width)),
+            Bar("notice", lambda width: bars.notice(self.desk, self.console, width)),
+            Bar("keys", lambda width: bars.keys(self._controls.on_offer(), width), least=2),
         ]
 
     def compose(self) -> ComposeResult:
@@ -72,16 +93,17 @@ class PlayApp(App[Trouble]):
         # Bindings and focus act some messages later, by when a quick key has gone astray.
         match event:
             case events.Key():
-                self._press(event.key.lower(), event.character if event.is_printable else None)
+                character = event.character if event.is_printable else None
+                self._press(self._keyboard.latin(event.key.lower(), character), character)
             case events.MouseDown(button=1):
                 self._click(event)
             case events.MouseScrollUp():
-                self.desk.press_on_board("wheel_up")
+                self._scroll("wheel_up")
             case events.MouseScrollDown():
-                self.desk.press_on_board("wheel_down")
+                self._scroll("wheel_down")
             case events.Paste():
-                if self.desk.is_typing:
-                    self.desk.type(event.text)
+                if self.desk.entry:
+                    self.desk.entry.type(event.text)
             case _:
                 await super().on_event(event)
                 return
@@ -93,6 +115,12 @@ class PlayApp(App[Trouble]):
         else:
             self._controls.press(key.removeprefix("shift+"), character)
 
+    def _scroll(self, key: str) -> None:
+        if self.desk.details_row is None:
+            self.desk.press_on_board(key)
+        else:
+            self.desk.scroll_details(key)
+
     def _click(self, event: events.MouseDown) -> None:
         match self.screen.get_style_at(event.screen_x, event.screen_y).meta:
             case {"key": key}:
@@ -103,6 +131,7 @@ class PlayApp(App[Trouble]):
                 self.desk.click_on_board((across, down))
 
     def _hear(self, event: Event) -> None:
+        self.desk.pulse.hear()
         self.desk.catch_up()
         self._redraw()
 
@@ -111,6 +140,11 @@ class PlayApp(App[Trouble]):
             await self.desk.seat.wait_until(lambda: False)
         except TripeaksError as error:
             self.exit(None if self.desk.has_left else in_the_room(error, self.desk.visit.link))
+
+    def parting_words(self) -> str:
+        """What the player must be told once the screen is gone, if anything."""
+        moves = self.desk.unconfirmed_moves
+        return words.unconfirmed(moves) if moves else ""
 
     def _tick(self) -> None:
         desk = self.desk
@@ -121,12 +155,14 @@ class PlayApp(App[Trouble]):
 
     def _redraw(self) -> None:
         for pane in self._panes:
-            pane.refresh()
+            pane.redraw()
 
     def _page(self, space: Space) -> RenderableType:
         if self.size.width < SMALLEST.width or self.size.height < SMALLEST.height:
             needed, size = ("{}x{}".format(*each) for each in (SMALLEST, self.size))
             return Text(f"This window is {size}. Make it {needed} or larger to see the game.")
+        if self.desk.details_row is not None:
+            return details.draw(self.desk, self.console, space)
         current = self.desk.seat.room.race
         if current and self.desk.is_race_on:
             return race.draw(self.desk, current, self.console, space)

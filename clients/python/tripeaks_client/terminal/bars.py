@@ -1,17 +1,20 @@
 """The lines around every page: the title, the notice and the keys."""
 
-from rich.console import Group, RenderableType
+from rich.console import Console, RenderableType
 from rich.style import Style
 from rich.text import Text
 
 from tripeaks_client.terminal import look, words
-from tripeaks_client.terminal.desk import Control, Desk
+from tripeaks_client.terminal.control import Control
+from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.entry import Entry
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import plain
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.undo import Undo
 
 _CHAT_SHOWS_MS = 8000
+_MOST_COMPLAINT_LINES = 3
 _GAP = "  "
 
 
@@ -20,7 +23,7 @@ def title(desk: Desk) -> RenderableType:
     name = plain(" ▲▲▲ ", look.GOOD).append(GAMES[room.settings.game].title, "bold")
     name.append_text(plain(f"  Room {room.code}", look.QUIET))
     line = look.grid(None, 40)
-    style = "bold" if desk.seat.connected else f"bold {look.BAD}"
+    style = f"bold {look.BAD}" if _connection(desk) else "bold"
     line.add_row(name, Text(status(desk), style, justify="right"))
     return line
 
@@ -28,6 +31,8 @@ def title(desk: Desk) -> RenderableType:
 def status(desk: Desk) -> str:
     seat, race = desk.seat, desk.seat.room.race
     parts = [] if seat.connected else ["Reconnecting…"]
+    if seat.connected and desk.pulse.is_silent:
+        parts.append("No answer…")
     if race and seat.room.phase == "racing":
         if seat.board and seat.board.penalty_ms:
             parts.append(f"+{seat.board.penalty_ms // 1000} s")
@@ -37,19 +42,26 @@ def status(desk: Desk) -> str:
     return "   ".join(parts)
 
 
-def notice(desk: Desk, width: int) -> Text:
-    if desk.is_typing:
-        return _draft(desk.draft, width)
+def notice(desk: Desk, console: Console, width: int) -> list[Text]:
+    """One line, or more for a long complaint or a line being typed."""
+    lines = []
     if desk.question:
-        return plain(f" {desk.question.text}", f"bold {look.GOLD}")
-    if not desk.seat.connected:
-        return plain(" The connection is lost. Your keys count once it is back.", look.BAD)
-    if desk.complaint:
-        return plain(f" ✗ {desk.complaint}", f"bold {look.BAD}")
-    return plain(f" {desk.note or _situation(desk)}", look.GOLD)
+        lines = [plain(f" {desk.question.text}", f"bold {look.GOLD}")]
+    elif trouble := _connection(desk):
+        lines = [plain(f" {trouble}", look.BAD)]
+    elif desk.complaint:
+        complaint = plain(f"✗ {desk.complaint}", f"bold {look.BAD}")
+        wrapped = complaint.wrap(console, width - 1, no_wrap=False)
+        lines = [Text(" ") + line for line in wrapped[:_MOST_COMPLAINT_LINES]]
+    if desk.entry:
+        hints = [plain(f" {desk.entry.hint}", look.QUIET)] if desk.entry.hint else []
+        return [*(lines or hints), _draft(desk.entry, width)]
+    if lines:
+        return lines
+    return [plain(f" {desk.note}", look.GOLD) if desk.note else _situation(desk)]
 
 
-def keys(controls: list[Control], width: int) -> RenderableType:
+def keys(controls: list[Control], width: int) -> list[Text]:
     lines = [Text()]
     for control in controls:
         cap = (control.cap, Style.parse(f"bold {look.GOLD}"))
@@ -59,20 +71,39 @@ def keys(controls: list[Control], width: int) -> RenderableType:
         if lines[-1].cell_len + len(_GAP) + entry.cell_len > width:
             lines.append(Text())
         lines[-1].append(_GAP if lines[-1] else " ").append_text(entry)
-    return Group(*lines)
+    return lines
 
 
-def _draft(draft: str, width: int) -> Text:
-    prompt = Text(" Say: ", f"bold {look.GOLD}")
+def _connection(desk: Desk) -> str:
+    if desk.seat.connected and not desk.pulse.is_silent:
+        return ""
+    cause = "The server is not answering." if desk.seat.connected else "The connection is lost."
+    if not desk.unconfirmed_moves:
+        return f"{cause} Your keys count once it is back."
+    waiting = f"{cause} Waiting: {words.counted(desk.unconfirmed_moves, 'move')}."
+    return f"{waiting} Further draws are ignored." if desk.is_drawing else waiting
+
+
+def _draft(entry: Entry, width: int) -> Text:
+    prompt = Text(f" {entry.prompt}: ", f"bold {look.GOLD}")
+    draft = plain(entry.text[-width:]).plain
     while Text(draft).cell_len >= width - prompt.cell_len:
         draft = draft[1:]
     return Text.assemble(prompt, draft, "▏")
 
 
-def _situation(desk: Desk) -> str:
+def _situation(desk: Desk) -> Text:
     seat = desk.seat
     if desk.is_race_on and seat.board:
         return _at_the_board(desk, seat.board)
+    line = plain(f" {_waiting_for(desk)}".rstrip(), look.GOLD)
+    if not desk.is_race_on:
+        line.append_text(plain(f" {' '.join(desk.news.lines)}", look.QUIET))
+    return line
+
+
+def _waiting_for(desk: Desk) -> str:
+    seat = desk.seat
     if desk.own_seat is None:
         return "You are watching."
     if desk.is_race_on:
@@ -80,21 +111,33 @@ def _situation(desk: Desk) -> str:
         return "" if any(racer.id == seat.you for racer in racers) else "You are watching this one."
     racing = [player for player in seat.room.players if player.connected and not player.sitting_out]
     if len(racing) < 2:
-        return "Waiting for a friend. Or add a bot, or start alone." if desk.is_host else ""
+        if not desk.is_host:
+            return ""
+        is_racing = not desk.own_seat.sitting_out
+        return (
+            "Waiting for a friend. Or add a bot, or start alone."
+            if is_racing
+            else "Waiting for racers. S starts the race."
+        )
     ready = sum(player.ready for player in racing)
     if ready == len(racing) and seat.room.settings.auto_start:
         return "Waiting a moment for somebody who has just dropped out."
     starter = "everyone is" if seat.room.settings.auto_start else "the host says so"
+    if desk.is_host and not seat.room.settings.auto_start:
+        starter = "you press S"
     return f"{ready} of {len(racing)} ready. The race starts when {starter}."
 
 
-def _at_the_board(desk: Desk, board: AnyBoard) -> str:
+def _at_the_board(desk: Desk, board: AnyBoard) -> Text:
+    if desk.lost_moves and not (board.status == "playing" and board.n):
+        return plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if board.legal == [Undo()]:
-        return "No moves left: undo, or resign."
+        return plain(" No moves left: undo, or resign.", look.GOLD)
     if board.status == "playing" and (advice := desk.view.advice(board)):
-        return advice
+        return plain(f" {advice}", look.GOLD)
     for line in desk.seat.chat[-1:]:
         if desk.seat.now() - line.said_at < _CHAT_SHOWS_MS:
-            return f"{line.name}: {line.text}"
+            # Labelled, so that nobody's words can pass for a notice.
+            return plain(" Chat │ ", look.QUIET).append_text(plain(f"{line.name}: {line.text}"))
     verdict = words.VERDICTS.get(board.status)
-    return f"{verdict} The others are still racing." if verdict else ""
+    return plain(f" {verdict} The others are still racing." if verdict else "", look.GOLD)

@@ -6,22 +6,26 @@ The room's keys are none of the board's, so a key meant for a race that has just
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from tripeaks_client.terminal.desk import Control, Desk, Job, Question
-from tripeaks_client.terminal.games import GAMES
-from tripeaks_protocol.rooms import Seat
+from tripeaks_client.terminal.control import NO, Control, letter
+from tripeaks_client.terminal.desk import Desk, Job
+from tripeaks_client.terminal.hosting import Hosting
 
 
 class Controls:
     def __init__(self, desk: Desk, copy: Callable[[str], object]) -> None:
         self._desk = desk
         self._seat = desk.seat
-        self._copy = copy
+        self._hosting = Hosting(desk)
+        self._to_clipboard = copy
 
     def on_offer(self) -> list[Control]:
         desk = self._desk
-        if desk.is_typing:
-            send = Control("enter", "Enter", "Send", desk.send_draft)
-            return [send, Control("escape", "Esc", "Close", partial(self._set_typing, False))]
+        if desk.entry:
+            return [
+                Control("enter", "Enter", "Send", desk.send_entry),
+                Control("ctrl+u", "^U", "Clear"),
+                Control("escape", "Esc", "Close", partial(desk.open, None)),
+            ]
         if desk.question:
             return desk.question.answers
         page = self._in_a_race() if desk.is_race_on else self._between_races()
@@ -34,12 +38,14 @@ class Controls:
         desk.clear_notices()
         if control and control.act:
             control.act()
-        elif desk.is_typing:
-            self._edit(key, character)
+        elif desk.entry:
+            desk.entry.edit(key, character)
         elif question:
             self.press(key)
         elif key == "u" and desk.live_board:
             desk.complaint = "Undo is off in this race."
+        elif desk.details_row is not None:
+            desk.scroll_details(key)
         else:
             desk.press_on_board(key)
 
@@ -49,98 +55,54 @@ class Controls:
             yield from (Control(*key) for key in desk.view.keys)
             if race.settings.undo:
                 penalty = race.settings.undo_penalty_s
-                yield _key("u", f"Undo (+{penalty} s)" if penalty else "Undo", desk.undo)
+                yield letter("u", f"Undo (+{penalty} s)" if penalty else "Undo", desk.undo)
             question = "Resign? You will be ranked by how far you got."
             yield self._asking("x", "Resign", question, self._seat.resign)
         elif desk.is_host:
-            yield _key("e", "End race", self._ask_how_to_end)
+            yield letter("e", "End race", self._hosting.ask_how_to_end)
 
     def _between_races(self) -> Iterator[Control]:
-        room, own = self._seat.room, self._desk.own_seat
+        desk, room, own = self._desk, self._seat.room, self._desk.own_seat
         if own and not own.sitting_out:
             label = "Not ready" if own.ready else "Rematch" if room.race else "Ready"
-            yield self._doing("r", label, partial(self._seat.ready, not own.ready))
-        if self._desk.is_host:
-            yield from self._hosting()
+            yield desk.doing("r", label, partial(self._seat.ready, not own.ready))
+        if desk.is_host:
+            yield from self._hosting.between_races()
         if own:
             label = "Race too" if own.sitting_out else "Watch"
-            yield self._doing("w", label, partial(self._seat.sit_out, not own.sitting_out))
-        yield _key("i", "Copy invite", self._copy_invite)
+            yield desk.doing("w", label, partial(self._hosting.sit_out, not own.sitting_out))
+        yield self._copying("i", "invite", desk.visit.invite or desk.visit.link)
+        yield from self._last_deal()
 
-    def _hosting(self) -> Iterator[Control]:
-        seat, settings = self._seat, self._seat.room.settings
-        yield self._doing("s", "Start now", seat.start)
-        names = list(GAMES)
-        other = names[(names.index(settings.game) + 1) % len(names)]
-        yield self._doing("g", GAMES[other].title, partial(seat.configure, game=other))
-        if settings.scoring == "time":
-            label = "Forbid undo" if settings.undo else "Allow undo"
-            yield self._doing("o", label, partial(seat.configure, undo=not settings.undo))
-        yield _key("b", "Add bot", self._add_bot)
-        if self._bots():
-            yield self._doing("v", "Remove bot", self._remove_bot)
+    def _last_deal(self) -> Iterator[Control]:
+        deal = self._desk.last_deal
+        if deal and deal.fault:
+            yield letter("z", "Fetch seed", self._desk.fetch_last_deal)
+        elif deal and deal.replay and deal.replay.seed and deal.link:
+            yield self._copying("z", "seed", deal.replay.seed)
+            yield self._copying("h", "its link", deal.link)
+        elif deal and deal.replay:
+            yield self._copying("z", "deck", " ".join(deal.replay.deck))
 
     def _everywhere(self) -> Iterator[Control]:
         desk = self._desk
+        if not desk.live_board:
+            label = "More" if desk.details_row is None else "Back (↑↓ scroll)"
+            yield letter("m", label, desk.toggle_details)
         if desk.own_seat and self._seat.room.settings.chat:
-            yield _key("c", "Chat", partial(self._set_typing, True))
+            label = "Chat (line kept)" if desk.chat.text else "Chat"
+            yield letter("c", label, partial(desk.open, desk.chat))
         if desk.own_seat and not desk.live_board:
             yield self._asking("l", "Leave", "Leave, and give up your seat?", desk.leave)
         yield Control("ctrl+c", "^C", "Quit")
 
-    def _doing(self, key: str, label: str, job: Job) -> Control:
-        return _key(key, label, partial(self._desk.do, job))
-
     def _asking(self, key: str, label: str, question: str, job: Job) -> Control:
-        answers = [self._doing("y", f"Yes, {label.lower()}", job), _key("n", "No", lambda: None)]
-        return _key(key, label, partial(self._ask, question, answers))
+        answers = [self._desk.doing("y", f"Yes, {label.lower()}", job), NO]
+        return letter(key, label, partial(self._desk.ask, question, answers))
 
-    def _ask(self, question: str, answers: list[Control]) -> None:
-        self._desk.question = Question(question, answers)
+    def _copying(self, key: str, what: str, text: str) -> Control:
+        def copy() -> None:
+            self._to_clipboard(text)
+            self._desk.note = f"Copied, if your terminal allows it: {text}"
 
-    def _ask_how_to_end(self) -> None:
-        seat = self._seat
-        answers = [self._doing("y", "Yes, end race", seat.end_race), _key("n", "No", lambda: None)]
-        if seat.room.settings.series.kind != "none":
-            call_off = partial(seat.end_race, call_off=True)
-            answers.insert(1, self._doing("o", "Call it off: not in the series", call_off))
-        self._ask("End the race for everyone? It then sets no record.", answers)
-
-    def _add_bot(self) -> None:
-        strengths = GAMES[self._seat.room.settings.game].bots
-        if len(strengths) == 1:
-            self._desk.do(partial(self._seat.add_bot, strengths[0]))
-            return
-        answers = [
-            self._doing(str(number), strength.title(), partial(self._seat.add_bot, strength))
-            for number, strength in enumerate(strengths, 1)
-        ]
-        self._ask("How strong a bot?", [*answers, Control("escape", "Esc", "None", lambda: None)])
-
-    def _bots(self) -> list[Seat]:
-        return [seat for seat in self._seat.room.players if seat.strength]
-
-    async def _remove_bot(self) -> None:
-        if bots := self._bots():
-            await self._seat.remove_player(bots[-1].id)
-
-    def _copy_invite(self) -> None:
-        link = self._desk.visit.invite or self._desk.visit.link
-        self._copy(link)
-        self._desk.note = f"Copied, if your terminal allows it: {link}"
-
-    def _set_typing(self, is_typing: bool) -> None:
-        self._desk.is_typing = is_typing
-
-    def _edit(self, key: str, character: str | None) -> None:
-        desk = self._desk
-        if key == "backspace":
-            desk.draft = desk.draft[:-1]
-        elif key == "ctrl+u":
-            desk.draft = ""
-        elif character:
-            desk.type(character)
-
-
-def _key(key: str, label: str, act: Callable[[], object]) -> Control:
-    return Control(key, key.upper(), label, act)
+        return letter(key, f"Copy {what}", copy)

@@ -2,14 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tripeaks_client import Refused, TripeaksError
+from tripeaks_client.terminal import words
+from tripeaks_client.terminal.control import Control, Question, letter
 from tripeaks_client.terminal.door import Visit
+from tripeaks_client.terminal.entry import Entry
 from tripeaks_client.terminal.game import GameView, Illegal, Spot
 from tripeaks_client.terminal.games import GAMES
-from tripeaks_client.terminal.words import printable, sentence
+from tripeaks_client.terminal.last_deal import LastDeal
+from tripeaks_client.terminal.news import News
+from tripeaks_client.terminal.pulse import Pulse
+from tripeaks_client.terminal.trouble import Trouble
 from tripeaks_protocol.chat import MAX_CHAT_LENGTH
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.rooms import Seat
@@ -17,40 +23,38 @@ from tripeaks_protocol.undo import Undo
 
 Job = Callable[[], Awaitable[object]]
 
-
-@dataclass(frozen=True)
-class Control:
-    """An entry of the key bar. With no `act`, its key goes on to the board."""
-
-    key: str
-    cap: str
-    label: str
-    act: Callable[[], object] | None = None
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    answers: list[Control]
+_SCROLLS = {"up": -1, "down": 1, "wheel_up": -2, "wheel_down": 2, "pageup": -10, "pagedown": 10}
 
 
 class Desk:
     """Each key is judged once those before it are answered, so that typing ahead loses nothing."""
 
-    def __init__(self, visit: Visit, redraw: Callable[[], object]) -> None:
+    def __init__(
+        self, visit: Visit, redraw: Callable[[], object], in_background: Callable[[Job], object]
+    ) -> None:
         self.visit = visit
         self.seat = visit.seat
         self.complaint = ""
         self.note = ""
         self.question: Question | None = None
-        self.draft = ""
-        self.is_typing = False
+        self.chat = Entry("Say", self._say, MAX_CHAT_LENGTH)
+        self.entry: Entry | None = None
+        """The line that keys go to, while one is open."""
+        self.details_row: int | None = None
+        """How far the page of details is scrolled, while it is open."""
+        self.news = News(self.seat.room, self.seat.you)
+        self.pulse = Pulse(visit.client.timing.heartbeat_s)
+        self.last_deal: LastDeal | None = None
+        self.unconfirmed_moves = 0
+        self.lost_moves = 0
+        """Those of the latest race that its end overtook."""
         self.has_left = False
         self.view: GameView[Any] = GAMES[self.seat.room.settings.game].view()
         self._redraw = redraw
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._stage: object = None
-        self.catch_up()
+        self._in_background = in_background
+        self.is_drawing = False
 
     @property
     def own_seat(self) -> Seat | None:
@@ -71,34 +75,80 @@ class Desk:
 
     def catch_up(self) -> None:
         """Drops what belonged to the page before, when the room has moved on."""
-        board = self.seat.board
+        board, race = self.seat.board, self.seat.room.race
+        self.news.note(self.seat.room)
         stage = (self.is_race_on, board and board.race)
         if stage != self._stage:
-            self._stage, self.question = stage, None
+            self._stage, self.question, self.details_row = stage, None, None
             self.clear_notices()
             if board and self.is_race_on:
-                self.view, self.is_typing = GAMES[board.game].view(), False
+                self.view, self.entry, self.lost_moves = GAMES[board.game].view(), None, 0
+        if self.entry is not self.chat and (self.is_race_on or not self.is_host):
+            self.entry = None
+        if not (race and race.results):
+            self.last_deal = None
+        elif not (self.last_deal and self.last_deal.race == race.id):
+            self.last_deal = LastDeal(self.visit, race.id)
+            self.fetch_last_deal()
+
+    def fetch_last_deal(self) -> None:
+        """Outside the queue, so that no key waits for it."""
+
+        async def fetch(deal: LastDeal) -> None:
+            await deal.fetch()
+            self._redraw()
+
+        if self.last_deal:
+            self._in_background(partial(fetch, self.last_deal))
 
     def clear_notices(self) -> None:
         self.complaint = self.note = ""
 
+    def ask(self, question: str, answers: list[Control]) -> None:
+        self.question = Question(question, answers)
+
+    def open(self, entry: Entry | None) -> None:
+        self.entry = entry
+
+    def toggle_details(self) -> None:
+        self.details_row = 0 if self.details_row is None else None
+
+    def scroll_details(self, key: str) -> None:
+        row = (self.details_row or 0) + _SCROLLS.get(key, 0)
+        self.details_row = None if key == "escape" else max(0, row)
+
     def do(self, job: Job) -> None:
         self._jobs.put_nowait(job)
+
+    def doing(self, key: str, label: str, job: Job) -> Control:
+        return letter(key, label, partial(self.do, job))
 
     async def work(self) -> None:
         while True:
             job = await self._jobs.get()
             try:
-                await job()
+                with self.pulse.asking():
+                    await job()
             except Illegal as illegal:
                 self.complaint = str(illegal)
+            except Trouble as trouble:
+                self.complaint = trouble.cause
+            except Refused as refusal:
+                self.complaint = words.refusal(refusal.message)
             except TripeaksError as error:
-                cause = error.message if isinstance(error, Refused) else str(error)
-                self.complaint = sentence(cause)
+                self.complaint = words.sentence(str(error))
             self._redraw()
 
     def press_on_board(self, key: str) -> None:
-        self._play(lambda board: self.view.press(board, key))
+        is_draw = key in self.view.draw_keys
+        if is_draw and self.is_drawing:
+            self.note = "One draw at a time: the last card has yet to show."
+            return
+        self._play(
+            lambda board: self.view.press(board, key),
+            is_move=key in self.view.move_keys,
+            is_draw=is_draw,
+        )
 
     def click_on_board(self, spot: Spot) -> None:
         self._play(lambda board: self.view.click(board, spot))
@@ -106,35 +156,76 @@ class Desk:
     def undo(self) -> None:
         self._play(_undo)
 
-    def type(self, text: str) -> None:
-        self.draft = (self.draft + printable(text))[:MAX_CHAT_LENGTH]
+    def send_entry(self) -> None:
+        if (entry := self.entry) is None:
+            return
+        text = entry.text
+        if entry is self.chat or not text.strip():
+            entry.text, self.entry = "", None
 
-    def send_draft(self) -> None:
-        text, self.draft, self.is_typing = self.draft, "", False
-
-        async def say() -> None:
-            try:
-                await self.seat.say(text)
-            except Refused:
-                self.draft = self.draft or text
-                raise
+        # Any other line stays open until it is accepted. Where a terminal pastes by typing, the
+        # rest of a deck would otherwise be taken for keys.
+        async def send() -> None:
+            await entry.send(text)
+            if entry is not self.chat:
+                entry.text = self.complaint = ""
+                self.entry = None if self.entry is entry else self.entry
 
         if text.strip():
-            self.do(say)
+            entry.type("\n" if entry.has_lines else "")
+            self.do(send)
 
     async def leave(self) -> None:
         self.has_left = True
         await self.seat.leave()
 
-    def _play(self, choose: Callable[[AnyBoard], AnyMove | None]) -> None:
-        meant_for = self.live_board
+    async def _say(self, text: str) -> None:
+        try:
+            await self.seat.say(text)
+        except Refused:
+            self.chat.text = self.chat.text or text
+            raise
+
+    def _play(
+        self,
+        choose: Callable[[AnyBoard], AnyMove | None],
+        *,
+        is_move: bool = True,
+        is_draw: bool = False,
+    ) -> None:
+        if (meant_for := self.live_board) is None:
+            return
+        self.unconfirmed_moves += is_move
+        self.is_drawing |= is_draw
 
         async def play() -> None:
-            board = self.live_board
-            if meant_for and board and board.race == meant_for.race and (move := choose(board)):
-                await self.seat.move(move)
+            try:
+                is_lost = await self._try_move(meant_for.race, choose)
+            except (Illegal, Refused):
+                self.unconfirmed_moves -= is_move
+                raise
+            finally:
+                self.is_drawing &= not is_draw
+            self.unconfirmed_moves -= is_move
+            self.lost_moves += is_move and is_lost
 
         self.do(play)
+
+    async def _try_move(self, race: str, choose: Callable[[AnyBoard], AnyMove | None]) -> bool:
+        """Whether the race ended first. Keys that run on past your own end lose nothing."""
+        before = self.live_board
+        if before and before.race == race:
+            if (move := choose(before)) is None:
+                return False
+            try:
+                after = await self.seat.move(move)
+            except Refused:
+                if self.live_board and self.live_board.race == race:
+                    raise
+                return True
+            return after.status == "timed_out" and after.n == before.n
+        board = self.seat.board
+        return board is None or board.race != race or board.status in ("playing", "timed_out")
 
 
 def _undo(board: AnyBoard) -> Undo:

@@ -34,6 +34,10 @@ class GameView(ABC, Generic[B]):
 
     keys: ClassVar[tuple[tuple[str, str, str], ...]]
     """For the key bar: what a click there presses, the key's name, and what it does."""
+    move_keys: ClassVar[frozenset[str]]
+    """The keys that make a move, and don't only steer the cursor."""
+    draw_keys: ClassVar[frozenset[str]] = frozenset()
+    """The keys that bury a card, and so must wait until the one before has been seen."""
 
     @abstractmethod
     def press(self, board: B, key: str) -> AnyMove | None: ...

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import regex
 from rich import box
 from rich.console import RenderableType
 from rich.panel import Panel
@@ -21,6 +22,12 @@ CARD_BACK = "#8fb4ee on #27477d"
 _PAPER = "#f7f3e8"
 # Red suits are hollow, so that they show without colour.
 _SUITS = {"C": "♣", "S": "♠", "D": "♢", "H": "♡"}
+# Terminals disagree on the width of joined emoji, and obey marks that turn text around. Piled
+# accents spill into the lines above.
+_UNRULY = regex.compile(
+    r"[\p{Bidi_Control}\p{Zl}\p{Zp}\p{Variation_Selector}\p{Emoji_Modifier}\u200d]"
+    r"|(?<=[\p{Mn}\p{Me}]{3})[\p{Mn}\p{Me}]"
+)
 
 
 class Space(NamedTuple):
@@ -37,7 +44,7 @@ def on_click(**what: object) -> Style:
 
 def plain(text: str, style: str = "") -> Text:
     """One line of somebody else's text, never read as markup."""
-    return Text(printable(text), style, no_wrap=True, overflow="ellipsis")
+    return Text(_UNRULY.sub("", printable(text)), style, no_wrap=True, overflow="ellipsis")
 
 
 def card_name(card: str) -> str:
@@ -48,10 +55,25 @@ def card_style(card: str, paper: str = _PAPER) -> str:
     return f"bold {'#b81d2c' if card[1] in 'DH' else '#15181c'} on {paper}"
 
 
-def panel(title: str, inside: RenderableType, height: int | None = None) -> Panel:
-    heading = plain(title, f"bold {GOLD}")
+def panel(
+    title: str,
+    inside: RenderableType,
+    height: int | None = None,
+    *,
+    footer: str = "",
+    hidden: int = 0,
+) -> Panel:
+    """`hidden` counts the rows of a list for which there was no space."""
+    footer = f"and {hidden} more" if hidden else footer
     return Panel(
-        inside, box.ROUNDED, title=heading, title_align="left", border_style=FRAME, height=height
+        inside,
+        box.ROUNDED,
+        title=plain(title, f"bold {GOLD}"),
+        title_align="left",
+        subtitle=plain(footer, GOLD) if footer else None,
+        subtitle_align="left",
+        border_style=FRAME,
+        height=height,
     )
 
 
@@ -76,6 +98,6 @@ def named(name: str, tags: str) -> RenderableType:
     return line
 
 
-def racer_name(racer: Racer, you: str | None) -> RenderableType:
+def racer_name(racer: Racer, you: str | None, *, has_left: bool = False) -> RenderableType:
     tag = "you" if racer.id == you else "ghost" if racer.ghost else "bot" if racer.bot else ""
-    return named(racer.name, tag)
+    return named(racer.name, "left" if has_left and not racer.ghost else tag)

@@ -7,7 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
-from tripeaks_client.terminal import lobby, look, words
+from tripeaks_client.terminal import lobby, look, rules, words
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
@@ -26,11 +26,11 @@ _FIGURES = [
 def draw(desk: Desk, race: Race, console: Console, space: Space) -> RenderableType:
     seat = desk.seat
     if board := seat.board:
-        beside = _standings(seat, race, desk.view.standings_space(board, space))
+        beside = standings(seat, race, desk.view.standings_space(board, space))
         return desk.view.draw(board, beside, space)
     if seconds := seconds_to_go(seat):
         return _countdown(race, seconds, space)
-    above = _standings(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
+    above = standings(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
     return Group(above, lobby.chat(seat, console, Space(space.width, _CHAT_HEIGHT)))
 
 
@@ -49,12 +49,15 @@ def seconds_to_go(seat: AsyncConnection) -> int | None:
 def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
     digits = [int(digit) * 4 for digit in str(seconds)]
     number = [" ".join(row[at : at + 3] for at in digits) for row in _FIGURES]
+    terms = rules.of_a_race(race.settings, is_solo=len(race.racers) == 1)
     lines = [
         Text(f"Starting in {seconds}", "bold"),
         Text(" "),
         plain(" · ".join(racer.name for racer in race.racers)),
         Text(" "),
         Text(GAMES[race.settings.game].how_to_play, look.QUIET),
+        Text(" "),
+        Text(" ".join(filter(None, terms.values()))),
     ]
     for line in lines:
         line.justify = "center"
@@ -62,25 +65,28 @@ def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
     return Align.center(page, vertical="middle", width=60, height=space.height)
 
 
-def _standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType:
+def standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType:
     settings, known = race.settings, seat.progress
     game = GAMES[settings.game]
     progress = {racer.id: known.get(racer.id) for racer in race.racers}
     racers = sorted(race.racers, key=lambda racer: _behind(progress[racer.id]))
     away = {player.id for player in seat.room.players if not player.connected}
+    seated = {player.id for player in seat.room.players}
     is_narrow = space.width < _NARROW
     bar_width = space.width - 14 if is_narrow else space.width // 2 - 14
     most = (space.height - 2) // (2 if is_narrow else 1)
     rows: list[RenderableType] = []
-    for index in look.rows_that_fit([racer.id for racer in racers], seat.you, most):
+    shown = look.rows_that_fit([racer.id for racer in racers], seat.you, most)
+    for index in shown:
         racer = racers[index]
-        name, counts = look.racer_name(racer, seat.you), progress[racer.id]
+        name = look.racer_name(racer, seat.you, has_left=racer.id not in seated)
+        counts = progress[racer.id]
         bar = _bar(counts, settings, bar_width, is_away=racer.id in away)
         figure = Text(game.figure(counts, settings.scoring) if counts else "", justify="right")
         row = look.grid(None, 9) if is_narrow else look.grid(None, bar_width, 9)
         row.add_row(*([] if is_narrow else [name]), bar, figure)
         rows += [name, row] if is_narrow else [row]
-    return look.panel("Standings", Group(*rows), space.height)
+    return look.panel("Standings", Group(*rows), space.height, hidden=len(racers) - len(shown))
 
 
 def _behind(counts: Progress | None) -> tuple[float, int]:

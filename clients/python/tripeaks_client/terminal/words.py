@@ -28,7 +28,6 @@ _FIELD_WORDS = {
     "seconds": "a head start ",
     "text": "your line ",
     "name": "the name ",
-    "deal.deck": "that is no deck for this game: ",
 }
 
 
@@ -71,3 +70,17 @@ def deciding_time(result: Result, settings: Settings) -> str:
 
 def duration(seconds: int) -> str:
     return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")
+
+
+def lost_to_the_end(moves: int) -> str:
+    return f"The race ended before your last {_moves(moves)} reached the server."
+
+
+def unconfirmed(moves: int) -> str:
+    """For when the player is out of the room. Only the first of the moves was ever sent."""
+    fate = "It may not count." if moves == 1 else "At most the first counts."
+    return f"The server did not confirm your last {_moves(moves)}. {fate}"
+
+
+def _moves(count: int) -> str:
+    return "move" if count == 1 else f"{count} moves"

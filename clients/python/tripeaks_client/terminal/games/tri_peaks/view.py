@@ -23,13 +23,15 @@ _STOCK_WIDTH = 30
 
 class TriPeaksView(GameView[TriPeaksBoard]):
     keys = (("", "A 2-9 0 J Q K", "Play that rank"), ("d", "D", "Draw"), ("", "←→ Enter", "Pick"))
+    draw_keys = frozenset({"d", "space"})
+    move_keys = frozenset({*draw_keys, *RANK_KEYS, "enter"})
 
     def __init__(self) -> None:
         self._cursor: int | None = None
 
     def press(self, board: TriPeaksBoard, key: str) -> Play | Draw | None:
         slots, cursor = _face_up(board), self._cursor_on(board)
-        if key in ("d", "space"):
+        if key in self.draw_keys:
             if not board.stock:
                 raise Illegal("There are no cards left to draw.")
             return Draw()

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tripeaks_client.terminal import look
 from tripeaks_client.terminal.game import RANK_KEYS, RANKS, GameView, Illegal, Spot, rank_of
+from tripeaks_client.terminal.games.triple_scorpion.links import may_gain_a_link
 from tripeaks_client.terminal.look import Space, card_name
 from tripeaks_protocol.base import FACE_DOWN
 from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionBoard
@@ -18,6 +19,7 @@ _FOOT = 2
 
 class TripleScorpionView(GameView[TripleScorpionBoard]):
     keys = (("", "←↑↓→", "Go"), ("", "A 2-9 0 J Q K", "Find a rank"), ("enter", "Enter", "Move"))
+    move_keys = frozenset({"enter"})
 
     def __init__(self) -> None:
         self._cursor: Spot | None = None
@@ -65,7 +67,9 @@ class TripleScorpionView(GameView[TripleScorpionBoard]):
             name = card_name(_card_at(board, cursor))
             return f"{name} can go to pile {piles}: click one, or ←→ and Enter. Esc puts it down."
         if board.dead_end:
-            return "Dead end: no line of moves turns a card or finishes a run. X resigns."
+            if may_gain_a_link(tuple(map(tuple, board.piles))):
+                return "This board can't be cleared, but links decide your rank: look for more."
+            return "Dead end: no line of moves turns a card or makes a link. X resigns."
         return "" if board.n else "Move a card onto the next higher card of its suit."
 
     def standings_space(self, board: TripleScorpionBoard, space: Space) -> Space:

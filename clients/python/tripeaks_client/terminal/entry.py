@@ -1,0 +1,30 @@
+"""A line of text that the player is typing."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from tripeaks_client.terminal.words import printable
+
+
+@dataclass
+class Entry:
+    prompt: str
+    send: Callable[[str], Awaitable[object]]
+    most: int
+    hint: str = ""
+    has_lines: bool = False
+    """Whether line breaks are kept. A comment in a pasted deck ends at one."""
+    text: str = ""
+
+    def type(self, text: str) -> None:
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        joint = "\n" if self.has_lines else " "
+        self.text = (self.text + joint.join(map(printable, lines)))[: self.most]
+
+    def edit(self, key: str, character: str | None) -> None:
+        if key == "backspace":
+            self.text = self.text[:-1]
+        elif key == "ctrl+u":
+            self.text = ""
+        elif character:
+            self.type(character)
