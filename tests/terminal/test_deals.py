@@ -24,7 +24,7 @@ async def test_a_seeds_link_opens_a_room_and_comes_back_after_a_solo_loss(play, 
         assert tess.seat.board.waste == shuffled("fré & co", 1)[39]
         tess.type("x", "y")
         await tess.sees("Results: Resigned", "Seed: fré & co")
-        assert " 1. " not in "".join(tess.lines)
+        assert "│  1. " not in "".join(tess.lines)
         for key, copied in ("z", "fré & co"), ("h", link):
             tess.type(key)
             await tess.until(lambda copied=copied: tess.app.clipboard == copied)

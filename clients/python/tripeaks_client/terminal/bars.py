@@ -96,10 +96,7 @@ def _situation(desk: Desk) -> Text:
     seat = desk.seat
     if desk.is_race_on and seat.board:
         return _at_the_board(desk, seat.board)
-    line = plain(f" {_waiting_for(desk)}".rstrip(), look.GOLD)
-    if not desk.is_race_on:
-        line.append_text(plain(f" {' '.join(desk.news.lines)}", look.QUIET))
-    return line
+    return plain(f" {_waiting_for(desk)}", look.GOLD)
 
 
 def _waiting_for(desk: Desk) -> str:

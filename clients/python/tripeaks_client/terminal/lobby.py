@@ -14,6 +14,7 @@ from tripeaks_client.terminal.look import Space, plain
 _BORDERS = 2
 _SIDES = 4
 _LEAST_FOR_SEATS = 4
+_MOST_TOPICS = 3
 _INDENT = "  "
 
 
@@ -29,7 +30,7 @@ def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
         rows = height_left(middle) - _LEAST_FOR_SEATS - _BORDERS
         # The seats get a share of what is to spare, since they say who is ready.
         most = max(1, min(rows, max(4, rows * 2 // 3)))
-        top = tables.results(seat, race, most)
+        top = tables.results(seat, race, most, is_narrow=seat.room.series is not None)
         if series := seat.room.series:
             beside = look.grid(None, space.width * 3 // 8, gap=0)
             beside.add_row(top, tables.series(seat, series, most))
@@ -44,7 +45,7 @@ def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
 
 
 def remarks(desk: Desk) -> Iterator[Text]:
-    """A line for each thing that the last race has left to say."""
+    """A line for each thing that the last race has left to say, and one of news."""
     room, deal = desk.seat.room, desk.last_deal
     if room.series and (verdict := tables.series_verdict(room.series, room.settings)):
         yield plain(f" {verdict}", f"bold {look.GOLD}")
@@ -57,6 +58,8 @@ def remarks(desk: Desk) -> Iterator[Text]:
     elif deal and deal.replay:
         seed = deal.replay.seed
         yield plain(f" Seed: {seed}" if seed else " That deal has no seed, but Z copies its deck.")
+    if desk.news.lines:
+        yield plain(f" News: {' '.join(desk.news.lines)}", look.QUIET)
 
 
 def terms(desk: Desk) -> RenderableType:
@@ -68,7 +71,9 @@ def terms(desk: Desk) -> RenderableType:
         if text:
             parts.append(Text(f"»{text}", f"bold {look.GOLD}") if topic in changed else Text(text))
     title = f"{'Next: ' if room.race else ''}{game.title}"
-    news = f"The host changed {', '.join(changed)}" if changed else ""
+    named, rest = changed[:_MOST_TOPICS], len(changed) - _MOST_TOPICS
+    news = f"The host changed {', '.join(named)}" if changed else ""
+    news += f" and {rest} more" if rest > 0 else ""
     return look.panel(title, Text(" ").join(parts), footer=news)
 
 

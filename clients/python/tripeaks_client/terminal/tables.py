@@ -16,8 +16,12 @@ _WINNER = f"bold {look.GOLD}"
 def seats(connection: AsyncConnection, most: int, height: int | None = None) -> RenderableType:
     room, you = connection.room, connection.you
     table = look.grid(None, 12)
-    shown = look.rows_that_fit([seat.id for seat in room.players], you, most)
-    for seat in (room.players[index] for index in shown):
+    players = room.players
+    if len(players) > most:
+        # Those whom the room is waiting for must not be the ones cut off.
+        players = sorted(players, key=lambda seat: (seat.ready or seat.sitting_out, seat.bot))
+    shown = look.rows_that_fit([seat.id for seat in players], you, most)
+    for seat in (players[index] for index in shown):
         roles = {
             "you": seat.id == you,
             "host": seat.id == room.host,
@@ -31,19 +35,22 @@ def seats(connection: AsyncConnection, most: int, height: int | None = None) -> 
     return look.panel(title, table, height, hidden=len(room.players) - len(shown))
 
 
-def results(seat: AsyncConnection, race: Race, most: int) -> RenderableType:
+def results(
+    seat: AsyncConnection, race: Race, most: int, *, is_narrow: bool = False
+) -> RenderableType:
+    """In a narrow panel, how each racer ended gives way to their name."""
     ranked, settings = race.results or [], race.settings
     racers = {racer.id: racer for racer in race.racers}
     seated = {player.id for player in seat.room.players}
     is_solo = len(ranked) == 1
-    table = look.grid(3, None, 11, 9, 8)
+    table = look.grid(3, None, *([] if is_narrow else [11]), 9, 8)
     shown = look.rows_that_fit([result.player for result in ranked], seat.you, most)
     for result in (ranked[index] for index in shown):
         has_won = result.status == "won" if is_solo else result.place == 1
         table.add_row(
             "" if is_solo else f"{result.place:2}.",
             look.racer_name(racers[result.player], seat.you, has_left=result.player not in seated),
-            words.STATUSES[result.status],
+            *([] if is_narrow else [words.STATUSES[result.status]]),
             f"{GAMES[settings.game].figure(result, settings.scoring):>9}",
             f"{words.deciding_time(result, settings):>8}",
             style=_WINNER if has_won and not race.called_off else None,
