@@ -1,17 +1,23 @@
 import { homePage } from "./pages/home.js";
-import { roomPage } from "./pages/room.js";
 import { applyPreferences } from "./preferences.js";
 import { startRouter } from "./router.js";
+import { load } from "./ui/load.js";
+
+/** @type {(path: string, name?: string) => import("./router.js").Page} */
+const later =
+  (path, name = "page") =>
+  async (...all) =>
+    (await load(import.meta.resolve(path)))[name](...all);
 
 applyPreferences();
 startRouter([
   [/^\/$/, homePage],
-  [/^\/r\/([^/]+)$/, roomPage],
-  [/^\/r\/([^/]+)\/screen$/, async (...all) => (await import("./pages/screen.js")).page(...all)],
-  [/^\/replay\/([^/]+)$/, async (...all) => (await import("./pages/replay.js")).page(...all)],
-  [/^\/c\/([^/]+)$/, async (...all) => (await import("./pages/challenge.js")).page(...all)],
-  [/^\/daily\/([^/]+)$/, async (...all) => (await import("./pages/challenge.js")).daily(...all)],
-  [/^\/me$/, async (visit) => (await import("./pages/profile.js")).page(visit)],
-  [/^\/move$/, async (visit) => (await import("./pages/move.js")).page(visit)],
-  [/^\/how-to-play$/, async (visit) => (await import("./pages/how_to_play.js")).page(visit)],
+  [/^\/r\/([^/]+)$/, later("./pages/room.js", "roomPage")],
+  [/^\/r\/([^/]+)\/screen$/, later("./pages/screen.js")],
+  [/^\/replay\/([^/]+)$/, later("./pages/replay.js")],
+  [/^\/c\/([^/]+)$/, later("./pages/challenge.js")],
+  [/^\/daily\/([^/]+)$/, later("./pages/challenge.js", "daily")],
+  [/^\/me$/, later("./pages/profile.js")],
+  [/^\/move$/, later("./pages/move.js")],
+  [/^\/how-to-play$/, later("./pages/how_to_play.js")],
 ]);

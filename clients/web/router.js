@@ -1,8 +1,8 @@
 /** Shows the page that the address names, and follows links without reloading. */
 
+import { troubleView } from "./shell/trouble.js";
 import { h } from "./ui/dom.js";
 import { liveRegions } from "./ui/notices.js";
-import { troubleView } from "./ui/trouble.js";
 import { words } from "./words/common.js";
 
 /**

@@ -1,6 +1,6 @@
 /** This browser's player, and its client for the server that served the page. */
 
-import { tellingOfLimits } from "./limits.js";
+import { clientOptions } from "./client_options.js";
 import { Client, Refused } from "./sdk.js";
 import { recall, remember } from "./storage.js";
 import { words } from "./words/common.js";
@@ -8,9 +8,9 @@ import { words } from "./words/common.js";
 /** @import {Connection} from "./sdk.js" */
 /** @import {Player} from "../js/src/protocol.js" */
 
-export const client = new Client(location.origin, { ...tellingOfLimits, token: recall("token") });
+export const client = new Client(location.origin, { ...clientOptions, token: recall("token") });
 /** Asks as nobody, so that looking at a room never counts as being in it. */
-export const visitor = new Client(location.origin, tellingOfLimits);
+export const visitor = new Client(location.origin, clientOptions);
 
 /** @param {readonly string[]} list */
 const pick = (list) => list[Math.floor(Math.random() * list.length)];

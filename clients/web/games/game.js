@@ -1,7 +1,7 @@
 /** What the app needs of a game. */
 
-import { loadStyles } from "../ui/dom.js";
-import { triPeaks } from "./tri_peaks/index.js";
+import { load, loadStyles } from "../ui/load.js";
+import { GAMES } from "./catalog.js";
 
 /** @import {Board, Move, Progress, Settings} from "../../js/src/protocol.js" */
 
@@ -10,6 +10,7 @@ import { triPeaks } from "./tri_peaks/index.js";
  * @property {(move: Move) => void} intend
  * @property {Settings} settings
  */
+/** @typedef {{label: string, value: number, kind?: string, pops?: boolean, isHot?: boolean}} Reading */
 /**
  * @template B, M
  * @typedef {object} BoardView
@@ -26,7 +27,11 @@ import { triPeaks } from "./tri_peaks/index.js";
  * @property {(board: B, move: M, settings: Settings, deck?: string[]) => B} after
  *   With no deck, the cards that it turns up are TURNING.
  * @property {(board: B, move: M, settings: Settings) => string} check
- *   "ok", "wait" if it depends on a card that is turning, "ignore", or a key of `words.nudges`.
+ *   "ok", "wait" if it depends on a card that is turning, "ignore", or a key of `nudges`.
+ * @property {Record<string, string>} nudges Why a move is refused.
+ * @property {(board: B, settings: Settings) => Reading[]} gauges What stands beside the clock.
+ * @property {(board: B) => number} level What a race's chart plots.
+ * @property {(board: B) => number} pitch The step of the scale that the last move sounds.
  * @property {(counts: Pick<Progress, "cards_left" | "score">, settings: Settings) => number} done
  *   From 0 to 1.
  * @property {(board: B) => string} describe For a screen reader.
@@ -34,29 +39,13 @@ import { triPeaks } from "./tri_peaks/index.js";
  */
 /** @typedef {GameOf<Board, Move>} Game */
 
-const LOADERS = {
-  tri_peaks: async () => triPeaks,
-  async triple_scorpion() {
-    const [code] = await Promise.all([
-      import("./triple_scorpion/index.js"),
-      loadStyles("scorpion"),
-    ]);
-    return code.tripleScorpion;
-  },
-};
-/** @type {Map<string, Promise<unknown>>} */
-const loading = new Map();
-
 /**
- * Only Tri Peaks comes with the page. Any other game is fetched when first needed.
+ * A game's code is fetched when it is first needed.
  * @param {Pick<Settings, "game">} settings
+ * @returns {Promise<Game>}
  */
 export async function loadGame({ game }) {
-  if (!loading.has(game)) loading.set(game, LOADERS[game]());
-  try {
-    return /** @type {Game} */ (await loading.get(game));
-  } catch (error) {
-    loading.delete(game);
-    throw error;
-  }
+  const { code, styles } = GAMES[game];
+  const [module] = await Promise.all([load(code), styles && loadStyles(styles)]);
+  return module.game;
 }

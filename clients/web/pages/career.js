@@ -1,5 +1,6 @@
 /** The panels of what a player has done: records, history and rivals. */
 
+import { figureOf, GAMES } from "../games/catalog.js";
 import { feat, marksOf } from "../room/podium.js";
 import { client } from "../session.js";
 import { linkButton } from "../ui/buttons.js";
@@ -26,7 +27,7 @@ const nothing = (why) => h("p", { class: "quiet" }, why);
 function recordCard(record) {
   const { game, options } = record;
   const variant = Object.entries(options).map(
-    ([name, value]) => value && text.options[name]?.(Number(value)),
+    ([name, value]) => value && GAMES[game].options[name]?.short(Number(value)),
   );
   /** @param {Wire.Best | null} best @param {(value: number) => string} spell */
   const linked = (best, spell) =>
@@ -34,7 +35,7 @@ function recordCard(record) {
   // A Tri Peaks score outside `streak` scoring is minus the cards left.
   /** @param {Wire.Settings["scoring"]} scoring */
   const figure = (scoring) => (/** @type {number} */ score) =>
-    words.figure({ score, cards_left: Math.abs(score) }, { game, scoring });
+    figureOf({ score, cards_left: Math.abs(score) }, { game, scoring });
   const values = {
     ...record,
     best_time_ms: linked(record.best_time_ms, stopwatch),
@@ -49,7 +50,7 @@ function recordCard(record) {
   return h(
     "div",
     { class: "record" },
-    h("h3", {}, dotted(words.games[game], ...variant)),
+    h("h3", {}, dotted(GAMES[game].title, ...variant)),
     h("dl", {}, ...figures),
   );
 }
@@ -71,7 +72,7 @@ function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, 
     h(
       "span",
       { class: "who" },
-      h("strong", {}, dotted(words.games[settings.game], kind)),
+      h("strong", {}, dotted(GAMES[settings.game].title, kind)),
       h("small", {}, dotted(marksOf(result), feat(result, settings), cut_short && text.cutShort)),
       h("small", {}, moment(ended_at)),
     ),

@@ -1,23 +1,28 @@
 /** A challenge link or the daily deal: the way into an attempt, and where it ends up. */
 
 import { cardPicture } from "../games/card.js";
+import { GAMES } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
+import { summary } from "../games/summary.js";
 import { feat, marksOf, meritColumns } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { nameField } from "../shell/name_field.js";
+import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { h, loadStyles } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { dotted, moment } from "../ui/format.js";
-import { framed, heading } from "../ui/frame.js";
-import { nameField } from "../ui/name_field.js";
+import { loadStyles } from "../ui/load.js";
 import { explain, toast } from "../ui/notices.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { racerNote, scoreTable } from "../ui/people.js";
-import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
+import { raceWords } from "../words/race.js";
+import { replayWords } from "../words/replay.js";
 
 /** @import {Challenge, Settings, Standing} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -72,7 +77,7 @@ async function open({ show, signal }, load) {
 
 /** @param {Challenge} challenge */
 function titleOf({ creator, settings, closed, attempt }) {
-  const game = words.games[settings.game];
+  const game = GAMES[settings.game].title;
   if (!creator) return text.daily(game);
   if (creator.id === myId()) return text.yours(game);
   return closed || attempt?.standing ? text.by(creator.name, game) : text.from(creator.name, game);
@@ -94,7 +99,7 @@ function mainPanel(challenge, title) {
       linkButton(day ? text.today : words.startYourOwn, day ? `/daily/${settings.game}` : "/", {
         class: "primary",
       }),
-    h("small", {}, words.settings.summary(settings)),
+    h("small", {}, summary(settings)),
     h("small", {}, (closed ? text.closed : text.closes)(moment(closes_at))),
   );
 }
@@ -141,7 +146,7 @@ function ownResult(challenge, own) {
     h(
       "div",
       { class: "own-result" },
-      h("h2", {}, words.race.verdicts[own.status]),
+      h("h2", {}, raceWords.race.verdicts[own.status]),
       h("strong", {}, feat(own, settings)),
       h("p", {}, attempt?.ranked ? place : text.unranked(words.ordinal(own.place))),
       h("small", {}, text.used),
@@ -155,7 +160,7 @@ function spoilerFree(challenge, own, game) {
   const { settings, day, attempt, streak_days } = challenge;
   const filled = Math.floor(game.done(own, settings) * BAR_SQUARES);
   return [
-    text.bragTitle(words.games[settings.game], day ?? ""),
+    text.bragTitle(GAMES[settings.game].title, day ?? ""),
     "🟩".repeat(filled) + "⬜".repeat(BAR_SQUARES - filled),
     dotted(marksOf(own), feat(own, settings)),
     dotted(attempt?.ranked && placeOf(challenge, own), streak_days && text.streak(streak_days)),
@@ -206,7 +211,7 @@ function standingsTable(challenge) {
     note: dotted(marksOf(standing), racerNote(standing)),
     cells: [...cells(standing), ...(deal_open ? [watch(standing)] : [])],
   }));
-  const replays = deal_open ? [h("span", { class: "unseen" }, words.replay.title)] : [];
+  const replays = deal_open ? [h("span", { class: "unseen" }, replayWords.replay.title)] : [];
   return scoreTable([...headings, ...replays], rows, myId());
 }
 

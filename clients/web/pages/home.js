@@ -1,16 +1,18 @@
 import { cardPicture } from "../games/card.js";
+import { GAME_NAMES } from "../games/catalog.js";
 import { navigate } from "../router.js";
 import { roomCode } from "../sdk.js";
 import { asPlayer, beginAttempt, client } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { gameSwitch } from "../shell/game_switch.js";
+import { nameField } from "../shell/name_field.js";
 import { recall, remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, set } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { framed, heading } from "../ui/frame.js";
-import { gameSwitch } from "../ui/game_switch.js";
-import { nameField } from "../ui/name_field.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words/common.js";
+import { homeWords } from "../words/home.js";
 
 /** The cover picture: each card, how far across it lies in half cards, and its row. */
 const COVER = /** @type {const} */ ([
@@ -24,10 +26,9 @@ const COVER = /** @type {const} */ ([
 
 /** @param {import("../router.js").Visit} visit */
 export function homePage({ show }) {
-  const text = words.home;
+  const text = homeWords.home;
   const name = nameField();
-  /** @type {import("../ui/game_switch.js").GameName} */
-  let game = recall("game") === "triple_scorpion" ? "triple_scorpion" : "tri_peaks";
+  let game = GAME_NAMES.find((name) => name === recall("game")) ?? GAME_NAMES[0];
   const games = gameSwitch((chosen) => {
     game = chosen;
     remember({ game });

@@ -1,41 +1,20 @@
-/** Moving a player to another device: the code on the old one, and the page on the new one. */
+/** Moving a player to another device: the page on the new one. */
 
-import { tellingOfLimits } from "../limits.js";
+import { clientOptions } from "../client_options.js";
 import { navigate } from "../router.js";
 import { Client } from "../sdk.js";
 import { client, myId, myName, rememberPlayer } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
 import { button } from "../ui/buttons.js";
-import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { framed, heading } from "../ui/frame.js";
 import { toast } from "../ui/notices.js";
-import { linkBox, privateWarning, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 
 /** @import {Arrival} from "../../js/src/protocol.js" */
 
 const text = lateWords.move;
-
-/** @param {string} [room] */
-export async function offerTransfer(room) {
-  const [{ code }, { origin, isPrivate }] = await Promise.all([
-    client.createTransfer(room),
-    sharedOrigin(),
-  ]);
-  const half = code.length / 2;
-  document.querySelector("dialog")?.close();
-  openDialog(
-    words.moveDevice,
-    h("p", {}, text.how(`${origin.replace(/^\w+:\/\//, "")}/move`), room && ` ${text.withSeat}`),
-    h("p", { class: "code centred" }, `${code.slice(0, half)} ${code.slice(half)}`),
-    // A fragment reaches no server, so the code stays out of logs.
-    linkBox(text.link, `${origin}/move#${code}`),
-    h("small", {}, text.caution),
-    isPrivate && privateWarning(),
-  );
-}
 
 /** @param {Arrival} arrival */
 function settleIn({ player, token, room }) {
@@ -77,7 +56,7 @@ export function page({ show }) {
   // Only on a press: whatever fetches a link to preview it must not use the code up.
   async function claim() {
     if (!code.reportValidity()) return;
-    const newcomer = new Client(location.origin, tellingOfLimits);
+    const newcomer = new Client(location.origin, clientOptions);
     const arrival = await newcomer.claimTransfer(code.value);
     if (!myId() || myId() === arrival.player.id) settleIn(arrival);
     else show(framed("narrow", replacementWarning(arrival, newcomer)), words.enterCode);

@@ -2,12 +2,14 @@
 
 import { navigate } from "../router.js";
 import { asViewer, client, rememberPlayer } from "../session.js";
-import { button, linkButton, moveDeviceButton } from "../ui/buttons.js";
+import { framed, heading } from "../shell/frame.js";
+import { moveDeviceButton } from "../shell/move_button.js";
+import { nameField } from "../shell/name_field.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { confirmThen } from "../ui/dialog.js";
-import { h, loadStyles } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { framed, heading } from "../ui/frame.js";
-import { nameField } from "../ui/name_field.js";
+import { loadStyles } from "../ui/load.js";
 import { toast } from "../ui/notices.js";
 import { FIRST_PAGE } from "../ui/pager.js";
 import { words } from "../words/common.js";

@@ -1,5 +1,6 @@
 /** A finished race: every board side by side, on one scrubber. */
 
+import { figureOf } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
 import { playOut } from "../games/play_out.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
@@ -7,20 +8,22 @@ import { keepSeat } from "../room/keep_seat.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
 import { asPlayer, asViewer, client } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { linkBox, sharedOrigin } from "../shell/sharing.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { clock } from "../ui/format.js";
-import { framed, heading } from "../ui/frame.js";
 import { avatar, nameTag } from "../ui/people.js";
-import { linkBox, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
+import { replayWords } from "../words/replay.js";
+import { resultWords } from "../words/results.js";
 
 /** @import {Replay, Run} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
 
-const text = words.replay;
+const text = replayWords.replay;
 const LINE_MOVE_MS = 900;
 
 /**
@@ -49,7 +52,7 @@ function runPanel(replay, game, run, index, rank) {
     const end = ms >= run.ended_ms && words.statuses[run.status];
     write(
       caption,
-      [text.move(n), words.figure(boards[n], replay.settings), end].filter(Boolean).join(" · "),
+      [text.move(n), figureOf(boards[n], replay.settings), end].filter(Boolean).join(" · "),
     );
     if (n !== shown) table.show(boards[n], n === shown + 1 && n > 0);
     shown = n;
@@ -183,7 +186,7 @@ export async function page({ show, signal }, id) {
   if (line) {
     const moves = line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS }));
     const run = {
-      name: words.analysis.solver,
+      name: resultWords.analysis.solver,
       moves,
       status: /** @type {const} */ ("won"),
       ended_ms: line.length * LINE_MOVE_MS,

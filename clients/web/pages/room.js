@@ -1,6 +1,8 @@
 /** An invite link: the way in, and then the room. */
 
 import { cardPicture } from "../games/card.js";
+import { GAMES } from "../games/catalog.js";
+import { summary } from "../games/summary.js";
 import { follow } from "../room/follow.js";
 import { lobbyView } from "../room/lobby.js";
 import { raceView } from "../room/race.js";
@@ -8,13 +10,14 @@ import { resultsView } from "../room/results.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, client, myId, visitor } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { nameField } from "../shell/name_field.js";
+import { troubleView } from "../shell/trouble.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { framed, heading } from "../ui/frame.js";
-import { nameField } from "../ui/name_field.js";
-import { troubleView } from "../ui/trouble.js";
 import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {Room} from "../../js/src/protocol.js" */
 /** @import {Visit} from "../router.js" */
@@ -46,7 +49,7 @@ async function join(visit, room, name) {
 
 /** @param {Visit} visit @param {Room} room @param {string} [kind] */
 function watchButton(visit, room, kind = "") {
-  return button(words.door.watch, async () => enter(visit, await visitor.spectate(room.code)), {
+  return button(roomWords.door.watch, async () => enter(visit, await visitor.spectate(room.code)), {
     class: kind,
   });
 }
@@ -64,7 +67,7 @@ function turnAway(visit, room, code) {
 function invitation(visit, room) {
   const host = room.players.find(({ id }) => id === room.host);
   const name = nameField({ "data-focus": true });
-  const go = button(words.door.join, () => join(visit, room, name.input.value), {
+  const go = button(roomWords.door.join, () => join(visit, room, name.input.value), {
     class: "primary",
   });
   return framed(
@@ -73,8 +76,8 @@ function invitation(visit, room) {
       { class: "panel stack centred" },
       () => go.click(),
       h("div", { class: "fan" }, ...["JS", "QH", "KC"].map(cardPicture)),
-      heading(words.door.title(host?.name, words.games[room.settings.game])),
-      h("p", { class: "quiet" }, words.settings.summary(room.settings)),
+      heading(roomWords.door.title(host?.name, GAMES[room.settings.game].title)),
+      h("p", { class: "quiet" }, summary(room.settings)),
       name.element,
       go,
       watchButton(visit, room, "plain"),

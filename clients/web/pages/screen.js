@@ -1,5 +1,6 @@
 /** A room on a big screen, for a party or a class. It only watches. */
 
+import { GAMES } from "../games/catalog.js";
 import { countdown, raceClock } from "../room/clocks.js";
 import { follow } from "../room/follow.js";
 import { finishersIn, photoFinishes, podium } from "../room/podium.js";
@@ -7,12 +8,13 @@ import { seatRow } from "../room/seats.js";
 import { crowning, seriesPanel } from "../room/series.js";
 import { standings } from "../room/standings.js";
 import { visitor } from "../session.js";
+import { heading } from "../shell/frame.js";
+import { privateWarning, qrCode, sharedOrigin } from "../shell/sharing.js";
 import { h, redraw, set } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
-import { heading } from "../ui/frame.js";
 import { confetti } from "../ui/motion.js";
-import { privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
+import { resultWords } from "../words/results.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -34,7 +36,7 @@ export async function page(visit, code) {
     visitor.spectate(code),
     sharedOrigin(),
   ]);
-  const text = words.screen;
+  const text = resultWords.screen;
 
   const invitation = () =>
     h(
@@ -71,7 +73,7 @@ export async function page(visit, code) {
     const top = h(
       "header",
       {},
-      heading(words.games[race.settings.game]),
+      heading(GAMES[race.settings.game].title),
       h("dl", {}, raceClock(connection)),
     );
     const element = h(
@@ -113,7 +115,9 @@ export async function page(visit, code) {
       h(
         "header",
         {},
-        heading(called_off ? words.results.calledOff : words.results.winners(names, false)),
+        heading(
+          called_off ? resultWords.results.calledOff : resultWords.results.winners(names, false),
+        ),
       ),
       invitation(),
       stage,

@@ -1,16 +1,10 @@
 /** Progress over time, a line for each racer. */
 
+import { GAMES } from "../games/catalog.js";
 import { playOut } from "../games/play_out.js";
 import { h, svg } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { hue, nameTag } from "../ui/people.js";
-import { words } from "../words/common.js";
-
-/**
- * Cards that leave 13 at a time say little, so a game with links is plotted by those.
- * @param {import("../../js/src/protocol.js").Board} board
- */
-const level = (board) => ("links" in board ? board.links : board.cards_left);
 
 /**
  * @param {import("../../js/src/protocol.js").Replay} replay
@@ -19,7 +13,7 @@ const level = (board) => ("links" in board ? board.links : board.cards_left);
  */
 export function chart(replay, game, you) {
   const cards = game.deal(replay.settings).cards_left;
-  const title = words.results.plots[replay.settings.game];
+  const title = GAMES[replay.settings.game].plot;
   const duration = Math.max(2000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
   const lines = replay.runs.map((run, index) => {
     const boards = playOut(
@@ -27,7 +21,7 @@ export function chart(replay, game, you) {
       replay,
       run.moves.map(({ move }) => move),
     );
-    const ys = boards.map((board) => 100 - (level(board) / cards) * 100);
+    const ys = boards.map((board) => 100 - (game.level(board) / cards) * 100);
     const steps = run.moves.map(({ at_ms }, n) => `H${(at_ms / duration) * 100}V${ys[n + 1]}`);
     const end = Math.min(100, (run.ended_ms / duration) * 100);
     return svg("path", {

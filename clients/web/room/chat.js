@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { attempt } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
-import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {Connection} from "../sdk.js" */
 
@@ -11,7 +11,7 @@ const END_SLACK_PX = 8;
 
 /** @param {Connection} connection */
 export function emotes(connection) {
-  const buttons = Object.entries(words.chat.emotes).map(([emote, name]) =>
+  const buttons = Object.entries(roomWords.chat.emotes).map(([emote, name]) =>
     h(
       "button",
       { type: "button", "aria-label": name, onclick: () => attempt(() => connection.say(emote)) },
@@ -23,7 +23,7 @@ export function emotes(connection) {
 
 /** @param {Connection} connection */
 export function chatPanel(connection) {
-  const text = words.chat;
+  const text = roomWords.chat;
   const log = h("div", {
     class: "log",
     role: "log",

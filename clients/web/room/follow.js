@@ -3,9 +3,10 @@
 import { loadGame } from "../games/game.js";
 import { navigate } from "../router.js";
 import { forgetToken, keepDuring } from "../session.js";
+import { troubleView } from "../shell/trouble.js";
 import { h } from "../ui/dom.js";
-import { troubleView } from "../ui/trouble.js";
 import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {ChatLine} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -55,7 +56,7 @@ export function follow({ show, signal }, connection, currentScene) {
       [name, ending] = [wanted, new AbortController()];
       view = create(game, ending.signal);
       view.element.append(notice);
-      show(view.element, words.lobby.room(room.code));
+      show(view.element, roomWords.lobby.room(room.code));
     }
     view?.update();
   }

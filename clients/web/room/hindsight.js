@@ -2,11 +2,11 @@
 
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { words } from "../words/common.js";
+import { resultWords } from "../words/results.js";
 
 /** @import {Analysis, Result} from "../../js/src/protocol.js" */
 
-const text = words.analysis;
+const text = resultWords.analysis;
 
 /**
  * @param {Analysis} analysis

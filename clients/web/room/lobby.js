@@ -1,9 +1,10 @@
+import { framed, heading } from "../shell/frame.js";
+import { linkBox, privateWarning, qrCode, sharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
-import { framed, heading } from "../ui/frame.js";
-import { linkBox, privateWarning, qrCode, sharedOrigin } from "../ui/sharing.js";
 import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 import { chatPanel } from "./chat.js";
 import { nextRaceBar } from "./next_race.js";
 import { seatsPanel } from "./seats.js";
@@ -47,13 +48,13 @@ export function lobbyView(connection) {
     h(
       "header",
       { class: "title" },
-      heading(words.lobby.title),
-      linkButton(words.lobby.bigScreen, `/r/${code}/screen`, {
+      heading(roomWords.lobby.title),
+      linkButton(roomWords.lobby.bigScreen, `/r/${code}/screen`, {
         icon: "screen",
         target: "_blank",
         class: "small",
       }),
-      connection.you && button(words.lobby.leave, () => connection.leave(), { class: "small" }),
+      connection.you && button(roomWords.lobby.leave, () => connection.leave(), { class: "small" }),
     ),
     h(
       "div",

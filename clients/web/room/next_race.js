@@ -3,11 +3,11 @@
 import { navigate } from "../router.js";
 import { button } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
-import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {Connection} from "../sdk.js" */
 
-const text = words.next;
+const text = roomWords.next;
 
 /**
  * @param {Connection} connection
@@ -27,7 +27,7 @@ export function nextRaceBar(connection, isRematch) {
     const status = text.status(ready, racers.length, room.settings, isRematch);
     redraw(note, status, () => [status]);
     const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
-    const { goOn, again } = words.series;
+    const { goOn, again } = roomWords.series;
     const rematch = room.series ? (room.series.champion ? again : goOn) : text.rematch;
     redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo, rematch], () => {
       if (!me)

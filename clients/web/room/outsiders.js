@@ -4,12 +4,12 @@ import { client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
 import { whoTag } from "../ui/people.js";
-import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {Player} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
-const text = words.seats;
+const text = roomWords.seats;
 
 /**
  * @param {Connection} connection

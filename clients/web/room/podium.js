@@ -1,9 +1,11 @@
 /** A finished race's podium and table. */
 
+import { figureOf } from "../games/catalog.js";
 import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
 import { avatar, nameTag, racerNote, scoreTable } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { resultWords } from "../words/results.js";
 import { isPhotoFinish } from "./photo_finish.js";
 
 /** @import {Replay, Result, Settings} from "../../js/src/protocol.js" */
@@ -37,7 +39,7 @@ export function finishersOf({ runs, results }) {
 /** @param {Result} finisher @param {Settings} settings */
 export function feat(finisher, settings) {
   const byTime = finisher.status === "won" && settings.scoring === "time";
-  return byTime ? stopwatch(finisher.elapsed_ms) : words.figure(finisher, settings);
+  return byTime ? stopwatch(finisher.elapsed_ms) : figureOf(finisher, settings);
 }
 
 /** The time that ranks equal scores. Races from before it was told have only their last move's. */
@@ -48,9 +50,9 @@ const decidingTime = (/** @type {Result} */ result) =>
 export function meritColumns(settings) {
   const isTimed = settings.scoring === "time";
   return {
-    headings: [...words.results.columns, ...(isTimed ? [words.results.time] : [])],
+    headings: [...resultWords.results.columns, ...(isTimed ? [resultWords.results.time] : [])],
     cells: (/** @type {Result} */ result) => [
-      words.figure(result, settings),
+      figureOf(result, settings),
       ...(isTimed ? [decidingTime(result)] : []),
     ],
   };
@@ -78,7 +80,7 @@ export function podium(finishers, settings) {
         ),
       ),
     );
-  return h("ol", { class: "podium", "aria-label": words.results.podium }, ...steps);
+  return h("ol", { class: "podium", "aria-label": resultWords.results.podium }, ...steps);
 }
 
 /** @param {Finisher[]} finishers @param {Settings} settings */
@@ -90,9 +92,9 @@ export function photoFinishes(finishers, settings) {
     return h(
       "p",
       { class: "photo-finish" },
-      h("strong", {}, words.results.photoFinish),
+      h("strong", {}, resultWords.results.photoFinish),
       " ",
-      words.results.withinPing(ahead.name, behind.name, gap),
+      resultWords.results.withinPing(ahead.name, behind.name, gap),
     );
   });
   return close.slice(0, 3);
@@ -103,7 +105,7 @@ export function resultsTable(finishers, settings, you) {
   const { headings, cells } = meritColumns(settings);
   const rows = finishers.map((finisher) => ({
     ...finisher,
-    note: dotted(marksOf(finisher), words.results.moves(finisher.moves), racerNote(finisher)),
+    note: dotted(marksOf(finisher), resultWords.results.moves(finisher.moves), racerNote(finisher)),
     cells: cells(finisher),
   }));
   return scoreTable(headings, rows, you);

@@ -1,14 +1,17 @@
 /** The race: your board while you play, and everyone's progress once you are done. */
 
+import { GAMES } from "../games/catalog.js";
 import { openPreferences } from "../preferences.js";
-import { button, iconButton, moveDeviceButton } from "../ui/buttons.js";
+import { helpButton, muteButton } from "../shell/frame.js";
+import { moveDeviceButton } from "../shell/move_button.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { confirmThen } from "../ui/dialog.js";
 import { h, redraw, write } from "../ui/dom.js";
-import { helpButton, muteButton } from "../ui/frame.js";
 import { confetti, pop } from "../ui/motion.js";
 import { announce, attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
 import { words } from "../words/common.js";
+import { raceWords } from "../words/race.js";
 import { emotes } from "./chat.js";
 import { countdown, gauge, raceClock } from "./clocks.js";
 import { Hand } from "./hand.js";
@@ -26,26 +29,26 @@ import { standings } from "./standings.js";
  */
 export function raceView(connection, race, game, signal) {
   const { settings } = race;
-  const text = words.race;
+  const text = raceWords.race;
   const tip = h("p", { class: "tip", role: "status" });
   const hand = new Hand(connection, game, settings, {
     moved(board) {
       // Not at the next frame: a key pressed before then must find the board as it now is.
       table.show(board, true);
       tip.replaceChildren();
-      sounds.move("streak" in board ? board.streak : 1);
+      sounds.move(game.pitch(board));
     },
     refused(move, why) {
       if (move.kind !== "undo") table.nudge(move);
-      tip.replaceChildren(h("span", {}, words.nudges[why]));
+      tip.replaceChildren(h("span", {}, game.nudges[why] ?? text.nothingToUndo));
       sounds.refuse();
     },
   });
   const table = game.view({ settings, intend: (move) => hand.intend(move) });
   const ranking = standings(connection, game);
-  const score = gauge(settings.scoring === "streak" ? text.score : text.cardsLeft);
-  const streak = gauge(text.streak, "streak");
-  const links = gauge(text.links);
+  const gauges = game
+    .gauges(game.deal(settings), settings)
+    .map(({ label, kind }) => gauge(label, kind));
   const undo = () => settings.undo && hand.intend({ kind: "undo" });
   const hint = async () => {
     const asked = hand.board?.n;
@@ -76,11 +79,11 @@ export function raceView(connection, race, game, signal) {
   const element = h(
     "main",
     { class: "race felt", "data-game": settings.game },
-    h("h1", { class: "unseen", tabindex: -1 }, words.games[settings.game]),
+    h("h1", { class: "unseen", tabindex: -1 }, GAMES[settings.game].title),
     h(
       "header",
       { class: "hud" },
-      h("dl", {}, raceClock(connection), score.element, streak.element, links.element),
+      h("dl", {}, raceClock(connection), ...gauges.map((each) => each.element)),
       tools,
       h(
         "div",
@@ -133,14 +136,12 @@ export function raceView(connection, race, game, signal) {
 
   /** @param {Board} board */
   function showGauges(board) {
-    write(score.value, settings.scoring === "streak" ? board.score : board.cards_left);
-    links.element.hidden = !("links" in board);
-    if ("links" in board) write(links.value, board.links);
-    streak.element.hidden = !("streak" in board);
-    if (!("streak" in board)) return;
-    if (board.streak > Number(streak.value.textContent) && board.streak > 2) pop(streak.value);
-    write(streak.value, board.streak);
-    streak.element.classList.toggle("hot", board.streak > 4);
+    for (const [index, reading] of game.gauges(board, settings).entries()) {
+      const { value, element } = gauges[index];
+      if (reading.pops && reading.value > Number(value.textContent)) pop(value);
+      write(value, reading.value);
+      element.classList.toggle("hot", Boolean(reading.isHot));
+    }
   }
 
   function playOn() {

@@ -1,11 +1,12 @@
 import { client } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
-import { framed, heading } from "../ui/frame.js";
 import { confetti } from "../ui/motion.js";
 import { explain } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
-import { words } from "../words/common.js";
+import { raceWords } from "../words/race.js";
+import { resultWords } from "../words/results.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
 import { hindsight, verdictOn } from "./hindsight.js";
@@ -24,7 +25,7 @@ import { crowning, seriesPanel } from "./series.js";
  * @param {() => void} toLobby
  */
 export function resultsView(connection, race, game, toLobby) {
-  const text = words.results;
+  const text = resultWords.results;
   const { you } = connection;
   const finishers = finishersIn(connection);
   const firsts = finishers.filter(({ place }) => place === 1);
@@ -51,7 +52,7 @@ export function resultsView(connection, race, game, toLobby) {
   const parts = [chatPanel(connection), nextRaceBar(connection, true), seriesPanel(connection)];
   const title =
     isSolo && mine
-      ? words.race.verdicts[mine.status]
+      ? raceWords.race.verdicts[mine.status]
       : text.winners(
           firsts.map(({ name }) => name),
           Boolean(mine),

@@ -1,6 +1,8 @@
 /** Who is here, and what the host can do about it. */
 
-import { button, iconButton, moveDeviceButton } from "../ui/buttons.js";
+import { GAMES } from "../games/catalog.js";
+import { moveDeviceButton } from "../shell/move_button.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { confirmThen, openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
@@ -8,6 +10,7 @@ import { dotted } from "../ui/format.js";
 import { attempt } from "../ui/notices.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 import { outsiders } from "./outsiders.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
@@ -15,7 +18,7 @@ import { outsiders } from "./outsiders.js";
 
 export const MOST_SEATS = 64;
 const HEAD_STARTS_S = [0, 3, 5, 10, 20, 30, 60, 120, 300];
-const text = words.seats;
+const text = roomWords.seats;
 
 /** @param {Seat} seat */
 function stateOf(seat) {
@@ -105,7 +108,7 @@ export function seatRow(connection, seat, index) {
 
 /** @param {Connection} connection */
 function botOffer(connection) {
-  const buttons = Object.entries(text.bots[connection.room.settings.game]).map(
+  const buttons = Object.entries(GAMES[connection.room.settings.game].bots).map(
     ([strength, name]) => {
       const add = async () => {
         const { players, settings } = connection.room;

@@ -4,12 +4,12 @@ import { h, redraw } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { scoreTable } from "../ui/people.js";
-import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {Room, Series, SeriesRow} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
-const text = words.series;
+const text = roomWords.series;
 
 /** @param {Room} room @param {Series} series */
 function rowsOf({ players, settings }, { table, champion }) {

@@ -1,17 +1,20 @@
 /** The rules in plain words: presets for the host, with every setting behind them. */
 
+import { GAME_NAMES, GAMES } from "../games/catalog.js";
+import { isInForce } from "../games/presets.js";
+import { summary } from "../games/summary.js";
+import { gameSwitch } from "../shell/game_switch.js";
 import { h, redraw, write } from "../ui/dom.js";
 import { choice, toggle } from "../ui/fields.js";
-import { gameSwitch } from "../ui/game_switch.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words/common.js";
-import { isInForce, PRESETS } from "./presets.js";
+import { roomWords } from "../words/room.js";
 import { MOST_SEATS } from "./seats.js";
 
 /** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
-const text = words.settings;
+const text = roomWords.settings;
 
 /** @type {Settings["series"][]} */
 const SERIES = [
@@ -19,7 +22,7 @@ const SERIES = [
   ...[2, 3, 5].map((wins) => ({ kind: /** @type {const} */ ("first_to"), wins })),
   ...[3, 5, 10].map((races) => ({ kind: /** @type {const} */ ("points"), races })),
 ];
-const SERIES_BY_NAME = new Map(SERIES.map((series) => [words.series.name(series), series]));
+const SERIES_BY_NAME = new Map(SERIES.map((series) => [roomWords.series.name(series), series]));
 
 /** @typedef {[show: () => HTMLElement, applies: () => boolean]} Field */
 
@@ -41,12 +44,15 @@ function createFields(connection, run) {
     const field = toggle(text[name], (on) => configure({ [name]: on }));
     return [() => field.set(now()[name]), applies];
   };
-  /** @param {"extra_row" | "alternate_colors"} name @returns {Field} */
-  const option = (name) => {
-    const field = toggle(text[name], (on) =>
-      configure({ options: { ...now().options, [name]: on } }),
-    );
-    return [() => field.set(Reflect.get(now().options, name)), () => name in now().options];
+  /** @type {(game: Settings["game"], name: string, option: import("../games/catalog.js").Option) => Field} */
+  const option = (game, name, { label, choices }) => {
+    /** @param {boolean | number} value */
+    const change = (value) => configure({ options: { ...now().options, [name]: value } });
+    const field = choices
+      ? choice(label, choices, (value) => change(Number(value)))
+      : toggle(label, change);
+    const value = () => /** @type {never} */ (Reflect.get(now().options, name) ?? "");
+    return [() => field.set(value()), () => now().game === game];
   };
   /**
    * @param {"time_limit_s" | "finish_window_s" | "undo_penalty_s" | "countdown_s" | "max_players"} name
@@ -65,10 +71,10 @@ function createFields(connection, run) {
    * @returns {Field[]}
    */
   const ofGame = (game) => {
-    const scoring = choice(text.scoring, text.scorings[game], (value) =>
+    const scoring = choice(text.scoring, GAMES[game].scorings, (value) =>
       configure({ scoring: value, free_draws: true }),
     );
-    const deal = choice(text.deal, text.deals[game], (value) =>
+    const deal = choice(text.deal, GAMES[game].deals, (value) =>
       configure({
         deal: value === "random" ? { kind: value } : { kind: "winnable", difficulty: value },
       }),
@@ -76,23 +82,17 @@ function createFields(connection, run) {
     const applies = () => now().game === game;
     const { hostsDeal } = text;
     return [
+      ...Object.entries(GAMES[game].options).map((entry) => option(game, ...entry)),
       [() => deal.set(now().deal.difficulty ?? now().deal.kind, hostsDeal), applies],
       [() => scoring.set(now().scoring), applies],
     ];
   };
-  const piles = choice(text.piles, text.layouts, (value) =>
-    configure({ options: { piles: Number(value) } }),
-  );
   const locked = toggle(text.locked, (on) => run(() => connection.lock(on)));
   const sitOut = toggle(text.sitOut, (on) => run(() => connection.sitOut(on)));
   const mySeat = () => connection.room.players.find(({ id }) => id === connection.you);
 
   return [
-    option("extra_row"),
-    option("alternate_colors"),
-    [() => piles.set(Reflect.get(now().options, "piles") ?? 14), () => "piles" in now().options],
-    ...ofGame("tri_peaks"),
-    ...ofGame("triple_scorpion"),
+    ...GAME_NAMES.flatMap(ofGame),
     amount("time_limit_s", [60, 120, 180, 300, 600, 1500, 1800, 3600]),
     amount("finish_window_s", [0, 15, 30, 60, 120, 300, 1500], () => isTimed() && hasCompany()),
     flag("undo", isTimed),
@@ -118,11 +118,11 @@ export function settingsPanel(connection) {
   };
   const fields = createFields(connection, run);
   const games = gameSwitch((game) => run(() => connection.configure({ game })));
-  const summary = h("p", { class: "quiet" });
+  const inWords = h("p", { class: "quiet" });
   const list = h("div", { class: "fields" });
   const presets = h("div", { class: "presets" });
   const series = choice(
-    words.series.title,
+    roomWords.series.title,
     Object.fromEntries([...SERIES_BY_NAME.keys()].map((name) => [name, name])),
     (name) => run(() => connection.configure({ series: SERIES_BY_NAME.get(name) })),
   );
@@ -133,22 +133,21 @@ export function settingsPanel(connection) {
     { class: "panel stack rules" },
     h("h2", {}, text.title),
     chooser,
-    summary,
+    inWords,
     more,
   );
 
   function update() {
     const { settings, host } = connection.room;
     chooser.hidden = more.hidden = host !== connection.you;
-    write(summary, text.summary(settings));
+    write(inWords, summary(settings));
     games.show(settings.game);
     redraw(presets, settings, () =>
-      Object.entries(PRESETS[settings.game]).map(([name, preset]) => {
-        const [title, detail] = text.presets[settings.game][name];
+      GAMES[settings.game].presets.map(({ title, detail, settings: preset }) => {
         const onclick = () => run(() => connection.configure(preset));
         const props = {
           type: "button",
-          "data-key": name,
+          "data-key": title,
           "aria-pressed": String(isInForce(preset, settings)),
           onclick,
         };
@@ -157,7 +156,7 @@ export function settingsPanel(connection) {
     );
     // A field would jump back to its old value while its change is on the way.
     if (underWay) return;
-    series.set(words.series.name(settings.series)).hidden = settings.max_players === 1;
+    series.set(roomWords.series.name(settings.series)).hidden = settings.max_players === 1;
     for (const [show, applies] of fields) {
       const field = show();
       field.hidden = !applies();

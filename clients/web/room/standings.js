@@ -1,10 +1,13 @@
 /** The live ranking. Rows keep their elements, so that bars grow and places swap smoothly. */
 
+import { figureOf } from "../games/catalog.js";
 import { h, set, write } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { flyFrom } from "../ui/motion.js";
 import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { raceWords } from "../words/race.js";
+import { roomWords } from "../words/room.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -52,7 +55,7 @@ const byMerit = ({ merit: a }, { merit: b }) => b.score - a.score || a.reached_m
  * @param {Game} game
  */
 export function standings(connection, game) {
-  const element = h("ol", { class: "standings", "aria-label": words.race.standings });
+  const element = h("ol", { class: "standings", "aria-label": raceWords.race.standings });
   /** @type {Row[]} */
   let rows = [];
   let [calm, isStale] = [0, false];
@@ -73,9 +76,11 @@ export function standings(connection, game) {
       const isAway = progress.status === "playing" && seat?.connected === false;
       row.merit = { score: progress.score, reached_ms: progress.reached_ms ?? 0 };
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
-      write(row.figure, words.figure(progress, settings));
-      const note = isAway ? words.seats.away : words.statuses[progress.status] || racerNote(seat);
-      write(row.ping, dotted(row.isGhost && words.seats.ghost, note));
+      write(row.figure, figureOf(progress, settings));
+      const note = isAway
+        ? roomWords.seats.away
+        : words.statuses[progress.status] || racerNote(seat);
+      write(row.ping, dotted(row.isGhost && roomWords.seats.ghost, note));
     }
     reorderCalmly();
   }

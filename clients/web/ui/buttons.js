@@ -1,4 +1,3 @@
-import { words } from "../words/common.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./notices.js";
@@ -49,13 +48,4 @@ export function linkButton(label, href, { icon: name, ...props } = {}) {
   );
   link.classList.add("button");
   return link;
-}
-
-/**
- * @param {string} [room] Where the other device should go.
- */
-export function moveDeviceButton(room) {
-  return button(words.moveDevice, async () => {
-    await (await import("../pages/move.js")).offerTransfer(room);
-  });
 }

@@ -88,12 +88,3 @@ export function redraw(element, state, build) {
 export function whileShown(element, tick) {
   const timer = setInterval(() => (element.isConnected ? tick() : clearInterval(timer)), 100);
 }
-
-/** @param {string} name */
-export function loadStyles(name) {
-  const href = `/static/web/styles/${name}.css`;
-  if ([...document.styleSheets].some((sheet) => sheet.href?.endsWith(href))) return null;
-  return new Promise((onload, onerror) => {
-    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
-  });
-}

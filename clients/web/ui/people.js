@@ -1,6 +1,7 @@
 /** How a player is drawn. Their place in the room's list gives their colour. */
 
 import { words } from "../words/common.js";
+import { roomWords } from "../words/room.js";
 import { h } from "./dom.js";
 
 const HUES = [38, 205, 340, 140, 270, 12, 178, 75];
@@ -32,7 +33,7 @@ export const nameTag = (name) => h("bdi", { class: "name" }, name);
  * @param {{bot?: boolean, ping_ms?: number | null} | undefined} racer
  */
 export function racerNote(racer) {
-  if (racer?.bot) return words.seats.bot;
+  if (racer?.bot) return roomWords.seats.bot;
   return racer?.ping_ms == null ? "" : words.ping(racer.ping_ms);
 }
 

@@ -1,6 +1,6 @@
 /** The words of challenges and of a player's own pages, which load only when they are needed. */
 
-import { counted, named, words } from "./common.js";
+import { counted, duration, named } from "./grammar.js";
 
 export const lateWords = {
   pager: {
@@ -19,7 +19,7 @@ export const lateWords = {
     closes: (/** @type {string} */ when) => `Closes ${when}`,
     closed: (/** @type {string} */ when) => `Closed ${when}`,
     oneAttempt: (/** @type {number} */ seconds) =>
-      `You get one attempt, of up to ${words.duration(seconds)}. Once you start, the clock runs even if you close this page.`,
+      `You get one attempt, of up to ${duration(seconds)}. Once you start, the clock runs even if you close this page.`,
     start: "Start",
     underWay: "Your attempt is under way, and its clock is running.",
     resume: "Resume",
@@ -59,12 +59,6 @@ export const lateWords = {
     noRecords: "No records yet.",
     whatCounts:
       "Only whole races on secret deals count, without hints. A best also takes a run with no undo. A challenge is won by topping its standings.",
-    /** @type {Record<string, (value: number) => string>} */
-    options: {
-      extra_row: () => "extra row",
-      alternate_colors: () => "alternating colours",
-      piles: (piles) => `${piles} piles`,
-    },
     figures: {
       races: "Races",
       wins: "Wins",

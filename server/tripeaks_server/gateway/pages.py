@@ -35,10 +35,13 @@ PAGE_HEADERS = {
 
 
 def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
+    entry = "web/pages/room.js" if request.url.path.startswith("/r/") else "web/main.js"
     origin = request.state.config.public_url or f"{request.url.scheme}://{request.url.netloc}"
     preloads = (
         f'<link rel="modulepreload" href="{assets.PREFIX}{module}">'
-        for module in assets.modules_under("web/main.js")
+        for module in dict.fromkeys(
+            assets.modules_under("web/main.js") + assets.modules_under(entry)
+        )
     )
     document = Template(assets.assets()["web/index.html"].text).substitute(
         title=html.escape(title),

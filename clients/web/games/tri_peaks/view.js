@@ -2,12 +2,12 @@
 
 import { h, set, write } from "../../ui/dom.js";
 import { flyFrom, shake } from "../../ui/motion.js";
-import { words } from "../../words/common.js";
 import { cardName, cardPicture, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOfKey } from "../cards.js";
 import { pointer } from "../pointer.js";
 import { onCardPress } from "../press.js";
 import { check, PLACES } from "./rules.js";
+import { text } from "./words.js";
 
 /** @import {Draw, Play, TriPeaksBoard} from "../../../js/src/protocol.js" */
 /** @import {BoardView, Controls} from "../game.js" */
@@ -45,7 +45,7 @@ export function view(controls) {
   function showWaste(board, before) {
     const played = board.slots.findIndex((card, slot) => !card && before?.slots[slot]);
     const source = cards[played] ?? (before && board.stock < before.stock ? stock : null);
-    set(waste, { "aria-label": words.triPeaks.waste(cardName(board.waste)) });
+    set(waste, { "aria-label": text.waste(cardName(board.waste)) });
     if (!source && waste.lastChild instanceof HTMLElement) {
       paint(waste.lastChild, board.waste);
       return;
@@ -76,7 +76,7 @@ export function view(controls) {
       });
     }
     stock.classList.toggle("empty", board.stock === 0);
-    if (controls) set(stock, { "aria-label": words.triPeaks.draw(board.stock) });
+    if (controls) set(stock, { "aria-label": text.draw(board.stock) });
     write(count, board.stock);
     if (cards[focused]?.hidden) focusNear(PLACES[focused].x);
     if (animate && !before) dealOut(board);

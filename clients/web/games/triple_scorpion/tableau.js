@@ -1,12 +1,12 @@
 /** The piles on the page. A card keeps its element as it moves, and so its focus and its flight. */
 
 import { h, set } from "../../ui/dom.js";
-import { words } from "../../words/common.js";
 import { cardName, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOf } from "../cards.js";
 import { land, lift, sendOff, whereIs } from "./flights.js";
 import { gridFor, indexScale, pileUnder, spreadOut, stacked, THINNEST } from "./layout.js";
 import { follows } from "./rules.js";
+import { text } from "./words.js";
 
 /** @import {Point, Spot} from "./layout.js" */
 /** @typedef {{pile: number, index: number}} Place An empty pile's space has the index -1. */
@@ -161,7 +161,6 @@ export class Tableau {
 
   /** @param {number} pile @param {string[]} cards */
   #paint(pile, cards) {
-    const text = words.scorpion;
     this.#spaces[pile].hidden = cards.length > 0;
     for (const [index, card] of cards.entries()) {
       const element = paint(this.cards[pile][index], card);

@@ -3,7 +3,6 @@
 import { h, set } from "../../ui/dom.js";
 import { shake } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
-import { words } from "../../words/common.js";
 import { cardName } from "../card.js";
 import { isKnown } from "../cards.js";
 import { pointer } from "../pointer.js";
@@ -11,6 +10,7 @@ import { onGestures } from "./gestures.js";
 import { placeAfter } from "./keys.js";
 import { follows, shiftsFrom } from "./rules.js";
 import { Tableau } from "./tableau.js";
+import { text } from "./words.js";
 
 /** @import {Shift, TripleScorpionBoard} from "../../../js/src/protocol.js" */
 /** @import {BoardView, Controls} from "../game.js" */
@@ -111,7 +111,7 @@ export function view(controls) {
     choose(card);
     if (!isChoosing) return;
     const numbers = choices().map((pile) => pile + 1);
-    announce(words.scorpion.choose(cardName(card.dataset.card ?? ""), numbers));
+    announce(text.choose(cardName(card.dataset.card ?? ""), numbers));
     focus(tableau.end(choices()[0]));
   }
 

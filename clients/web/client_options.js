@@ -13,7 +13,7 @@ function tell(code, message, waitMs = 0) {
 }
 
 /** @type {import("../js/src/client.js").ClientOptions} */
-export const tellingOfLimits = {
+export const clientOptions = {
   async fetch(url, request) {
     const response = await fetch(url, request);
     if (response.status === 429) {

@@ -1,11 +1,11 @@
 /** The page for when there is nothing to show, with a way onward. */
 
 import { cardPicture } from "../games/card.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { explain } from "../ui/notices.js";
 import { words } from "../words/common.js";
-import { button, linkButton } from "./buttons.js";
-import { h } from "./dom.js";
 import { framed, heading } from "./frame.js";
-import { explain } from "./notices.js";
 
 /**
  * @param {unknown} error

@@ -1,13 +1,14 @@
 /** What surrounds every page but a race. */
 
 import { isMuted, openPreferences, prefer } from "../preferences.js";
+import { iconButton } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { h, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { load } from "../ui/load.js";
 import { words } from "../words/common.js";
-import { iconButton } from "./buttons.js";
-import { openDialog } from "./dialog.js";
-import { h, set } from "./dom.js";
-import { icon } from "./icons.js";
 
-/** @import {Child} from "./dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 
 /** @param {Child[]} children */
 export const heading = (...children) => h("h1", { tabindex: -1 }, ...children);
@@ -23,8 +24,9 @@ export function muteButton() {
 }
 
 async function openHelp() {
-  const { lessons } = await import("../pages/how_to_play.js");
-  openDialog(words.howToPlay.title, lessons("h3")).classList.add("wide");
+  /** @type {typeof import("../games/lessons.js")} */
+  const { lessons } = await load(import.meta.resolve("../games/lessons.js"));
+  openDialog(words.howToPlay.title, await lessons("h3")).classList.add("wide");
 }
 
 export const helpButton = () => iconButton("help", words.howToPlay.title, openHelp);

@@ -1,8 +1,8 @@
 import { myName, suggestedName } from "../session.js";
+import { h } from "../ui/dom.js";
 import { words } from "../words/common.js";
-import { h } from "./dom.js";
 
-/** @param {import("./dom.js").Props} [props] */
+/** @param {import("../ui/dom.js").Props} [props] */
 export function nameField(props = {}) {
   const input = h("input", {
     value: myName(),

@@ -1,10 +1,10 @@
 /** Getting a link to somebody else, in whatever way this browser can. */
 
 import { visitor } from "../session.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/notices.js";
 import { words } from "../words/common.js";
-import { button } from "./buttons.js";
-import { h } from "./dom.js";
-import { toast } from "./notices.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 

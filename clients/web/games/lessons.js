@@ -1,0 +1,76 @@
+/** How to play, in words and pictures. */
+
+import { h, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { load } from "../ui/load.js";
+import { lessonWords as text } from "../words/lessons.js";
+import { cardPicture } from "./card.js";
+import { GAME_NAMES, GAMES } from "./catalog.js";
+import { loadGame } from "./game.js";
+
+/** @import {GameName} from "./catalog.js" */
+
+/**
+ * In a picture ">" is an arrow, "_" an empty pile, and commas join a pile. A card may name its
+ * highlight.
+ * @typedef {{title: string, text: string, picture: string, kind?: string}} Lesson
+ * @typedef {{goal: string, lessons: Lesson[], keys: string[][]}} Course
+ */
+
+/** @param {string} text */
+function markedCard(text) {
+  const [card, mark] = text.split(":");
+  return set(cardPicture(card), { "data-mark": mark });
+}
+
+/** @param {string} part */
+function draw(part) {
+  if (part === ">") return icon("send");
+  if (part === "…") return icon("more");
+  if (part === "_") return h("span", { class: "space" });
+  return part.includes(",") ? h("div", {}, ...part.split(",").map(markedCard)) : cardPicture(part);
+}
+
+/** @param {Course} course @param {"h3" | "h4"} level */
+function lessonsOf(course, level) {
+  const steps = course.lessons.map(({ title, text: body, picture, kind = "" }) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        { class: `picture felt ${kind}`, "aria-hidden": "true" },
+        ...picture.split(" ").map(draw),
+      ),
+      h(level, {}, title),
+      h("p", { class: "quiet" }, body),
+    ),
+  );
+  const keys = [...course.keys, ...text.keys].flatMap(([key, does]) => [
+    h("dt", {}, h("kbd", {}, key)),
+    h("dd", {}, does),
+  ]);
+  return [
+    h("p", {}, course.goal),
+    h("ol", { class: "lessons" }, ...steps),
+    h(level, {}, text.keyboard),
+    h("dl", { class: "keys" }, ...keys),
+  ];
+}
+
+/** Every game, or only the one being raced. @param {"h2" | "h3"} level */
+export async function lessons(level) {
+  const playing = document.querySelector(".race")?.getAttribute("data-game");
+  const games = /** @type {GameName[]} */ (playing ? [playing] : GAME_NAMES);
+  const sections = games.map(async (game) => {
+    // The pictures need the game's styles.
+    const [{ course }] = await Promise.all([load(GAMES[game].lessons), loadGame({ game })]);
+    return h(
+      "section",
+      { class: "stack rules" },
+      h(level, {}, GAMES[game].title),
+      ...lessonsOf(course, level === "h2" ? "h3" : "h4"),
+    );
+  });
+  return h("div", { class: "stack" }, ...(await Promise.all(sections)));
+}

@@ -1,0 +1,23 @@
+/** A race's rules in a few sentences. */
+
+import { duration } from "../words/grammar.js";
+import { roomWords } from "../words/room.js";
+import { GAMES } from "./catalog.js";
+
+/** @param {import("../../js/src/protocol.js").Settings} settings */
+export function summary(settings) {
+  const { game, scoring, time_limit_s, undo, undo_penalty_s, deal, series } = settings;
+  const about = GAMES[game];
+  const goal = scoring === "time" ? "The first to clear the board wins" : about.goal(settings);
+  return [
+    ...about.variant(settings),
+    `${goal}, within ${duration(time_limit_s)}.`,
+    about.prices(settings),
+    undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
+    deal.kind === "winnable" && "Every deal can be won.",
+    ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
+    series.kind !== "none" && `Series: ${roomWords.series.name(series).toLowerCase()}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

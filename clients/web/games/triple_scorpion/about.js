@@ -1,0 +1,40 @@
+import { counted } from "../../words/grammar.js";
+import { relaxed, strict } from "../presets.js";
+
+/** A score counts up to 0 from minus this. */
+const ALL_LINKS = 156;
+const PLAIN = { piles: /** @type {const} */ (14) };
+
+/** @type {import("../catalog.js").About} */
+export const about = {
+  title: "Triple Scorpion",
+  code: import.meta.resolve("./index.js"),
+  lessons: import.meta.resolve("./lessons.js"),
+  styles: "scorpion",
+  presets: [
+    { title: "Classic", detail: "30 minutes", settings: strict(PLAIN, 30) },
+    { title: "Relaxed", detail: "An hour, undo", settings: relaxed(PLAIN, 60) },
+    {
+      title: "Sprint",
+      detail: "Furthest in 5 minutes",
+      settings: { options: PLAIN, scoring: "cards", undo: false, time_limit_s: 300 },
+    },
+  ],
+  options: {
+    piles: {
+      label: "Layout",
+      choices: { 13: "13 piles", 14: "14 piles" },
+      short: (piles) => `${piles} piles`,
+    },
+  },
+  deals: { any: "Winnable", random: "Pure luck" },
+  scorings: { time: "The best time", cards: "The most links" },
+  bots: { skilled: "Skilled" },
+  plot: "Links over time",
+  variant: ({ options }) => [
+    `Triple Scorpion${Reflect.get(options, "piles") === 13 ? " on 13 piles" : ""}.`,
+  ],
+  goal: () => "The most links win",
+  prices: () => false,
+  figure: (counts) => counted(counts.score + ALL_LINKS, "link"),
+};

@@ -1,0 +1,29 @@
+/** Moving a player to another device: the code that the old one shows. */
+
+import { client } from "../session.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { words } from "../words/common.js";
+import { lateWords } from "../words/pages.js";
+import { linkBox, privateWarning, sharedOrigin } from "./sharing.js";
+
+const text = lateWords.move;
+
+/** @param {string} [room] */
+export async function offerTransfer(room) {
+  const [{ code }, { origin, isPrivate }] = await Promise.all([
+    client.createTransfer(room),
+    sharedOrigin(),
+  ]);
+  const half = code.length / 2;
+  document.querySelector("dialog")?.close();
+  openDialog(
+    words.moveDevice,
+    h("p", {}, text.how(`${origin.replace(/^\w+:\/\//, "")}/move`), room && ` ${text.withSeat}`),
+    h("p", { class: "code centred" }, `${code.slice(0, half)} ${code.slice(half)}`),
+    // A fragment reaches no server, so the code stays out of logs.
+    linkBox(text.link, `${origin}/move#${code}`),
+    h("small", {}, text.caution),
+    isPrivate && privateWarning(),
+  );
+}

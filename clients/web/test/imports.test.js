@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { test } from "node:test";
+
+const WEB = new URL("..", import.meta.url);
+
+/** A folder or file may import from its own layer and from those below it. */
+const LAYERS = [
+  ["main.js"],
+  ["pages"],
+  ["room"],
+  ["router.js"],
+  ["shell"],
+  ["session.js", "client_options.js"],
+  ["games"],
+  ["ui", "preferences.js"],
+  ["storage.js", "words"],
+  ["sdk.js"],
+];
+
+const sources = new Map(
+  readdirSync(WEB, { recursive: true })
+    .filter((path) => path.endsWith(".js") && !/^(test|boot)\//.test(path))
+    .map((path) => [path, readFileSync(new URL(path, WEB), "utf8").replace(/\/\*\*.*?\*\//gs, "")]),
+);
+
+/** Whether it is imported at once or loaded later, a module is named by a relative path. */
+const importsOf = (path) =>
+  [...sources.get(path).matchAll(/"(\.\.?\/[^"]+\.js)"/g)]
+    .map(([, relative]) => posix.join(posix.dirname(path), relative))
+    .filter((target) => path !== "sdk.js" || !target.startsWith("../js/"));
+
+function layerOf(path) {
+  const layer = LAYERS.findIndex((names) => names.includes(path.split("/")[0]));
+  assert.notEqual(layer, -1, `${path} is in no layer`);
+  return layer;
+}
+
+test("imports run one way through the layers", () => {
+  const upward = [...sources.keys()].flatMap((path) =>
+    importsOf(path)
+      .filter((target) => layerOf(target) < layerOf(path))
+      .map((target) => `${path} imports ${target}`),
+  );
+  assert.deepEqual(upward, []);
+});
+
+test("no imports close a circle", () => {
+  const cleared = new Set();
+  const follow = (path, trail) => {
+    assert.ok(!trail.includes(path), [...trail, path].join(" > "));
+    if (cleared.has(path)) return;
+    for (const target of importsOf(path)) follow(target, [...trail, path]);
+    cleared.add(path);
+  };
+  follow("main.js", []);
+  assert.deepEqual(cleared, new Set(sources.keys()), "every module is in use");
+});
+
+test("outside a game's own folder, only the catalog names it", () => {
+  const naming = [...sources]
+    .filter(([path]) => !/^games\/\w+\//.test(path))
+    .filter(([, source]) => /tri_peaks|triple_scorpion|extra_row|alternate_colors/.test(source))
+    .map(([path]) => path);
+  assert.deepEqual(naming, ["games/catalog.js"]);
+});

@@ -1,0 +1,47 @@
+/** The words of a race that is on. */
+
+export const raceWords = {
+  race: {
+    standings: "Standings",
+    time: "Time",
+    timeLeft: "Ends in",
+    deadEnd: "Dead end: no line of moves turns a card or finishes a run.",
+    undo: (/** @type {number} */ penalty) => (penalty ? `Undo (+${penalty} s)` : "Undo"),
+    nothingToUndo: "There is nothing to undo",
+    hint: "Hint (this run then sets no record)",
+    onlyUndo: "No moves left: undo, or resign",
+    resign: "Resign",
+    resignQuestion: {
+      title: "Resign?",
+      text: "You will be ranked by how far you got.",
+      yes: "Yes, resign",
+      no: "Keep playing",
+    },
+    end: "End the race",
+    endQuestion: {
+      title: "End the race?",
+      text: "Everyone is ranked by how far they have got, and it sets no record.",
+      yes: "End it now",
+      no: "Let it run",
+    },
+    callOff: "Call it off",
+    callOffQuestion: {
+      title: "Call the race off?",
+      text: "It ends now, sets no record, and does not count in the series.",
+      yes: "Call it off now",
+      no: "Let it run",
+    },
+    verdicts: {
+      playing: "",
+      won: "You cleared it!",
+      stuck: "No moves left",
+      resigned: "You resigned",
+      timed_out: "Time's up",
+      watching: "A race is on",
+    },
+    yourTurnSoon: "A rival has a head start. Your cards come in",
+    othersGoOn: "The others are still racing.",
+    nextRace: "You are watching this one.",
+    watching: "You are watching.",
+  },
+};

@@ -1,0 +1,17 @@
+export const replayWords = {
+  replay: {
+    title: "Replay",
+    link: "Link to this replay",
+    controls: "Playback",
+    play: "Play",
+    pause: "Pause",
+    time: "Race time",
+    speed: "Speed",
+    speeds: { 1: "1×", 2: "2×", 4: "4×", 8: "8×" },
+    move: (/** @type {number} */ n) => `Move ${n}`,
+    raceIt: "Race this deal",
+    back: "Back to the room",
+    othersReady: (/** @type {number} */ count) => `${count} ready for the next race`,
+    toStandings: "Back to the standings",
+  },
+};

@@ -1,0 +1,129 @@
+/** The words of a room between races. */
+
+import { counted, named } from "./grammar.js";
+
+/** @import {Settings} from "../../js/src/protocol.js" */
+
+/** @param {Settings["series"]} series */
+function seriesName(series) {
+  if (series.kind === "first_to") return `First to ${counted(series.wins, "win")}`;
+  return series.kind === "points" ? `Points over ${counted(series.races, "race")}` : "Single races";
+}
+
+export const roomWords = {
+  door: {
+    /** @param {string | undefined} host @param {string} game */
+    title: (host, game) => (host ? `${named(host)} challenges you to ${game}` : `Race at ${game}`),
+    join: "Join the race",
+    watch: "Just watch",
+  },
+  lobby: {
+    title: "Lobby",
+    room: (/** @type {string} */ code) => `Room ${code}`,
+    bigScreen: "Big screen",
+    leave: "Leave",
+  },
+  seats: {
+    title: "Players",
+    /** @param {number} taken @param {number} most @param {boolean} locked */
+    count: (taken, most, locked) =>
+      `${taken} of ${counted(most, "seat")}${locked ? " · locked" : ""}`,
+    you: "You",
+    host: "Host",
+    ready: "Ready",
+    waiting: "Not ready",
+    away: "Away",
+    sittingOut: "Not racing",
+    manage: (/** @type {string} */ name) => `Manage ${name}`,
+    ownMenu: "Your seat",
+    headStart: "Head start",
+    ahead: (/** @type {number} */ seconds) => `${seconds}\u00a0s head start`,
+    ghost: "Ghost",
+    makeHost: "Make host",
+    remove: "Remove from the room",
+    free: "Free the seat",
+    /** @param {string} name */
+    removeQuestion: (name) => ({
+      title: `Remove ${named(name)}?`,
+      text: "Their chat goes with them, and they can't come back unless you let them.",
+      yes: "Yes, remove them",
+      no: "Let them stay",
+    }),
+    outsiders: "Not in the room",
+    hasLeft: "Has left",
+    removed: "Removed",
+    removeNamed: (/** @type {string} */ name) => `Remove ${name}`,
+    removeShort: "Remove",
+    letBack: "Let back in",
+    letBackNamed: (/** @type {string} */ name) => `Let ${name} back in`,
+    full: "The room is full.",
+    addSeats: "Add seats",
+    bot: "Bot",
+    addBot: "Add a bot:",
+    addBotNamed: (/** @type {string} */ strength) => `Add a bot: ${strength}`,
+  },
+  settings: {
+    title: "Rules",
+    more: "All settings",
+    deal: "Deals",
+    hostsDeal: "The host's own",
+    scoring: "The winner has",
+    time_limit_s: "Time limit",
+    finish_window_s: "Time left after a win",
+    undo: "Allow undo",
+    undo_penalty_s: "Penalty for an undo",
+    countdown_s: "Countdown",
+    max_players: "Seats",
+    auto_start: "Start when all are ready",
+    chat: "Chat and emotes",
+    locked: "Lock the room",
+    sitOut: "Host without racing",
+  },
+  series: {
+    title: "Series",
+    name: seriesName,
+    columns: ["#", "Player", "Wins", "Points"],
+    after: (/** @type {number} */ races) => `after ${counted(races, "race")}`,
+    champion: "Champion",
+    /** @param {string} name @param {boolean} isYou */
+    crowned: (name, isYou) => (isYou ? "You are the champion!" : `${named(name)} is the champion!`),
+    goOn: "Next race",
+    again: "New series",
+  },
+  next: {
+    title: "Next race",
+    ready: "I'm ready",
+    notReady: "Wait, not yet",
+    rematch: "Rematch",
+    start: "Start now",
+    newDeal: "New deal",
+    sameDeal: "Race this deal again",
+    takeSeat: "Take a seat",
+    joinIn: "Race too",
+    /** @param {number} ready @param {number} racers @param {Settings} settings @param {boolean} isRematch */
+    status(ready, racers, settings, isRematch) {
+      if (racers < 2)
+        return isRematch || settings.max_players === 1 ? "" : "Waiting for a friend to join";
+      if (ready === racers && settings.auto_start)
+        return "Waiting a moment for whoever dropped out";
+      if (ready === racers) return "Waiting for the host to start";
+      return isRematch && !ready
+        ? ""
+        : `${ready} of ${racers} ready${isRematch && settings.series.kind === "none" ? " for a rematch" : ""}`;
+    },
+  },
+  chat: {
+    title: "Chat",
+    prompt: "Say something",
+    send: "Send",
+    empty: "Nothing said yet.",
+    emotes: {
+      "👋": "Wave",
+      "👍": "Thumbs up",
+      "😂": "Laugh",
+      "😱": "Gasp",
+      "🔥": "On fire",
+      "👏": "Applaud",
+    },
+  },
+};
