@@ -17,6 +17,14 @@ ROOT = Path(__file__).parents[2]
 QUICK = "--rooms 4 --race-seconds 2 --longest-fault 0.5"
 
 
+def has_ended(process):
+    """An orphan stays a zombie until the system's first process gets round to it."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
+    except psutil.NoSuchProcess:
+        return True
+
+
 @contextlib.contextmanager
 def fault_run(flags):
     """However it ends, it must leave no process and no file behind."""
@@ -39,7 +47,8 @@ def fault_run(flags):
                 yield run
             finally:
                 run.terminate()
-        assert [server for server in servers if server.is_running()] == []
+        # A killed gateway's solver process ends by itself, a moment later.
+        wait_for(lambda: all(map(has_ended, servers)), "the run's processes to end")
         assert list(Path(folder).iterdir()) == []
 
 

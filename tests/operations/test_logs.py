@@ -51,16 +51,18 @@ async def test_the_most_verbose_log_of_a_race_and_a_bug_holds_no_secret(server, 
             "POST", "/v1/rooms", {"deal": {"kind": "deck", "deck": deck[1:]}}, expect=422
         )
 
-        # A record that can't be read makes an exception that quotes it.
+        # A record that can't be read, and then a key of a kind that we never write.
         [room] = own_redis.client.keys(f"*:room:{ann.code}")
         unreadable = json.dumps({"token": token, "deck": deck})
         own_redis.client.hset(room, mapping={"rev": "new", "doc": unreadable})
+        await ann.person.get(f"/v1/rooms/{ann.code}", expect=503)
+        own_redis.client.set(room, unreadable)
         await ann.person.get(f"/v1/rooms/{ann.code}", expect=500)
     await asyncio.to_thread(server.stop)
 
     log = server.output
     assert {"answered", "refused", "a request failed"} <= {event["event"] for event in events(log)}
-    assert "ValidationError" in events(log, "a request failed")[0]["traceback"]
+    assert "ResponseError" in events(log, "a request failed")[0]["traceback"]
     secrets = [token, bob.person.token, device["token"], transfer["code"], KEY, "sesame", SECRET]
     assert [secret for secret in secrets if secret[:8] in log] == []
     assert not re.search(r"\b[2-9TJQKA][CDHS]\b", log)
