@@ -18,6 +18,8 @@ from tests.support.node import node
 from tests.support.servers import Gateway, wait_for
 from tests.support.table import Table
 from tripeaks_client import AsyncClient, Refused, Timing
+from tripeaks_server.service.audience import Audience
+from tripeaks_server.service.coalescing import Coalescing
 from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import open_store
@@ -200,6 +202,7 @@ async def test_python_clients_go_back_with_a_failover_that_loses_moves(
     await ann.moves([{"kind": "draw"}] * (ACKED - KEPT))
     await ann.lock()
     await ann.sync()
+    await asyncio.to_thread(cluster.pass_on_events, master, replica, keys.channel(ann.room.code))
 
     if fate == "frozen":
         master.process.send_signal(signal.SIGSTOP)
@@ -212,6 +215,35 @@ async def test_python_clients_go_back_with_a_failover_that_loses_moves(
             await orphan
     await win(ann, bob, table)
     cluster.discard(master)
+
+
+async def test_news_of_a_lost_write_that_comes_late_does_not_stick(cluster, racers, table):
+    ann, bob = racers
+    channel = keys.channel(ann.room.code)
+    master, replica = await with_a_replica(cluster, ann.room.code)
+    replica.stop_replicating()
+    with cluster.overhear(master, channel) as listener:
+        await ann.lock()
+        late = ""
+        while '"locked":true' not in late:
+            late = listener.get_message(timeout=PATIENCE_S)["data"]
+    await asyncio.to_thread(cluster.pass_on_events, master, replica, channel)
+    await asyncio.to_thread(cluster.promote, replica, instead_of=master)
+    await ann.wait_until(lambda: not ann.room.locked, PATIENCE_S)
+    await bob.wait_until(lambda: not bob.room.locked, PATIENCE_S)
+
+    # The results will have the version that the lock had.
+    replica.client.spublish(channel, late)
+    await win(ann, bob, table)
+    cluster.discard(master)
+
+
+async def test_a_gap_on_a_cluster_is_followed_by_a_second_look_for_what_came_late():
+    gaps = asyncio.Queue()
+    audience = Audience("ROOM", Coalescing(), gaps.put_nowait, print, is_on_cluster=True)
+    audience.missed()
+    assert gaps.get_nowait() is audience
+    assert await asyncio.wait_for(gaps.get(), PATIENCE_S) is audience
 
 
 async def test_the_web_app_goes_back_with_a_failover_that_loses_moves(cluster, table):
@@ -231,6 +263,7 @@ async def test_the_web_app_goes_back_with_a_failover_that_loses_moves(cluster, t
         master, replica = await with_a_replica(cluster, ann.code)
         replica.stop_replicating()
         await tell(f"play {ACKED}")
+        await asyncio.to_thread(cluster.pass_on_events, master, replica, keys.channel(ann.code))
         master.kill()
         await tell("tap")
         await asyncio.to_thread(cluster.promote, replica, instead_of=master)

@@ -124,6 +124,18 @@ class Cluster:
             "the replica to catch up",
         )
 
+    def overhear(self, node, channel):
+        listener = node.client.pubsub()
+        listener.ssubscribe(channel)
+        assert listener.get_message(timeout=PATIENT_MS / 1000)["type"] == "ssubscribe"
+        return listener
+
+    def pass_on_events(self, master, replica, channel):
+        """Waits for what a master has published to cross the cluster's bus, which takes a while."""
+        with self.overhear(replica, f"{channel}:probe") as listener:
+            master.client.spublish(f"{channel}:probe", "last")
+            assert listener.get_message(timeout=PATIENT_MS / 1000)
+
     def elect(self, replica, instead_of):
         """Has the cluster notice by itself that a master is gone, and vote."""
         self.masters[self.masters.index(instead_of)] = replica

@@ -19,6 +19,9 @@ from tripeaks_server.store.events import (
     step_of,
 )
 
+# A cluster passes events from node to node, so those of a master that was replaced can come late.
+_STRAGGLERS_S = 2
+
 
 class Audience:
     """Passes a room's events on in order, and keeps the latest for snapshots that they overtook."""
@@ -29,6 +32,7 @@ class Audience:
         coalescing: Coalescing,
         on_gap: Callable[["Audience"], None],
         on_presence_lost: Callable[["Audience"], None],
+        is_on_cluster: bool,
     ) -> None:
         self.code = code
         self.viewers: set[Viewer] = set()
@@ -37,6 +41,8 @@ class Audience:
         """How often what was heard has been forgotten."""
         self._coalescing = coalescing
         self._flush: asyncio.TimerHandle | None = None
+        self._is_on_cluster = is_on_cluster
+        self._second_look: asyncio.TimerHandle | None = None
         self._on_gap = on_gap
         self._on_presence_lost = on_presence_lost
         self._room: RoomChanged | None = None
@@ -56,6 +62,8 @@ class Audience:
             self.players[viewer.player].remove(viewer)
             if not self.players[viewer.player]:
                 del self.players[viewer.player]
+        if not self.viewers and self._second_look:
+            self._second_look.cancel()
 
     def hear(self, published: Iterable[Event]) -> None:
         steps = 0
@@ -64,6 +72,9 @@ class Audience:
                 case BoardChanged():
                     steps += 1
                     self._board_changed(event)
+                case RoomChanged() if self._room and event.version <= self._room.version:
+                    # One of the two is from a history that a failover undid.
+                    self._start_afresh()
                 case RoomChanged():
                     self._room_changed(event)
                 case ChatSaid():
@@ -86,6 +97,11 @@ class Audience:
     def missed(self) -> None:
         # After a failover the truth may be older than what was heard.
         self._start_afresh()
+        if self._second_look:
+            self._second_look.cancel()
+        if self._is_on_cluster:
+            loop = asyncio.get_running_loop()
+            self._second_look = loop.call_later(_STRAGGLERS_S, self._start_afresh)
 
     def show(self, viewer: Viewer, room: RoomChanged, snapshot: Snapshot) -> None:
         """Sends a snapshot and what is newer. All that is older must have been heard by now."""

@@ -42,7 +42,11 @@ class Viewers:
         """Seats the player, if any, and sends the snapshot. Call `exit` even if it fails."""
         if code not in self._audiences:
             self._audiences[code] = Audience(
-                code, self._coalescing, self._resync_soon, self._report_presence_soon
+                code,
+                self._coalescing,
+                self._resync_soon,
+                self._report_presence_soon,
+                self._store.is_cluster,
             )
         audience = self._audiences[code]
         audience.add(viewer)

@@ -33,6 +33,7 @@ __all__ = ["Store", "StoreError", "open_store"]
 class Store:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
         self._router = router
+        self.is_cluster = router.is_cluster
         self.lifetimes = lifetimes
         self.gateway = secrets.token_hex(6)
         """This process's name in seats and leases. A restart gets a new one."""
