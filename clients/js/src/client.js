@@ -1,8 +1,9 @@
 /** @import * as Wire from "./protocol.js" */
-/** @import {Server, Timing} from "./timing.js" */
+/** @import {Retrying, Server, Timing} from "./timing.js" */
 import { challengeId, roomCode, serverUrl } from "./address.js";
 import { Connection } from "./connection.js";
 import { Refused, TripeaksError, Unreachable } from "./errors.js";
+import { Listeners } from "./listeners.js";
 import { newKey } from "./outbox.js";
 import { Backoff, DEFAULT_TIMING } from "./timing.js";
 
@@ -31,6 +32,8 @@ export class Client {
   /** @type {Server} */
   #server;
   #options;
+  /** @type {Listeners<{retrying: Retrying}>} */
+  #listeners = new Listeners();
 
   /**
    * @param {string} url The server's address, or any invite or challenge link of it.
@@ -38,13 +41,24 @@ export class Client {
    */
   constructor(url, options = {}) {
     const timing = { ...DEFAULT_TIMING, ...options.timing };
-    this.#server = { url: serverUrl(url), timing, reached: false };
+    /** @param {Retrying} retry */
+    const tell = (retry) => this.#listeners.emit("retrying", retry);
+    this.#server = { url: serverUrl(url), timing, reached: false, tell };
     this.#options = options;
     this.token = options.token ?? null;
   }
 
   get url() {
     return this.#server.url;
+  }
+
+  /**
+   * Hears of every retry, by its connections too, until the returned function is called.
+   * @param {"retrying"} name
+   * @param {(retry: Retrying) => void} listener
+   */
+  on(name, listener) {
+    return this.#listeners.add(name, listener);
   }
 
   /** @param {string} room */
@@ -263,6 +277,8 @@ export class Client {
       if (!error) return value;
       const pauseMs = backoff.next(undefined, retryAfterMs);
       if (pauseMs === null) throw error;
+      const code = error instanceof Refused ? error.code : "unreachable";
+      this.#server.tell({ what: `${method} /v1/${path}`, code, reason: error.message, pauseMs });
       await new Promise((resolve) => setTimeout(resolve, pauseMs));
     }
   }

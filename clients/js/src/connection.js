@@ -1,8 +1,9 @@
 /** @import {Ack, Board, Command, Join, Message, Move, SettingsChange} from "./protocol.js" */
 /** @import {Drop} from "./link.js" */
-/** @import {Server} from "./timing.js" */
+/** @import {Retrying, Server} from "./timing.js" */
 import { Closed, Refused } from "./errors.js";
 import { Link } from "./link.js";
+import { Listeners } from "./listeners.js";
 import { Outbox } from "./outbox.js";
 import { RoomState } from "./state.js";
 
@@ -14,6 +15,7 @@ const LEFT = 4500;
  * @property {undefined} change
  * @property {Message} message
  * @property {Drop} reconnecting
+ * @property {Retrying} retrying
  * @property {undefined} connected
  * @property {Error} ended
  */
@@ -28,8 +30,8 @@ export class Connection {
   #state;
   /** @type {Error | undefined} Why the connection has ended, once it has. */
   #error;
-  /** @type {Set<{name: keyof Events, listener: (detail: any) => void}>} */
-  #listeners = new Set();
+  /** @type {Listeners<Events>} */
+  #listeners = new Listeners();
   /** @type {Set<() => void>} */
   #watches = new Set();
   /** @type {unknown[]} The state as of the last `change`. */
@@ -43,9 +45,16 @@ export class Connection {
    * @param {Join} join
    */
   constructor(server, newSocket, join) {
-    this.#commands = new Outbox(server, () => this.#flush());
-    this.#asides = new Outbox(server, () => this.#flush());
+    /** @param {Retrying} retry */
+    const retrying = (retry) => {
+      this.#listeners.emit("retrying", retry);
+      server.tell(retry);
+    };
+    this.#commands = new Outbox(server, () => this.#flush(), retrying);
+    this.#asides = new Outbox(server, () => this.#flush(), retrying);
     this.#link = new Link(server, newSocket, join, {
+      retrying,
+      stalled: () => this.#announce(),
       received: (message, settle) => this.#receive(message, settle),
       dropped: (drop) => this.#rewind(drop),
       ended: (error) => this.#end(error),
@@ -82,6 +91,11 @@ export class Connection {
     return this.#online;
   }
 
+  /** Whether the socket seems open, but an answer is overdue. */
+  get stalled() {
+    return this.#link.stalled;
+  }
+
   /** The moves that you have made and `board` does not show yet, in order. */
   get pending() {
     return this.#commands.movesAfter(this.board);
@@ -99,9 +113,7 @@ export class Connection {
    * @param {(detail: Events[Name]) => void} listener
    */
   on(name, listener) {
-    const subscription = { name, listener };
-    this.#listeners.add(subscription);
-    return () => void this.#listeners.delete(subscription);
+    return this.#listeners.add(name, listener);
   }
 
   /**
@@ -309,8 +321,8 @@ export class Connection {
     }
     settle?.();
     this.#flush();
-    this.#emit("message", message);
-    if (joins && this.#online) this.#emit("connected", undefined);
+    this.#listeners.emit("message", message);
+    if (joins && this.#online) this.#listeners.emit("connected", undefined);
     this.#announce();
   }
 
@@ -319,7 +331,7 @@ export class Connection {
     this.#online = false;
     this.#commands.rewind();
     this.#asides.rewind();
-    this.#emit("reconnecting", drop);
+    this.#listeners.emit("reconnecting", drop);
     this.#announce();
   }
 
@@ -331,7 +343,7 @@ export class Connection {
       first.resolve({ type: "ack", id: null });
     }
     this.#stop(error);
-    this.#emit("ended", error);
+    this.#listeners.emit("ended", error);
   }
 
   /** @param {Error} error */
@@ -346,25 +358,12 @@ export class Connection {
 
   #announce() {
     if (this.#state) {
-      const { room, board, progress, chat, connected, pending } = this;
-      const state = [room, board, progress, chat, connected, pending.length];
+      const { room, board, progress, chat, connected, stalled, pending } = this;
+      const state = [room, board, progress, chat, connected, stalled, pending.length];
       const changed = state.some((value, index) => value !== this.#shown[index]);
       this.#shown = state;
-      if (changed) this.#emit("change", undefined);
+      if (changed) this.#listeners.emit("change", undefined);
     }
     for (const watch of this.#watches) watch();
-  }
-
-  /** @type {<Name extends keyof Events>(name: Name, detail: Events[Name]) => void} */
-  #emit(name, detail) {
-    for (const subscription of [...this.#listeners]) {
-      if (subscription.name !== name || !this.#listeners.has(subscription)) continue;
-      try {
-        subscription.listener(detail);
-      } catch (error) {
-        // A listener's failure must cost the race nothing.
-        console.error(error);
-      }
-    }
   }
 }

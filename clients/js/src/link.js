@@ -1,5 +1,5 @@
 /** @import {Ack, Command, Error as Refusal, Join, Message} from "./protocol.js" */
-/** @import {Server} from "./timing.js" */
+/** @import {Retrying, Server} from "./timing.js" */
 import { Closed, Refused, Unreachable } from "./errors.js";
 import { Backoff, ServerClock } from "./timing.js";
 
@@ -12,13 +12,16 @@ const MESSAGE_TYPES = ["snapshot", "ack", "error", "room", "board", "progress", 
  * @typedef {object} Owner
  * @property {(message: Message, settle: (() => void) | null) => void} received `settle` passes an
  *   answer to whoever asked.
+ * @property {() => void} stalled
  * @property {(drop: Drop) => void} dropped
+ * @property {(retry: Retrying) => void} retrying
  * @property {(error: Error) => void} ended
  */
 
 /** One joined socket after another: it reconnects, notices silence and keeps the server's time. */
 export class Link {
   connected = false;
+  stalled = false;
   clock = new ServerClock();
   #server;
   #newSocket;
@@ -37,6 +40,8 @@ export class Link {
   #joinedAt = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next attempt, ping or deadline. */
   #timer;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #stallTimer;
 
   /**
    * @param {Server} server
@@ -56,7 +61,10 @@ export class Link {
   /** @type {(command: Command, onAnswer?: OnAnswer) => void} */
   ask(command, onAnswer) {
     const id = ++this.#lastId;
-    if (this.#owed.push({ id, askedAt: Date.now(), onAnswer }) === 1) this.#expectAnswer();
+    if (this.#owed.push({ id, askedAt: Date.now(), onAnswer }) === 1) {
+      this.#expectAnswer();
+      this.#watchForStall();
+    }
     this.#socket?.send(JSON.stringify({ ...command, id }));
   }
 
@@ -92,6 +100,7 @@ export class Link {
     this.connected = false;
     this.#socket = this.#refusal = null;
     this.#owed = [];
+    this.#watchForStall();
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onerror = socket.onclose = () => {};
     socket.close();
@@ -105,6 +114,17 @@ export class Link {
 
   #expectAnswer(withinMs = this.#server.timing.answerTimeoutMs) {
     this.#after(withinMs, () => this.#lose("the server stopped answering"));
+  }
+
+  /** Counts afresh, from now. */
+  #watchForStall() {
+    clearTimeout(this.#stallTimer);
+    this.stalled = false;
+    if (!this.#owed.length) return;
+    this.#stallTimer = setTimeout(() => {
+      this.stalled = true;
+      this.#owner.stalled();
+    }, this.#server.timing.stallMs);
   }
 
   /** @param {string} frame */
@@ -135,6 +155,7 @@ export class Link {
     const asked = this.#owed.find(({ id }) => id === (answer.id ?? id));
     this.#owed = this.#owed.filter((other) => other !== asked);
     if (asked && answer.type === "ack" && answer.now) this.clock.sample(answer.now, asked.askedAt);
+    this.#watchForStall();
     if (this.#owed.length) this.#expectAnswer();
     else this.#after(this.#server.timing.heartbeatMs, () => this.ask({ type: "ping" }));
     return () => asked?.onAnswer?.(answer);
@@ -144,6 +165,7 @@ export class Link {
   #lose(reason, closeCode = null) {
     const refusal = this.#refusal;
     const [oldest] = this.#owed;
+    const wasJoining = !this.connected;
     this.#discard();
     if (closeCode && closeCode >= 4500) {
       return this.#owner.ended(refusal ?? new Closed(reason, closeCode));
@@ -156,6 +178,9 @@ export class Link {
     const pauseMs = this.#backoff.next(this.#hasJoined ? reconnectForMs : retryForMs);
     if (pauseMs === null) return this.#owner.ended(refusal ?? new Unreachable(reason));
     this.#after(pauseMs, () => this.#open());
-    this.#owner.dropped({ reason: refusal?.message ?? reason, closeCode, pauseMs });
+    const why = { reason: refusal?.message ?? reason, pauseMs };
+    this.#owner.dropped({ ...why, closeCode });
+    if (wasJoining)
+      this.#owner.retrying({ what: "join", code: refusal?.code ?? "unreachable", ...why });
   }
 }

@@ -1,5 +1,5 @@
 /** @import {Ack, Board, Command, Error as Refusal, MakeMove} from "./protocol.js" */
-/** @import {Server} from "./timing.js" */
+/** @import {Retrying, Server} from "./timing.js" */
 import { Refused } from "./errors.js";
 import { Backoff } from "./timing.js";
 
@@ -33,6 +33,7 @@ export class Outbox {
   entries = [];
   #backoff;
   #onDue;
+  #onRetry;
   /** From a refusal that is worth a retry until that retry goes. */
   #held = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -41,10 +42,12 @@ export class Outbox {
   /**
    * @param {Server} server
    * @param {() => void} onDue Called when a pause is over.
+   * @param {(retry: Retrying) => void} onRetry
    */
-  constructor(server, onDue) {
+  constructor(server, onDue, onRetry) {
     this.#backoff = new Backoff(server);
     this.#onDue = onDue;
+    this.#onRetry = onRetry;
   }
 
   /**
@@ -159,7 +162,7 @@ export class Outbox {
   }
 
   /** @type {(entry: Entry, refusal: Refusal) => boolean} */
-  #willRetry({ command }, { code, retry }) {
+  #willRetry({ command }, { code, message, retry }) {
     if (command.type === "say" && code === "rate_limited") return false;
     if (this.#held) return retry || code === "out_of_order";
     const pauseMs = retry ? this.#backoff.next() : null;
@@ -169,6 +172,7 @@ export class Outbox {
       this.#pause = undefined;
       this.#onDue();
     }, pauseMs);
+    this.#onRetry({ what: command.type, code, reason: message, pauseMs });
     return true;
   }
 }

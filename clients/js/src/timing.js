@@ -4,6 +4,8 @@ export const DEFAULT_TIMING = {
   answerTimeoutMs: 10_000,
   /** The same, after `wake`. */
   wakeTimeoutMs: 2_000,
+  /** A connection that owes an answer for this long is `stalled`. */
+  stallMs: 1_000,
   /** A socket that has answered nothing for this long is pinged. */
   heartbeatMs: 15_000,
   /** How long to retry a request, a command or a first join. */
@@ -18,8 +20,16 @@ export const DEFAULT_TIMING = {
 /** @typedef {typeof DEFAULT_TIMING} Timing */
 
 /**
+ * A command, a join or a REST request is sent again after a pause.
+ * @typedef {object} Retrying
+ * @property {string} what A command's type, or a route such as `POST /v1/rooms`.
+ * @property {string} code The server's error code, or `unreachable` if it gave none.
+ * @property {string} reason
+ * @property {number} pauseMs
+ */
+/**
  * What a client and its connections share.
- * @typedef {{url: string, timing: Timing, reached: boolean}} Server
+ * @typedef {{url: string, timing: Timing, reached: boolean, tell: (retry: Retrying) => void}} Server
  */
 
 const RETRIES_UNTIL_REACHED = 2;

@@ -190,3 +190,34 @@ test("the clock trusts the quickest round trip, through sleep, until it is contr
   clock.sample(50, now - 100);
   assert.equal(clock.read(), 100);
 });
+
+test("a connection is stalled while an answer is overdue, and tells of a retry", async (t) => {
+  const { client, seat, tap } = await raceAlone(t, { timing: { stallMs: 20 } });
+  await seat.sync();
+  tap.withholds = ({ type }) => type === "move";
+  const made = seat.move(DRAW);
+  await seat.waitUntil(() => seat.stalled);
+  assert.equal(seat.connected, true);
+  const [withheld] = tap.sent("move");
+  tap.withholds = () => false;
+  const [heard, heardByClient] = [record(seat, "retrying"), record(client, "retrying")];
+  tap.hear({ type: "error", id: withheld.id, code: "unavailable", message: "away", retry: true });
+  await made;
+  await seat.waitUntil(() => !seat.stalled);
+  assert.deepEqual(
+    heard.map(({ what, code, reason }) => [what, code, reason]),
+    [["move", "unavailable", "away"]],
+  );
+  assert.deepEqual(heardByClient, heard);
+});
+
+test("a client tells of a request that it sends again", async () => {
+  const client = await player("Ann", proxied());
+  const heard = record(client, "retrying");
+  await fault("lose", '"name"');
+  await client.rename("Anna");
+  assert.deepEqual(
+    heard.map(({ what, code, pauseMs }) => [what, code, pauseMs > 0]),
+    [["PATCH /v1/players/me", "unreachable", true]],
+  );
+});
