@@ -10,7 +10,8 @@ const later =
     (await load(import.meta.resolve(path)))[name](...all);
 
 applyPreferences();
-startRouter([
+/** @type {[RegExp, import("./router.js").Page][]} */
+const ROUTES = [
   [/^\/$/, homePage],
   [/^\/r\/([^/]+)$/, later("./pages/room.js", "roomPage")],
   [/^\/r\/([^/]+)\/screen$/, later("./pages/screen.js")],
@@ -20,4 +21,5 @@ startRouter([
   [/^\/me$/, later("./pages/profile.js")],
   [/^\/move$/, later("./pages/move.js")],
   [/^\/how-to-play$/, later("./pages/how_to_play.js")],
-]);
+];
+if (!("tooOld" in document.documentElement.dataset)) startRouter(ROUTES);

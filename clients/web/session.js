@@ -1,16 +1,16 @@
 /** This browser's player, and its client for the server that served the page. */
 
-import { clientOptions } from "./client_options.js";
-import { Client, Refused } from "./sdk.js";
+import { Refused } from "./sdk.js";
 import { recall, remember } from "./storage.js";
+import { WebClient } from "./web_client.js";
 import { words } from "./words/common.js";
 
 /** @import {Connection} from "./sdk.js" */
 /** @import {Player} from "../js/src/protocol.js" */
 
-export const client = new Client(location.origin, { ...clientOptions, token: recall("token") });
+export const client = new WebClient(recall("token"));
 /** Asks as nobody, so that looking at a room never counts as being in it. */
-export const visitor = new Client(location.origin, clientOptions);
+export const visitor = new WebClient();
 
 /** @param {readonly string[]} list */
 const pick = (list) => list[Math.floor(Math.random() * list.length)];

@@ -15,6 +15,8 @@ class _Link(socketserver.BaseRequestHandler):
     """One client's connection, and the proxy's own to the server."""
 
     muted = False
+    opening = b""
+    """The latest bytes that began an HTTP request."""
 
     def handle(self):
         proxy = self.server
@@ -42,6 +44,10 @@ class _Link(socketserver.BaseRequestHandler):
             while data := source.recv(65536):
                 if source is self.upstream and self.server.is_to_be_lost(data):
                     break
+                if source is self.request and data.startswith(b"GET "):
+                    self.opening = data
+                    if self.server.refused and self.server.refused in data:
+                        break
                 data = self.server.let_through(data)
                 if not self.muted:
                     under_way.put((time.monotonic() + self.server.delay_of(data), data))
@@ -66,6 +72,8 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.links = set()
         self.lost = []
         """What `lose` has kept from clients."""
+        self.refused = None
+        """A GET that holds these bytes has its connection cut."""
         self._marker = None
         self._delay = (0, b"")
         self.rewrites = {}
@@ -88,10 +96,10 @@ class Proxy(socketserver.ThreadingTCPServer):
         for link in list(self.links):
             link.cut()
 
-    def mute(self):
-        """Let the open connections look alive and carry nothing. New ones work."""
+    def mute(self, only=b""):
+        """Let open connections look alive and carry nothing: those whose GET held `only`."""
         for link in list(self.links):
-            link.muted = True
+            link.muted |= only in link.opening
 
     def delay(self, seconds, only=b""):
         """Hold bytes this long in each direction: all of them, or those that hold `only`."""

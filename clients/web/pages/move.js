@@ -1,14 +1,13 @@
 /** Moving a player to another device: the page on the new one. */
 
-import { clientOptions } from "../client_options.js";
 import { navigate } from "../router.js";
-import { Client } from "../sdk.js";
 import { client, myId, myName, rememberPlayer } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { toast } from "../ui/notices.js";
+import { WebClient } from "../web_client.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 
@@ -24,7 +23,7 @@ function settleIn({ player, token, room }) {
   navigate(room ? `/r/${room}` : "/me", true);
 }
 
-/** @param {Arrival} arrival @param {Client} newcomer */
+/** @param {Arrival} arrival @param {WebClient} newcomer */
 function replacementWarning(arrival, newcomer) {
   const question = text.replace(myName() ?? "", arrival.player.name);
   const stay = async () => {
@@ -56,7 +55,7 @@ export function page({ show }) {
   // Only on a press: whatever fetches a link to preview it must not use the code up.
   async function claim() {
     if (!code.reportValidity()) return;
-    const newcomer = new Client(location.origin, clientOptions);
+    const newcomer = new WebClient();
     const arrival = await newcomer.claimTransfer(code.value);
     if (!myId() || myId() === arrival.player.id) settleIn(arrival);
     else show(framed("narrow", replacementWarning(arrival, newcomer)), words.enterCode);

@@ -4,9 +4,11 @@ import { loadGame } from "../games/game.js";
 import { navigate } from "../router.js";
 import { forgetToken, keepDuring } from "../session.js";
 import { troubleView } from "../shell/trouble.js";
-import { h } from "../ui/dom.js";
-import { words } from "../words/common.js";
+import { h, write } from "../ui/dom.js";
+import { keepScreenAwake } from "../ui/wake_lock.js";
+import { networkWords } from "../words/network.js";
 import { roomWords } from "../words/room.js";
+import { keepUnsentMoves } from "./unsent.js";
 
 /** @import {ChatLine} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -27,6 +29,12 @@ const TROUBLE_BY_CLOSE_CODE = {
 };
 const [LEFT, SIGNED_OUT] = [4500, 4501];
 
+/** @param {Connection} connection */
+function troubleWith({ connected, stalled }) {
+  if (!connected) return networkWords.reconnecting;
+  return stalled ? networkWords.stalled : "";
+}
+
 /**
  * @param {Visit} visit
  * @param {Connection} connection
@@ -35,19 +43,23 @@ const [LEFT, SIGNED_OUT] = [4500, 4501];
  */
 export function follow({ show, signal }, connection, currentScene) {
   keepDuring(connection, signal);
+  keepUnsentMoves(connection, signal);
+  keepScreenAwake(signal);
   const notice = h("p", { class: "reconnecting", role: "status" });
   let [name, ending] = ["", new AbortController()];
   /** @type {View | undefined} */
   let view;
-  let frame = 0;
+  let [title, isDue, hasEnded] = ["", false, false];
 
   async function render() {
-    frame = 0;
-    notice.textContent = connection.connected ? "" : words.reconnecting;
+    if (!isDue || hasEnded || signal.aborted) return;
+    isDue = false;
+    write(notice, troubleWith(connection));
+    notice.classList.toggle("overdue", connection.stalled);
     const { room } = connection;
     const game = await loadGame(room.race?.settings ?? room.settings);
     // The room may have moved on to another game while this one loaded.
-    if (signal.aborted || room.race?.id !== connection.room.race?.id) return;
+    if (hasEnded || signal.aborted || room.race?.id !== connection.room.race?.id) return;
     const scene = currentScene();
     if (typeof scene === "string") return navigate(scene, true);
     const [wanted, create] = scene;
@@ -57,20 +69,32 @@ export function follow({ show, signal }, connection, currentScene) {
       view = create(game, ending.signal);
       view.element.append(notice);
       show(view.element, roomWords.lobby.room(room.code));
+      title = document.title;
     }
     view?.update();
+    const call = document.hidden && networkWords.calls[connection.room.phase];
+    document.title = call ? `${call} · ${title}` : title;
   }
+  const renderOrFail = () =>
+    render().catch((error) => {
+      // The next change tries again, and must not take this page for the room's.
+      name = "";
+      show(troubleView(error));
+    });
   const renderSoon = () => {
-    frame ||= requestAnimationFrame(() => render().catch((error) => show(troubleView(error))));
+    // A hidden tab gets no frames, and its player needs to hear the start most of all.
+    if (document.hidden) queueMicrotask(renderOrFail);
+    else if (!isDue) requestAnimationFrame(renderOrFail);
+    isDue = true;
   };
 
   signal.addEventListener("abort", () => ending.abort());
+  document.addEventListener("visibilitychange", renderSoon, { signal });
   connection.on("change", renderSoon);
   connection.on("message", (message) => message.type === "chat" && view?.overhear?.(message.line));
   connection.on("ended", (error) => {
     if (signal.aborted) return;
-    cancelAnimationFrame(frame);
-    frame = -1;
+    hasEnded = true;
     ending.abort();
     const closeCode = "closeCode" in error ? Number(error.closeCode) : 0;
     if (closeCode === SIGNED_OUT) forgetToken();

@@ -12,7 +12,7 @@ const LAYERS = [
   ["room"],
   ["router.js"],
   ["shell"],
-  ["session.js", "client_options.js"],
+  ["session.js", "web_client.js"],
   ["games"],
   ["ui", "preferences.js"],
   ["storage.js", "words"],

@@ -34,6 +34,10 @@ export const troubleWords = {
     title: "You were signed out",
     text: "That was done from another device. A code from there signs you in again.",
   },
+  sockets_blocked: {
+    title: "This network blocks live play",
+    text: "Pages load, but a race needs a WebSocket, and something on the way drops it. Try mobile data or another network, or ask whoever runs the proxy to let WebSockets through.",
+  },
   not_found: { title: "Nothing here", text: "There is no page at this address." },
   unreachable: {
     title: "No connection",

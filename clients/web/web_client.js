@@ -1,0 +1,77 @@
+/** The SDK retries in silence. This client tells the player why nothing is happening. */
+
+import { Client, Refused, Unreachable } from "./sdk.js";
+import { explain, toast } from "./ui/notices.js";
+import { networkWords as text } from "./words/network.js";
+
+/** @import {Retrying} from "../js/src/timing.js" */
+/** @import {Connection} from "./sdk.js" */
+
+/** Outlasts the next try. */
+const SHOWN_MS = 2000;
+/** A restart can fail a socket or two while pages load again. A block goes on. */
+const BLOCKED_AFTER_MS = 5000;
+/** So that a dead line is noticed while the player thinks. */
+const HEARTBEAT_MS = 4000;
+
+/** @param {Retrying} retry */
+function tell({ what, code, reason, pauseMs }) {
+  // A room has its own notice for this.
+  if (what === "join" && code === "unreachable") return;
+  const why = code === "unreachable" ? text.unreachable : explain({ code, message: reason });
+  toast(`${why} ${text.keepsTrying}`, pauseMs + SHOWN_MS);
+}
+
+const answersRequests = () =>
+  fetch("/v1/server", { cache: "no-store" }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
+export class WebClient extends Client {
+  /** @param {string | null} [token] */
+  constructor(token) {
+    super(location.origin, { token, timing: { heartbeatMs: HEARTBEAT_MS } });
+    this.on("retrying", tell);
+  }
+
+  /** @param {string} room */
+  join(room) {
+    return this.#unlessBlocked(super.join(room));
+  }
+
+  /** @param {string} room */
+  spectate(room) {
+    return this.#unlessBlocked(super.spectate(room));
+  }
+
+  /**
+   * Gives up early, and names the cause, when requests get through and sockets don't.
+   * @param {Promise<Connection>} joining
+   * @returns {Promise<Connection>}
+   */
+  #unlessBlocked(joining) {
+    const blocked = new Refused("sockets_blocked", "this network blocks WebSockets");
+    let [since, isSettled] = [performance.now(), false];
+    return new Promise((resolve, reject) => {
+      const stop = this.on("retrying", async ({ what, code, pauseMs }) => {
+        if (what !== "join" || code !== "unreachable") return;
+        if (!(await answersRequests())) {
+          since = performance.now();
+          toast(`${text.unreachable} ${text.keepsTrying}`, pauseMs + SHOWN_MS);
+        } else if (performance.now() - since > BLOCKED_AFTER_MS) {
+          isSettled = true;
+          stop();
+          reject(blocked);
+        }
+      });
+      joining
+        .then(
+          (connection) => (isSettled ? connection.close() : resolve(connection)),
+          async (error) =>
+            reject(error instanceof Unreachable && (await answersRequests()) ? blocked : error),
+        )
+        .finally(stop);
+    });
+  }
+}
