@@ -71,7 +71,8 @@ def test_one_fault_of_every_kind_breaks_no_promise():
 
 
 def test_gateways_that_ack_before_they_commit_are_caught():
-    with fault_run("--faults 1 --only kill-redis --plant ack-before-commit") as run:
+    # Any one outage may fall between races, when there is no move to lose.
+    with fault_run("--faults 3 --only kill-redis --plant ack-before-commit") as run:
         code, output = outcome(run)
     assert code == 1, output
     assert "was acked, but is not in the replay" in output
