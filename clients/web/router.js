@@ -1,5 +1,6 @@
 /** Shows the page that the address names, and follows links without reloading. */
 
+import { identity, signedOutName } from "./session.js";
 import { troubleView } from "./shell/trouble.js";
 import { h } from "./ui/dom.js";
 import { liveRegions } from "./ui/notices.js";
@@ -12,6 +13,9 @@ import { words } from "./words/common.js";
  * @typedef {(visit: Visit, parameter: string) => void | Promise<void>} Page
  */
 
+/** The pages that a signed-out device shows without first asking who it is to be. */
+const FOR_NOBODY = /^\/move$|\/screen$/;
+
 /** @type {[RegExp, Page][]} */
 let routes = [];
 let leaving = new AbortController();
@@ -22,6 +26,7 @@ export function startRouter(table) {
   routes = table;
   document.body.append(stage, ...liveRegions);
   addEventListener("popstate", visit);
+  identity.addEventListener("player", visit);
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const plain = !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
@@ -58,6 +63,7 @@ async function visit() {
     if (start instanceof HTMLElement) start.focus({ preventScroll: true });
   };
   const path = location.pathname.replace(/(.)\/$/, "$1");
+  if (signedOutName() && !FOR_NOBODY.test(path)) return show(troubleView({ code: "unauthorized" }));
   try {
     for (const [pattern, page] of routes) {
       const match = pattern.exec(path);

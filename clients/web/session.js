@@ -2,8 +2,10 @@
 
 import { Refused } from "./sdk.js";
 import { recall, remember } from "./storage.js";
+import { toast } from "./ui/notices.js";
 import { WebClient } from "./web_client.js";
 import { words } from "./words/common.js";
+import { playerWords } from "./words/trouble.js";
 
 /** @import {Connection} from "./sdk.js" */
 /** @import {Player} from "../js/src/protocol.js" */
@@ -19,18 +21,82 @@ export const suggestedName = words.guestNames.map(pick).join(" ");
 export const myId = () => recall("id");
 export const myName = () => recall("name");
 
-/** @param {Player | null} player */
-export function rememberPlayer(player) {
-  if (!player) client.token = null;
-  remember({ token: client.token ?? "", id: player?.id ?? "", name: player?.name ?? "" });
+/** The name of a player who was signed out here, until somebody chooses what to do about it. */
+export const signedOutName = () => recall("signedOut");
+
+/** Fires `name` when the name changes, and `player` when the page that is showing is another's. */
+export const identity = new EventTarget();
+
+const stored = () => ({ token: recall("token"), name: myName(), signedOut: signedOutName() });
+let shown = stored();
+
+/**
+ * Brings this tab into line with storage, which all tabs share. Says whether it was behind.
+ * @param {boolean} [isExpected] The caller goes on to a page for the new player.
+ */
+function catchUp(isExpected = false) {
+  const before = shown;
+  shown = stored();
+  client.token = shown.token ?? null;
+  const isRenamed = shown.name !== before.name;
+  const isReplaced = shown.token !== before.token || shown.signedOut !== before.signedOut;
+  if (isRenamed) identity.dispatchEvent(new Event("name"));
+  if (isReplaced && !isExpected) identity.dispatchEvent(new Event("player"));
+  return isRenamed || isReplaced;
+}
+// A frozen tab may miss `storage`.
+for (const type of ["storage", "pageshow", "visibilitychange"]) {
+  addEventListener(type, () => catchUp());
+}
+
+const NOBODY = { token: "", id: "", name: "", signedOut: "", deleting: "" };
+
+/** @param {Player} player @param {string} token */
+export function become({ id, name }, token) {
+  remember({ ...NOBODY, token, id, name });
+  catchUp(true);
+}
+
+/** Lets the next game make a new player, on a device that was signed out. */
+export function startAfresh() {
+  remember({ signedOut: "" });
+  catchUp();
 }
 
 /** @param {unknown} error */
-const isSignedOut = (error) => error instanceof Refused && error.code === "unauthorized";
+export const isUnauthorized = (error) => error instanceof Refused && error.code === "unauthorized";
 
 /** Forgets a token that has stopped working, unless another tab has stored a new one. */
-export function forgetToken() {
-  if (recall("token") === client.token) rememberPlayer(null);
+export function forgetToken(token = client.token) {
+  if (token && token === recall("token")) {
+    const isDeleted = recall("deleting");
+    remember({ ...NOBODY, signedOut: isDeleted ? "" : (myName() ?? suggestedName) });
+    if (isDeleted) toast(playerWords.deleted);
+  }
+  catchUp();
+}
+
+/** @param {Player} player */
+function noteName({ id, name }) {
+  if (id === myId()) remember({ name, deleting: "" });
+  catchUp();
+}
+
+/**
+ * Does something as the player whom the page shows, or not at all.
+ * @template T
+ * @param {() => Promise<T>} action
+ */
+export async function asShown(action) {
+  if (catchUp()) throw new Refused("conflict", playerWords.changed);
+  const { token } = client;
+  try {
+    if (!signedOutName()) return await action();
+  } catch (error) {
+    if (!isUnauthorized(error)) throw error;
+    forgetToken(token);
+  }
+  throw new Refused("unauthorized", playerWords.gone);
 }
 
 /**
@@ -39,14 +105,36 @@ export function forgetToken() {
  * @param {() => Promise<T>} action
  */
 export async function asViewer(action) {
-  client.token = recall("token") ?? null;
+  catchUp();
+  const { token } = client;
   try {
     return await action();
   } catch (error) {
-    if (!isSignedOut(error)) throw error;
-    forgetToken();
+    if (!isUnauthorized(error)) throw error;
+    forgetToken(token);
     return await action();
   }
+}
+
+/** Learns of what another device has done: a new name, or signing this one out. */
+export function checkPlayer() {
+  return asViewer(async () => {
+    const name = myName();
+    const player = client.token && (await client.getMe());
+    // A name saved in the meantime is newer than this answer.
+    if (player && name === myName()) noteName(player);
+  });
+}
+
+/** @param {string} name */
+export const rename = (name) => asShown(async () => noteName(await client.rename(name)));
+
+/** @param {string} name */
+async function signUp(name) {
+  const player = await client.signUp(name);
+  // Another tab may have been quicker, and its player may be racing by now.
+  if (recall("token")) catchUp(true);
+  else become(player, client.token ?? "");
 }
 
 /**
@@ -55,20 +143,13 @@ export async function asViewer(action) {
  * @param {() => Promise<T>} action
  * @param {string} [typedName]
  */
-export async function asPlayer(action, typedName = "") {
-  const name = typedName.trim() || myName() || suggestedName;
-  // Another tab may have signed up since this one loaded.
-  client.token = recall("token") ?? null;
-  try {
-    if (!client.token) rememberPlayer(await client.signUp(name));
-    else if (name !== myName()) rememberPlayer(await client.rename(name));
+export function asPlayer(action, typedName = "") {
+  return asShown(async () => {
+    const name = typedName.trim() || myName() || suggestedName;
+    if (!client.token) await signUp(name);
+    else if (name !== myName()) await rename(name);
     return await action();
-  } catch (error) {
-    if (!isSignedOut(error)) throw error;
-    rememberPlayer(null);
-    rememberPlayer(await client.signUp(name));
-    return await action();
-  }
+  });
 }
 
 /**
@@ -77,10 +158,15 @@ export async function asPlayer(action, typedName = "") {
  */
 export async function beginAttempt(challenge) {
   const { code, race } = await client.createAttempt(challenge);
-  if (!race) {
-    // In a room that was asked for earlier, the player may count as away by now.
-    await client.send(code, { type: "join" });
-    await client.send(code, { type: "start" });
+  try {
+    if (!race) {
+      // In a room that was asked for earlier, the player may count as away by now.
+      await client.send(code, { type: "join" });
+      await client.send(code, { type: "start" });
+    }
+  } catch (error) {
+    // Another device may have started it first.
+    if (!(error instanceof Refused && (await visitor.getRoom(code)).race)) throw error;
   }
   return `/r/${code}`;
 }

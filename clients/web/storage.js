@@ -2,8 +2,12 @@
 
 const KEY = "tripeaks";
 
+/** All the values, once storage has refused them. @type {Record<string, string> | undefined} */
+let unstored;
+
 /** @returns {Record<string, string>} */
 function everything() {
+  if (unstored) return unstored;
   try {
     return { ...history.state, ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
   } catch {
@@ -21,8 +25,14 @@ export function remember(values) {
   const all = { ...everything(), ...values };
   try {
     localStorage.setItem(KEY, JSON.stringify(all));
+    unstored = undefined;
   } catch {
     // The tab's history entry is not storage, so it is never denied.
+    unstored = all;
     history.replaceState(all, "");
   }
 }
+
+// Back leads to an entry with older values, perhaps from before there was a player.
+if (globalThis.history?.state) remember({});
+globalThis.addEventListener?.("popstate", () => unstored && remember({}));

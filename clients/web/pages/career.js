@@ -1,10 +1,11 @@
 /** The panels of what a player has done: records, history and rivals. */
 
-import { figureOf, GAMES } from "../games/catalog.js";
+import { figureOf, GAME_NAMES, GAMES } from "../games/catalog.js";
 import { feat, marksOf } from "../room/podium.js";
-import { client } from "../session.js";
+import { Refused } from "../sdk.js";
+import { client, myId } from "../session.js";
 import { linkButton } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { dotted, moment, stopwatch } from "../ui/format.js";
 import { pager } from "../ui/pager.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
@@ -15,6 +16,8 @@ import { lateWords } from "../words/pages.js";
 /** @import {Child} from "../ui/dom.js" */
 
 const text = lateWords.profile;
+/** A replay younger than this is linked to without asking whether it is still there. */
+const SURELY_KEPT_MS = 86_400_000;
 
 /** @param {string} title @param {Child[]} content */
 export const panel = (title, ...content) =>
@@ -23,15 +26,27 @@ export const panel = (title, ...content) =>
 /** @param {string} why */
 const nothing = (why) => h("p", { class: "quiet" }, why);
 
-/** @param {Wire.VariantRecord} record */
-function recordCard(record) {
+/** A replay expires, and a daily's is secret until its day is over. @param {string} race */
+const canWatch = (race) =>
+  client.getReplay(race).then(
+    () => true,
+    (error) => !(error instanceof Refused),
+  );
+
+/** @param {Wire.VariantRecord} record @param {typeof canWatch} isOpen */
+function recordCard(record, isOpen) {
   const { game, options } = record;
   const variant = Object.entries(options).map(
     ([name, value]) => value && GAMES[game].options[name]?.short(Number(value)),
   );
   /** @param {Wire.Best | null} best @param {(value: number) => string} spell */
-  const linked = (best, spell) =>
-    best && h("a", { href: `/replay/${best.race}` }, spell(best.value));
+  function linked(best, spell) {
+    if (!best) return null;
+    const shown = h("span", {}, spell(best.value));
+    const link = h("a", { href: `/replay/${best.race}` }, spell(best.value));
+    isOpen(best.race).then((open) => open && shown.replaceWith(link));
+    return shown;
+  }
   // A Tri Peaks score outside `streak` scoring is minus the cards left.
   /** @param {Wire.Settings["scoring"]} scoring */
   const figure = (scoring) => (/** @type {number} */ score) =>
@@ -55,31 +70,72 @@ function recordCard(record) {
   );
 }
 
+function dailyStreaks() {
+  return GAME_NAMES.map((game) => {
+    const link = h("a", { class: "streak-days", href: `/daily/${game}`, hidden: true });
+    client.getDaily(game, { limit: 1 }).then(
+      ({ streak_days }) => {
+        link.hidden = !streak_days;
+        fill(
+          link,
+          dotted(lateWords.challenge.streak(streak_days ?? 0), text.dailyOf(GAMES[game].title)),
+        );
+      },
+      () => {},
+    );
+    return link;
+  });
+}
+
 /** @param {Wire.Records} records */
 export function recordsPanel({ records }) {
-  const cards = records.length ? records.map(recordCard) : [nothing(text.noRecords)];
-  return panel(text.records, ...cards, h("small", {}, text.whatCounts));
+  /** One race often holds several bests. @type {Record<string, Promise<boolean>>} */
+  const asked = {};
+  /** @param {string} race */
+  const isOpen = (race) => (asked[race] ??= canWatch(race));
+  const cards = records.map((record) => recordCard(record, isOpen));
+  if (!cards.length) cards.push(nothing(text.noRecords));
+  return panel(text.records, ...dailyStreaks(), ...cards, h("small", {}, text.whatCounts));
+}
+
+/** Whoever set a challenge, or the best of those who took this player's. @param {Wire.Challenge} challenge */
+function rivalIn({ creator, standings, total }) {
+  if (!creator) return "";
+  if (creator.id !== myId()) return text.against(creator.name, total - 2);
+  const best = standings.find(({ player }) => player !== myId());
+  return best ? text.against(best.name, total - 2) : text.unanswered;
 }
 
 /** @param {Wire.PastRace} past */
 function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, cut_short }) {
   const place = lateWords.challenge.placed(words.ordinal(result.place), racers);
   const occasion = challenge?.startsWith("daily-") ? text.daily : challenge && text.challenge;
-  const kind = dotted(occasion, racers > 1 && ranked && place) || text.solo;
+  const kind = dotted(occasion, (racers > 1 || challenge) && ranked && place) || text.solo;
+  const title = h("strong", {}, dotted(GAMES[settings.game].title, kind));
+  // A challenge's page knows whether its replays are open yet.
+  const link = challenge
+    ? linkButton(text.standings, `/c/${challenge}`, { class: "small" })
+    : linkButton(text.replay, `/replay/${race}`, { class: "small" });
+  const expire = () => link.replaceWith(h("small", {}, text.expired));
+  if (challenge) {
+    client.getChallenge(challenge, { limit: 2 }).then(
+      (found) => title.after(h("span", {}, rivalIn(found))),
+      (error) => error.code === "challenge_not_found" && expire(),
+    );
+  } else if (Date.now() - ended_at > SURELY_KEPT_MS) {
+    canWatch(race).then((open) => open || expire());
+  }
   return h(
     "li",
     {},
     h(
       "span",
       { class: "who" },
-      h("strong", {}, dotted(GAMES[settings.game].title, kind)),
+      title,
       h("small", {}, dotted(marksOf(result), feat(result, settings), cut_short && text.cutShort)),
       h("small", {}, moment(ended_at)),
     ),
-    // A challenge's page knows whether its replays are open yet.
-    challenge
-      ? linkButton(text.standings, `/c/${challenge}`, { class: "small" })
-      : linkButton(text.replay, `/replay/${race}`, { class: "small" }),
+    link,
   );
 }
 

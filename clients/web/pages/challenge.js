@@ -11,8 +11,9 @@ import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { nameField } from "../shell/name_field.js";
 import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../shell/sharing.js";
+import { noteChallenge } from "../shell/under_way.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { dotted, moment } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
@@ -31,6 +32,8 @@ import { replayWords } from "../words/replay.js";
 const text = lateWords.challenge;
 const BAR_SQUARES = 10;
 
+/** @typedef {ReturnType<typeof nameField>} NameField */
+
 /** @type {Page} */
 export const page = (visit, id) => open(visit, () => client.getChallenge(id, FIRST_PAGE));
 
@@ -48,29 +51,29 @@ async function open({ show, signal }, load) {
   // Before Start, so that no time on the clock goes on fetching the board.
   const game = await loadGame(challenge.settings);
 
-  function render() {
-    const title = titleOf(challenge);
-    const share = !challenge.closed && sharePanel(challenge, game, shared);
-    const panels = [standingsPanel(challenge), share];
+  const name = nameField();
+  const columns = h("div", { class: "columns" });
+
+  function panels() {
+    const { id, day, closed, creator, attempt } = challenge;
+    const isMine = Boolean(creator) && creator?.id === myId();
+    if (attempt?.state === "racing" || (isMine && !closed)) noteChallenge(id);
     // A challenger has come for the link, and a friend for the standings.
-    const isForSharing = challenge.day
-      ? challenge.attempt?.standing
-      : challenge.creator?.id === myId();
-    const side = h("div", { class: "stack" }, ...(isForSharing ? panels.reverse() : panels));
-    show(
-      framed("challenge", h("div", { class: "columns" }, mainPanel(challenge, title), side)),
-      title,
-    );
+    const isForSharing = day ? attempt?.standing : isMine;
+    // A daily's result is worth sharing even if its day ended during the run.
+    const share = (!closed || (day && isForSharing)) && sharePanel(challenge, game, shared);
+    const side = [standingsPanel(challenge), share];
+    if (isForSharing) side.reverse();
+    return [mainPanel(challenge, name), h("div", { class: "stack" }, ...side)];
   }
-  render();
+  redraw(columns, challenge, panels);
+  show(framed("challenge", columns), titleOf(challenge));
 
   // People come back to this tab to see whether their friends have played.
   async function refresh() {
     if (document.hidden) return;
-    const latest = await asViewer(load).catch(() => challenge);
-    if (JSON.stringify(latest) === JSON.stringify(challenge)) return;
-    challenge = latest;
-    render();
+    challenge = await asViewer(load).catch(() => challenge);
+    if (!signal.aborted) redraw(columns, challenge, panels);
   }
   document.addEventListener("visibilitychange", refresh, { signal });
 }
@@ -83,18 +86,22 @@ function titleOf({ creator, settings, closed, attempt }) {
   return closed || attempt?.standing ? text.by(creator.name, game) : text.from(creator.name, game);
 }
 
-/** @param {Challenge} challenge @param {string} title */
-function mainPanel(challenge, title) {
-  const { day, closed, closes_at, settings, streak_days, attempt } = challenge;
+/** The server gives the streak as it is today, which says nothing of an earlier day. @param {Challenge} challenge */
+const streakOf = ({ closed, streak_days }) => !closed && streak_days && text.streak(streak_days);
+
+/** @param {Challenge} challenge @param {NameField} name */
+function mainPanel(challenge, name) {
+  const { day, closed, closes_at, settings, attempt } = challenge;
+  const streak = streakOf(challenge);
   const date = day && new Date(day).toLocaleDateString([], { dateStyle: "full", timeZone: "UTC" });
   return h(
     "section",
     { class: "panel felt stack centred" },
     !attempt?.standing && h("div", { class: "fan" }, ...["??", "??", "??"].map(cardPicture)),
-    heading(title),
+    heading(titleOf(challenge)),
     date && h("p", {}, date),
-    streak_days ? h("p", { class: "streak-days" }, text.streak(streak_days)) : null,
-    ...ownPart(challenge),
+    streak ? h("p", { class: "streak-days" }, streak) : null,
+    ...ownPart(challenge, name),
     closed &&
       linkButton(day ? text.today : words.startYourOwn, day ? `/daily/${settings.game}` : "/", {
         class: "primary",
@@ -104,8 +111,8 @@ function mainPanel(challenge, title) {
   );
 }
 
-/** @param {Challenge} challenge */
-function ownPart(challenge) {
+/** @param {Challenge} challenge @param {NameField} name */
+function ownPart(challenge, name) {
   const { attempt, closed, settings } = challenge;
   if (attempt?.standing) return ownResult(challenge, attempt.standing);
   if (attempt?.state === "racing") {
@@ -113,7 +120,6 @@ function ownPart(challenge) {
     return [h("p", {}, text.underWay), resume];
   }
   if (closed) return [h("p", {}, text.tooLate)];
-  const name = nameField();
   const go = button(text.start, () => start(challenge, name.input.value), { class: "primary" });
   const warning = h("p", { class: "warning" }, text.oneAttempt(settings.time_limit_s));
   return [form({ class: "stack" }, () => go.click(), name.element, warning, go)];
@@ -157,13 +163,13 @@ function ownResult(challenge, own) {
 
 /** How far a run got and how fast, and no card. @param {Challenge} challenge @param {Standing} own @param {Game} game */
 function spoilerFree(challenge, own, game) {
-  const { settings, day, attempt, streak_days } = challenge;
+  const { settings, day, attempt } = challenge;
   const filled = Math.floor(game.done(own, settings) * BAR_SQUARES);
   return [
     text.bragTitle(GAMES[settings.game].title, day ?? ""),
     "🟩".repeat(filled) + "⬜".repeat(BAR_SQUARES - filled),
     dotted(marksOf(own), feat(own, settings)),
-    dotted(attempt?.ranked && placeOf(challenge, own), streak_days && text.streak(streak_days)),
+    dotted(attempt?.ranked && placeOf(challenge, own), streakOf(challenge)),
   ].filter(Boolean);
 }
 

@@ -2,14 +2,16 @@ import { cardPicture } from "../games/card.js";
 import { GAME_NAMES } from "../games/catalog.js";
 import { navigate } from "../router.js";
 import { roomCode } from "../sdk.js";
-import { asPlayer, beginAttempt, client } from "../session.js";
+import { asPlayer, beginAttempt, checkPlayer, client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { gameSwitch } from "../shell/game_switch.js";
 import { nameField } from "../shell/name_field.js";
+import { leads, noteChallenge } from "../shell/under_way.js";
 import { recall, remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, set } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
+import { load } from "../ui/load.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words/common.js";
 import { homeWords } from "../words/home.js";
@@ -24,8 +26,21 @@ const COVER = /** @type {const} */ ([
   ["QC", 5, 2],
 ]);
 
+/** @param {AbortSignal} signal */
+function underWayPanel(signal) {
+  const panel = h("section", { class: "panel stack under-way", hidden: true });
+  if (leads().length) {
+    attempt(async () => {
+      /** @type {typeof import("./under_way.js")} */
+      const { showUnderWay } = await load(import.meta.resolve("./under_way.js"));
+      await showUnderWay(panel, signal);
+    });
+  }
+  return panel;
+}
+
 /** @param {import("../router.js").Visit} visit */
-export function homePage({ show }) {
+export function homePage({ show, signal }) {
   const text = homeWords.home;
   const name = nameField();
   let game = GAME_NAMES.find((name) => name === recall("game")) ?? GAME_NAMES[0];
@@ -52,13 +67,8 @@ export function homePage({ show }) {
 
   async function challengeAFriend() {
     const { id } = await asPlayer(() => client.createChallenge({ game }), name.input.value);
+    noteChallenge(id);
     navigate(await beginAttempt(id));
-  }
-
-  async function openDaily() {
-    // Looking needs no player, but a name that has been typed should not be lost.
-    if (name.input.value.trim()) await asPlayer(async () => {}, name.input.value);
-    navigate(`/daily/${game}`);
   }
 
   const code = h("input", {
@@ -82,6 +92,7 @@ export function homePage({ show }) {
         h("div", { class: "cover", "aria-hidden": "true" }, ...cover),
         heading(...text.title.map((line) => h("span", {}, line))),
         h("p", { class: "quiet" }, text.pitch),
+        underWayPanel(signal),
       ),
       h(
         "section",
@@ -101,7 +112,7 @@ export function homePage({ show }) {
             "div",
             { class: "ways" },
             button(text.challenge, challengeAFriend, { icon: "send" }),
-            button(text.daily, openDaily, { icon: "calendar" }),
+            button(text.daily, () => navigate(`/daily/${game}`), { icon: "calendar" }),
             button(text.playSolo, playSolo, { icon: "play" }),
           ),
         ),
@@ -115,4 +126,6 @@ export function homePage({ show }) {
       ),
     ),
   );
+  // Home is of use without an answer, and the next press says if the server is out of reach.
+  checkPlayer().catch(() => {});
 }

@@ -1,73 +1,120 @@
 /** Moving a player to another device: the page on the new one. */
 
 import { navigate } from "../router.js";
-import { client, myId, myName, rememberPlayer } from "../session.js";
+import { become, client, isUnauthorized, myId, myName } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
+import { recall, remember } from "../storage.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
+import { dotted, moment } from "../ui/format.js";
+import { loadStyles } from "../ui/load.js";
 import { toast } from "../ui/notices.js";
+import { nameTag } from "../ui/people.js";
 import { WebClient } from "../web_client.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 
-/** @import {Arrival} from "../../js/src/protocol.js" */
+/** @import {Arrival, History} from "../../js/src/protocol.js" */
+/** @import {Visit} from "../router.js" */
 
 const text = lateWords.move;
+const LATEST = { limit: 1 };
 
 /** @param {Arrival} arrival */
 function settleIn({ player, token, room }) {
-  client.token = token;
-  rememberPlayer(player);
+  become(player, token);
   toast(text.welcome(player.name));
   navigate(room ? `/r/${room}` : "/me", true);
 }
 
-/** @param {Arrival} arrival @param {WebClient} newcomer */
-function replacementWarning(arrival, newcomer) {
-  const question = text.replace(myName() ?? "", arrival.player.name);
-  const stay = async () => {
-    await newcomer.signOut();
-    navigate("/me", true);
-  };
+/** @param {string} where @param {string} name @param {History} history @param {HTMLElement} choose */
+function candidate(where, name, { total, races: [last] }, choose) {
+  const career = dotted(text.races(total), last && text.lastPlayed(moment(last.ended_at)));
   return h(
+    "div",
+    { class: "candidate", role: "group", "aria-label": where },
+    h("small", {}, where),
+    nameTag(name),
+    h("p", {}, career),
+    choose,
+  );
+}
+
+/** Takes the arriving player, after asking if another would be lost. @param {Visit} visit @param {Arrival} arrival */
+async function receive({ show, signal }, arrival) {
+  if (!myId() || myId() === arrival.player.id) return settleIn(arrival);
+  const newcomer = new WebClient(arrival.token);
+  const [ours, theirs] = await Promise.all([
+    client.getHistory(LATEST).catch((error) => {
+      if (!isUnauthorized(error)) throw error;
+    }),
+    newcomer.getHistory(LATEST),
+    loadStyles("records"),
+  ]);
+  if (signal.aborted) return;
+  // A player who has been signed out here is not this browser's to lose.
+  if (!ours) return settleIn(arrival);
+
+  signal.addEventListener("abort", () => {
+    if (recall("token") !== arrival.token) newcomer.signOut().catch(() => {});
+  });
+  const [old, arriving] = [myName() ?? "", arrival.player.name];
+  const question = text.replace(old, arriving);
+  const stay = button(question.no, () => navigate("/me", true));
+  const replace = button(question.yes, () => settleIn(arrival), { class: "danger" });
+  const panel = h(
     "section",
     { class: "panel stack centred" },
     heading(question.title),
     h("p", { class: "quiet" }, question.text),
-    button(question.no, stay),
-    button(question.yes, () => settleIn(arrival), { class: "danger" }),
+    candidate(text.here, old, ours, stay),
+    candidate(text.arriving, arriving, theirs, replace),
   );
+  show(framed("narrow move", panel), words.enterCode);
 }
 
-/** @param {import("../router.js").Visit} visit */
-export function page({ show }) {
-  const code = h("input", {
-    value: location.hash.slice(1),
+/** A code works once, so what it gave is kept for a reload. @param {string} code @returns {Arrival | undefined} */
+function claimed(code) {
+  const kept = JSON.parse(recall("claimed") ?? "{}");
+  return kept.code === code ? kept.arrival : undefined;
+}
+
+/** @param {Visit} visit */
+export async function page(visit) {
+  const linked = location.hash.slice(1);
+  visit.signal.addEventListener("abort", () => remember({ claimed: "" }));
+  const waiting = claimed(linked);
+  if (waiting) return receive(visit, waiting);
+
+  const input = h("input", {
+    value: linked,
     autocapitalize: "characters",
     autocomplete: "one-time-code",
     spellcheck: "false",
     required: true,
     "data-focus": true,
   });
-  history.replaceState(history.state, "", location.pathname);
 
   // Only on a press: whatever fetches a link to preview it must not use the code up.
   async function claim() {
-    if (!code.reportValidity()) return;
+    if (!input.reportValidity()) return;
+    const code = input.value.replace(/.*#|[\s-]/g, "");
     const newcomer = new WebClient();
-    const arrival = await newcomer.claimTransfer(code.value);
-    if (!myId() || myId() === arrival.player.id) settleIn(arrival);
-    else show(framed("narrow", replacementWarning(arrival, newcomer)), words.enterCode);
+    const arrival = claimed(code) ?? (await newcomer.claimTransfer(code));
+    if (visit.signal.aborted) return;
+    remember({ claimed: JSON.stringify({ code, arrival }) });
+    history.replaceState(history.state, "", `#${code}`);
+    await receive(visit, arrival);
   }
   const go = button(text.go, claim, { class: "primary" });
   const panel = form(
     { class: "panel stack centred" },
     () => go.click(),
     heading(words.enterCode),
-    !code.value && h("p", { class: "quiet" }, text.where),
-    h("label", { class: "labelled" }, text.code, code),
+    !linked && h("p", { class: "quiet" }, text.where),
+    h("label", { class: "labelled" }, text.code, input),
     go,
   );
-  show(framed("narrow", panel), words.enterCode);
+  visit.show(framed("narrow", panel), words.enterCode);
 }

@@ -1,16 +1,26 @@
 /** A player's own page. */
 
 import { navigate } from "../router.js";
-import { asViewer, client, rememberPlayer } from "../session.js";
+import {
+  asShown,
+  asViewer,
+  checkPlayer,
+  client,
+  forgetToken,
+  isUnauthorized,
+  myName,
+  rename,
+} from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { moveDeviceButton } from "../shell/move_button.js";
 import { nameField } from "../shell/name_field.js";
+import { remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { confirmThen } from "../ui/dialog.js";
+import { confirmThen, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { loadStyles } from "../ui/load.js";
-import { toast } from "../ui/notices.js";
+import { explain, toast } from "../ui/notices.js";
 import { FIRST_PAGE } from "../ui/pager.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
@@ -19,32 +29,57 @@ import { historyPanel, panel, recordsPanel, rivalsPanel } from "./career.js";
 const text = lateWords.profile;
 
 function renameForm() {
-  const name = nameField({ placeholder: null });
+  const name = nameField({ value: myName(), placeholder: null, oninput: null });
   const save = button(text.rename, async () => {
-    const player = await client.rename(name.input.value);
-    rememberPlayer(player);
-    name.input.value = player.name;
+    await rename(name.input.value);
+    name.input.value = myName() ?? "";
     toast(text.renamed);
   });
   return form({ class: "panel beside" }, () => save.click(), name.element, save);
 }
 
 async function download() {
-  const json = JSON.stringify(await client.exportMe(), null, 2);
+  const json = JSON.stringify(await asShown(() => client.exportMe()), null, 2);
   const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
   h("a", { href, download: "tripeaks-data.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+async function erase() {
+  const { token } = client;
+  // Once the token is known to work, its refusal can only mean that an earlier try got through.
+  await client.getMe();
+  if (client.token !== token) return;
+  remember({ deleting: "yes" });
+  await client.deleteMe().catch((error) => {
+    if (!isUnauthorized(error)) throw error;
+  });
+  forgetToken(token);
+}
+
 async function deleteMe() {
-  await client.deleteMe();
-  rememberPlayer(null);
-  toast(text.deleted);
-  navigate("/");
+  const status = h("p", { role: "status" }, text.deleting.text);
+  const dialog = openDialog(text.deleting.title, status);
+  try {
+    await asShown(erase);
+  } catch (error) {
+    // The page is drawn afresh, and says what has become of the player.
+    if (isUnauthorized(error)) return;
+    if (!dialog.isConnected) throw error;
+    status.textContent = `${explain(error)} ${text.deleting.unconfirmed}`;
+    const again = () => {
+      dialog.close();
+      return deleteMe();
+    };
+    status.after(button(words.tryAgain, again));
+    return;
+  }
+  if (!myName() && location.pathname === "/me") navigate("/");
 }
 
 function devicesPanel() {
-  const revoke = async () => toast(text.revoked((await client.revokeOtherTokens()).revoked));
+  const revoke = async () =>
+    toast(text.revoked((await asShown(() => client.revokeOtherTokens())).revoked));
   const actions = h(
     "div",
     { class: "actions" },
@@ -75,9 +110,8 @@ function strangerView() {
 }
 
 async function loadCareer() {
+  await checkPlayer();
   if (!client.token) return null;
-  // It may have been renamed on another device.
-  rememberPlayer(await client.getMe());
   return Promise.all([
     client.getRecords(),
     client.getHistory(FIRST_PAGE),

@@ -1,6 +1,6 @@
 /** Moving a player to another device: the code that the old one shows. */
 
-import { client } from "../session.js";
+import { asShown, client } from "../session.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { words } from "../words/common.js";
@@ -12,7 +12,7 @@ const text = lateWords.move;
 /** @param {string} [room] */
 export async function offerTransfer(room) {
   const [{ code }, { origin, isPrivate }] = await Promise.all([
-    client.createTransfer(room),
+    asShown(() => client.createTransfer(room)),
     sharedOrigin(),
   ]);
   const half = code.length / 2;

@@ -1,10 +1,12 @@
 /** The page for when there is nothing to show, with a way onward. */
 
 import { cardPicture } from "../games/card.js";
+import { signedOutName, startAfresh } from "../session.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
 import { words } from "../words/common.js";
+import { playerWords } from "../words/trouble.js";
 import { framed, heading } from "./frame.js";
 
 /**
@@ -13,12 +15,21 @@ import { framed, heading } from "./frame.js";
  */
 export function troubleView(error, ...offers) {
   const { code = "" } = /** @type {{code?: string}} */ (error);
+  const lost = code === "unauthorized" && signedOutName();
+  if (lost) {
+    const signIn = linkButton(words.enterCode, "/move", { class: "primary" });
+    return notice(playerWords.signedOut(lost), signIn, button(playerWords.afresh, startAfresh));
+  }
   const known = /** @type {Record<string, {title: string, text: string}>} */ (words.trouble)[code];
   const limit = code === "rate_limited" && { title: words.limitReached, text: explain(error) };
-  const { title, text } = limit || known || words.trouble.unreachable;
   if (!known) offers.push(button(words.tryAgain, () => location.reload(), { class: "primary" }));
   if (code === "unauthorized") offers.push(linkButton(words.enterCode, "/move"));
   const home = linkButton(words.startYourOwn, "/", { class: offers.length ? "" : "primary" });
+  return notice(limit || known || words.trouble.unreachable, ...offers, home);
+}
+
+/** @param {{title: string, text: string}} message @param {HTMLElement[]} offers */
+function notice({ title, text }, ...offers) {
   return framed(
     "narrow",
     h(
@@ -27,7 +38,7 @@ export function troubleView(error, ...offers) {
       h("div", { class: "fan" }, ...["??", "??", "??"].map(cardPicture)),
       heading(title),
       h("p", { class: "quiet" }, text),
-      h("div", { class: "row" }, ...offers, home),
+      h("div", { class: "row" }, ...offers),
     ),
   );
 }

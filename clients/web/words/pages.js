@@ -50,6 +50,17 @@ export const lateWords = {
     /** @param {string} game @param {string} day */
     bragTitle: (game, day) => `${game} daily, ${day}`,
   },
+  underWay: {
+    title: "Under way",
+    room: (/** @type {string} */ code) => `Room ${code}`,
+    solo: "Solo game",
+    yours: "Your challenge",
+    from: (/** @type {string} */ name) => `${named(name)}'s challenge`,
+    running: "The clock is running",
+    waiting: "Waiting for a race",
+    results: (/** @type {number} */ total) => counted(total, "result"),
+    open: "Open",
+  },
   profile: {
     rename: "Save",
     renamed: "Saved",
@@ -75,6 +86,12 @@ export const lateWords = {
     cutShort: "Ended early",
     challenge: "Challenge",
     daily: "Daily deal",
+    dailyOf: (/** @type {string} */ game) => `${game} daily`,
+    /** @param {string} name @param {number} others */
+    against: (name, others) =>
+      `Against ${named(name)}${others > 0 ? ` and ${counted(others, "other")}` : ""}`,
+    unanswered: "Nobody else has played",
+    expired: "Expired",
     replay: "Replay",
     standings: "Standings",
     rivals: "Head to head",
@@ -95,7 +112,11 @@ export const lateWords = {
       yes: "Yes, delete it",
       no: "Keep it",
     },
-    deleted: "Your data is deleted",
+    deleting: {
+      title: "Deleting your data",
+      text: "Waiting for the server to confirm it…",
+      unconfirmed: "Your data may not be deleted yet.",
+    },
   },
   move: {
     how: (/** @type {string} */ address) =>
@@ -109,11 +130,18 @@ export const lateWords = {
     go: "Sign in",
     /** @param {string} old @param {string} arriving */
     replace: (old, arriving) => ({
-      title: `Replace ${named(old)} with ${named(arriving)}?`,
-      text: `This browser already has a player. Unless ${named(old)} is signed in on another device too, their records are lost for good.`,
-      yes: `Become ${named(arriving)}`,
-      no: `Stay ${named(old)}`,
+      title:
+        old === arriving
+          ? `Replace this ${named(old)} with another?`
+          : `Replace ${named(old)} with ${named(arriving)}?`,
+      text: `This browser already has a player. Unless that player is signed in on another device too, their records are lost for good.`,
+      yes: `Become ${old === arriving ? "the other " : ""}${named(arriving)}`,
+      no: `Stay ${old === arriving ? "this " : ""}${named(old)}`,
     }),
+    here: "In this browser now",
+    arriving: "From the code",
+    races: (/** @type {number} */ total) => (total ? counted(total, "race") : "No races yet"),
+    lastPlayed: (/** @type {string} */ when) => `last played ${when}`,
     welcome: (/** @type {string} */ name) => `Signed in as ${named(name)}`,
   },
 };

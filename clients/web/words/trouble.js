@@ -1,5 +1,19 @@
 /** What to say when there is nothing to show, by error code. */
 
+import { named } from "./grammar.js";
+
+export const playerWords = {
+  signedOut: (/** @type {string} */ name) => ({
+    title: "You were signed out",
+    text: `This browser is no longer ${named(name)}. A code from a device that still is signs you in again. Or start afresh, as a new player with no records.`,
+  }),
+  afresh: "Start afresh",
+  deleted: "Your data is deleted",
+  // These two are refusals, which are given a capital and a full stop when shown.
+  changed: "your player was changed in another tab, so nothing was done",
+  gone: "this browser is no longer signed in",
+};
+
 export const troubleWords = {
   room_not_found: {
     title: "That room isn't here",
