@@ -4,6 +4,7 @@ import { loadGame } from "../games/game.js";
 import { navigate } from "../router.js";
 import { forgetToken, keepDuring } from "../session.js";
 import { troubleView } from "../shell/trouble.js";
+import { noteRoom } from "../shell/under_way.js";
 import { h, write } from "../ui/dom.js";
 import { keepScreenAwake } from "../ui/wake_lock.js";
 import { networkWords } from "../words/network.js";
@@ -57,6 +58,7 @@ export function follow({ show, signal }, connection, currentScene) {
     write(notice, troubleWith(connection));
     notice.classList.toggle("overdue", connection.stalled);
     const { room } = connection;
+    if (connection.you) noteRoom(room);
     const game = await loadGame(room.race?.settings ?? room.settings);
     // The room may have moved on to another game while this one loaded.
     if (hasEnded || signal.aborted || room.race?.id !== connection.room.race?.id) return;
