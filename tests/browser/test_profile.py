@@ -22,9 +22,10 @@ async def test_a_seat_moves_to_a_second_device_in_mid_race(visit, server, race):
     await phone.page.goto(link)
     with Audit(phone) as audit:
         await audit.screen("Sign in with a code")
-    assert phone.page.url == f"{server.url}/move"
+    await phone.page.reload()
     await phone.press("Sign in")
     await phone.shows(CLIMB[1], 26)
+    assert "#" not in phone.page.url
     await phone.play(CLIMB[2])
     await laptop.press("Close")
     await laptop.shows(CLIMB[2], 25)
@@ -34,6 +35,7 @@ async def test_a_seat_moves_to_a_second_device_in_mid_race(visit, server, race):
     await phone.sees("Signed out 1 other device")
     await laptop.reaches("You were signed out")
     await laptop.page.goto(f"{server.url}/me")
+    await laptop.press("Start afresh")
     await laptop.sees("Nothing here yet")
 
 

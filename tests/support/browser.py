@@ -109,6 +109,30 @@ class Visitor:
         host.token = json.loads(await self.page.evaluate("localStorage.tripeaks"))["token"]
         await host.command(self.code, "configure", settings=settings)
 
+    async def stored(self, name):
+        return json.loads(await self.page.evaluate("localStorage.tripeaks")).get(name)
+
+    async def become(self, person, url):
+        """Gives this browser a player who was made through the API, and opens a page as them."""
+        player = await person.get("/v1/players/me")
+        values = {"token": person.token, "id": player["id"], "name": player["name"]}
+        await self.page.goto(url)
+        await self.page.evaluate("(text) => localStorage.tripeaks = text", json.dumps(values))
+        await self.page.reload()
+
+    async def new_tab(self, url):
+        """Another tab of this browser. What reaches its console counts against this one."""
+        tab = Visitor(await self.page.context.new_page(), self._has_touch)
+        tab.complaints, tab._excused = self.complaints, self._excused
+        await tab.page.goto(url)
+        return tab
+
+    async def comes_back(self):
+        """As on returning from another tab, which a headless browser never leaves this one for."""
+        await self.page.evaluate(
+            "document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))"
+        )
+
     async def press(self, target):
         """Clicks or taps a locator, or the button of that name."""
         target = self.button(target) if isinstance(target, str) else target
