@@ -119,7 +119,7 @@ function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, 
   const expire = () => link.replaceWith(h("small", {}, text.expired));
   if (challenge) {
     client.getChallenge(challenge, { limit: 2 }).then(
-      (found) => title.after(h("span", {}, rivalIn(found))),
+      (found) => title.after(h("small", {}, rivalIn(found))),
       (error) => error.code === "challenge_not_found" && expire(),
     );
   } else if (Date.now() - ended_at > SURELY_KEPT_MS) {
