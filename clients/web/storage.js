@@ -24,7 +24,9 @@ export function recall(name) {
 export function remember(values) {
   const all = { ...everything(), ...values };
   try {
-    localStorage.setItem(KEY, JSON.stringify(all));
+    // An empty value has to stay only where it hides one in the history entry.
+    const kept = Object.entries(all).filter(([name, value]) => value || history.state?.[name]);
+    localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(kept)));
     unstored = undefined;
   } catch {
     // The tab's history entry is not storage, so it is never denied.

@@ -25,12 +25,12 @@ async def test_a_tab_or_a_room_too_many_is_explained_at_once(launch, redis, visi
         await ann.reaches("Lobby")
 
         await tabs[1].close()
-        await ann.page.clock.install()
         await ann.page.goto(gateway.url)
         tabs += [await elsewhere.join(code) for _ in range(2)]
         await ann.page.goto(link)
         await ann.sees("keeps trying")
-        await ann.page.clock.fast_forward(61_000)
+        # Only the clock that measures patience: a timer that jumped could fail a try in flight.
+        await ann.page.evaluate("() => { performance.now = () => Infinity; }")
         await ann.reaches("That's over a limit")
 
         await ann.page.goto(gateway.url)

@@ -19,6 +19,7 @@ export function keepUnsentMoves(connection, signal) {
   const key = `unsent ${connection.room.code}`;
   /** @type {Unsent | null} */
   let unsent = JSON.parse(recall(key) ?? "null");
+  let isStored = Boolean(unsent);
 
   function check() {
     // A connection that has ended has dropped its moves, which the next one should send.
@@ -29,9 +30,14 @@ export function keepUnsentMoves(connection, signal) {
     const lost = unsent?.moves.filter(({ n }) => n > reached).length;
     const isOver = !isSameRace || board.status !== "playing";
     if (lost) toast(networkWords.lostMoves(lost, isOver), LONG_ENOUGH_TO_READ_MS);
-    const now = board && pending.length ? { race: board.race, moves: pending } : null;
-    if (now || unsent) remember({ [key]: now ? JSON.stringify(now) : "" });
-    unsent = now;
+    unsent = board && pending.length ? { race: board.race, moves: pending } : null;
+    if (isStored || !connection.connected || connection.stalled) store();
+  }
+
+  /** Not at every move: all tabs share the storage. */
+  function store() {
+    if (unsent || isStored) remember({ [key]: unsent ? JSON.stringify(unsent) : "" });
+    isStored = Boolean(unsent);
   }
 
   if (unsent && unsent.race === connection.board?.race) {
@@ -41,5 +47,8 @@ export function keepUnsentMoves(connection, signal) {
     }
   }
   connection.on("change", check);
+  addEventListener("pagehide", store, { signal });
+  document.addEventListener("visibilitychange", store, { signal });
+  signal.addEventListener("abort", store);
   check();
 }

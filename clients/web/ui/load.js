@@ -4,6 +4,8 @@ import { h, set } from "./dom.js";
 
 /** @type {Map<string, number>} */
 const failures = new Map();
+/** A room asks for its game at every frame. @type {Map<string, any>} */
+const modules = new Map();
 
 /**
  * As `import()`, but asking again tries again: a browser remembers the addresses that failed.
@@ -12,7 +14,8 @@ const failures = new Map();
 export async function load(url) {
   const failed = failures.get(url) ?? 0;
   try {
-    return await import(failed ? `${url}?failed=${failed}` : url);
+    if (!modules.has(url)) modules.set(url, await import(failed ? `${url}?failed=${failed}` : url));
+    return modules.get(url);
   } catch (error) {
     failures.set(url, failed + 1);
     // If the module itself can be had, what failed is one that it imports, at a fixed address.
