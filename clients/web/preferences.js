@@ -17,8 +17,14 @@ export function applyPreferences() {
   dataset.theme = recall("theme") ?? (systemIsDark.matches ? "dark" : "light");
   dataset.motion = isStill() ? "off" : "on";
   dataset.deck = recall("deck") ?? "two";
+  dataset.hand = recall("hand") ?? "right";
   dataset.sound = isMuted() ? "off" : "on";
+  for (const mute of document.querySelectorAll("[data-mute]")) {
+    mute.setAttribute("aria-pressed", String(isMuted()));
+  }
 }
+// Another tab has changed them.
+addEventListener("storage", applyPreferences);
 systemIsDark.addEventListener("change", applyPreferences);
 systemIsStill.addEventListener("change", applyPreferences);
 
@@ -36,6 +42,9 @@ export function openPreferences(extra) {
     toggle(text.motion, (on) => prefer({ motion: on ? "on" : "off" })).set(!isStill()),
     toggle(text.fourColours, (on) => prefer({ deck: on ? "four" : "two" })).set(
       recall("deck") === "four",
+    ),
+    toggle(text.leftHanded, (on) => prefer({ hand: on ? "left" : "right" })).set(
+      recall("hand") === "left",
     ),
     choice(text.theme, text.themes, (theme) => prefer({ theme })).set(recall("theme") ?? ""),
   ];

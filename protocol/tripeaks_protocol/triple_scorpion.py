@@ -34,6 +34,6 @@ class TripleScorpionBoard(BaseBoard):
     links: int
     """Cards that lie on the next higher card of their suit, plus 13 for each finished run."""
     dead_end: bool = False
-    """Moves are left, but no line of them turns a card or finishes a run. Offer to resign."""
+    """No line of the moves left turns a card or finishes a run. Links may still raise its rank."""
     legal: list[Annotated[Shift | Undo, Field(discriminator="kind")]]
     """Every move that would be accepted now."""

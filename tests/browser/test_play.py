@@ -86,7 +86,7 @@ async def test_a_race_can_be_joined_and_won_with_the_keyboard_alone(visit, serve
     await tab_to(bob, "Rematch")
 
 
-async def test_keys_pressed_within_one_frame_are_all_played(visit, table, server):
+async def test_keys_pressed_within_one_frame_are_all_played_in_any_layout(visit, table, server):
     row = ["5C", "6C", "5D"]
     others = [card for card in LADDER if card not in (*row, "4C")]
     deck = [*others[:25], *row, "4C", *others[25:]]
@@ -99,6 +99,16 @@ async def test_keys_pressed_within_one_frame_are_all_played(visit, table, server
         "[...'565'].forEach((key) => dispatchEvent(new KeyboardEvent('keydown', { key })))"
     )
     await bob.shows("5 of diamonds", 25)
+    await bob.page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'в', code: 'KeyD'}))")
+    await expect(bob.stock).to_have_accessible_name("Draw (22 left)")
+
+
+async def test_how_to_play_gives_the_rules_of_the_race_in_hand(visit, race):
+    bob = await visit(PHONE)
+    await race(bob, options={"alternate_colors": True}, undo=True)
+    await bob.press("How to play")
+    await bob.sees("Red goes on black", "within 5 minutes", "An undo costs 5 seconds")
+    await expect(bob.find("dialog")).not_to_contain_text("Suits don't matter")
 
 
 async def test_quick_taps_show_before_any_ack_and_are_neither_lost_nor_doubled(line, visit, race):
@@ -119,10 +129,11 @@ async def test_quick_taps_show_before_any_ack_and_are_neither_lost_nor_doubled(l
         await expect(bob.face_up).to_have_count(0)
         await bob.press("Undo (+5 s)")
         await bob.shows(CLIMB[8], 19)
-        await tap_quickly(bob, [stock] * 3)
-        await expect(bob.stock).to_have_accessible_name("Draw (20 left)")
+        await tap_quickly(bob, [stock] * 7)
+        await expect(bob.stock).to_have_accessible_name("Draw (22 left)")
+        await bob.sees("Your last draw has not arrived yet")
         await expect(bob.find("img", "Waste: Face-down card")).to_be_visible()
-    await bob.shows(STOCK[2], 19)
+    await bob.shows(STOCK[0], 19)
     await expect(bob.face_up).to_have_count(9)
     assert await bob.page.evaluate("visualViewport.scale") == 1
 
@@ -131,7 +142,7 @@ async def test_quick_taps_show_before_any_ack_and_are_neither_lost_nor_doubled(l
     await rival.move(play(27))
     await expect(bob.row("Player A")).to_contain_text("27 left")
     await rival.resign()
-    assert await moves_of_bob(rival) == [*LADDER_WIN[:10], UNDO, DRAW, DRAW, DRAW]
+    assert await moves_of_bob(rival) == [*LADDER_WIN[:10], UNDO, DRAW]
     await bob.reaches("You win!")
 
 

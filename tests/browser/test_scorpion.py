@@ -41,8 +41,8 @@ PRACTICE = deck_with(
         10: "5D … AD",
     }
 )
-# The 7 can only go to and fro between two 8s: its twins and the 6s are face down.
-SHUTTLE = deck_with({0: "7H 7H 6H 6H 6H … AC", 6: "… 8H 7H", 7: "… 8H"})
+# The 7 can make one link, then only go to and fro between two 8s: its twins and 6s are face down.
+LAST_LINK = deck_with({0: "7H 7H 6H 6H 6H … AC", 6: "… AD 7H", 7: "… 8H", 8: "… 8H"})
 
 
 class Scorpion:
@@ -69,8 +69,15 @@ class Scorpion:
             index,
         )
 
-    async def tap(self, pile, index):
-        await self.page.touchscreen.tap(**await self.spot(pile, index))
+    async def tap(self, pile, index, right=0, down=0):
+        spot = await self.spot(pile, index)
+        await self.page.touchscreen.tap(spot["x"] + right, spot["y"] + down)
+
+    async def spread_and_tap(self, pile, index):
+        """The taps are apart, or the second would be taken for a bounce."""
+        await self.tap(pile, index, right=-10)
+        await expect(self.pile(pile).nth(index)).to_contain_class("on-tray")
+        await self.tap(pile, index, right=10)
 
     async def drag_by_finger(self, pile, index, to):
         path = [await self.spot(pile, index), await self.spot(to, -1)]
@@ -112,24 +119,25 @@ async def test_a_small_phone_plays_by_tap_and_by_drag(visit, scorpion):
     bob = await visit(SIDEWAYS)
     board, _ = await scorpion(bob, PRACTICE)
 
-    await board.tap(0, 7)
+    await board.spread_and_tap(0, 7)
     await bob.sees("A King moves only to an empty pile")
     await board.drag_by_finger(0, 6, to=8)
     await bob.sees("A card goes on the next higher card of its suit")
 
-    await board.tap(0, 6)
+    await board.spread_and_tap(0, 6)
     await expect(board.pile(0).nth(6)).to_have_attribute("aria-pressed", "true")
     await expect(board.marked("target")).to_have_count(2)
     await board.tap(7, -1)
     await board.holds(7, 17)
     await expect(board.pile(0).last).to_have_accessible_name(card_name("QC"))
 
-    await board.tap(9, 0)
+    await board.spread_and_tap(9, 0)
     await board.holds(8, 22)
     await board.drag_by_finger(10, 0, to=8)
     await board.holds(8, 33)
 
-    await board.tap(8, 11)
+    # A near miss of a thin strip lands on the last card, which must not take it for a move.
+    await board.tap(8, -2, down=8)
     await expect(bob.page.locator(".on-tray")).to_have_count(33)
     assert await inaccessible(bob.page) == []
 
@@ -142,6 +150,16 @@ async def test_a_small_phone_plays_by_tap_and_by_drag(visit, scorpion):
 async def test_the_keyboard_looks_chooses_moves_and_undoes(visit, scorpion):
     bob = await visit()
     board, _ = await scorpion(bob, PRACTICE, undo=True)
+
+    await bob.page.mouse.move(**await board.spot(0, 6))
+    await bob.page.mouse.down()
+    await bob.page.mouse.move(**await board.spot(7, -1))
+    await expect(bob.page.locator(".held")).to_have_count(6)
+    await board.keys("Escape")
+    await expect(bob.page.locator(".held")).to_have_count(0)
+    await bob.page.mouse.up()
+    await board.holds(0, 12)
+    await bob.heading("Triple Scorpion").focus()
 
     await board.keys("7")
     await expect(board.pile(0).nth(6)).to_be_focused()
@@ -164,11 +182,35 @@ async def test_the_keyboard_looks_chooses_moves_and_undoes(visit, scorpion):
     await expect(board.pile(0).nth(5)).to_have_attribute("data-card", "??")
 
 
-async def test_a_dead_end_offers_to_resign(visit, scorpion):
+async def test_a_tap_on_what_a_hint_rings_makes_the_hinted_move(visit, server, table):
+    ann = await visit(SIDEWAYS)
+    [host] = await table.room(1, game="triple_scorpion", deal={"kind": "deck", "deck": PRACTICE})
+    await ann.join(f"{server.url}/r/{host.code}")
+    await host.do("leave")
+    await expect(ann.row("Player A")).to_have_count(0)
+    same_player = table.stranger()
+    same_player.token = json.loads(await ann.page.evaluate("localStorage.tripeaks"))["token"]
+    socket = await same_player.join(host.code)
+    await start(socket)
+    await expect(ann.face_up.first).to_be_visible()
+    await ann.press(ann.page.get_by_role("button", name="Hint"))
+    board = Scorpion(ann)
+    await expect(board.marked("picked")).to_have_count(1)
+
+    hint = (await socket.do("hint", race=socket.board["race"]))["hint"]
+    await board.tap(hint["to"], -1)
+    await board.holds(hint["pile"], hint["index"])
+
+
+async def test_a_dead_end_offers_to_resign_only_when_no_link_is_left(visit, scorpion):
     bob = await visit()
-    await scorpion(bob, SHUTTLE)
+    board, _ = await scorpion(bob, LAST_LINK)
+    resign = bob.page.locator(".advice").get_by_role("button", name="Resign")
+    await bob.sees("links decide your rank")
+    await expect(resign).to_have_count(0)
+    await board.drag_by_mouse(6, -1, to=7)
     await bob.sees("Dead end")
-    await bob.press(bob.page.locator(".dead-end").get_by_role("button", name="Resign"))
+    await bob.press(resign)
     await bob.press("Yes, resign")
     await bob.reaches("You resigned")
 

@@ -973,7 +973,7 @@ export interface TripleScorpionBoard {
   piles: string[][];
   /** Cards that lie on the next higher card of their suit, plus 13 for each finished run. */
   links: number;
-  /** Moves are left, but no line of them turns a card or finishes a run. Offer to resign. */
+  /** No line of the moves left turns a card or finishes a run. Links may still raise its rank. */
   dead_end: boolean;
   /** Every move that would be accepted now. */
   legal: (Shift | Undo)[];

@@ -30,7 +30,7 @@ const pip = (suit, x, y, size) =>
 /** @param {string} card */
 function face([rank, suit]) {
   const index =
-    rank === "T" ? { x: 4, textLength: 52, lengthAdjust: "spacingAndGlyphs" } : { x: 8 };
+    rank === "T" ? { x: 6, textLength: 52, lengthAdjust: "spacingAndGlyphs" } : { x: 8 };
   const hat = HATS[rank];
   const picture = hat
     ? [
@@ -44,7 +44,7 @@ function face([rank, suit]) {
     { class: `face suit-${suit}`, viewBox: "0 0 100 140", "aria-hidden": "true" },
     svg("text", { ...index, y: 42 }, rank === "T" ? "10" : rank),
     pip(suit, 61, 9, 32),
-    ...picture,
+    svg("g", {}, ...picture),
   );
 }
 

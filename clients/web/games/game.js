@@ -28,6 +28,9 @@ import { GAMES } from "./catalog.js";
  *   With no deck, the cards that it turns up are TURNING.
  * @property {(board: B, move: M, settings: Settings) => string} check
  *   "ok", "wait" if it depends on a card that is turning, "ignore", or a key of `nudges`.
+ * @property {(move: M) => boolean} [mayWait] If not, it is refused as "unseen" and never queued.
+ * @property {(board: B) => {text: string, isSpent: boolean} | undefined} [advice]
+ *   For a board that can't be cleared. It is spent once no move can raise its rank.
  * @property {Record<string, string>} nudges Why a move is refused.
  * @property {(board: B, settings: Settings) => Reading[]} gauges What stands beside the clock.
  * @property {(board: B) => number} level What a race's chart plots.

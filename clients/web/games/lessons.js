@@ -7,14 +7,19 @@ import { lessonWords as text } from "../words/lessons.js";
 import { cardPicture } from "./card.js";
 import { GAME_NAMES, GAMES } from "./catalog.js";
 import { loadGame } from "./game.js";
+import { summary } from "./summary.js";
 
-/** @import {GameName} from "./catalog.js" */
+/** @import {Settings} from "../../js/src/protocol.js" */
 
 /**
  * In a picture ">" is an arrow, "_" an empty pile, and commas join a pile. A card may name its
  * highlight.
  * @typedef {{title: string, text: string, picture: string, kind?: string}} Lesson
- * @typedef {{goal: string, lessons: Lesson[], keys: string[][]}} Course
+ * @typedef {object} Course
+ * @property {string} goal
+ * @property {Lesson[]} lessons
+ * @property {string[][]} keys
+ * @property {(settings: Settings) => Partial<Course>} variant What differs in one race.
  */
 
 /** @param {string} text */
@@ -58,10 +63,12 @@ function lessonsOf(course, level) {
   ];
 }
 
-/** Every game, or only the one being raced. @param {"h2" | "h3"} level */
-export async function lessons(level) {
-  const playing = document.querySelector(".race")?.getAttribute("data-game");
-  const games = /** @type {GameName[]} */ (playing ? [playing] : GAME_NAMES);
+/**
+ * @param {"h2" | "h3"} level
+ * @param {Settings} [settings] With them, only that game, as it is being raced.
+ */
+export async function lessons(level, settings) {
+  const games = settings ? [settings.game] : GAME_NAMES;
   const sections = games.map(async (game) => {
     // The pictures need the game's styles.
     const [{ course }] = await Promise.all([load(GAMES[game].lessons), loadGame({ game })]);
@@ -69,7 +76,11 @@ export async function lessons(level) {
       "section",
       { class: "stack rules" },
       h(level, {}, GAMES[game].title),
-      ...lessonsOf(course, level === "h2" ? "h3" : "h4"),
+      settings && h("p", {}, h("strong", {}, summary(settings))),
+      ...lessonsOf(
+        { ...course, ...(settings && course.variant(settings)) },
+        level === "h2" ? "h3" : "h4",
+      ),
     );
   });
   return h("div", { class: "stack" }, ...(await Promise.all(sections)));

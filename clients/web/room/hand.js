@@ -15,7 +15,7 @@ export class Hand {
 
   /**
    * @param {Pick<Connection, "board" | "pending" | "move">} connection
-   * @param {Pick<Game, "after" | "check">} game
+   * @param {Pick<Game, "after" | "check" | "mayWait">} game
    * @param {Settings} settings
    * @param {{moved: (board: Board) => void, refused: (move: Move, why: string) => void}} feedback
    */
@@ -35,6 +35,10 @@ export class Hand {
   intend(move) {
     this.#intents.push(move);
     this.playWhatWaits();
+    if (this.#intents.at(-1) !== move || move.kind === "undo") return;
+    if (this.game.mayWait?.(move) ?? true) return;
+    this.#intents.pop();
+    this.feedback.refused(move, "unseen");
   }
 
   /** Call it whenever the connection changes. */

@@ -1,6 +1,7 @@
 /** The race: your board while you play, and everyone's progress once you are done. */
 
 import { GAMES } from "../games/catalog.js";
+import { keyOf } from "../games/keyboard.js";
 import { openPreferences } from "../preferences.js";
 import { helpButton, muteButton } from "../shell/frame.js";
 import { moveDeviceButton } from "../shell/move_button.js";
@@ -12,6 +13,7 @@ import { announce, attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
 import { words } from "../words/common.js";
 import { raceWords } from "../words/race.js";
+import { adviceNotice } from "./advice.js";
 import { emotes } from "./chat.js";
 import { countdown, gauge, raceClock } from "./clocks.js";
 import { Hand } from "./hand.js";
@@ -56,24 +58,17 @@ export function raceView(connection, race, game, signal) {
     if (move && hand.board?.n === asked) table.point(move);
   };
   const resign = () => confirmThen(text.resignQuestion, () => connection.resign());
+  const mayHint =
+    race.racers.length === 1 && connection.room.players.length === 1 && !connection.room.challenge;
   const tools = h(
     "div",
     { class: "tools" },
     settings.undo && iconButton("undo", text.undo(settings.undo_penalty_s), undo),
-    race.racers.length === 1 &&
-      connection.room.players.length === 1 &&
-      !connection.room.challenge &&
-      iconButton("bulb", text.hint, hint),
+    mayHint && iconButton("bulb", text.hint, hint),
     iconButton("flag", text.resign, resign),
   );
-  let playsOn = false;
-  const deadEnd = h(
-    "div",
-    { class: "dead-end row", hidden: true },
-    h("p", {}, text.deadEnd),
-    button(text.resign, resign, { class: "small primary" }),
-    button(text.resignQuestion.no, playOn, { class: "small" }),
-  );
+  const advice = adviceNotice(game, resign);
+  const terms = h("p", { class: "terms" });
   const verdict = h("section", { class: "verdict stack centred" });
   const reactions = emotes(connection);
   const element = h(
@@ -84,19 +79,19 @@ export function raceView(connection, race, game, signal) {
       "header",
       { class: "hud" },
       h("dl", {}, raceClock(connection), ...gauges.map((each) => each.element)),
-      tools,
       h(
         "div",
-        { class: "extras" },
-        helpButton(),
+        { class: "controls" },
+        tools,
+        helpButton(settings),
         iconButton("sliders", words.preferences.title, () =>
           openPreferences(connection.you && moveDeviceButton(connection.room.code)),
         ),
+        muteButton(),
       ),
-      muteButton(),
     ),
-    h("div", { class: "rivals" }, verdict, ranking.element, reactions),
-    h("div", { class: "table" }, table.element, tip, deadEnd),
+    h("div", { class: "rivals" }, terms, verdict, ranking.element, reactions),
+    h("div", { class: "table" }, table.element, tip, advice.element),
     countdown(connection),
   );
 
@@ -110,9 +105,10 @@ export function raceView(connection, race, game, signal) {
     );
     const board = hand.board;
     if (!isOurs || !board || (event.repeat && !event.key.startsWith("Arrow"))) return;
-    if (event.key.toLowerCase() === "u") undo();
-    else if (event.key.toLowerCase() === "h") attempt(hint);
-    else if (event.key.toLowerCase() === "r") announce(game.describe(board));
+    const key = keyOf(event);
+    if (key === "u") undo();
+    else if (key === "h") attempt(hint);
+    else if (key === "r") announce(game.describe(board));
     else if (table.key(event)) event.preventDefault();
   }
   addEventListener("keydown", onKey, { signal });
@@ -144,20 +140,6 @@ export function raceView(connection, race, game, signal) {
     }
   }
 
-  function playOn() {
-    playsOn = true;
-    deadEnd.hidden = true;
-  }
-
-  /** @param {Board | null} board */
-  function offerToResign(board) {
-    const isDead = board?.status === "playing" && "dead_end" in board && board.dead_end;
-    // An undo can lead out of a dead end, and the next one deserves its own notice.
-    playsOn &&= isDead;
-    if (isDead && !playsOn && deadEnd.hidden) announce(text.deadEnd);
-    deadEnd.hidden = !isDead || playsOn;
-  }
-
   function waysToEnd() {
     /** @param {typeof text.endQuestion} question @param {boolean} callOff */
     const asking = (question, callOff) => () =>
@@ -183,7 +165,9 @@ export function raceView(connection, race, game, signal) {
     ranking.update(room.race);
     reactions.hidden = !room.settings.chat || !you;
     narrate();
-    offerToResign(board);
+    advice.update(connection.board);
+    const aboutHints = room.race.hinted ? text.hinted : text.hintCosts;
+    write(terms, `${text.limit(settings.time_limit_s)} ${mayHint ? aboutHints : ""}`);
     if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
       tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
     }

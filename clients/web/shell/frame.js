@@ -3,33 +3,35 @@
 import { isMuted, openPreferences, prefer } from "../preferences.js";
 import { iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
-import { h, set } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { load } from "../ui/load.js";
 import { words } from "../words/common.js";
 
+/** @import {Settings} from "../../js/src/protocol.js" */
 /** @import {Child} from "../ui/dom.js" */
 
 /** @param {Child[]} children */
 export const heading = (...children) => h("h1", { tabindex: -1 }, ...children);
 
 export function muteButton() {
-  const flip = () => {
-    prefer({ sound: isMuted() ? "on" : "off" });
-    set(mute, { "aria-pressed": String(isMuted()) });
-  };
-  const mute = iconButton("sound", words.mute, flip, { "aria-pressed": String(isMuted()) });
+  const flip = () => prefer({ sound: isMuted() ? "on" : "off" });
+  const props = { "data-mute": true, "aria-pressed": String(isMuted()) };
+  const mute = iconButton("sound", words.mute, flip, props);
   mute.append(icon("muted"));
   return mute;
 }
 
-async function openHelp() {
+/** @param {Settings} [settings] */
+async function openHelp(settings) {
   /** @type {typeof import("../games/lessons.js")} */
   const { lessons } = await load(import.meta.resolve("../games/lessons.js"));
-  openDialog(words.howToPlay.title, await lessons("h3")).classList.add("wide");
+  openDialog(words.howToPlay.title, await lessons("h3", settings)).classList.add("wide");
 }
 
-export const helpButton = () => iconButton("help", words.howToPlay.title, openHelp);
+/** @param {Settings} [settings] Those of the race in hand. */
+export const helpButton = (settings) =>
+  iconButton("help", words.howToPlay.title, () => openHelp(settings));
 
 /**
  * @param {string} kind

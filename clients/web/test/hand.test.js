@@ -60,6 +60,17 @@ test("taps made before a drawn card is known wait for it, and keep their order",
   assert.deepEqual([hand.board.waste, refusals], [stage.ladder[26], ["notNeighbours"]]);
 });
 
+test("a draw is refused while the last is unseen, and is not kept for later", async (t) => {
+  const { seat } = await raceAlone(t);
+  const { hand, intend, refusals, settled } = handOn(seat);
+  intend(DRAW, DRAW, play(27), DRAW);
+  assert.deepEqual(refusals, ["unseen", "unseen"]);
+  await settled(2);
+  assert.equal(hand.board.stock, 22);
+  intend(DRAW);
+  await settled(3);
+});
+
 test("an undo shows at once, and waits only if this page never saw that board", async (t) => {
   const seat = await raceWithUndo(t);
   await seat.move(play(27));

@@ -11,6 +11,7 @@ import {
   stacked,
   THINNEST,
 } from "../games/triple_scorpion/layout.js";
+import { mayGainALink } from "../games/triple_scorpion/links.js";
 import * as rules from "../games/triple_scorpion/rules.js";
 
 const GAMES = new URL("../../../seeds/games/", import.meta.url);
@@ -72,6 +73,12 @@ test("a shift that can't be made gets its reason, and one onto a turning card wa
     [verdict(0, 0, 3), verdict(0, 2, 3), verdict(0, 2, 2), verdict(1, 0, 2), verdict(4, 1, 3)],
     ["covered", "kingNeedsSpace", "ok", "kingIsHome", "ignore"],
   );
+});
+
+test("a link that takes two moves is found, and going to and fro gains none", () => {
+  assert.equal(mayGainALink([["8H", "7H"], ["8H"], ["AS"]]), false);
+  assert.equal(mayGainALink([["9H", "AS", "7H"], ["8H"]]), true);
+  assert.equal(mayGainALink([["5D", "KS"], [], ["AS", "4D"]]), true);
 });
 
 const TABLES = [gridFor(14, 632, 312), gridFor(13, 352, 530), gridFor(14, 1000, 700)];

@@ -65,6 +65,7 @@ export const words = {
     sound: "Sounds",
     motion: "Animations",
     fourColours: "Four-colour deck",
+    leftHanded: "Left-handed",
     theme: "Theme",
     themes: { "": "Like this device", light: "Light", dark: "Dark" },
   },

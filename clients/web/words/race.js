@@ -1,11 +1,15 @@
 /** The words of a race that is on. */
 
+import { duration } from "./grammar.js";
+
 export const raceWords = {
   race: {
     standings: "Standings",
     time: "Time",
     timeLeft: "Ends in",
-    deadEnd: "Dead end: no line of moves turns a card or finishes a run.",
+    limit: (/** @type {number} */ seconds) => `Time limit: ${duration(seconds)}.`,
+    hintCosts: "Take a hint, and this game sets no record.",
+    hinted: "You took a hint, so this game sets no record.",
     undo: (/** @type {number} */ penalty) => (penalty ? `Undo (+${penalty} s)` : "Undo"),
     nothingToUndo: "There is nothing to undo",
     hint: "Hint (this run then sets no record)",

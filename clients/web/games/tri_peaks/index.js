@@ -1,6 +1,6 @@
 import { cardName } from "../card.js";
 import { isKnown } from "../cards.js";
-import { after, check, deal, sizeOf } from "./rules.js";
+import { after, check, deal, mayWait, sizeOf } from "./rules.js";
 import { view } from "./view.js";
 import { text } from "./words.js";
 
@@ -11,6 +11,7 @@ export const game = {
   deal,
   after,
   check,
+  mayWait,
   view,
   nudges: text.nudges,
   level: (board) => board.cards_left,

@@ -1,4 +1,19 @@
-/** @type {import("../lessons.js").Course} */
+/** @import {Course, Lesson} from "../lessons.js" */
+
+/** @type {Lesson} */
+const ALTERNATING = {
+  title: "One up or down, in the other colour",
+  text: "Tap a card that is one higher or lower than the card at the bottom. Red goes on black, and black on red.",
+  picture: "6S 8C > 7H",
+};
+/** @type {Lesson} */
+const STREAKS = {
+  title: "Streaks score",
+  text: "Cards played in a row score 1, 2, 3 and so on, until you draw. The three peaks add 15, 15 and 30.",
+  picture: "4C 5H 6S",
+};
+
+/** @type {Course} */
 export const course = {
   goal: "Everyone gets the same deal. Clear all three peaks before your friends do.",
   lessons: [
@@ -24,6 +39,17 @@ export const course = {
       picture: "?? > 4D",
     },
   ],
+  variant({ options, scoring }) {
+    const [first, ...rest] = course.lessons;
+    return {
+      goal: `Clear as many of the ${Reflect.get(options, "extra_row") ? 39 : 28} cards as you can.`,
+      lessons: [
+        Reflect.get(options, "alternate_colors") ? ALTERNATING : first,
+        ...rest,
+        ...(scoring === "streak" ? [STREAKS] : []),
+      ],
+    };
+  },
   keys: [
     ["A 2 … 9 0 J Q K", "Play a card of that rank"],
     ["← → Enter", "Choose a card, and play it"],

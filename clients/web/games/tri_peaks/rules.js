@@ -101,7 +101,10 @@ export function after(board, move, settings, deck) {
  * @param {Settings} settings
  */
 export function check(board, move, settings) {
-  if (move.kind === "draw") return board.stock ? "ok" : "stockEmpty";
+  if (move.kind === "draw") {
+    if (!board.stock) return "stockEmpty";
+    return isKnown(board.waste) ? "ok" : "wait";
+  }
   const card = board.slots[move.slot];
   if (!card || card === TURNING) return "ignore";
   if (card === FACE_DOWN) return "covered";
@@ -110,3 +113,6 @@ export function check(board, move, settings) {
   const clashes = optionsOf(settings).alternate_colors && isRed(card) === isRed(board.waste);
   return clashes ? "sameColour" : "ok";
 }
+
+/** A draw that waited would bury the last one the moment it showed. @param {Play | Draw} move */
+export const mayWait = (move) => move.kind !== "draw";

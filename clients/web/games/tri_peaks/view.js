@@ -4,6 +4,7 @@ import { h, set, write } from "../../ui/dom.js";
 import { flyFrom, shake } from "../../ui/motion.js";
 import { cardName, cardPicture, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOfKey } from "../cards.js";
+import { keyOf } from "../keyboard.js";
 import { pointer } from "../pointer.js";
 import { onCardPress } from "../press.js";
 import { check, PLACES } from "./rules.js";
@@ -98,12 +99,12 @@ export function view(controls) {
   }
 
   /** @param {KeyboardEvent} event */
-  function key({ key: name, target }) {
+  function key(event) {
     if (!controls || !shown) return false;
-    const [board, order] = [shown, faceUp()];
+    const [name, board, order] = [keyOf(event), shown, faceUp()];
     const ofRank = order.filter((slot) => board.slots[slot]?.[0] === rankOfKey(name));
     const step = { ArrowLeft: -1, ArrowRight: 1 }[name];
-    if (name.toLowerCase() === "d" || (name === " " && !(target instanceof HTMLButtonElement))) {
+    if (name === "d" || (name === " " && !(event.target instanceof HTMLButtonElement))) {
       controls.intend({ kind: "draw" });
     } else if (ofRank.length) {
       const fits = ofRank.filter(

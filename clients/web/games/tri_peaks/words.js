@@ -14,6 +14,7 @@ export const text = {
     covered: "That card is still covered",
     notNeighbours: "Pick a card one higher or one lower",
     sameColour: "Red goes on black, and black on red",
+    unseen: "Your last draw has not arrived yet",
     stockEmpty: "There are no cards left to draw",
   },
 };

@@ -1,4 +1,5 @@
 import { cardName } from "../card.js";
+import { mayGainALink } from "./links.js";
 import { after, CARDS, check, deal, legalShifts } from "./rules.js";
 import { view } from "./view.js";
 import { text } from "./words.js";
@@ -19,6 +20,11 @@ export const game = {
     { label: text.links, value: links },
   ],
   done: (counts) => 1 + counts.score / CARDS,
+  advice({ dead_end, piles }) {
+    if (!dead_end) return undefined;
+    const isSpent = !mayGainALink(piles);
+    return { text: isSpent ? text.deadEnd : text.linksLeft, isSpent };
+  },
   describe({ piles, links, cards_left }) {
     const ends = piles.map((cards) => (cards.length ? cardName(cards.at(-1) ?? "") : text.empty));
     const moves = legalShifts(piles).map(({ pile, index, to }) =>

@@ -9,6 +9,8 @@ const INDEX_HEIGHT = 0.52;
 const SNUG_INDEX = 0.44;
 /** A thinner strip, in pixels, can't be read or hit with confidence. */
 export const THINNEST = 12;
+/** The same for a finger, which lands up to half of this from where it was aimed. */
+export const FINGER = 24;
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {strip: number, height: number}} Spot */
@@ -96,10 +98,11 @@ export const indexScale = (strip, { card }) =>
  */
 export function spreadOut(count, pile, { width, height, cell, card, homes }) {
   const rim = cell - card + 4;
-  const wanted = Math.ceil(count / Math.floor((height - 2 * rim) / (card * INDEX_HEIGHT)));
+  const roomy = Math.min(card * CARD_HEIGHT, Math.max(card * INDEX_HEIGHT, 1.5 * FINGER));
+  const wanted = Math.ceil(count / Math.floor((height - 2 * rim) / roomy));
   const columns = Math.min(wanted, Math.floor((width - 2 * rim) / cell));
   const rows = Math.ceil(count / columns);
-  const strip = Math.min(card * INDEX_HEIGHT, (height - 2 * rim) / rows);
+  const strip = Math.min(roomy, (height - 2 * rim) / rows);
   const [across, down] = [(columns - 1) * cell + card + 2 * rim, rows * strip + 2 * rim];
   const x = Math.max(0, Math.min(homes[pile].x + (card - across) / 2, width - across));
   const y = Math.max(0, Math.min(homes[pile].y, height - down));

@@ -27,10 +27,13 @@ export const course = {
       picture: "4C,TS:higher,6H 9S:picked,KH,3D AH,8S:lower,QC",
     },
   ],
+  variant: ({ options }) => ({
+    goal: `Three packs, on ${Reflect.get(options, "piles")} piles. Build twelve runs from King down to Ace, each in one suit.`,
+  }),
   keys: [
     ["← → ↑ ↓", "Go from pile to pile, and along one"],
     ["A 2 … 9 0 J Q K", "Go to the next card of that rank"],
     ["Enter", "Move the card, or choose where it goes"],
-    ["Esc", "Put the card down"],
+    ["Esc", "Put the card down, even in mid-drag"],
   ],
 };

@@ -67,6 +67,14 @@ export function deal(settings, deck) {
   };
 }
 
+/** @param {string[][]} before @param {Shift} move */
+export function shifted(before, { pile, index, to }) {
+  const piles = [...before];
+  piles[to] = [...piles[to], ...piles[pile].slice(index)];
+  piles[pile] = piles[pile].slice(0, index);
+  return piles;
+}
+
 /**
  * @param {TripleScorpionBoard} board
  * @param {Shift} move
@@ -74,11 +82,8 @@ export function deal(settings, deck) {
  * @param {string[]} [deck]
  * @returns {TripleScorpionBoard}
  */
-export function after(board, { pile, index, to }, _settings, deck) {
-  const piles = [...board.piles];
-  piles[to] = [...piles[to], ...piles[pile].slice(index)];
-  piles[pile] = piles[pile].slice(0, index);
-  return { ...board, n: board.n + 1, ...settle(piles, deck) };
+export function after(board, move, _settings, deck) {
+  return { ...board, n: board.n + 1, ...settle(shifted(board.piles, move), deck) };
 }
 
 /**

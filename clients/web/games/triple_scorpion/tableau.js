@@ -4,7 +4,7 @@ import { h, set } from "../../ui/dom.js";
 import { cardName, paint } from "../card.js";
 import { FACE_DOWN, isKnown, rankOf } from "../cards.js";
 import { land, lift, sendOff, whereIs } from "./flights.js";
-import { gridFor, indexScale, pileUnder, spreadOut, stacked, THINNEST } from "./layout.js";
+import { FINGER, gridFor, indexScale, pileUnder, spreadOut, stacked, THINNEST } from "./layout.js";
 import { follows } from "./rules.js";
 import { text } from "./words.js";
 
@@ -61,10 +61,18 @@ export class Tableau {
     return pile < 0 ? undefined : { pile, index };
   }
 
-  /** Whether a card is squeezed too thin to choose. @param {Place} place */
-  isCrowded({ pile, index }) {
-    const spot = this.#spots[pile][index];
-    return spot && spot.strip < THINNEST && isKnown(this.piles[pile][index]);
+  /**
+   * Whether a card is squeezed too thin to choose.
+   * @param {Place} place
+   * @param {Point} [finger] Where it touched, which may be just below the strip that it meant.
+   */
+  isCrowded({ pile, index }, finger) {
+    const [cards, spots] = [this.piles[pile], this.#spots[pile]];
+    /** @param {number} at */
+    const isThin = (at) => spots[at]?.strip < (finger ? FINGER : THINNEST) && isKnown(cards[at]);
+    if (index < 0 || cards.filter(isKnown).length < 2) return false;
+    const isAtTheEdge = finger && this.#within(finger).y - spots[index].y < FINGER / 2;
+    return isThin(index) || Boolean(isAtTheEdge && isThin(index - 1));
   }
 
   get spread() {

@@ -5,6 +5,7 @@ import { shake } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
 import { cardName } from "../card.js";
 import { isKnown } from "../cards.js";
+import { keyOf } from "../keyboard.js";
 import { pointer } from "../pointer.js";
 import { onGestures } from "./gestures.js";
 import { placeAfter } from "./keys.js";
@@ -31,6 +32,8 @@ export function view(controls) {
   let isChoosing = false;
   /** @type {HTMLElement | undefined} The table's one stop for the Tab key. */
   let tabStop;
+  /** @type {Shift | undefined} The move that a hint is showing. */
+  let hinted;
 
   /** @param {Place} [place] */
   const targetsOf = (place) => (place ? shiftsFrom(tableau.piles, place).map(({ to }) => to) : []);
@@ -65,6 +68,17 @@ export function view(controls) {
     pick();
   }
 
+  function dropHint() {
+    hinted = undefined;
+    hint.clear();
+  }
+
+  /** The hinted move, if this card is either end of it. @param {HTMLElement} card */
+  function hintAt(card) {
+    if (!hinted || isChoosing) return undefined;
+    return [tableau.at(hinted), tableau.end(hinted.to)].includes(card) ? hinted : undefined;
+  }
+
   /** @param {Place} place @param {number} to */
   function shift(place, to) {
     controls?.intend({ kind: "shift", ...place, to });
@@ -75,6 +89,8 @@ export function view(controls) {
     const [place, from] = [tableau.placeOf(card), tableau.placeOf(picked)];
     if (!place) return;
     tableau.spread = undefined;
+    const advised = hintAt(card);
+    if (advised) return shift(advised, advised.to);
     if (isChoosing && card === picked) return pick();
     if (from && (choices().includes(place.pile) || place.index < 0)) {
       pick();
@@ -91,17 +107,17 @@ export function view(controls) {
 
   /** @param {HTMLElement} card */
   function press(card) {
-    if (!isChoosing && card.dataset.card) pick(card);
+    if (!isChoosing && card.dataset.card && !hintAt(card)) pick(card);
   }
 
-  /** @param {HTMLElement | null} card */
-  function tap(card) {
+  /** @param {HTMLElement | null} card @param {Point} [finger] */
+  function tap(card, finger) {
     const place = tableau.placeOf(card);
     if (!card || !place) return putDown();
     const isSpread = tableau.spread === place.pile;
     if (tableau.spread !== undefined && !isSpread) return putDown();
-    if (isSpread || choices().includes(place.pile) || !tableau.isCrowded(place))
-      return choose(card);
+    const isMeant = isSpread || hintAt(card) || choices().includes(place.pile);
+    if (isMeant || !tableau.isCrowded(place, finger)) return choose(card);
     pick();
     tableau.spread = place.pile;
   }
@@ -147,11 +163,13 @@ export function view(controls) {
   /** @param {KeyboardEvent} event */
   function key(event) {
     if (event.key === "Escape") {
+      callOffGesture?.();
+      dropHint();
       if (isChoosing && picked) focus(picked);
       putDown();
       return true;
     }
-    const place = placeAfter(event.key, tableau.piles, focused(), choices());
+    const place = placeAfter(keyOf(event), tableau.piles, focused(), choices());
     if (!place) return false;
     const card = tableau.at(place);
     focus(card);
@@ -168,7 +186,7 @@ export function view(controls) {
     const before = focused();
     const hadFocus = before && tableau.at(before);
     tableau.show(piles, animate);
-    if (hasMoved) hint.clear();
+    if (hasMoved) dropHint();
     pick(hasMoved ? undefined : picked, isChoosing && !hasMoved);
     if (!controls) return;
     /** @param {HTMLElement | undefined} card @param {number} pile */
@@ -185,8 +203,8 @@ export function view(controls) {
     tableau.spread = isWanted ? place.pile : undefined;
   }
 
-  if (controls) onGestures(element, { press, tap, activate, drag, drop });
-  else element.addEventListener("click", browse);
+  const callOffGesture = controls && onGestures(element, { press, tap, activate, drag, drop });
+  if (!controls) element.addEventListener("click", browse);
   return {
     element,
     show,
@@ -194,6 +212,7 @@ export function view(controls) {
     nudge: (move) => shake(tableau.at(move)),
     point(move) {
       putDown();
+      hinted = move;
       // A ring around a covered card would seem to take in the cards that lie on it.
       set(tableau.at(move), { "data-mark": "picked" });
       hint.at(tableau.end(move.to));

@@ -13,6 +13,8 @@ export const text = {
   /** @param {number} links @param {number} left @param {string[]} moves @param {string[]} ends */
   describe: (links, left, moves, ends) =>
     `${counted(links, "link")}, ${left} cards left. Moves: ${moves.join("; ") || "none"}. The piles end in: ${ends.join(", ")}.`,
+  deadEnd: "Dead end: no line of moves turns a card or makes a link.",
+  linksLeft: "This board can't be cleared, but links decide your rank: look for more.",
   cardsLeft: "Cards",
   links: "Links",
   /** @type {Record<string, string>} */
