@@ -14,8 +14,6 @@ export const words = {
   mute: "Mute",
   tryAgain: "Try again",
   startYourOwn: "Start your own race",
-  reconnecting: "Reconnecting…",
-  keepsTrying: "This page keeps trying.",
   limitReached: "That's over a limit",
   tooManyTabs: "Too many open tabs",
   yourName: "Your name",
