@@ -67,7 +67,7 @@ async def test_a_laptop_and_a_phone_go_from_an_invite_through_a_race_to_a_rematc
         await racer.shows(FIRST_WASTE, 28)
 
 
-async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, server):
+async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, server, table):
     ann = await visit()
     await ann.page.goto(server.url)
     await ann.press("Play solo")
@@ -101,8 +101,14 @@ async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, 
     await stranger.sees("Move 0 · 28 left · Resigned")
     await stranger.press("Race this deal")
     await stranger.sees("The host chose this deal")
+    room = f"/v1/rooms/{stranger.code}"
+    assert (await table.stranger().get(room))["settings"]["countdown_s"] == 3
+    await stranger.configure(table, countdown_s=0)
     await stranger.press("Start now")
     assert await stranger.read_board() == second_deal
+    await stranger.resign()
+    await stranger.press("New deal")
+    assert await stranger.read_board() != second_deal
 
 
 async def test_the_first_load_is_under_100_kb_and_comes_from_this_server_alone(

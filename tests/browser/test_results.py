@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support import challenges
 from tests.support.browser import CLIMB, FIRST_WASTE
 from tests.support.challenges import finish
-from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN
+from tests.support.decks import DRAW, LADDER, LADDER_DEAL, LADDER_WIN
 from tests.support.table import start
 from tests.support.time_travel import fast_forward
 
@@ -44,6 +44,66 @@ async def test_live_places_are_the_final_ones_and_the_time_shown_is_the_one_that
     times = await bob.find("cell", re.compile(r"^\d:\d\d\.\d\d$")).all_inner_texts()
     assert (len(times), times) == (2, sorted(times))
     await expect(bob.find("list", "Podium")).to_contain_text(times[0])
+
+
+_COLOURS = """(avatars) => avatars.map((avatar) =>
+  [avatar.parentElement.querySelector(".name").textContent, avatar.style.getPropertyValue("--hue")]
+)"""
+_CUT_SHORT = """(names) => names.filter((name) => {
+  const { left, right } = name.getBoundingClientRect();
+  return name.scrollWidth > name.clientWidth + 1 || left < 0 || right > innerWidth;
+}).map((name) => name.textContent)"""
+
+
+async def won_by(winner, host):
+    await start(host, winner)
+    await winner.move(LADDER_WIN[0])
+    await host.do("end_race", race=host.race)
+
+
+async def test_a_full_series_goes_through_a_play_off_to_its_champions_own_podium(visit, table):
+    rules = {"series": {"kind": "points", "races": 2}, "max_players": 20, "deal": LADDER_DEAL}
+    host, first, second, *_ = await table.room(13, **rules)
+    room = f"{host.person.gateway.url}/r/{host.code}"
+    bob, wall = await visit(), await visit()
+    await bob.join(room, "Bob Bartholomew Braithe")
+    await wall.page.clock.install()
+    await wall.page.goto(f"{room}/screen")
+    await wall.sees("Bob Bartholomew")
+    await won_by(first, host)
+    await won_by(second, host)
+    for visitor in (bob, wall):
+        await visitor.sees(re.compile("Play-off: .*Player [BC].* and .* share the lead"))
+    await expect(wall.find("region", "Series")).to_contain_text("and 2 more")
+    await expect(wall.find("region", "Series")).to_be_in_viewport(ratio=1)
+
+    # The host wins the deciding race, in which second place settles the series.
+    await start(host, second)
+    await wall.reaches("Tri Peaks")
+    await host.move(*LADDER_WIN[:2])
+    await second.move(LADDER_WIN[0])
+    await host.do("end_race", race=host.race)
+    for visitor in (bob, wall):
+        await visitor.reaches(re.compile("Player C.* is the champion!"))
+        steps = visitor.find("list", "Podium").get_by_role("listitem")
+        await expect(steps.first).to_contain_text(re.compile(r"Player C1\d+ points"))
+        await visitor.sees(re.compile("The last race: .*Player A.* wins!"))
+    await expect(bob.find("textbox", "Deck")).to_have_value(" ".join(LADDER))
+
+    await first.do("leave")
+    latecomer = await (await table.person("Latecomer")).join(host.code)
+    await latecomer.do("say", text="hello")
+    await bob.sees("hello")
+    colours = await bob.page.locator(":is(.podium, .scores) .avatar").evaluate_all(_COLOURS)
+    assert len({tuple(pair) for pair in colours}) == len(dict(colours)) == 14
+    for visitor in (bob, wall):
+        await visitor.page.set_viewport_size({"width": 320, "height": 568})
+        names = visitor.page.locator(":is(.podium, .scores, .chart) .name")
+        assert await names.evaluate_all(_CUT_SHORT) == []
+
+    await wall.page.clock.fast_forward(10_000)
+    await expect(wall.row("Latecomer")).to_be_visible()
+    await expect(wall.find("list", "Podium")).to_have_count(0)
 
 
 async def test_streak_scoring_from_the_lobby_charges_nothing_for_a_draw(visit, server, table):

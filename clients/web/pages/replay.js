@@ -3,24 +3,28 @@
 import { figureOf } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
 import { playOut } from "../games/play_out.js";
+import { borrowDeal } from "../room/borrowed_deal.js";
+import { dealPanel } from "../room/deal_panel.js";
+import { fetched } from "../room/fetched.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
-import { asPlayer, asViewer, client } from "../session.js";
+import { asViewer, client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { linkBox, sharedOrigin } from "../shell/sharing.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { clock } from "../ui/format.js";
+import { loadStyles } from "../ui/load.js";
 import { avatar, nameTag } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 import { replayWords } from "../words/replay.js";
 import { resultWords } from "../words/results.js";
 
-/** @import {Replay, Run} from "../../js/src/protocol.js" */
+/** @import {Analysis, Replay, Run} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
 
 const text = replayWords.replay;
@@ -127,20 +131,12 @@ function scrubber(duration, onTime, signal) {
   return { element, seek, start, stop };
 }
 
-/** @param {Replay} replay */
-async function raceThisDeal({ settings, deck }) {
-  const room = await asPlayer(() =>
-    client.createRoom({
-      ...settings,
-      max_players: Math.max(8, settings.max_players),
-      auto_start: true,
-      chat: true,
-      free_draws: true,
-      series: { kind: "none" },
-      deal: { kind: "deck", deck },
-    }),
-  );
-  navigate(`/r/${room.code}`);
+/** Empty for a run that had nobody to beat. @param {Replay} replay @param {number} place */
+function rankOf({ standing, runs }, place) {
+  if (!standing) return runs.length > 1 ? words.ordinal(place) : "";
+  return standing.ranked
+    ? lateWords.challenge.placed(words.ordinal(standing.place), standing.total)
+    : "";
 }
 
 /** @type {import("../router.js").Page} */
@@ -154,35 +150,42 @@ export async function page({ show, signal }, id) {
       write(waiting, ready ? text.othersReady(ready) : "");
     }).catch(() => {});
   }
-  const [replay, { origin }, analysis] = await asViewer(() =>
-    Promise.all([client.getReplay(id), sharedOrigin(), client.getAnalysis(id)]),
-  );
+  const getAnalysis = () => asViewer(() => client.getAnalysis(id));
+  // Only the solver's own board has to wait for the solver.
+  const [replay, { origin }, solved] = await Promise.all([
+    asViewer(() => client.getReplay(id)),
+    sharedOrigin(),
+    query.has("line") ? getAnalysis().catch(() => null) : null,
+    loadStyles("replay"),
+  ]);
   const game = await loadGame(replay.settings);
-  const line = query.has("line") ? analysis.line : null;
+  const line = solved?.line;
   const raced = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
   const duration = Math.max(raced, (line?.length ?? 0) * LINE_MOVE_MS);
-  const panels = finishersOf(replay).map(({ index, place }) => {
+  const racers = finishersOf(replay).map(({ index, place }) => {
     const run = replay.runs[index];
-    const { standing } = replay;
-    const rank = standing
-      ? lateWords.challenge.placed(words.ordinal(standing.place), standing.total)
-      : words.ordinal(place);
-    const panel = runPanel(replay, game, run, index, standing?.ranked === false ? "" : rank);
-    const slip = analysis.runs.find(({ player }) => player === run.player);
-    const verdict = verdictOn(analysis, run);
-    const showSlip = () => {
-      if (!slip?.lost_at || !slip.better_move) return;
-      const justBefore = run.moves[slip.lost_at - 1].at_ms - 1;
-      controls.stop();
-      controls.seek(justBefore);
-      panel.point(slip.better_move);
-    };
-    if (verdict)
-      panel.element.append(
-        slip?.lost_at ? button(verdict, showSlip, { class: "small" }) : h("small", {}, verdict),
-      );
-    return panel;
+    return { run, panel: runPanel(replay, game, run, index, rankOf(replay, place)) };
   });
+  const panels = racers.map(({ panel }) => panel);
+
+  /** @param {Analysis} analysis */
+  function addVerdicts(analysis) {
+    for (const { run, panel } of racers) {
+      const slip = analysis.runs.find(({ player }) => player === run.player);
+      const verdict = verdictOn(analysis, run);
+      const showSlip = () => {
+        if (!slip?.lost_at || !slip.better_move) return;
+        const justBefore = run.moves[slip.lost_at - 1].at_ms - 1;
+        controls.stop();
+        controls.seek(justBefore);
+        panel.point(slip.better_move);
+      };
+      if (verdict)
+        panel.element.append(
+          slip?.lost_at ? button(verdict, showSlip, { class: "small" }) : h("small", {}, verdict),
+        );
+    }
+  }
   if (line) {
     const moves = line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS }));
     const run = {
@@ -198,6 +201,12 @@ export async function page({ show, signal }, id) {
   };
   const controls = scrubber(duration, showAt, signal);
   query.set("line", "");
+  const lesson = fetched(async () => {
+    const analysis = solved ?? (await getAnalysis());
+    addVerdicts(analysis);
+    return [hindsight(analysis, !line && `/replay/${replay.id}?${query}`)];
+  }, resultWords.analysis.missing);
+  const raceIt = async () => navigate(`/r/${await borrowDeal(replay)}`);
   show(
     framed(
       "replay",
@@ -209,7 +218,7 @@ export async function page({ show, signal }, id) {
         room && linkButton(text.back, `/r/${encodeURIComponent(room)}`, { class: "small" }),
         challenge &&
           linkButton(text.toStandings, `/c/${encodeURIComponent(challenge)}`, { class: "small" }),
-        button(text.raceIt, () => raceThisDeal(replay), { class: "small primary" }),
+        button(text.raceIt, raceIt, { class: "small primary" }),
       ),
       linkBox(text.link, `${origin}/replay/${replay.id}`),
       h(
@@ -218,9 +227,10 @@ export async function page({ show, signal }, id) {
         ...panels.map((panel) => panel.element),
       ),
       h(
-        "section",
-        { class: "panel" },
-        hindsight(analysis, !line && `${location.pathname}?${query}`),
+        "div",
+        { class: "columns" },
+        dealPanel(replay, origin),
+        h("section", { class: "panel" }, lesson),
       ),
       controls.element,
     ),

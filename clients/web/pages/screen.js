@@ -3,7 +3,7 @@
 import { GAMES } from "../games/catalog.js";
 import { countdown, raceClock } from "../room/clocks.js";
 import { follow } from "../room/follow.js";
-import { finishersIn, photoFinishes, podium } from "../room/podium.js";
+import { outcome } from "../room/outcome.js";
 import { seatRow } from "../room/seats.js";
 import { crowning, seriesPanel } from "../room/series.js";
 import { standings } from "../room/standings.js";
@@ -12,14 +12,25 @@ import { heading } from "../shell/frame.js";
 import { privateWarning, qrCode, sharedOrigin } from "../shell/sharing.js";
 import { h, redraw, set } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
+import { loadStyles } from "../ui/load.js";
 import { confetti } from "../ui/motion.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
 
-/** @import {Race} from "../../js/src/protocol.js" */
+/** @import {Race, Room} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
 
-const SERIES_ROWS = 8;
+const SERIES_ROWS = 12;
+const RACERS_NAMED = 12;
+/** A podium has the screen for at least this long. */
+const PODIUM_MS = 10_000;
+
+/** Whether people are gathering for the race after this one. @param {Room} room @param {Race} race */
+const isGathering = ({ players }, { racers }) =>
+  players.some(
+    ({ id, connected, sitting_out, ready, strength }) =>
+      connected && !sitting_out && ((ready && !strength) || !racers.some((each) => each.id === id)),
+  );
 
 /**
  * Columns and rows for a list that must fill the screen and never scroll.
@@ -32,10 +43,8 @@ function gridFor(count) {
 
 /** @type {import("../router.js").Page} */
 export async function page(visit, code) {
-  const [connection, { origin, isPrivate }] = await Promise.all([
-    visitor.spectate(code),
-    sharedOrigin(),
-  ]);
+  const [{ origin, isPrivate }] = await Promise.all([sharedOrigin(), loadStyles("screen")]);
+  const connection = await visitor.spectate(code);
   const text = resultWords.screen;
 
   const invitation = () =>
@@ -93,32 +102,36 @@ export async function page(visit, code) {
   }
 
   /** @param {Race} race */
-  function results({ settings, called_off }) {
-    const finishers = finishersIn(connection);
-    const names = finishers.filter(({ place }) => place === 1).map(({ name }) => name);
-    const rest = finishers
-      .slice(3, 12)
+  function results(race) {
+    const { finishers, hasWinner, title, lastRace, photoFinishes, stand } = outcome(
+      connection,
+      race,
+    );
+    const others = hasWinner && !lastRace ? finishers.slice(3) : [];
+    const rest = others
+      .slice(0, RACERS_NAMED - 3)
       .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
+    const unseen = others.length - rest.length;
     const series = seriesPanel(connection, SERIES_ROWS);
-    if (!called_off) confetti();
+    if (hasWinner) confetti();
     const stage = h(
       "div",
       { class: "crowd ceremony" },
       crowning(connection),
-      ...photoFinishes(finishers, settings).slice(0, 1),
-      podium(finishers, settings),
-      h("ol", { class: "also-ran" }, ...rest),
+      photoFinishes[0],
+      stand,
+      lastRace && h("p", {}, lastRace),
+      h(
+        "ol",
+        { class: "also-ran" },
+        ...rest,
+        unseen > 0 && h("li", {}, resultWords.series.more(unseen)),
+      ),
     );
     const element = h(
       "main",
       { class: "screen felt" },
-      h(
-        "header",
-        {},
-        heading(
-          called_off ? resultWords.results.calledOff : resultWords.results.winners(names, false),
-        ),
-      ),
+      h("header", {}, heading(title)),
       invitation(),
       stage,
       series.element,
@@ -126,10 +139,25 @@ export async function page(visit, code) {
     return { element, update: series.update };
   }
 
-  follow(visit, connection, () => {
-    const { race, phase } = connection.room;
+  /** The race whose podium is still owed its time, and the race whose podium has made way. */
+  let [fresh, dismissed] = ["", ""];
+  let timer = 0;
+  const rethink = follow(visit, connection, () => {
+    const { room } = connection;
+    const { race, phase, series } = room;
     if (!race || phase === "lobby") return ["lobby", lobby];
-    if (phase === "results") return [`results ${race.id}`, () => results(race)];
-    return [race.id, (game) => racing(race, game)];
+    if (phase !== "results") {
+      clearTimeout(timer);
+      [fresh, dismissed, timer] = [race.id, "", 0];
+      return [race.id, (game) => racing(race, game)];
+    }
+    if (fresh === race.id) {
+      timer ||= setTimeout(() => {
+        fresh = "";
+        rethink();
+      }, PODIUM_MS);
+    } else if (isGathering(room, race)) dismissed = race.id;
+    if (dismissed === race.id) return ["lobby", lobby];
+    return [`results ${race.id} ${series?.champion}`, () => results(race)];
   });
 }

@@ -3,7 +3,7 @@
 import { figureOf } from "../games/catalog.js";
 import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
-import { avatar, nameTag, racerNote, scoreTable } from "../ui/people.js";
+import { avatar, colourIndex, nameTag, racerNote, scoreTable } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
 import { isPhotoFinish } from "./photo_finish.js";
@@ -20,8 +20,9 @@ import { isPhotoFinish } from "./photo_finish.js";
 export function finishersIn({ room, progress }) {
   const racers = room.race?.racers ?? [];
   return (room.race?.results ?? []).map((result) => {
-    const index = racers.findIndex(({ id }) => id === result.player);
-    return { ...racers[index], ...result, index, moves: progress.get(result.player)?.n ?? 0 };
+    const racer = racers[racers.findIndex(({ id }) => id === result.player)];
+    const index = colourIndex(room, result.player);
+    return { ...racer, ...result, index, moves: progress.get(result.player)?.n ?? 0 };
   });
 }
 
@@ -58,29 +59,35 @@ export function meritColumns(settings) {
   };
 }
 
+/**
+ * @template {{name: string, index: number, place: number}} P
+ * @param {P[]} ranked
+ * @param {(person: P) => import("../ui/dom.js").Child[]} merit What is written on their step.
+ */
+export function podiumOf(ranked, merit) {
+  const steps = ranked
+    .slice(0, 3)
+    .map((person) =>
+      h(
+        "li",
+        { "data-place": person.place },
+        avatar(person.name, person.index),
+        nameTag(person.name),
+        h("div", { class: "step" }, h("strong", {}, person.place), ...merit(person)),
+      ),
+    );
+  return h("ol", { class: "podium", "aria-label": resultWords.results.podium }, ...steps);
+}
+
 /** @param {Finisher[]} finishers @param {Settings} settings */
 export function podium(finishers, settings) {
   /** @param {Finisher} finisher */
   const isSplitByTime = ({ score, place, status }) =>
     status !== "won" && finishers.some((other) => other.score === score && other.place !== place);
-  const steps = finishers
-    .slice(0, 3)
-    .map((finisher) =>
-      h(
-        "li",
-        { "data-place": finisher.place },
-        avatar(finisher.name, finisher.index),
-        nameTag(finisher.name),
-        h(
-          "div",
-          { class: "step" },
-          h("strong", {}, finisher.place),
-          feat(finisher, settings),
-          isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
-        ),
-      ),
-    );
-  return h("ol", { class: "podium", "aria-label": resultWords.results.podium }, ...steps);
+  return podiumOf(finishers, (finisher) => [
+    feat(finisher, settings),
+    isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
+  ]);
 }
 
 /** @param {Finisher[]} finishers @param {Settings} settings */
@@ -105,6 +112,7 @@ export function resultsTable(finishers, settings, you) {
   const { headings, cells } = meritColumns(settings);
   const rows = finishers.map((finisher) => ({
     ...finisher,
+    place: finishers.length > 1 ? finisher.place : "–",
     note: dotted(marksOf(finisher), resultWords.results.moves(finisher.moves), racerNote(finisher)),
     cells: cells(finisher),
   }));

@@ -1,17 +1,21 @@
 import { client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
+import { sharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, redraw } from "../ui/dom.js";
 import { confetti } from "../ui/motion.js";
-import { explain } from "../ui/notices.js";
+import { attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
-import { raceWords } from "../words/race.js";
 import { resultWords } from "../words/results.js";
+import { returnDeal } from "./borrowed_deal.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
-import { hindsight, verdictOn } from "./hindsight.js";
+import { dealPanel } from "./deal_panel.js";
+import { fetched } from "./fetched.js";
+import { hindsight, slipFigure, verdictOn } from "./hindsight.js";
 import { nextRaceBar } from "./next_race.js";
-import { finishersIn, photoFinishes, podium, resultsTable } from "./podium.js";
+import { outcome } from "./outcome.js";
+import { resultsTable } from "./podium.js";
 import { crowning, seriesPanel } from "./series.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
@@ -27,39 +31,38 @@ import { crowning, seriesPanel } from "./series.js";
 export function resultsView(connection, race, game, toLobby) {
   const text = resultWords.results;
   const { you } = connection;
-  const finishers = finishersIn(connection);
-  const firsts = finishers.filter(({ place }) => place === 1);
-  const mine = firsts.find(({ player }) => player === you);
-  const isSolo = finishers.length === 1;
+  const { finishers, hasWinner, isSoloLoss } = outcome(connection, race);
+  const own = finishers.find(({ player }) => player === you);
   // Clearing the board has had its celebration already.
-  if (mine && mine.status !== "won" && !isSolo && !race.called_off) sounds.win();
-  if ((!isSolo || mine?.status === "won") && !race.called_off) confetti();
+  if (hasWinner && own?.place === 1 && own.status !== "won") sounds.win();
+  if (hasWinner) confetti();
+  attempt(() => returnDeal(connection));
 
-  const story = h("div", { class: "story stack" });
-  client.getReplay(race.id).then(
-    (replay) => fill(story, chart(replay, game, you)),
-    (error) => fill(story, h("p", { class: "quiet" }, explain(error))),
-  );
+  const firstAsked = client.getReplay(race.id);
+  const getReplay = () => firstAsked.catch(() => client.getReplay(race.id));
+  const deal = h("div", { class: "fetched" });
+  const story = fetched(async () => {
+    const [replay, { origin }] = await Promise.all([getReplay(), sharedOrigin()]);
+    fill(deal, dealPanel(replay, origin));
+    return [chart(replay, game, you)];
+  }, text.noReplay);
   const replayLink = `/replay/${race.id}?room=${connection.room.code}`;
-  const lesson = h("div");
-  client.getAnalysis(race.id).then(
-    (analysis) => {
-      const own = finishers.find(({ player }) => player === you);
-      fill(lesson, hindsight(analysis, `${replayLink}&line`, own && verdictOn(analysis, own)));
-    },
-    () => lesson.remove(),
-  );
+  const lesson = fetched(async () => {
+    const [analysis, replay] = await Promise.all([
+      client.getAnalysis(race.id),
+      getReplay().catch(() => null),
+    ]);
+    const figure = replay && slipFigure(analysis, replay, game, you);
+    return [hindsight(analysis, `${replayLink}&line`, own && verdictOn(analysis, own), figure)];
+  }, resultWords.analysis.missing);
+
   const parts = [chatPanel(connection), nextRaceBar(connection, true), seriesPanel(connection)];
-  const title =
-    isSolo && mine
-      ? raceWords.race.verdicts[mine.status]
-      : text.winners(
-          firsts.map(({ name }) => name),
-          Boolean(mine),
-        );
+  const [chat, next, series] = parts.map((part) => part.element);
+  const [crown, title, lastRace] = [h("div", { class: "fetched" }), heading(), h("h2")];
+  const stage = h("div", { class: "stack fetched" });
   const element = framed(
     "results",
-    crowning(connection),
+    crown,
     h(
       "div",
       { class: "columns" },
@@ -68,14 +71,19 @@ export function resultsView(connection, race, game, toLobby) {
         { class: "stack" },
         h(
           "section",
-          { class: "panel felt stack centred" },
-          heading(race.called_off ? text.calledOff : title),
+          { class: `panel felt stack centred${isSoloLoss ? " lost" : ""}` },
+          title,
           race.cut_short && h("p", {}, text.cutShort(race.called_off)),
-          ...photoFinishes(finishers, race.settings),
-          podium(finishers, race.settings),
+          stage,
+          isSoloLoss && lesson,
         ),
-        parts[2].element,
-        h("section", { class: "panel" }, resultsTable(finishers, race.settings, you)),
+        series,
+        h(
+          "section",
+          { class: "panel stack" },
+          lastRace,
+          resultsTable(finishers, race.settings, you),
+        ),
       ),
       h(
         "div",
@@ -84,25 +92,37 @@ export function resultsView(connection, race, game, toLobby) {
           "section",
           { class: "panel stack" },
           h("h2", {}, text.chart),
-          story,
-          lesson,
+          h("div", { class: "story" }, story),
+          !isSoloLoss && lesson,
           h(
             "div",
             { class: "row" },
-            linkButton(text.replay, replayLink, {
-              icon: "play",
-              class: "small",
-            }),
+            linkButton(text.replay, replayLink, { icon: "play", class: "small" }),
             button(text.toLobby, toLobby, { icon: "sliders", class: "small" }),
           ),
         ),
-        parts[0].element,
+        deal,
+        chat,
       ),
     ),
-    parts[1].element,
+    next,
   );
 
+  /** The host can still change who is champion, by removing a player or ending the series. */
+  function showOutcome() {
+    const { series } = connection.room;
+    redraw(stage, series?.champion ? series.table : null, () => {
+      const shown = outcome(connection, race);
+      fill(crown, crowning(connection));
+      fill(title, shown.title);
+      fill(lastRace, shown.lastRace);
+      return [...shown.photoFinishes, shown.stand];
+    });
+  }
+  showOutcome();
+
   function update() {
+    showOutcome();
     for (const part of parts) part.update();
   }
   return { element, update };

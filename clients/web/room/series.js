@@ -3,28 +3,49 @@
 import { h, redraw } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
-import { scoreTable } from "../ui/people.js";
+import { colourIndex, scoreTable } from "../ui/people.js";
+import { resultWords } from "../words/results.js";
 import { roomWords } from "../words/room.js";
+import { podiumOf } from "./podium.js";
 
-/** @import {Room, Series, SeriesRow} from "../../js/src/protocol.js" */
+/** @import {Room, Series} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
 const text = roomWords.series;
 
 /** @param {Room} room @param {Series} series */
-function rowsOf({ players, settings }, { table, champion }) {
-  /** @param {SeriesRow} row */
-  const standing = (row) => (settings.series.kind === "points" ? row.points : row.wins);
-  return table.map((row, order) => {
-    const seat = players.findIndex(({ id }) => id === row.player);
-    return {
-      ...row,
-      index: seat < 0 ? players.length + order : seat,
-      place: 1 + table.findIndex((other) => standing(other) === standing(row)),
-      note: row.player === champion ? text.champion : "",
-      cells: [row.wins, row.points],
-    };
-  });
+function rowsOf(room, { table, champion }) {
+  const merit = room.settings.series.kind === "points" ? "points" : "wins";
+  return table.map((row) => ({
+    ...row,
+    index: colourIndex(room, row.player),
+    place: 1 + table.findIndex((other) => other[merit] === row[merit]),
+    note: row.player === champion ? text.champion : "",
+    cells: [row.wins, row.points],
+  }));
+}
+
+/**
+ * Why a series goes on past its length. Empty unless it does.
+ * @param {Room} room
+ * @param {Series} series
+ */
+function playOff(room, series) {
+  const rules = room.settings.series;
+  const leaders = rowsOf(room, series).filter(({ place }) => place === 1);
+  if (leaders.length < 2) return "";
+  const isDue =
+    rules.kind === "first_to"
+      ? leaders[0].wins >= rules.wins
+      : rules.kind === "points" && series.races >= rules.races;
+  return isDue ? resultWords.series.playOff(leaders.map(({ name }) => name)) : "";
+}
+
+/** The top three of a series, once it has a champion. @param {Room} room */
+export function seriesPodium(room) {
+  if (!room.series?.champion) return null;
+  const { kind } = room.settings.series;
+  return podiumOf(rowsOf(room, room.series), (row) => [resultWords.series.merit(row, kind)]);
 }
 
 /** @param {Connection} connection @param {number} [mostRows] */
@@ -41,10 +62,14 @@ export function seriesPanel(connection, mostRows) {
     element.hidden = !series;
     if (!series) return;
     const rows = rowsOf(room, series).slice(0, mostRows);
+    const unseen = series.table.length - rows.length;
+    const tie = playOff(room, series);
     const caption = dotted(text.name(settings.series), text.after(series.races));
-    redraw(element, [rows, caption], () => [
+    redraw(element, [rows, caption, unseen, tie], () => [
       h("header", {}, h("h2", {}, text.title), h("small", {}, caption)),
+      tie && h("p", { class: "play-off" }, tie),
       scoreTable(text.columns, rows, you),
+      unseen > 0 && h("p", { class: "quiet centred" }, resultWords.series.more(unseen)),
     ]);
   }
   return { element, update };

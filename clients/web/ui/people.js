@@ -1,4 +1,4 @@
-/** How a player is drawn. Their place in the room's list gives their colour. */
+/** How a player is drawn. An index gives their colour: in a room, `colourIndex`. */
 
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
@@ -8,6 +8,18 @@ const HUES = [38, 205, 340, 140, 270, 12, 178, 75];
 
 /** @param {number} index */
 export const hue = (index) => HUES[index % HUES.length] + 11 * Math.floor(index / HUES.length);
+
+/**
+ * A player's colour on every screen of a room. Racers come first and in the race's order, as in its
+ * replay, so no colour of theirs changes when somebody comes or goes.
+ * @param {import("../../js/src/protocol.js").Room} room
+ * @param {string} player
+ */
+export function colourIndex({ race, players, series }, player) {
+  const seated = [...(race?.racers ?? []), ...players.filter((s) => !s.sitting_out), ...players];
+  const ids = [...seated.map(({ id }) => id), ...(series?.table ?? []).map((row) => row.player)];
+  return [...new Set([...ids, player])].indexOf(player);
+}
 
 /**
  * @param {string} name

@@ -5,6 +5,9 @@ import { counted, named } from "./grammar.js";
 /** @type {Record<string, string>} */
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 
+/** @param {string} card */
+const theCard = (card) => `the ${card.replace("T", "10").replace(/.$/, (suit) => SYMBOLS[suit])}`;
+
 export const resultWords = {
   results: {
     /** @param {string[]} names @param {boolean} withYou */
@@ -12,6 +15,8 @@ export const resultWords = {
       if (names.length > 1) return withYou ? "You share first place!" : "A tie for first place!";
       return withYou ? "You win!" : `${named(names[0])} wins!`;
     },
+    /** @param {string} name @param {boolean} hasWon */
+    alone: (name, hasWon) => `${named(name)} ${hasWon ? "cleared it!" : "didn't clear it"}`,
     podium: "Podium",
     columns: ["#", "Racer", "Result"],
     time: "Time",
@@ -25,13 +30,36 @@ export const resultWords = {
     withinPing: (ahead, behind, ms) =>
       `${named(ahead)} and ${named(behind)} were ${(ms / 1000).toFixed(2)} s apart, less than the difference in their pings is worth.`,
     chart: "How the race went",
+    noReplay: "The chart and the seed could not be loaded.",
     replay: "Watch the replay",
     toLobby: "Lobby and rules",
   },
+  series: {
+    final: "Final standings",
+    lastRace: (/** @type {string} */ verdict) => `The last race: ${verdict}`,
+    /** @param {{wins: number, points: number}} row @param {string} kind */
+    merit: ({ wins, points }, kind) =>
+      kind === "points" ? counted(points, "point") : counted(wins, "win"),
+    /** @param {string[]} names */
+    playOff: (names) =>
+      `Play-off: ${names.length > 2 ? `${names.length} players` : names.map(named).join(" and ")} share the lead. Everyone races on until one leads alone.`,
+    more: (/** @type {number} */ count) => `and ${count} more`,
+  },
+  deal: {
+    title: "This deal",
+    seed: { label: "Seed", copy: "Copy the seed" },
+    link: { label: "Link that opens this seed", copy: "Copy the seed's link" },
+    deck: { label: "Deck", copy: "Copy the deck" },
+    noSeed: "It has no seed. Paste the deck into a lobby to race it again.",
+  },
   analysis: {
     /** @param {number} n @param {string | null} card */
-    slip: (n, card) =>
-      `Move ${n} lost it: ${card ? `the ${card.replace("T", "10").replace(/.$/, (suit) => SYMBOLS[suit])}` : "a draw"} kept the win alive.`,
+    slip: (n, card) => `Move ${n} lost it: ${card ? theCard(card) : "a draw"} kept the win alive.`,
+    position: (/** @type {number} */ n) => `The board before move ${n}`,
+    played: (/** @type {string | null} */ card) =>
+      card ? `You played ${theCard(card)}` : "You drew",
+    better: (/** @type {string | null} */ card) => `Better: ${card ? theCard(card) : "a draw"}`,
+    missing: "The solver's verdict could not be loaded.",
     stillAlive: "It could still have been won from here.",
     /** @param {import("../../js/src/protocol.js").Analysis} analysis */
     deal({ winnable, par, most_cards }) {
