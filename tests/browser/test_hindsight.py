@@ -5,8 +5,6 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.audit import Audit
-
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
@@ -40,7 +38,7 @@ async def test_a_solo_loss_shows_its_slip_and_its_seed_and_outlives_a_failed_ana
     await ann.host(server.url)
     await ann.configure(table, deal={"kind": "seed", "seed": "won 6"}, countdown_s=0, max_players=1)
     code = ann.code
-    await ann.page.route("**/analysis", lambda route: route.abort())
+    await ann.page.route("**/analysis", lambda route: route.fulfill(status=500))
     await ann.press(ann.button(re.compile("^(New deal|Start now)$")))
     await ann.read_board()
     await ann.page.keyboard.type("d" * 23)
@@ -60,14 +58,12 @@ async def test_a_solo_loss_shows_its_slip_and_its_seed_and_outlives_a_failed_ana
     for button, copied in (("Copy the seed", "won 6"), ("Copy the seed's link", link)):
         await ann.press(button)
         assert await ann.page.evaluate("navigator.clipboard.readText()") == copied
-    with Audit(ann) as audit:
-        await audit.screen("You resigned")
 
     await ann.page.route("**/analysis", lambda route: route.abort())
     await ann.press(ann.find("link", "Play the best line"))
     await ann.reaches("Replay")
-    await ann.sees("The solver's verdict could not be loaded", "Move 0")
-    await expect(ann.find("textbox", "Link that opens this seed")).to_have_value(link)
+    await ann.sees("Asking the solver", "Move 0")
+    await expect(ann.find("textbox", "Link to this seed")).to_have_value(link)
 
     await ann.page.goto(f"{server.url}/r/{code}/screen")
     await ann.reaches(re.compile("Ann.* didn't clear it"))

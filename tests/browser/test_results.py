@@ -46,18 +46,20 @@ async def test_live_places_are_the_final_ones_and_the_time_shown_is_the_one_that
     await expect(bob.find("list", "Podium")).to_contain_text(times[0])
 
 
-_COLOURS = """(avatars) => avatars.map((avatar) =>
-  [avatar.parentElement.querySelector(".name").textContent, avatar.style.getPropertyValue("--hue")]
-)"""
+_COLOURS = """(marks) => marks.map((mark) => [
+  (mark.querySelector(".name") ?? mark.parentElement.querySelector(".name")).textContent,
+  mark.style.getPropertyValue("--hue"),
+])"""
 _CUT_SHORT = """(names) => names.filter((name) => {
   const { left, right } = name.getBoundingClientRect();
   return name.scrollWidth > name.clientWidth + 1 || left < 0 || right > innerWidth;
 }).map((name) => name.textContent)"""
 
 
-async def won_by(winner, host):
-    await start(host, winner)
-    await winner.move(LADDER_WIN[0])
+async def one_two(host, winner, runner_up):
+    await start(host, winner, runner_up)
+    await winner.move(*LADDER_WIN[:2])
+    await runner_up.move(LADDER_WIN[0])
     await host.do("end_race", race=host.race)
 
 
@@ -70,19 +72,15 @@ async def test_a_full_series_goes_through_a_play_off_to_its_champions_own_podium
     await wall.page.clock.install()
     await wall.page.goto(f"{room}/screen")
     await wall.sees("Bob Bartholomew")
-    await won_by(first, host)
-    await won_by(second, host)
+    await one_two(host, first, second)
+    await one_two(host, second, first)
     for visitor in (bob, wall):
         await visitor.sees(re.compile("Play-off: .*Player [BC].* and .* share the lead"))
     await expect(wall.find("region", "Series")).to_contain_text("and 2 more")
     await expect(wall.find("region", "Series")).to_be_in_viewport(ratio=1)
 
     # The host wins the deciding race, in which second place settles the series.
-    await start(host, second)
-    await wall.reaches("Tri Peaks")
-    await host.move(*LADDER_WIN[:2])
-    await second.move(LADDER_WIN[0])
-    await host.do("end_race", race=host.race)
+    await one_two(host, host, second)
     for visitor in (bob, wall):
         await visitor.reaches(re.compile("Player C.* is the champion!"))
         steps = visitor.find("list", "Podium").get_by_role("listitem")
@@ -94,8 +92,7 @@ async def test_a_full_series_goes_through_a_play_off_to_its_champions_own_podium
     latecomer = await (await table.person("Latecomer")).join(host.code)
     await latecomer.do("say", text="hello")
     await bob.sees("hello")
-    colours = await bob.page.locator(":is(.podium, .scores) .avatar").evaluate_all(_COLOURS)
-    assert len({tuple(pair) for pair in colours}) == len(dict(colours)) == 14
+    colours = await bob.page.locator(".avatar, .chart figcaption > span").evaluate_all(_COLOURS)
     for visitor in (bob, wall):
         await visitor.page.set_viewport_size({"width": 320, "height": 568})
         names = visitor.page.locator(":is(.podium, .scores, .chart) .name")
@@ -104,6 +101,8 @@ async def test_a_full_series_goes_through_a_play_off_to_its_champions_own_podium
     await wall.page.clock.fast_forward(10_000)
     await expect(wall.row("Latecomer")).to_be_visible()
     await expect(wall.find("list", "Podium")).to_have_count(0)
+    colours += await wall.page.locator(".avatar").evaluate_all(_COLOURS)
+    assert len({tuple(pair) for pair in colours}) == len(dict(colours)) == 15, "a colour each"
 
 
 async def test_streak_scoring_from_the_lobby_charges_nothing_for_a_draw(visit, server, table):

@@ -150,18 +150,13 @@ export async function page({ show, signal }, id) {
       write(waiting, ready ? text.othersReady(ready) : "");
     }).catch(() => {});
   }
-  const getAnalysis = () => asViewer(() => client.getAnalysis(id));
-  // Only the solver's own board has to wait for the solver.
-  const [replay, { origin }, solved] = await Promise.all([
+  const [replay, { origin }] = await Promise.all([
     asViewer(() => client.getReplay(id)),
     sharedOrigin(),
-    query.has("line") ? getAnalysis().catch(() => null) : null,
     loadStyles("replay"),
   ]);
   const game = await loadGame(replay.settings);
-  const line = solved?.line;
-  const raced = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
-  const duration = Math.max(raced, (line?.length ?? 0) * LINE_MOVE_MS);
+  let duration = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
   const racers = finishersOf(replay).map(({ index, place }) => {
     const run = replay.runs[index];
     return { run, panel: runPanel(replay, game, run, index, rankOf(replay, place)) };
@@ -186,26 +181,43 @@ export async function page({ show, signal }, id) {
         );
     }
   }
-  if (line) {
-    const moves = line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS }));
+
+  /** @param {NonNullable<Analysis["line"]>} line */
+  function playLine(line) {
     const run = {
       name: resultWords.analysis.solver,
-      moves,
+      moves: line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS })),
       status: /** @type {const} */ ("won"),
       ended_ms: line.length * LINE_MOVE_MS,
     };
     panels.unshift(runPanel(replay, game, run, replay.runs.length, ""));
+    boards.prepend(panels[0].element);
+    duration = Math.max(duration, run.ended_ms);
+    const longer = scrubber(duration, showAt, signal);
+    controls.stop();
+    controls.element.replaceWith(longer.element);
+    controls = longer;
+    controls.seek(0);
+    controls.start();
   }
+
+  const boards = h(
+    "div",
+    { class: "runs", "data-game": replay.settings.game },
+    ...panels.map((panel) => panel.element),
+  );
   const showAt = (/** @type {number} */ ms) => {
     for (const panel of panels) panel.showAt(ms >= duration ? Infinity : ms);
   };
-  const controls = scrubber(duration, showAt, signal);
+  let controls = scrubber(duration, showAt, signal);
+  const wantsLine = query.has("line");
   query.set("line", "");
   const lesson = fetched(async () => {
-    const analysis = solved ?? (await getAnalysis());
+    const analysis = await asViewer(() => client.getAnalysis(id));
     addVerdicts(analysis);
-    return [hindsight(analysis, !line && `/replay/${replay.id}?${query}`)];
-  }, resultWords.analysis.missing);
+    if (wantsLine && analysis.line && !signal.aborted) playLine(analysis.line);
+    return [hindsight(analysis, !wantsLine && `/replay/${replay.id}?${query}`)];
+  }, resultWords.analysis.fetching);
   const raceIt = async () => navigate(`/r/${await borrowDeal(replay)}`);
   show(
     framed(
@@ -221,11 +233,7 @@ export async function page({ show, signal }, id) {
         button(text.raceIt, raceIt, { class: "small primary" }),
       ),
       linkBox(text.link, `${origin}/replay/${replay.id}`),
-      h(
-        "div",
-        { class: "runs", "data-game": replay.settings.game },
-        ...panels.map((panel) => panel.element),
-      ),
+      boards,
       h(
         "div",
         { class: "columns" },
@@ -237,5 +245,4 @@ export async function page({ show, signal }, id) {
     text.title,
   );
   controls.seek(0);
-  if (line) controls.start();
 }

@@ -14,6 +14,7 @@ import { h, redraw, set } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
 import { confetti } from "../ui/motion.js";
+import { colourIndex } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
 
@@ -41,6 +42,28 @@ function gridFor(count) {
   return { "--columns": columns, "--rows": Math.max(6, Math.ceil(count / columns)) };
 }
 
+/**
+ * The series' table, in smaller type if long names or a play-off would push its end off the screen.
+ * @param {import("../sdk.js").Connection} connection
+ */
+function fittedSeries(connection) {
+  const { element, update } = seriesPanel(connection, SERIES_ROWS);
+  const overflows = () => element.getBoundingClientRect().bottom > innerHeight * 0.98;
+  function fit() {
+    for (let percent = 100; percent >= 50; percent -= 5) {
+      set(element, { "--fit": percent / 100 });
+      if (!overflows()) return;
+    }
+  }
+  return {
+    element,
+    update() {
+      update();
+      fit();
+    },
+  };
+}
+
 /** @type {import("../router.js").Page} */
 export async function page(visit, code) {
   const [{ origin, isPrivate }] = await Promise.all([sharedOrigin(), loadStyles("screen")]);
@@ -58,7 +81,7 @@ export async function page(visit, code) {
 
   function lobby() {
     const list = h("ul", { class: "people" });
-    const series = seriesPanel(connection, SERIES_ROWS);
+    const series = fittedSeries(connection);
     const element = h(
       "main",
       { class: "screen felt waiting" },
@@ -71,7 +94,9 @@ export async function page(visit, code) {
       const { players } = connection.room;
       series.update();
       set(list, gridFor(players.length));
-      redraw(list, players, () => players.map((seat, index) => seatRow(connection, seat, index)));
+      redraw(list, players, () =>
+        players.map((seat) => seatRow(connection, seat, colourIndex(connection.room, seat.id))),
+      );
     };
     return { element, update };
   }
@@ -112,7 +137,7 @@ export async function page(visit, code) {
       .slice(0, RACERS_NAMED - 3)
       .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
     const unseen = others.length - rest.length;
-    const series = seriesPanel(connection, SERIES_ROWS);
+    const series = fittedSeries(connection);
     if (hasWinner) confetti();
     const stage = h(
       "div",
@@ -160,4 +185,5 @@ export async function page(visit, code) {
     if (dismissed === race.id) return ["lobby", lobby];
     return [`results ${race.id} ${series?.champion}`, () => results(race)];
   });
+  addEventListener("resize", rethink, { signal: visit.signal });
 }

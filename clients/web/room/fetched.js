@@ -6,14 +6,14 @@ import { words } from "../words/common.js";
 
 /**
  * @param {() => Promise<import("../ui/dom.js").Child[]>} build
- * @param {string} failure What to say, beside a button that tries again.
+ * @param {{waiting: string, failed: string}} text
  */
-export function fetched(build, failure) {
-  const element = h("div", { class: "stack fetched" });
+export function fetched(build, { waiting, failed }) {
+  const element = h("div", { class: "stack fetched" }, h("p", { class: "quiet" }, waiting));
   const attempt = async () => fill(element, ...(await build()));
   attempt().catch(() => {
     const retry = button(words.tryAgain, attempt, { class: "small" });
-    fill(element, h("div", { class: "row" }, h("p", { class: "quiet" }, failure), retry));
+    fill(element, h("div", { class: "row" }, h("p", { class: "quiet" }, failed), retry));
   });
   return element;
 }

@@ -45,7 +45,7 @@ export function resultsView(connection, race, game, toLobby) {
     const [replay, { origin }] = await Promise.all([getReplay(), sharedOrigin()]);
     fill(deal, dealPanel(replay, origin));
     return [chart(replay, game, you)];
-  }, text.noReplay);
+  }, text.fetching);
   const replayLink = `/replay/${race.id}?room=${connection.room.code}`;
   const lesson = fetched(async () => {
     const [analysis, replay] = await Promise.all([
@@ -54,7 +54,7 @@ export function resultsView(connection, race, game, toLobby) {
     ]);
     const figure = replay && slipFigure(analysis, replay, game, you);
     return [hindsight(analysis, `${replayLink}&line`, own && verdictOn(analysis, own), figure)];
-  }, resultWords.analysis.missing);
+  }, resultWords.analysis.fetching);
 
   const parts = [chatPanel(connection), nextRaceBar(connection, true), seriesPanel(connection)];
   const [chat, next, series] = parts.map((part) => part.element);

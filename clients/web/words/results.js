@@ -30,7 +30,7 @@ export const resultWords = {
     withinPing: (ahead, behind, ms) =>
       `${named(ahead)} and ${named(behind)} were ${(ms / 1000).toFixed(2)} s apart, less than the difference in their pings is worth.`,
     chart: "How the race went",
-    noReplay: "The chart and the seed could not be loaded.",
+    fetching: { waiting: "Loading…", failed: "The chart and the seed could not be loaded." },
     replay: "Watch the replay",
     toLobby: "Lobby and rules",
   },
@@ -48,7 +48,7 @@ export const resultWords = {
   deal: {
     title: "This deal",
     seed: { label: "Seed", copy: "Copy the seed" },
-    link: { label: "Link that opens this seed", copy: "Copy the seed's link" },
+    link: { label: "Link to this seed", copy: "Copy the seed's link" },
     deck: { label: "Deck", copy: "Copy the deck" },
     noSeed: "It has no seed. Paste the deck into a lobby to race it again.",
   },
@@ -59,7 +59,10 @@ export const resultWords = {
     played: (/** @type {string | null} */ card) =>
       card ? `You played ${theCard(card)}` : "You drew",
     better: (/** @type {string | null} */ card) => `Better: ${card ? theCard(card) : "a draw"}`,
-    missing: "The solver's verdict could not be loaded.",
+    fetching: {
+      waiting: "Asking the solver…",
+      failed: "The solver's verdict could not be loaded.",
+    },
     stillAlive: "It could still have been won from here.",
     /** @param {import("../../js/src/protocol.js").Analysis} analysis */
     deal({ winnable, par, most_cards }) {
