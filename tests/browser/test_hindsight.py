@@ -8,6 +8,13 @@ from playwright.async_api import expect
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
+async def draw_everything(visitor):
+    """One at a time: a draw is refused until the one before it has shown."""
+    for left in reversed(range(23)):
+        await visitor.page.keyboard.press("d")
+        await expect(visitor.announcements.locator("p").last).to_contain_text(f". {left} draw")
+
+
 async def test_a_loss_to_a_bot_is_explained_and_the_best_line_plays(visit, server, table):
     ann = await visit()
     await ann.host(server.url)
@@ -17,7 +24,7 @@ async def test_a_loss_to_a_bot_is_explained_and_the_best_line_plays(visit, serve
     await ann.press("I'm ready")
     await expect(ann.stock).to_have_accessible_name("Draw (23 left)")
     await ann.read_board()
-    await ann.page.keyboard.type("d" * 23)
+    await draw_everything(ann)
     await expect(ann.stock).to_have_accessible_name("Draw (0 left)")
     await ann.resign()
 
@@ -41,7 +48,7 @@ async def test_a_solo_loss_shows_its_slip_and_its_seed_and_outlives_a_failed_ana
     await ann.page.route("**/analysis", lambda route: route.fulfill(status=500))
     await ann.press(ann.button(re.compile("^(New deal|Start now)$")))
     await ann.read_board()
-    await ann.page.keyboard.type("d" * 23)
+    await draw_everything(ann)
     await expect(ann.stock).to_have_accessible_name("Draw (0 left)")
     await ann.resign()
 
