@@ -18,6 +18,7 @@ const ROUTES = [
   [/^\/replay\/([^/]+)$/, later("./pages/replay.js")],
   [/^\/c\/([^/]+)$/, later("./pages/challenge.js")],
   [/^\/daily\/([^/]+)$/, later("./pages/challenge.js", "daily")],
+  [/^\/seed(?:\/([^/]*))?$/, later("./pages/seed.js")],
   [/^\/me$/, later("./pages/profile.js")],
   [/^\/move$/, later("./pages/move.js")],
   [/^\/how-to-play$/, later("./pages/how_to_play.js")],

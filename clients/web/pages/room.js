@@ -7,6 +7,7 @@ import { follow } from "../room/follow.js";
 import { lobbyView } from "../room/lobby.js";
 import { raceView } from "../room/race.js";
 import { resultsView } from "../room/results.js";
+import { noteDeal } from "../room/terms.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, client, myId, visitor } from "../session.js";
@@ -73,7 +74,7 @@ function invitation(visit, room) {
   return framed(
     "narrow",
     form(
-      { class: "panel stack centred" },
+      { class: "panel stack centred invitation" },
       () => go.click(),
       h("div", { class: "fan" }, ...["JS", "QH", "KC"].map(cardPicture)),
       heading(roomWords.door.title(host?.name, GAMES[room.settings.game].title)),
@@ -89,13 +90,15 @@ function invitation(visit, room) {
 function enter(visit, connection) {
   let lingering = "";
   // Somebody who arrives after a race wants the lobby, not the results of strangers.
-  const { race: last, phase } = connection.room;
-  const missedIt =
-    phase === "results" && connection.you && !last?.racers.some(({ id }) => id === connection.you);
+  const { race: last, phase, players, host } = connection.room;
+  const me = players.find(({ id }) => id === connection.you);
+  const looksOn = !me || me.sitting_out || me.id === host;
+  const missedIt = phase === "results" && !looksOn && !last?.racers.some(({ id }) => id === me.id);
   let dismissed = missedIt ? last?.id : "";
 
   const rethink = follow(visit, connection, () => {
     const { race, phase, challenge } = connection.room;
+    noteDeal(connection.room);
     // An attempt's lobby and results are both its challenge's page.
     const challengePage = challenge && `/c/${challenge}`;
     // A failover can undo the end of a race.

@@ -1,9 +1,10 @@
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { form } from "../ui/fields.js";
+import { draft, form } from "../ui/fields.js";
 import { attempt } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
 import { roomWords } from "../words/room.js";
+import { memoryOf } from "./memory.js";
 
 /** @import {Connection} from "../sdk.js" */
 
@@ -24,12 +25,14 @@ export function emotes(connection) {
 /** @param {Connection} connection */
 export function chatPanel(connection) {
   const text = roomWords.chat;
+  const memory = memoryOf(connection.room.code);
   const log = h("div", {
     class: "log",
     role: "log",
     tabindex: 0,
     "aria-label": text.title,
     "data-empty": text.empty,
+    onscroll: notePlace,
   });
   const input = h("input", {
     maxlength: 200,
@@ -37,12 +40,14 @@ export function chatPanel(connection) {
     "aria-label": text.prompt,
     enterkeyhint: "send",
   });
+  draft(input, memory, "chat");
   const send = async () => {
     const line = input.value;
     if (!line.trim()) return;
-    input.value = "";
+    input.value = memory.chat = "";
     await connection.say(line).catch((error) => {
       input.value ||= line;
+      memory.chat ||= line;
       throw error;
     });
   };
@@ -56,22 +61,41 @@ export function chatPanel(connection) {
   /** @type {Map<number, HTMLElement>} By the line's number. */
   const shown = new Map();
 
+  /** By a line and not by pixels, since old lines go and the next view may be wider. */
+  function notePlace() {
+    if (!shown.size || !log.clientHeight) return;
+    const { scrollTop, scrollHeight, clientHeight } = log;
+    const top = [...shown].find(([, line]) => line.offsetTop + line.offsetHeight > scrollTop);
+    const isAtTheEnd = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
+    memory.reading =
+      top && !isAtTheEnd ? { line: top[0], offset: scrollTop - top[1].offsetTop } : undefined;
+  }
+
+  function returnToPlace() {
+    const { reading } = memory;
+    const line = reading && shown.get(reading.line);
+    log.scrollTop = reading ? (line ? line.offsetTop + reading.offset : 0) : log.scrollHeight;
+  }
+
   function update() {
-    element.hidden = !connection.room.settings.chat || connection.room.settings.max_players === 1;
-    speak.hidden = !connection.you;
-    const isAtTheEnd = log.scrollHeight - log.scrollTop - log.clientHeight < END_SLACK_PX;
-    const numbers = new Set(connection.chat.map(({ number }) => number));
-    for (const [number, line] of shown) {
-      if (numbers.has(number)) continue;
-      line.remove();
+    const { room, chat, you } = connection;
+    const wasHidden = element.hidden;
+    element.hidden = !room.settings.chat || room.settings.max_players === 1;
+    speak.hidden = !you;
+    const numbers = new Set(chat.map(({ number }) => number));
+    const gone = [...shown.keys()].filter((number) => !numbers.has(number));
+    const added = chat.filter(({ number }) => !shown.has(number));
+    if (!gone.length && !added.length && !wasHidden) return;
+    if (!wasHidden) notePlace();
+    // Somebody who has scrolled back is reading, unless they have just spoken.
+    if (shown.size && added.some(({ player }) => player === you)) memory.reading = undefined;
+    for (const number of gone) {
+      shown.get(number)?.remove();
       shown.delete(number);
     }
-    for (const { number, name, text, player } of connection.chat) {
-      if (shown.has(number)) continue;
+    for (const { number, name, text } of added)
       shown.set(number, log.appendChild(h("p", {}, nameTag(name), " ", h("bdi", {}, text))));
-      // Somebody who has scrolled back is reading, unless they have just spoken.
-      if (isAtTheEnd || player === connection.you) log.scrollTop = log.scrollHeight;
-    }
+    returnToPlace();
   }
   return { element, update };
 }

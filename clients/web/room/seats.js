@@ -1,16 +1,18 @@
 /** Who is here, and what the host can do about it. */
 
 import { GAMES } from "../games/catalog.js";
+import { Refused } from "../sdk.js";
 import { moveDeviceButton } from "../shell/move_button.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { confirmThen, openDialog } from "../ui/dialog.js";
-import { h, redraw } from "../ui/dom.js";
+import { h, redraw, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { dotted } from "../ui/format.js";
-import { attempt } from "../ui/notices.js";
+import { attempt, toast } from "../ui/notices.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
+import { memoryOf } from "./memory.js";
 import { outsiders } from "./outsiders.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
@@ -21,10 +23,31 @@ const HEAD_STARTS_S = [0, 3, 5, 10, 20, 30, 60, 120, 300];
 const text = roomWords.seats;
 
 /** @param {Seat} seat */
-function stateOf(seat) {
+export function stateOf(seat) {
   if (!seat.connected) return "away";
   if (seat.sitting_out) return "sittingOut";
   return seat.ready ? "ready" : "waiting";
+}
+
+/**
+ * A host who only looks on starts the race: otherwise the first two to be ready would.
+ * @param {Connection} connection
+ * @param {boolean} on
+ */
+export async function sitOut(connection, on) {
+  const { code, host, settings } = connection.room;
+  const memory = memoryOf(code);
+  const isHost = host === connection.you;
+  if (on && isHost && settings.auto_start) {
+    await connection.configure({ auto_start: false });
+    memory.pausedAutoStart = true;
+    toast(roomWords.settings.youStart);
+  }
+  await connection.sitOut(on);
+  if (!on && isHost && memory.pausedAutoStart) {
+    await connection.configure({ auto_start: true });
+    memory.pausedAutoStart = false;
+  }
 }
 
 /** @param {Connection} connection @param {Seat} seat */
@@ -34,10 +57,20 @@ function headStartField(connection, seat) {
     (seconds) => seconds * 2 <= connection.room.settings.time_limit_s,
   );
   const offered = Object.fromEntries(fits.map((seconds) => [seconds, words.duration(seconds)]));
+  let agreed = seat.head_start_s;
+  const show = () => field.set(agreed, words.duration(agreed));
   const field = choice(text.headStart, offered, (seconds) =>
-    attempt(() => connection.headStart(seat.id, Number(seconds))),
+    attempt(async () => {
+      try {
+        await connection.headStart(seat.id, Number(seconds));
+        agreed = Number(seconds);
+      } catch (error) {
+        show();
+        throw error;
+      }
+    }),
   );
-  return field.set(seat.head_start_s, words.duration(seat.head_start_s));
+  return show();
 }
 
 /** @param {Connection} connection @param {Seat} seat */
@@ -93,68 +126,95 @@ export function seatRow(connection, seat, index) {
     seat.head_start_s && text.ahead(seat.head_start_s),
     racerNote(seat),
   );
+  const key = { "data-key": seat.id };
   return h(
     "li",
     {},
     avatar(seat.name, index),
     whoTag(seat.name, note),
     h("span", { class: `badge ${state}` }, text[state]),
-    seat.id === you && iconButton("more", text.ownMenu, () => openOwnMenu(connection, seat)),
+    seat.id === you && iconButton("more", text.ownMenu, () => openOwnMenu(connection, seat), key),
     room.host === you &&
       seat.id !== you &&
-      iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat)),
+      iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat), key),
   );
+}
+
+/**
+ * Adds a seat for the bot only when a seat is all that it lacks.
+ * @param {Connection} connection
+ * @param {Seat["strength"] & string} strength
+ */
+async function addBot(connection, strength) {
+  try {
+    await connection.addBot(strength);
+  } catch (error) {
+    const seats = connection.room.settings.max_players;
+    // Too many bots is `room_full` too.
+    const lacksSeat = error instanceof Refused && /seats are taken/.test(error.message);
+    if (!lacksSeat || seats >= MOST_SEATS) throw error;
+    await connection.configure({ max_players: seats + 1 });
+    await connection.addBot(strength);
+  }
 }
 
 /** @param {Connection} connection */
 function botOffer(connection) {
   const buttons = Object.entries(GAMES[connection.room.settings.game].bots).map(
-    ([strength, name]) => {
-      const add = async () => {
-        const { players, settings } = connection.room;
-        if (players.length >= settings.max_players)
-          await connection.configure({ max_players: players.length + 1 });
-        await connection.addBot(/** @type {NonNullable<Seat["strength"]>} */ (strength));
-      };
-      return button(name, add, { class: "small", "aria-label": text.addBotNamed(name) });
-    },
+    ([strength, name]) =>
+      button(name, () => addBot(connection, /** @type {Seat["strength"] & string} */ (strength)), {
+        class: "small",
+        "aria-label": text.addBotNamed(name),
+      }),
   );
   return h("div", { class: "row offer bots" }, h("span", {}, text.addBot), ...buttons);
 }
 
 /** @param {Connection} connection */
 export function seatsPanel(connection) {
-  const element = h("section", { class: "panel stack seats" });
+  const count = h("small");
+  // The list outlives its rows, so that it keeps its scroll.
+  const list = h("ul", { class: "people seated", tabindex: 0, "aria-label": text.title });
   const others = outsiders(connection, (player) => askToRemove(connection, player));
+  const offers = h("div", { class: "stack" });
+  const header = h("header", {}, h("h2", {}, text.title), count);
+  const element = h(
+    "section",
+    { class: "panel stack seats" },
+    header,
+    list,
+    others.element,
+    offers,
+  );
 
-  function build() {
-    const { room, you } = connection;
-    const most = room.settings.max_players;
-    const mayGrow = room.host === you && room.players.length >= most && most < MOST_SEATS;
-    const grow = () =>
-      connection.configure({ max_players: Math.min(MOST_SEATS, Math.max(8, most * 2)) });
-    return [
-      h(
-        "header",
-        {},
-        h("h2", {}, text.title),
-        h("small", {}, text.count(room.players.length, most, room.locked)),
-      ),
-      h(
-        "ul",
-        { class: "people" },
-        ...room.players.map((seat, index) => seatRow(connection, seat, index)),
-      ),
-      others.element,
-      room.host === you && botOffer(connection),
-      mayGrow &&
-        h("div", { class: "row offer" }, h("span", {}, text.full), button(text.addSeats, grow)),
-    ];
+  function grow() {
+    const doubled = Math.max(8, connection.room.settings.max_players * 2);
+    return connection.configure({ max_players: Math.min(MOST_SEATS, doubled) });
   }
 
   function update() {
     const { players, host, settings, locked } = connection.room;
-    redraw(element, [players, host, settings.max_players, settings.game, locked], build);
+    const most = settings.max_players;
+    const mayGrow = players.length >= most && most < MOST_SEATS;
+    write(count, text.count(players.length, most, locked));
+    redraw(list, [players, host], () =>
+      players.map((seat, index) => seatRow(connection, seat, index)),
+    );
+    offers.hidden = host !== connection.you;
+    redraw(offers, [settings.game, mayGrow, offers.hidden], () =>
+      offers.hidden
+        ? []
+        : [
+            botOffer(connection),
+            mayGrow &&
+              h(
+                "div",
+                { class: "row offer" },
+                h("span", {}, text.full),
+                button(text.addSeats, grow),
+              ),
+          ],
+    );
     others.update();
   }
   return { element, update };

@@ -4,12 +4,16 @@ import { GAME_NAMES, GAMES } from "../games/catalog.js";
 import { isInForce } from "../games/presets.js";
 import { summary } from "../games/summary.js";
 import { gameSwitch } from "../shell/game_switch.js";
+import { confirmThen } from "../ui/dialog.js";
 import { h, redraw, write } from "../ui/dom.js";
-import { choice, toggle } from "../ui/fields.js";
+import { choice, disclosure, toggle } from "../ui/fields.js";
 import { attempt } from "../ui/notices.js";
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
-import { MOST_SEATS } from "./seats.js";
+import { memoryOf } from "./memory.js";
+import { ownDeal } from "./own_deal.js";
+import { MOST_SEATS, sitOut } from "./seats.js";
+import { termList, termRows } from "./terms.js";
 
 /** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
@@ -80,15 +84,15 @@ function createFields(connection, run) {
       }),
     );
     const applies = () => now().game === game;
-    const { hostsDeal } = text;
+    const dealt = () => now().deal.difficulty ?? now().deal.kind;
     return [
       ...Object.entries(GAMES[game].options).map((entry) => option(game, ...entry)),
-      [() => deal.set(now().deal.difficulty ?? now().deal.kind, hostsDeal), applies],
+      [() => deal.set(dealt(), text.hostsOwn(dealt())), applies],
       [() => scoring.set(now().scoring), applies],
     ];
   };
   const locked = toggle(text.locked, (on) => run(() => connection.lock(on)));
-  const sitOut = toggle(text.sitOut, (on) => run(() => connection.sitOut(on)));
+  const sitsOut = toggle(text.sitOut, (on) => run(() => sitOut(connection, on)));
   const mySeat = () => connection.room.players.find(({ id }) => id === connection.you);
 
   return [
@@ -102,7 +106,7 @@ function createFields(connection, run) {
     flag("auto_start", hasCompany),
     flag("chat", hasCompany),
     [() => locked.set(connection.room.locked), hasCompany],
-    [() => sitOut.set(mySeat()?.sitting_out ?? false), hasCompany],
+    [() => sitsOut.set(mySeat()?.sitting_out ?? false), hasCompany],
   ];
 }
 
@@ -121,25 +125,43 @@ export function settingsPanel(connection) {
   const inWords = h("p", { class: "quiet" });
   const list = h("div", { class: "fields" });
   const presets = h("div", { class: "presets" });
+
+  /** The one change that wipes a series' table. @param {string} name */
+  function changeSeries(name) {
+    const change = () => run(() => connection.configure({ series: SERIES_BY_NAME.get(name) }));
+    const table = connection.room.series;
+    if (!table || table.champion) return change();
+    // Until the answer is yes, the menu shows the series that is running.
+    update();
+    confirmThen(text.wipeQuestion(table.races), change);
+  }
   const series = choice(
     roomWords.series.title,
     Object.fromEntries([...SERIES_BY_NAME.keys()].map((name) => [name, name])),
-    (name) => run(() => connection.configure({ series: SERIES_BY_NAME.get(name) })),
+    changeSeries,
   );
   const chooser = h("div", { class: "stack" }, games.element, presets, series.set(""));
-  const more = h("details", {}, h("summary", {}, text.more), list);
+  const more = disclosure(text.more, memoryOf(connection.room.code), "showsSettings", list);
+  const deal = ownDeal(connection);
+  const readOnly = h("div");
   const element = h(
     "section",
     { class: "panel stack rules" },
     h("h2", {}, text.title),
     chooser,
     inWords,
+    deal.element,
     more,
+    readOnly,
   );
 
   function update() {
     const { settings, host } = connection.room;
-    chooser.hidden = more.hidden = host !== connection.you;
+    readOnly.hidden = host === connection.you;
+    chooser.hidden = more.hidden = deal.element.hidden = !readOnly.hidden;
+    const rows = termRows(connection.room);
+    redraw(readOnly, rows, () => [termList(rows)]);
+    deal.update();
     write(inWords, summary(settings));
     games.show(settings.game);
     redraw(presets, settings, () =>

@@ -60,6 +60,26 @@ export function write(element, text) {
   if (element.textContent !== String(text)) element.textContent = String(text);
 }
 
+/**
+ * Notes where the focus is. The function that it gives puts it back: on the same element, else on
+ * its successor with the same `data-key`, else on what is left around it.
+ */
+export function bookmarkFocus() {
+  const key = document.activeElement?.getAttribute("data-key");
+  /** @type {Element[]} */
+  const trail = [];
+  for (let at = document.activeElement; at && at !== document.body; at = at.parentElement)
+    trail.push(at);
+  return () => {
+    const nearest = trail.find((element) => element.isConnected);
+    const successor = key && nearest?.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    const target = successor || nearest;
+    if (!(target instanceof HTMLElement)) return;
+    if (target.tabIndex < 0) target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+  };
+}
+
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
@@ -73,11 +93,9 @@ export function redraw(element, state, build) {
   const text = JSON.stringify(state);
   if (drawn.get(element) === text) return;
   drawn.set(element, text);
-  const focused = document.activeElement;
-  const key = element.contains(focused) && focused?.getAttribute("data-key");
+  const refocus = element.contains(document.activeElement) ? bookmarkFocus() : null;
   fill(element, ...build());
-  const again = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (again instanceof HTMLElement) again.focus();
+  refocus?.();
 }
 
 /**

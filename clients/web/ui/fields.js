@@ -48,6 +48,34 @@ export function choice(label, options, onChange) {
 }
 
 /**
+ * Keeps what is typed in `memory`, where the box that replaces this one finds it.
+ * @template {string} Key
+ * @template {HTMLInputElement | HTMLTextAreaElement} Box
+ * @param {Box} box
+ * @param {Partial<Record<NoInfer<Key>, string>>} memory
+ * @param {Key} key
+ */
+export function draft(box, memory, key) {
+  box.value = memory[key] ?? "";
+  box.addEventListener("input", () => Object.assign(memory, { [key]: box.value }));
+  return box;
+}
+
+/**
+ * A `details` that is open if the one that it replaces was.
+ * @template {string} Key
+ * @param {string} title
+ * @param {Partial<Record<NoInfer<Key>, boolean>>} memory
+ * @param {Key} key
+ * @param {import("./dom.js").Child[]} content
+ */
+export function disclosure(title, memory, key, ...content) {
+  const element = h("details", { open: memory[key] }, h("summary", {}, title), ...content);
+  element.addEventListener("toggle", () => Object.assign(memory, { [key]: element.open }));
+  return element;
+}
+
+/**
  * @param {import("./dom.js").Props} props
  * @param {() => void} onSubmit
  * @param {import("./dom.js").Child[]} children

@@ -1,6 +1,7 @@
 /** Telling the player things: a toast for the eye, an announcement for the ear. */
 
 import { words } from "../words/common.js";
+import { PLAIN_REFUSALS } from "../words/refusals.js";
 import { h } from "./dom.js";
 
 const toasts = h("div", { class: "toasts", role: "status" });
@@ -24,9 +25,7 @@ export function announce(text) {
 export function explain(error) {
   const { code, message } = /** @type {{code?: string, message?: string}} */ (error);
   if (!code || !message) return words.trouble.unreachable.text;
-  const plain = message
-    .replace(/^name: /, words.nameIs)
-    .replace(/^too many sockets/, words.tooManyTabs);
+  const plain = PLAIN_REFUSALS.reduce((text, rule) => text.replace(...rule), message);
   return `${plain.replace(/^./, (first) => first.toUpperCase())}.`;
 }
 

@@ -10,6 +10,12 @@ function seriesName(series) {
   return series.kind === "points" ? `Points over ${counted(series.races, "race")}` : "Single races";
 }
 
+/** @param {string[]} items @param {number} most @param {string} separator */
+function firstFew(items, most, separator) {
+  const more = items.length - most;
+  return items.slice(0, most).join(separator) + (more > 0 ? ` and ${more} more` : "");
+}
+
 export const roomWords = {
   door: {
     /** @param {string | undefined} host @param {string} game */
@@ -66,7 +72,10 @@ export const roomWords = {
     title: "Rules",
     more: "All settings",
     deal: "Deals",
-    hostsDeal: "The host's own",
+    game: "Game",
+    prices: "Points",
+    hostsOwn: (/** @type {string} */ kind) => `The host's ${kind}`,
+    yesOrNo: (/** @type {boolean} */ on) => (on ? "Yes" : "No"),
     scoring: "The winner has",
     time_limit_s: "Time limit",
     finish_window_s: "Time left after a win",
@@ -78,6 +87,42 @@ export const roomWords = {
     chat: "Chat and emotes",
     locked: "Lock the room",
     sitOut: "Host without racing",
+    youStart: "The race now waits for you to press Start.",
+    /** @param {number} races */
+    wipeQuestion: (races) => ({
+      title: "End this series?",
+      text: `Changing the series wipes its table, after ${counted(races, "race")}.`,
+      yes: "Yes, wipe the table",
+      no: "Keep the series",
+    }),
+  },
+  changes: {
+    mark: "Changed",
+    /** @param {string} label @param {string} value */
+    term: (label, value) => `${label}: ${value}`,
+    /** @param {string} name @param {number} seconds */
+    headStart: (name, seconds) =>
+      `${named(name)} ${seconds ? `starts ${seconds}\u00a0s ahead` : "no longer starts ahead"}`,
+    botAdded: (/** @type {{name: string}} */ { name }) => `${named(name)} joins`,
+    botGone: (/** @type {{name: string}} */ { name }) => `${named(name)} is out`,
+  },
+  briefing: {
+    more: "Details",
+    groups: {
+      ready: "Ready",
+      waiting: "Not ready",
+      away: "Away",
+      left: "Left",
+      sittingOut: "Not racing",
+      bots: "Bots",
+      headStarts: "Head starts",
+    },
+    /** @param {string} label @param {string[]} names @param {number} most */
+    group: (label, names, most) => `${label}: ${firstFew(names, most, ", ")}`,
+    /** @param {string} name @param {number} seconds */
+    ahead: (name, seconds) => `${named(name)} (${seconds}\u00a0s)`,
+    /** @param {string[]} changes */
+    changed: (changes, most = Infinity) => `Changed · ${firstFew(changes, most, " · ")}`,
   },
   series: {
     title: "Series",
@@ -98,6 +143,8 @@ export const roomWords = {
     start: "Start now",
     newDeal: "New deal",
     sameDeal: "Race this deal again",
+    sameCards: (/** @type {string} */ label) => `${label}, same cards`,
+    freshDeals: "Use fresh deals",
     takeSeat: "Take a seat",
     joinIn: "Race too",
     /** @param {number} ready @param {number} racers @param {Settings} settings @param {boolean} isRematch */

@@ -86,6 +86,10 @@ async def daily_page(request: Request) -> Response:
     return page(request, f"Today's deal at {_NAME}", "One deal for everyone, and one attempt each.")
 
 
+async def seed_page(request: Request) -> Response:
+    return page(request, f"A deal to race at {_NAME}", "Play these very cards, or race a friend.")
+
+
 async def replay_page(request: Request) -> Response:
     return page(request, f"A replay from {_NAME}", "Watch the race again, move by move.")
 
@@ -121,6 +125,8 @@ ROUTES = [
     Route("/r/{code}/qr.svg", invite_qr_code),
     Route("/c/{id}", challenge_page),
     Route("/daily/{game}", daily_page),
+    Route("/seed", seed_page),
+    Route("/seed/{game}", seed_page),
     Route("/me", plain_page),
     Route("/move", plain_page),
     Route("/replay/{id}", replay_page),

@@ -1,0 +1,87 @@
+/** A seed's link: what it deals, and the ways to play it. Opening it makes no room. */
+
+import { cardPicture } from "../games/card.js";
+import { GAMES } from "../games/catalog.js";
+import { readSeedLink } from "../games/read_seed_link.js";
+import { summary } from "../games/summary.js";
+import { memoryOf } from "../room/memory.js";
+import { navigate } from "../router.js";
+import { asPlayer, client } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { nameField } from "../shell/name_field.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { form } from "../ui/fields.js";
+import { explain } from "../ui/notices.js";
+import { words } from "../words/common.js";
+import { homeWords } from "../words/home.js";
+import { seedWords } from "../words/seed.js";
+
+/** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
+
+const text = seedWords.page;
+const fan = () => h("div", { class: "fan" }, ...["??", "??", "??"].map(cardPicture));
+
+/** @param {import("../router.js").Visit} visit @param {string} game */
+export function page({ show }, game) {
+  try {
+    const link = readSeedLink(game, location.search);
+    show(offer(link), text.title(GAMES[link.game].title));
+  } catch (error) {
+    show(brokenLink(error), text.broken);
+  }
+}
+
+/** @param {unknown} error */
+function brokenLink(error) {
+  return framed(
+    "narrow",
+    h(
+      "section",
+      { class: "panel stack centred" },
+      fan(),
+      heading(text.broken),
+      h("p", { class: "quiet" }, explain(error), " ", text.advice),
+      linkButton(words.startYourOwn, "/", { class: "primary" }),
+    ),
+  );
+}
+
+/** @param {ReturnType<typeof readSeedLink>} link */
+function offer(link) {
+  const { title, presets } = GAMES[link.game];
+  const settings = { ...presets[0].settings, ...link };
+  const name = nameField();
+
+  /** @param {SettingsChange} [more] */
+  async function open(more) {
+    const create = () => client.createRoom({ ...settings, ...more });
+    const { code } = await asPlayer(create, name.input.value);
+    Object.assign(memoryOf(code), { seed: link.deal.seed, seedInUse: link.deal.seed });
+    return code;
+  }
+  async function playSolo() {
+    const code = await open({ max_players: 1, countdown_s: 0 });
+    await client.send(code, { type: "start" });
+    navigate(`/r/${code}`);
+  }
+  const race = button(homeWords.home.raceAFriend, async () => navigate(`/r/${await open()}`), {
+    class: "primary",
+  });
+  // There is no host yet to have chosen the deal, so the summary says nothing of it.
+  const rules = { ...settings, deal: { kind: "random" }, series: { kind: "none" } };
+  return framed(
+    "narrow",
+    form(
+      { class: "panel stack centred" },
+      () => race.click(),
+      fan(),
+      heading(text.title(title)),
+      h("p", { class: "seed-name" }, h("small", {}, text.seed), h("bdi", {}, link.deal.seed)),
+      h("p", { class: "quiet" }, summary(/** @type {Settings} */ (rules)), " ", text.promise),
+      name.element,
+      race,
+      button(homeWords.home.playSolo, playSolo, { icon: "play" }),
+    ),
+  );
+}
