@@ -14,7 +14,8 @@ import { changesIn, termList, termRows } from "./terms.js";
 /** @import {Connection} from "../sdk.js" */
 
 const text = roomWords.briefing;
-const [NAMES_IN_BRIEF, CHANGES_IN_BRIEF] = [2, 3];
+/** In characters. The bar has to leave most of a phone's screen to the page. */
+const [NAMES_IN_BRIEF, CHANGES_IN_BRIEF] = [20, 56];
 
 /** The names in each group of the room's people. @param {Room} room */
 function rollOf({ players, race }) {

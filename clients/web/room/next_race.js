@@ -31,7 +31,7 @@ export function nextRaceBar(connection, isRematch) {
   const buttons = h("div", { class: "row" });
   const note = h("p", { role: "status" });
   const brief = briefing(connection, isRematch);
-  const news = h("div", { class: "next-news" }, h("div", {}, note, ...brief.lines), brief.more);
+  const news = h("div", { class: "next-news" }, note, brief.more, ...brief.lines);
   const element = h("section", { class: "next-race", "aria-label": text.title }, news, buttons);
   keepFocusAbove(element);
 

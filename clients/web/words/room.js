@@ -10,10 +10,16 @@ function seriesName(series) {
   return series.kind === "points" ? `Points over ${counted(series.races, "race")}` : "Single races";
 }
 
-/** @param {string[]} items @param {number} most @param {string} separator */
-function firstFew(items, most, separator) {
-  const more = items.length - most;
-  return items.slice(0, most).join(separator) + (more > 0 ? ` and ${more} more` : "");
+/**
+ * As many whole items as fit in `room` characters, and at least one.
+ * @param {string[]} items @param {number} room @param {string} separator
+ */
+function firstFew(items, room, separator) {
+  const shown = items.filter(
+    (_, at) => !at || items.slice(0, at + 1).join(separator).length <= room,
+  );
+  const more = items.length - shown.length;
+  return shown.join(separator) + (more ? `${separator}+${more}\u00a0more` : "");
 }
 
 export const roomWords = {
@@ -117,12 +123,12 @@ export const roomWords = {
       bots: "Bots",
       headStarts: "Head starts",
     },
-    /** @param {string} label @param {string[]} names @param {number} most */
-    group: (label, names, most) => `${label}: ${firstFew(names, most, ", ")}`,
+    /** @param {string} label @param {string[]} names @param {number} room */
+    group: (label, names, room) => `${label}: ${firstFew(names, room, ", ")}`,
     /** @param {string} name @param {number} seconds */
     ahead: (name, seconds) => `${named(name)} (${seconds}\u00a0s)`,
     /** @param {string[]} changes */
-    changed: (changes, most = Infinity) => `Changed · ${firstFew(changes, most, " · ")}`,
+    changed: (changes, room = Infinity) => `Changed · ${firstFew(changes, room, " · ")}`,
   },
   series: {
     title: "Series",

@@ -24,7 +24,7 @@ export const seedWords = {
   lobby: {
     title: "Seed or deck",
     seed: "Seed, or a seed's link",
-    seedExample: "Any word or number",
+    seedExample: "Any word",
     deck: "Deck, in dealing order",
     deckExample: "AS 10♦ kh …",
     useSeed: "Use seed",
