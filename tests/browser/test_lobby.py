@@ -18,7 +18,7 @@ LONG_NAME = "Bartholomew Featherstone"
 
 _IS_ABOVE_THE_BAR = """() => document.activeElement.getBoundingClientRect().bottom
   <= document.querySelector(".next-race").getBoundingClientRect().top"""
-_CUT_OFF = """() => [...document.querySelectorAll("html, .seats .name, .seats li, .terms dd, .field")]
+_CUT_OFF = """() => [...document.querySelectorAll("html, .seats :is(.name, li), dd, .field")]
   .filter((element) => element.scrollWidth > element.clientWidth + 1)
   .map((element) => element.textContent)"""
 
