@@ -9,7 +9,7 @@ import { h, redraw, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { dotted } from "../ui/format.js";
 import { attempt, toast } from "../ui/notices.js";
-import { avatar, racerNote, whoTag } from "../ui/people.js";
+import { avatar, colourIndex, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
@@ -198,7 +198,7 @@ export function seatsPanel(connection) {
     const mayGrow = players.length >= most && most < MOST_SEATS;
     write(count, text.count(players.length, most, locked));
     redraw(list, [players, host], () =>
-      players.map((seat, index) => seatRow(connection, seat, index)),
+      players.map((seat) => seatRow(connection, seat, colourIndex(connection.room, seat.id))),
     );
     offers.hidden = host !== connection.you;
     redraw(offers, [settings.game, mayGrow, offers.hidden], () =>
