@@ -8,7 +8,7 @@ import { dotted } from "../ui/format.js";
 import { named } from "../words/grammar.js";
 import { roomWords } from "../words/room.js";
 import { stateOf } from "./seats.js";
-import { changesIn, termList, termRows } from "./terms.js";
+import { changesIn, isOwnDeal, termList, termRows } from "./terms.js";
 
 /** @import {Room} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
@@ -88,9 +88,11 @@ export function briefing(connection, standsAlone) {
     const { room } = connection;
     const [roll, changes] = [rollOf(room), changesIn(room)];
     const hasCompany = room.players.length > 1 || roll.left.length > 0;
-    write(people, hasCompany && (standsAlone || room.race) ? inBrief(roll) : "");
+    const tellsRoll = hasCompany && Boolean(standsAlone || room.race);
+    const repeats = isOwnDeal(room.settings) && text.sameCards;
+    write(people, tellsRoll ? dotted(inBrief(roll), repeats) : "");
     write(changed, changes.length ? text.changed(changes, CHANGES_IN_BRIEF) : "");
-    more.hidden = !changes.length && !(hasCompany && (standsAlone || room.race));
+    more.hidden = !changes.length && !tellsRoll;
     if (full.isConnected) redraw(full, [roll, changes, termRows(room)], () => inFull(room));
   }
   return { lines: [people, changed], more, update };

@@ -53,11 +53,7 @@ export function nextRaceBar(connection, isRematch) {
     const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
     const { goOn, again } = roomWords.series;
     const isOwn = isOwnDeal(room.settings);
-    const onward = room.series ? (room.series.champion ? again : goOn) : text.rematch;
-    const rematch =
-      isOwn && room.race?.settings.deal.kind === room.settings.deal.kind
-        ? text.sameCards(onward)
-        : onward;
+    const rematch = room.series ? (room.series.champion ? again : goOn) : text.rematch;
     const mayRepeat = isRematch && room.race?.settings.game === room.settings.game;
     brief.update();
     news.classList.toggle("silent", !status && brief.more.hidden === true);

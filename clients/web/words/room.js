@@ -114,6 +114,7 @@ export const roomWords = {
   },
   briefing: {
     more: "Details",
+    sameCards: "Every race has the same cards",
     groups: {
       ready: "Ready",
       waiting: "Not ready",
@@ -149,7 +150,6 @@ export const roomWords = {
     start: "Start now",
     newDeal: "New deal",
     sameDeal: "Race this deal again",
-    sameCards: (/** @type {string} */ label) => `${label}, same cards`,
     freshDeals: "Use fresh deals",
     takeSeat: "Take a seat",
     joinIn: "Race too",
