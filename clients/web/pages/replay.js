@@ -19,6 +19,7 @@ import { choice } from "../ui/fields.js";
 import { clock } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
 import { avatar, nameTag } from "../ui/people.js";
+import { keepFocusAbove } from "../ui/sticky.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 import { replayWords } from "../words/replay.js";
@@ -128,6 +129,7 @@ function scrubber(duration, onTime, signal) {
     readout,
     speeds.set(1),
   );
+  keepFocusAbove(element);
   return { element, seek, start, stop };
 }
 
