@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN, UNDO
-from tests.support.servers import wait_for
+from tests.support.servers import STOCKING, wait_for
 from tests.support.table import Table, start
 from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.settings import Settings
@@ -33,7 +33,7 @@ def stored_deal(redis, race):
 async def cold_table(launch, own_redis):
     """A new server, whose search for deals ends with the test."""
     flags = ("--redis-url", own_redis.url, "--no-rate-limits")
-    async with Table(launch(*flags)) as table:
+    async with Table(launch(*flags, env=STOCKING)) as table:
         yield table
 
 

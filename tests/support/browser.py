@@ -26,12 +26,15 @@ _UNWANTED = [
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
 ]
 
+# The first is the same engine without the windows around it, and takes much less processor time.
+_BUILDS = ["chromium-headless-shell", "chromium", "chromium-browser"]
+
 expect.set_options(timeout=PATIENCE_MS)
 
 
 def chromium():
     """How to launch Chromium so that it reaches only loopback. Without it, the test is skipped."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, _BUILDS)), None)
     if not path:
         pytest.skip("Chromium is needed on the PATH: on Debian, run `apt-get install chromium`")
     hosts = f"MAP {LAN_HOST} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"

@@ -4,6 +4,7 @@ So no test, with whatever client, can see a frame that departs from it.
 """
 
 import json
+import os
 import traceback
 
 import jsonschema_rs
@@ -11,6 +12,7 @@ import jsonschema_rs
 from tests.support.published import MESSAGE
 from tripeaks_server.cli import main
 from tripeaks_server.gateway.wire import Wire
+from tripeaks_server.service.dealer import Dealer
 
 _send_frame = Wire.send_frame
 
@@ -25,6 +27,9 @@ def _checked(wire, frame):
 
 
 Wire.send_frame = _checked
+# Filling the shelves of every new Redis costs seconds. With none in stock, a deal is built at once.
+if "TEST_STOCKS_DEALS" not in os.environ:
+    Dealer.stock_up = lambda dealer, settings: None
 
 if __name__ == "__main__":
     main(prog_name="tripeaks")

@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 import redis
 
+from tests.support.forked import Forked
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.embedded import find_redis
@@ -23,6 +24,10 @@ from tripeaks_server.store.lifetimes import Lifetimes
 TRIPEAKS = [sys.executable, "-m", "tripeaks_server"]
 _CHECKED_TRIPEAKS = [sys.executable, "-m", "tests.support.checked_server"]
 _ROOT = Path(__file__).parents[2]
+
+
+STOCKING = {"TEST_STOCKS_DEALS": "1"}
+"""The environment of a gateway that searches for deals to stock, as a real one does."""
 
 
 def wait_for(condition, what, timeout=30):
@@ -87,6 +92,9 @@ class Gateway:
         self._program = program
         self._flags = [str(flag) for flag in flags]
         self._env = os.environ | (env or {})
+        # Whatever bears on how a process starts or ends gets an interpreter of its own.
+        is_plain = "--redis-url" in self._flags and not any("--workers" in f for f in self._flags)
+        self._may_fork = is_plain and program is _CHECKED_TRIPEAKS and not env
         self.port = 0
 
     def __enter__(self):
@@ -110,10 +118,14 @@ class Gateway:
 
     def start(self):
         earlier = len(self.output)
-        command = [*self._program, "serve", "--port", str(self.port), *self._flags]
-        self.process = subprocess.Popen(
-            command, stdout=self._output, stderr=self._output, env=self._env, cwd=_ROOT
-        )
+        arguments = ["serve", "--port", str(self.port), *self._flags]
+        if self._may_fork:
+            self.process = Forked(arguments, self._output.name, self._env)
+        else:
+            streams = {"stdout": self._output, "stderr": self._output}
+            self.process = subprocess.Popen(
+                [*self._program, *arguments], env=self._env, cwd=_ROOT, **streams
+            )
 
         def announced():
             assert self.process.poll() is None, self.output
