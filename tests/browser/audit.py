@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from tests.support.node import node_package
 
-UPRIGHT = [(360, 640), (390, 844), (768, 1024), (1080, 1920)]
+UPRIGHT = [(320, 568), (390, 844), (768, 1024), (1080, 1920)]
 SIZES = [*UPRIGHT, *((height, width) for width, height in UPRIGHT)]
 
 _SERIOUS_FAULTS = """async (options) => {

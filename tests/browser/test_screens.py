@@ -13,6 +13,9 @@ from tests.support.table import start
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 WIDEST_NAME = "W" * 24
+LONG_NAME = "Brunhilde von Wolkenberg"
+IS_WHOLE = """(name) => name.scrollWidth <= name.clientWidth &&
+  name.getBoundingClientRect().bottom <= name.parentNode.getBoundingClientRect().bottom + 1"""
 
 
 @pytest.fixture
@@ -41,7 +44,7 @@ async def test_the_pages_outside_a_room_pass_the_audit(visit, origin, table):
       nameless.style.width = "400px";
     }""")
     assert "button-name" in "".join(await inaccessible(ann.page)), "the audit must be able to fail"
-    assert "360x640" in "".join(await too_wide(ann.page)), "the audit must be able to fail"
+    assert "320x568" in "".join(await too_wide(ann.page)), "the audit must be able to fail"
 
 
 async def test_the_screens_of_a_room_pass_the_audit(visit, origin, table):
@@ -73,6 +76,7 @@ async def test_the_screens_of_a_room_pass_the_audit(visit, origin, table):
 
 async def test_the_big_screen_shows_forty_racers_legibly(visit, origin, table):
     people = [await table.person(f"Racer {number}") for number in range(10, 50)]
+    people[5] = await table.person(LONG_NAME)
     code = await people[0].create_room(max_players=40, countdown_s=0, deal=LADDER_DEAL)
     racers = [await person.join(code) for person in people]
     wall = await visit({"viewport": {"width": 1920, "height": 1080}})
@@ -103,6 +107,8 @@ async def test_the_big_screen_shows_forty_racers_legibly(visit, origin, table):
         await expect(rows).to_contain_text([*leaders, "Racer 10"])
         await all_are_legible()
         await audit.screen("Tri Peaks")
+        longest = wall.page.get_by_text(LONG_NAME)
+        assert await longest.evaluate(IS_WHOLE)
 
         await racers[0].do("end_race", race=racers[0].race)
         await expect(wall.find("list", "Podium").get_by_role("listitem")).to_contain_text(leaders)

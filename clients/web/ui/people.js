@@ -38,7 +38,7 @@ export function avatar(name, index) {
  * Isolated, so that a right-to-left name can't reorder the text around it.
  * @param {string} name
  */
-export const nameTag = (name) => h("bdi", { class: "name" }, name);
+export const nameTag = (name) => h("bdi", { class: "name", "--letters": name.length }, name);
 
 /**
  * What sets a racer apart: being a bot, or else their ping.
