@@ -133,8 +133,13 @@ class Cluster:
     def pass_on_events(self, master, replica, channel):
         """Waits for what a master has published to cross the cluster's bus, which takes a while."""
         with self.overhear(replica, f"{channel}:probe") as listener:
-            master.client.spublish(f"{channel}:probe", "last")
-            assert listener.get_message(timeout=PATIENT_MS / 1000)
+
+            def probe_arrives():
+                # A master passes nothing to a new replica until gossip has linked the two.
+                master.client.spublish(f"{channel}:probe", "last")
+                return listener.get_message(timeout=0.1)
+
+            wait_for(probe_arrives, "the cluster's bus", PATIENT_MS / 1000)
 
     def elect(self, replica, instead_of):
         """Has the cluster notice by itself that a master is gone, and vote."""
