@@ -126,11 +126,15 @@ async def test_a_client_that_never_reads_is_dropped_and_its_room_plays_on(table)
     for _ in range(30):
         await ann.do("say", text="🃏" * 200)
     deaf.connection.transport.pause_reading()
+    # Left to grow, this buffer holds megabytes, which a busy machine is slow to fill.
+    deaf.connection.transport.get_extra_info("socket").setsockopt(
+        socket.SOL_SOCKET, socket.SO_RCVBUF, 4096
+    )
     # Each answer is a snapshot with all that chat, so these overfill every buffer on the way.
     for _ in range(1000):
         await deaf.post("sync")
     await ann.move(DRAW)
-    await ann.until(lambda s: not s.seat(deaf.id)["connected"])
+    await ann.until(lambda s: not s.seat(deaf.id)["connected"], patience=40)
     await ann.move(DRAW)
     deaf.connection.transport.abort()
 
