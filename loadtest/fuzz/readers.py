@@ -96,7 +96,7 @@ def read_puzzles(data: bytes) -> None:
     """Whatever `tripeaks solve` is given, each part can be dealt, or the error says why not."""
     text = data.decode(errors="replace")
     for found in puzzles.read_puzzles(text, puzzles.Flags(), say=_check_message):
-        if isinstance(found, puzzles.Unreadable):
+        if isinstance(found, puzzles.BadPuzzle):
             _check_message(found.fault)
         else:
             assert sorted(found.deck) == sorted(PACK * GAMES[found.game].packs)

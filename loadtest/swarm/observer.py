@@ -37,7 +37,7 @@ class Observer:
             case RoomUpdate():
                 self._race = event.room.race
             case Snapshot():
-                self._catch_up(event)
+                self._start_from(event)
             case Retrying():
                 self._report.retry(event)
             case Reconnecting():
@@ -47,24 +47,24 @@ class Observer:
                 self._dropped_at = None
 
     def _time_progress(self, update: ProgressUpdate, now: float) -> None:
-        tally = self._party.tally(update.race)
+        witnessed = self._party.witnessed(update.race)
         for progress in update.players:
             race, heard = self._heard.get(progress.player, (None, 0))
             heard = heard if race == update.race else 0
             # A step that the server skipped is delivered by the later one.
             for n in range(heard + 1, progress.n + 1):
-                if sent_at := tally.sent_at[progress.player].get(n):
+                if sent_at := witnessed.sent_at[progress.player].get(n):
                     self._report.add(self._progress_row, now - sent_at)
             self._heard[progress.player] = (update.race, max(heard, progress.n))
 
     def _time_start(self, race: str, now: float) -> None:
-        dealt_at = self._party.tally(race).dealt_at
+        dealt_at = self._party.witnessed(race).dealt_at
         if self._you and self._race and self._you not in dealt_at:
             dealt_at[self._you] = now
             if len(dealt_at) == len(self._race.racers) > 1:
                 self._report.add(rows.START_SKEW, now - min(dealt_at.values()))
 
-    def _catch_up(self, snapshot: Snapshot) -> None:
+    def _start_from(self, snapshot: Snapshot) -> None:
         """Moves made while this user was away are not timed: that wait is the reconnect's."""
         self._you, self._race = snapshot.you, snapshot.room.race
         if race := self._race:

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from loadtest.swarm.tally import Tally
+from loadtest.swarm.witnessed import Witnessed
 from tripeaks_protocol.games import GameName
 
 # A viewer may still be checking one race when the next has begun.
@@ -18,14 +18,14 @@ class Party:
     game: GameName
     code: str | None = None
     creating: threading.Lock = field(default_factory=threading.Lock)
-    _tallies: dict[str, Tally] = field(default_factory=dict)
+    _witnessed: dict[str, Witnessed] = field(default_factory=dict)
 
-    def tally(self, race: str) -> Tally:
-        if race not in self._tallies:
-            self._tallies[race] = Tally()
-            if len(self._tallies) > _RACES_KEPT:
-                del self._tallies[next(iter(self._tallies))]
-        return self._tallies[race]
+    def witnessed(self, race: str) -> Witnessed:
+        if race not in self._witnessed:
+            self._witnessed[race] = Witnessed()
+            if len(self._witnessed) > _RACES_KEPT:
+                del self._witnessed[next(iter(self._tallies))]
+        return self._witnessed[race]
 
 
 @dataclass(frozen=True)

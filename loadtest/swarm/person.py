@@ -11,7 +11,7 @@ from loadtest.swarm import rows
 from loadtest.swarm.observer import Observer
 from loadtest.swarm.parties import Place
 from loadtest.swarm.rows import Report
-from loadtest.swarm.tally import disagreement, has_every_move
+from loadtest.swarm.witnessed import disagreement, has_every_move
 from tripeaks_client import Client, Connection, Refused, TimedOut, TripeaksError
 from tripeaks_protocol.commands import Leave
 from tripeaks_protocol.errors import ErrorCode
@@ -141,10 +141,10 @@ class Person:
         if board.game == "triple_scorpion" and board.dead_end:
             seat.resign()
             return
-        tally, n, move = self._party.tally(board.race), board.n + 1, _choose_move(board)
-        tally.sent_at[you][n] = time.perf_counter()
+        witnessed, n, move = self._party.witnessed(board.race), board.n + 1, _choose_move(board)
+        witnessed.sent_at[you][n] = time.perf_counter()
         if seat.move(move).n >= n:
-            tally.acked[you].append((n, move))
+            witnessed.acked[you].append((n, move))
         else:
             self._report.add(rows.LATE_MOVE)
 
@@ -171,7 +171,7 @@ class Person:
         shown, board = seat.room.race, seat.board
         with self._report.timing(rows.GET_REPLAY):
             replay = self._client.get_replay(race)
-        lost = self._party.tally(race).lost_move(replay)
+        lost = self._party.witnessed(race).lost_move(replay)
         try:
             seat.wait_until(
                 lambda: moved_on() or has_every_move(seat.progress, replay), _PATIENCE_S

@@ -7,7 +7,7 @@ import pytest
 from loadtest.swarm.observer import Observer
 from loadtest.swarm.parties import Parties
 from loadtest.swarm.rows import Report
-from loadtest.swarm.tally import Tally, disagreement, has_every_move
+from loadtest.swarm.witnessed import Witnessed, disagreement, has_every_move
 from tripeaks_client import Refused, Retrying
 from tripeaks_protocol.messages import ProgressUpdate
 from tripeaks_protocol.rooms import Progress, Result
@@ -36,7 +36,7 @@ def user():
 
 
 def test_a_skipped_step_is_delivered_by_a_later_one_and_counted_once(user):
-    user.party.tally("race").sent_at["ann"] = {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
+    user.party.witnessed("race").sent_at["ann"] = {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
     for n in (3, 2, 3):
         user.hear(ProgressUpdate(race="race", players=[progress(n)]))
     assert user.samples == [("socket", "move-to-rival", None)] * 3
@@ -56,7 +56,7 @@ def test_retries_and_refusals_name_the_limit_and_only_refusals_fail(user):
     [([Draw()], None), ([], "lost"), ([Play(slot=20)], "lost"), ([Draw(), Draw()], "extra")],
 )
 def test_the_replay_must_hold_each_acked_move_once(kept, fault):
-    tally = Tally()
+    tally = Witnessed()
     tally.sent_at["ann"][1] = 1.0
     tally.acked["ann"].append((1, Draw()))
     found = tally.lost_move(replay_of(*kept))

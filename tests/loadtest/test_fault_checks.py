@@ -49,8 +49,8 @@ def draw(n, sent_at, answered_at, refusal=None):
 def evidence():
     """Ann chats, draws once and runs out of time. Bob resigns. Somebody watches."""
     played = {
-        "ann": (race.Run().then(1000, Draw()), DREW),
-        "bob": (race.Run(resigned_ms=2000), DEALT.resigned()),
+        "ann": (race.RunLog().then(1000, Draw()), DREW),
+        "bob": (race.RunLog(resigned_ms=2000), DEALT.resigned()),
     }
     results = list(rank(played))
     replay = Replay(

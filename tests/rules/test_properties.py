@@ -15,7 +15,7 @@ from tripeaks_protocol.triple_scorpion import TripleScorpionOptions
 from tripeaks_protocol.undo import Undo
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.race import Run, Step
+from tripeaks_server.domain.race import RunLog, Step
 from tripeaks_server.games.cards import PACK
 from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.games.notation import read_move, write_move
@@ -45,7 +45,7 @@ def games(draw):
 def test_with_free_draws_no_move_lowers_a_score(game):
     deck, boards, moves = game
     settings = boards[0].settings.model_copy(update={"scoring": "streak", "free_draws": True})
-    line = Run(tuple(Step(0, move) for move in takewhile(lambda move: move != Undo(), moves)))
+    line = RunLog(tuple(Step(0, move) for move in takewhile(lambda move: move != Undo(), moves)))
     scores = [board.score for board in line.boards(Board.dealt(settings, deck))]
     assert (scores[0], scores) == (0, sorted(scores))
 
@@ -95,6 +95,6 @@ def test_the_short_way_to_json_agrees_with_the_models(game):
 @given(games())
 def test_a_stored_run_reproduces_the_board(game):
     _, boards, moves = game
-    run = Run(tuple(Step(0, read_move(write_move(move))) for move in moves))
+    run = RunLog(tuple(Step(0, read_move(write_move(move))) for move in moves))
     assert run.board(boards[0]) == boards[-1]
     assert len({board.rev for board in boards}) == len(boards)

@@ -5,13 +5,13 @@ from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Draw, Play
 from tripeaks_protocol.undo import Undo
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.race import Run, Step
+from tripeaks_server.domain.race import RunLog, Step
 from tripeaks_server.domain.ranking import rank
 
 
 def cleared(cards, at_ms, *then):
     plays = [Step(at_ms, Play(slot=27 - taken)) for taken in range(cards)]
-    return Run((*plays, *(Step(*step) for step in then)))
+    return RunLog((*plays, *(Step(*step) for step in then)))
 
 
 def places(runs, **settings):
@@ -44,6 +44,6 @@ def test_time_breaks_no_tie_under_the_other_scorings():
 
 
 def test_an_undo_adds_its_penalty_to_the_time():
-    undone = Run((Step(0, Draw()), Step(0, Undo()), *cleared(28, 1000).steps))
+    undone = RunLog((Step(0, Draw()), Step(0, Undo()), *cleared(28, 1000).steps))
     assert places({"a": undone, "b": cleared(28, 5999)}, undo=True) == [("b", 1), ("a", 2)]
     assert places({"a": undone, "b": cleared(28, 6001)}, undo=True) == [("a", 1), ("b", 2)]

@@ -9,18 +9,18 @@ from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
 from tripeaks_server.domain.challenge import DAY_MS, Challenge, Rank
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.finished import Finished
-from tripeaks_server.domain.race import Race, Run, Step
+from tripeaks_server.domain.race import DealtRace, RunLog, Step
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.domain.records import MOST_OPEN_ATTEMPTS, MOST_RIVALS, Career
 
 
 def cleared(cards, at_ms):
-    return Run(tuple(Step(at_ms, Play(slot=27 - taken)) for taken in range(cards)))
+    return RunLog(tuple(Step(at_ms, Play(slot=27 - taken)) for taken in range(cards)))
 
 
 def finished(run, rival=None, **settings):
     runs = {"ann": run} | ({"bob": rival} if rival else {})
-    race = Race("race", "ROOM", Settings(**settings), Deal(tuple(LADDER), "salt"), 0, 0)
+    race = DealtRace("race", "ROOM", Settings(**settings), Deal(tuple(LADDER), "salt"), 0, 0)
     played = {player: (run, run.board(race.dealt())) for player, run in runs.items()}
     return Finished.of(replace(race, results=rank(played)), played)
 

@@ -15,7 +15,7 @@ from tripeaks_protocol.settings import RandomDeal, SettingsChange
 from tripeaks_server.service.play import Sender
 from tripeaks_server.store import keys
 from tripeaks_server.store.moves import REFUSED, Commit, MoveStore
-from tripeaks_server.store.subscriber import Subscriber
+from tripeaks_server.store.redis.subscriber import Subscriber
 
 ME = "/v1/players/me"
 
@@ -69,7 +69,7 @@ async def test_revocations_are_heard_after_a_break_just_after_subscribing(own_re
         if channel not in broken:
             broken.add(channel)
             subscriber.unsubscribe(channel)
-            await subscriber.catch_up(channel)
+            await subscriber.hear_all_so_far(channel)
             listener.missed()
 
     def all_are_heard():

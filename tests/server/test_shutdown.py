@@ -7,8 +7,8 @@ import pytest
 import uvloop
 
 from tripeaks_server.service.background import Background
-from tripeaks_server.store.address import Address
-from tripeaks_server.store.link import Link
+from tripeaks_server.store.redis.address import Address
+from tripeaks_server.store.redis.link import Link
 
 
 @pytest.mark.parametrize("run", [uvloop.run, asyncio.run], ids=["uvloop", "asyncio"])

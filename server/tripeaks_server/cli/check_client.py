@@ -9,7 +9,7 @@ from functools import partial
 import click
 
 from tripeaks_client import TripeaksError
-from tripeaks_server.cli.conformance.checks import CHECKS, Race
+from tripeaks_server.cli.conformance.checks import CHECKS, WholeRace
 from tripeaks_server.cli.conformance.gateway import Gateway
 from tripeaks_server.cli.conformance.verdicts import run_check
 from tripeaks_server.cli.signals import handling
@@ -51,7 +51,7 @@ def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> Non
                 click.echo(str(verdict))
                 if not verdict.fault:
                     passed += 1
-                elif name == Race.name and len(names) > 1:
+                elif name == WholeRace.name and len(names) > 1:
                     click.echo("The other checks build on this one, so they were not run.")
                     break
     except (EmbeddedRedisError, TripeaksError) as error:

@@ -10,14 +10,14 @@ _NEXT_UNINDENTED = re.compile(r"^\{|\Z", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class JsonInput:
     line: int
     fields: dict[str, Any]
     fault: str | None = None
     """Why it is not valid JSON. It then has no fields."""
 
 
-def split_documents(text: str) -> tuple[list[Document], str]:
+def split_documents(text: str) -> tuple[list[JsonInput], str]:
     """The objects in `text`, and the rest of it, with each line still at its own number."""
     text = re.sub(r"\r\n?", "\n", text)
     documents, rest, end, line = [], [], 0, 1
@@ -32,7 +32,7 @@ def split_documents(text: str) -> tuple[list[Document], str]:
     return documents, "".join(rest) + text[end:]
 
 
-def _decode(text: str, start: int, line: int) -> tuple[list[Document], int]:
+def _decode(text: str, start: int, line: int) -> tuple[list[JsonInput], int]:
     """What begins at `start`, and where it ends. Broken JSON ends where the next object begins."""
     try:
         value, end = json.JSONDecoder().raw_decode(text, start)
@@ -44,7 +44,7 @@ def _decode(text: str, start: int, line: int) -> tuple[list[Document], int]:
         why = "a number is too long"
     else:
         items = value if isinstance(value, list) else [value]
-        return [Document(line, it if isinstance(it, dict) else {"deck": it}) for it in items], end
+        return [JsonInput(line, it if isinstance(it, dict) else {"deck": it}) for it in items], end
     following = _NEXT_UNINDENTED.search(text, start + 1)
     assert following is not None
-    return [Document(line, {}, f"not valid JSON: {why}")], following.start()
+    return [JsonInput(line, {}, f"not valid JSON: {why}")], following.start()

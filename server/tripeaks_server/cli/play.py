@@ -23,7 +23,7 @@ from tripeaks_protocol.games import GameName
 from tripeaks_protocol.settings import DeckDeal, SeedDeal
 from tripeaks_protocol.text import clean_name, clean_seed
 from tripeaks_server.cli.inputs import game_option
-from tripeaks_server.cli.puzzles import Flags, Puzzle, Unreadable, read_puzzles
+from tripeaks_server.cli.puzzles import BadPuzzle, Flags, Puzzle, read_puzzles
 from tripeaks_server.cli.sources import FileOrLink, read_source
 from tripeaks_server.games.decks import is_link, mostly_cards, split_cards
 
@@ -136,7 +136,7 @@ def _read_deck(typed: str, flags: Flags) -> Puzzle:
         name, text = read_source(source.convert(typed, None, click.get_current_context()))
     puzzles = read_puzzles(text, flags, say=partial(click.echo, err=True))
     for puzzle in puzzles:
-        if isinstance(puzzle, Unreadable):
+        if isinstance(puzzle, BadPuzzle):
             raise click.ClickException(f"{name}, {puzzle.fault}")
     match puzzles:
         case [Puzzle() as only]:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from tripeaks_protocol.games import OPTIONS, GameName, Options
 from tripeaks_protocol.reading import read
 from tripeaks_protocol.refusal import Refusal, quoted
-from tripeaks_server.cli.documents import Document, split_documents
+from tripeaks_server.cli.documents import JsonInput, split_documents
 from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.decks import (
@@ -47,12 +47,12 @@ class Puzzle:
 
 
 @dataclass(frozen=True, slots=True)
-class Unreadable:
+class BadPuzzle:
     fault: str
     """The place, and the cause."""
 
 
-def read_puzzles(text: str, flags: Flags, say: Callable[[str], None]) -> list[Puzzle | Unreadable]:
+def read_puzzles(text: str, flags: Flags, say: Callable[[str], None]) -> list[Puzzle | BadPuzzle]:
     """In the order of the text. `say` is told of whatever is passed over."""
     documents, rest = split_documents(text)
     titles, passages = split_decks(rest)
@@ -65,7 +65,7 @@ def read_puzzles(text: str, flags: Flags, say: Callable[[str], None]) -> list[Pu
         try:
             by_line.append((passage.first_line, _puzzle(passage.words, {}, flags)))
         except DeckError as error:
-            by_line.append((passage.first_line, Unreadable(f"{passage.place}: {error}")))
+            by_line.append((passage.first_line, BadPuzzle(f"{passage.place}: {error}")))
     return [found for _, found in sorted(by_line, key=lambda pair: pair[0])]
 
 
@@ -77,16 +77,16 @@ def races_of_export(fields: dict[str, Any]) -> list[dict[str, Any]] | None:
     return None
 
 
-def _heads(passage: Passage, document: Document) -> bool:
+def _heads(passage: Passage, document: JsonInput) -> bool:
     return passage.last_line < document.line and is_title(passage)
 
 
 def _in_json(
-    document: Document, flags: Flags, say: Callable[[str], None]
-) -> Iterator[Puzzle | Unreadable]:
+    document: JsonInput, flags: Flags, say: Callable[[str], None]
+) -> Iterator[Puzzle | BadPuzzle]:
     place = f"line {document.line}"
     if document.fault:
-        yield Unreadable(f"{place}: {document.fault}")
+        yield BadPuzzle(f"{place}: {document.fault}")
     elif (races := races_of_export(document.fields)) is None:
         yield _from_fields(document.fields, document.fields.get("id"), place, flags)
     else:
@@ -100,7 +100,7 @@ def _in_json(
 
 def _from_fields(
     fields: dict[str, Any], race: object, place: str, flags: Flags
-) -> Puzzle | Unreadable:
+) -> Puzzle | BadPuzzle:
     try:
         # A race has its game in its settings, and `deal --json` has it beside the deck.
         if isinstance(settings := fields.get("settings"), dict):
@@ -108,7 +108,7 @@ def _from_fields(
             return _puzzle(cards_in(fields), settings, flags, race_id)
         return _puzzle(cards_in(fields), fields, flags)
     except (DeckError, Refusal) as error:
-        return Unreadable(f"{place}: {error}")
+        return BadPuzzle(f"{place}: {error}")
 
 
 def _puzzle(

@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from tripeaks_protocol.games import OPTIONS, GameName
 from tripeaks_server.cli import answers
 from tripeaks_server.cli.inputs import GAME_NAMES
-from tripeaks_server.cli.puzzles import Flags, Puzzle, Unreadable, read_puzzles, what_flags_ask
+from tripeaks_server.cli.puzzles import BadPuzzle, Flags, Puzzle, read_puzzles, what_flags_ask
 from tripeaks_server.cli.sources import FileOrLink, read_source
 from tripeaks_server.games.catalog import GAMES
 
@@ -48,7 +48,7 @@ def command(
     if not puzzles:
         raise click.ClickException(f"{name} holds no cards")
     for number, puzzle in enumerate(_with_progress(puzzles), start=1):
-        if isinstance(puzzle, Unreadable):
+        if isinstance(puzzle, BadPuzzle):
             click.echo(f"Error: {name}, {puzzle.fault}", sys.stderr)
             if as_json:
                 click.echo(json.dumps({"error": puzzle.fault}), sys.stdout)
@@ -60,7 +60,7 @@ def command(
             label = f"Deck {number}: " if len(puzzles) > 1 else ""
             label = f"Race {puzzle.race}: " if puzzle.race else label
             click.echo(label + answers.as_text(puzzle, study), sys.stdout)
-    if any(isinstance(puzzle, Unreadable) for puzzle in puzzles):
+    if any(isinstance(puzzle, BadPuzzle) for puzzle in puzzles):
         sys.exit(1)
 
 
@@ -77,7 +77,7 @@ def _read_flags(game: GameName | None, options: dict[str, bool | int]) -> Flags:
     return choices[0] if choices else Flags()
 
 
-def _with_progress(puzzles: list[Puzzle | Unreadable]) -> Iterator[Puzzle | Unreadable]:
+def _with_progress(puzzles: list[Puzzle | BadPuzzle]) -> Iterator[Puzzle | BadPuzzle]:
     """While the bar shows, it replaces sys.stdout and sys.stderr to keep output above itself."""
     with Progress(
         *Progress.get_default_columns(),

@@ -2,12 +2,12 @@
 
 from tripeaks_protocol.analysis import Analysis, RunAnalysis
 from tripeaks_protocol.undo import Undo
-from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.domain.race import RaceState, RunLog
 from tripeaks_server.games.interface import Line, Slip, Study
 from tripeaks_server.games.notation import read_move
 
 
-def standing_moves(run: Run) -> list[int]:
+def standing_moves(run: RunLog) -> list[int]:
     """The `n` of each move that was never taken back."""
     standing: list[int] = []
     for n, step in enumerate(run.steps, start=1):
@@ -38,7 +38,7 @@ def explain(state: RaceState, study: Study) -> Analysis:
     )
 
 
-def _explain_run(player: str, run: Run, slip: Slip | None) -> RunAnalysis:
+def _explain_run(player: str, run: RunLog, slip: Slip | None) -> RunAnalysis:
     if slip is None:
         return RunAnalysis(player=player, lost_at=None, better_move=None, better_card=None)
     lost_at = standing_moves(run)[slip.index]

@@ -7,7 +7,7 @@ from tripeaks_protocol import replays
 from tripeaks_protocol.refusal import quoted
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import commit_to
-from tripeaks_server.domain.race import Run, Step, grace_ms
+from tripeaks_server.domain.race import RunLog, Step, grace_ms
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.decks import check_deck
@@ -94,6 +94,6 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
         yield "the results are not in order of place"
 
 
-def _as_run(run: replays.Run) -> Run:
+def _as_run(run: replays.Run) -> RunLog:
     steps = tuple(Step(timed.at_ms, timed.move) for timed in run.moves)
-    return Run(steps, run.ended_ms if run.status == "resigned" else None)
+    return RunLog(steps, run.ended_ms if run.status == "resigned" else None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.finished import Finished
-from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.race import DealtRace, RunLog
 from tripeaks_server.domain.room import Room
 
 
@@ -14,14 +14,14 @@ class Change:
     """All that one transition changes. It is committed whole or not at all."""
 
     room: Room
-    race: Race | None = None
+    race: DealtRace | None = None
     """Needed for any of the rest."""
     boards: Mapping[str, Board] = field(default_factory=dict)
     withheld: Sequence[str] = ()
     """Racers whose board is not to be told of yet."""
-    runs: Mapping[str, Run] = field(default_factory=dict)
+    runs: Mapping[str, RunLog] = field(default_factory=dict)
     """Those to store. Each has its board in `boards`."""
-    scripts: Mapping[str, Run] = field(default_factory=dict)
+    planned_runs: Mapping[str, RunLog] = field(default_factory=dict)
     """Runs to play back later."""
     movers: Sequence[str] = ()
     """At the start, the racers who may send moves."""

@@ -8,7 +8,7 @@ from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import Entry, Rank
-from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.race import DealtRace, RunLog
 from tripeaks_server.domain.ranking import merit_of
 
 
@@ -38,7 +38,10 @@ class Finished:
 
     @classmethod
     def of(
-        cls, race: Race, played: Mapping[str, tuple[Run, Board]], unseated: Collection[str] = ()
+        cls,
+        race: DealtRace,
+        played: Mapping[str, tuple[RunLog, Board]],
+        unseated: Collection[str] = (),
     ) -> "Finished":
         """`unseated` are the racers whose runs the host ended. Nobody has beaten them."""
         results = race.results or ()

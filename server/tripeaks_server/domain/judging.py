@@ -5,7 +5,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.race import RaceState, Role, Run
+from tripeaks_server.domain.race import RaceState, Role, RunLog
 from tripeaks_server.games.interface import IllegalMove
 
 _WHY_NOT_PLAYING = {
@@ -28,7 +28,7 @@ def board_of(state: RaceState, player: str) -> Board:
     return board
 
 
-def is_resend(run: Run, command: MakeMove) -> bool:
+def is_resend(run: RunLog, command: MakeMove) -> bool:
     return 1 <= command.n <= len(run.steps) and run.steps[command.n - 1].move == command.move
 
 

@@ -13,7 +13,7 @@ from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.pace import USUAL_PACE, Pace
-from tripeaks_server.domain.race import Race, Run
+from tripeaks_server.domain.race import DealtRace, RunLog
 from tripeaks_server.domain.room import Room, Seat
 
 # The fields of a room and its seats that no client sees. Seats are compared one by one.
@@ -45,7 +45,7 @@ def start(
     room: Room,
     race_id: str,
     deal: Deal,
-    scripts: Mapping[str, Run],
+    planned_runs: Mapping[str, RunLog],
     now: int,
     *,
     repeat: bool = False,
@@ -56,14 +56,14 @@ def start(
     starts_at = now + settings.countdown_s * 1000
     ends_at = starts_at + settings.time_limit_s * 1000
     challenge = room.attempt.challenge if room.attempt else None
-    race = Race(race_id, room.code, settings, deal, starts_at, ends_at, challenge=challenge)
+    race = DealtRace(race_id, room.code, settings, deal, starts_at, ends_at, challenge=challenge)
     race = replace(race, placed_by_standings=challenge is not None)
     if room.series and room.series.champion:
         room = replace(room, series=None)
     return Change(
         replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)),
         race,
-        scripts=scripts,
+        planned_runs=planned_runs,
         decided_at=now,
     )
 
@@ -77,7 +77,7 @@ def with_ghosts(started: Change, people: Iterable[Player]) -> Change:
     return replace(started, room=started.room.with_race(racers=racers))
 
 
-def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
+def deal_to_repeat(room: Room, last: DealtRace | None, salt: str) -> Deal:
     if last is None:
         raise Refusal(ErrorCode.WRONG_PHASE, "there is no earlier deal to race again")
     if last.settings.game != room.setup.settings.game:
@@ -85,7 +85,9 @@ def deal_to_repeat(room: Room, last: Race | None, salt: str) -> Deal:
     return replace(views.opened_deal(last, None), salt=salt)
 
 
-def end_early(room: Room, player: str, race: Race | None, now: int, *, call_off: bool) -> Change:
+def end_early(
+    room: Room, player: str, race: DealtRace | None, now: int, *, call_off: bool
+) -> Change:
     room.require_host(player)
     if race is None or room.running is None or room.running.id != race.id:
         raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")

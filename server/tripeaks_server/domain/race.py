@@ -21,8 +21,8 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """One racer's timed moves. Times count from the start of the race."""
+class RunLog:
+    """A run as it is kept: one racer's timed moves. Times count from the start of the race."""
 
     steps: tuple[Step, ...] = ()
     resigned_ms: int | None = None
@@ -44,17 +44,17 @@ class Run:
         """When this run, which led to the board, last changed its score."""
         return self.steps[board.scored_n - 1].at_ms if board.scored_n else 0
 
-    def then(self, at_ms: int, move: AnyMove) -> "Run":
-        return Run((*self.steps, Step(at_ms, move)))
+    def then(self, at_ms: int, move: AnyMove) -> "RunLog":
+        return RunLog((*self.steps, Step(at_ms, move)))
 
-    def delayed(self, ms: int) -> "Run":
+    def delayed(self, ms: int) -> "RunLog":
         steps = tuple(Step(step.at_ms + ms, step.move) for step in self.steps)
-        return Run(steps, None if self.resigned_ms is None else self.resigned_ms + ms)
+        return RunLog(steps, None if self.resigned_ms is None else self.resigned_ms + ms)
 
-    def until(self, at_ms: int) -> "Run":
+    def until(self, at_ms: int) -> "RunLog":
         if self.last_change_ms <= at_ms:
             return self
-        return Run(tuple(step for step in self.steps if step.at_ms <= at_ms))
+        return RunLog(tuple(step for step in self.steps if step.at_ms <= at_ms))
 
     def boards(self, dealt: Board) -> Iterator[Board]:
         """The board as dealt, and then after each move."""
@@ -79,7 +79,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Race(Stored):
+class DealtRace(Stored):
     id: str
     room: str
     settings: Settings
@@ -117,16 +117,16 @@ class Race(Stored):
 class RaceState:
     """A race as it stood at one instant."""
 
-    race: Race
+    race: DealtRace
     now: int
     sealed: bool
     """No run can change any more."""
-    runs: Mapping[str, Run]
+    runs: Mapping[str, RunLog]
     """Those that were asked for."""
     boards: Mapping[str, Board]
     """Where those runs have got to."""
     progress: Mapping[str, Progress]
-    scripts: Mapping[str, Run]
+    planned_runs: Mapping[str, RunLog]
     """Whole runs that are played back by the clock, if all runs were asked for."""
     live: Collection[str]
     """The racers whose moves the store accepts."""

@@ -6,7 +6,7 @@ from tripeaks_server.domain import playback, series, views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.finished import Finished
-from tripeaks_server.domain.race import Race, RaceState, Role, Run
+from tripeaks_server.domain.race import DealtRace, RaceState, Role, RunLog
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.domain.room import Room
 
@@ -41,29 +41,33 @@ def _begin(room: Room, state: RaceState) -> Change:
     assert room.race is not None
     race = replace(state.race, racers=tuple(room.race.racers))
     ids = [racer.id for racer in race.racers]
-    people = [player for player in ids if player not in state.scripts]
+    people = [player for player in ids if player not in state.planned_runs]
     if not people:
         return called_off(room)
     dealt = race.dealt()
-    scripts = {p: state.scripts[p].delayed(race.wait_ms(p)) for p in ids if p in state.scripts}
+    planned_runs = {
+        p: state.planned_runs[p].delayed(race.wait_ms(p)) for p in ids if p in state.planned_runs
+    }
     # A bot's win brings the end forward from the outset, but the room is not told until it comes.
-    bots = {r.id: scripts[r.id] for r in race.racers if r.id in scripts and not r.ghost}
+    bots = {r.id: planned_runs[r.id] for r in race.racers if r.id in planned_runs and not r.ghost}
     end_ms = playback.latest_end_ms(race, {p: (run, run.board(dealt)) for p, run in bots.items()})
     race = replace(race, ends_at=race.starts_at + (end_ms if dealt.status == "playing" else 0))
     return Change(
-        replace(room, phase="racing", next_step_at=playback.next_step_at(race, scripts, 0)),
+        replace(room, phase="racing", next_step_at=playback.next_step_at(race, planned_runs, 0)),
         race,
         boards=dict.fromkeys(ids, dealt),
         withheld=[player for player in people if race.wait_ms(player)],
-        runs=dict.fromkeys(ids, Run()),
-        scripts=scripts,
+        runs=dict.fromkeys(ids, RunLog()),
+        planned_runs=planned_runs,
         movers=people,
     )
 
 
 def _play_back(room: Room, state: RaceState) -> Change:
     race, now_ms = state.race, state.now - state.race.starts_at
-    played = {p: playback.played_until(state, p, now_ms) for p in state.runs if p in state.scripts}
+    played = {
+        p: playback.played_until(state, p, now_ms) for p in state.runs if p in state.planned_runs
+    }
     moved = {player: each for player, each in played.items() if each[0] != state.runs[player]}
     boards = {player: board for player, (_, board) in moved.items()}
     for player, board in state.boards.items():
@@ -72,7 +76,7 @@ def _play_back(room: Room, state: RaceState) -> Change:
             boards.setdefault(player, board)
     if any(board.status == "won" for board in {**state.boards, **boards}.values()):
         room = room.with_race(ends_at=race.ends_at)
-    step_at = playback.next_step_at(race, state.scripts, now_ms)
+    step_at = playback.next_step_at(race, state.planned_runs, now_ms)
     if step_at is not None:
         step_at = min(race.ends_at, max(step_at, state.now + _LEAST_TICK_MS))
     room = replace(room, next_step_at=step_at)
@@ -93,7 +97,9 @@ def _settle(room: Room, state: RaceState) -> Change:
     cut_off_ms = ended_ms
     if all(board.status != "playing" for _, board in people.values()):
         # Nobody waits for bots: they get the time that they would have had.
-        whole = {p: playback.played_until(state, p, state.scripts[p].last_change_ms) for p in bots}
+        whole = {
+            p: playback.played_until(state, p, state.planned_runs[p].last_change_ms) for p in bots
+        }
         cut_off_ms = playback.latest_end_ms(race, people | whole)
     played = people | {player: playback.played_until(state, player, cut_off_ms) for player in bots}
 
@@ -121,7 +127,7 @@ def _settle(room: Room, state: RaceState) -> Change:
     return Change(room, race, boards, runs=runs, finished=finished)
 
 
-def _was_ended_by_host(room: Room, race: Race, player: str, run: Run) -> bool:
+def _was_ended_by_host(room: Room, race: DealtRace, player: str, run: RunLog) -> bool:
     """Not if the run was over before its seat was taken, or a host could erase a defeat."""
     withdrawal = room.withdrawals.get(player)
     if withdrawal is None or not withdrawal.by_host or run.resigned_ms is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tripeaks_protocol.rooms import Result
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.race import Run
+from tripeaks_server.domain.race import RunLog
 
 Merit = int
 """Orders results by score and then by time: lower is better, and equal shares a place."""
@@ -16,7 +16,7 @@ _FEWEST_MOVES_TO_TELL = 10
 _MERIT_A_POINT = 10**9
 
 
-def rank(played: Mapping[str, tuple[Run, Board]]) -> tuple[Result, ...]:
+def rank(played: Mapping[str, tuple[RunLog, Board]]) -> tuple[Result, ...]:
     """From each racer's run, and the board that it led to."""
     judged = {player: judge(player, *each) for player, each in played.items()}
     merits = [merit for merit, _ in judged.values()]
@@ -27,7 +27,7 @@ def rank(played: Mapping[str, tuple[Run, Board]]) -> tuple[Result, ...]:
     return tuple(sorted(placed, key=lambda result: (result.place, result.player)))
 
 
-def judge(player: str, run: Run, board: Board) -> tuple[Merit, Result]:
+def judge(player: str, run: RunLog, board: Board) -> tuple[Merit, Result]:
     """A finished run's merit, and its result as if it had raced alone."""
     board = board.cut_off()
     result = Result(

@@ -6,7 +6,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, invalid, quoted
 from tripeaks_server.domain import chat, seating, series
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.race import Race, anonymised
+from tripeaks_server.domain.race import DealtRace, anonymised
 from tripeaks_server.domain.room import Room
 
 _MOST_REMOVED_REMEMBERED = 256
@@ -35,7 +35,7 @@ def free_seat(room: Room, player: str, now: int) -> Room:
     return seating.free_seat(room, player, now, by_host=True)
 
 
-def forget(room: Room, running: Race | None, player: str, now: int) -> Change:
+def forget(room: Room, running: DealtRace | None, player: str, now: int) -> Change:
     """Leaves nothing of a deleted player's name, in the room or in the race that it has on."""
     if player not in room.named_players:
         return Change(room)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tripeaks_protocol.series import FirstTo, NoSeries, PointsOver, Series, SeriesRow
 from tripeaks_server.domain.names import DELETED_NAME
-from tripeaks_server.domain.race import Race
+from tripeaks_server.domain.race import DealtRace
 
 # A room that people pass through all day must not grow for ever.
 _MOST_ROWS = 128
@@ -12,7 +12,7 @@ _MOST_ROWS = 128
 Rules = NoSeries | FirstTo | PointsOver
 
 
-def after_race(series: Series | None, race: Race, removed: Collection[str]) -> Series | None:
+def after_race(series: Series | None, race: DealtRace, removed: Collection[str]) -> Series | None:
     rules = race.settings.series
     if isinstance(rules, NoSeries):
         return None

@@ -16,7 +16,7 @@ from tripeaks_server.domain import series
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import ChallengeState, Entry, Rank, date_of
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.race import Race, RaceState, Run
+from tripeaks_server.domain.race import DealtRace, RaceState, RunLog
 from tripeaks_server.domain.ranking import time_in
 from tripeaks_server.domain.room import Room
 from tripeaks_server.games.catalog import GAMES
@@ -72,7 +72,7 @@ def _board_fields(race_id: str, state: Board) -> dict[str, Any]:
     }
 
 
-def race(state: Race) -> rooms.Race:
+def race(state: DealtRace) -> rooms.Race:
     return rooms.Race(
         id=state.id,
         starts_at=state.starts_at,
@@ -132,7 +132,7 @@ def is_open(state: ChallengeState) -> bool:
     return state.challenge.day is None and state.own is not None and state.own.entry is not None
 
 
-def opened_deal(state: Race, challenge: ChallengeState | None) -> Deal:
+def opened_deal(state: DealtRace, challenge: ChallengeState | None) -> Deal:
     """The one gate on a deal. Whatever shows or reuses a race's deck must get it from here."""
     if state.results is None:
         raise Refusal(ErrorCode.RACE_NOT_OVER, "this race is not over, so its deal is still secret")
@@ -206,7 +206,7 @@ def replay(state: RaceState, challenge: ChallengeState | None, rank: Rank | None
     )
 
 
-def _run(finished: Race, racer: rooms.Racer, run: Run) -> replays.Run:
+def _run(finished: DealtRace, racer: rooms.Racer, run: RunLog) -> replays.Run:
     status = next(result.status for result in finished.results or () if result.player == racer.id)
     return replays.Run(
         player=racer.id,

@@ -1,7 +1,7 @@
 """Fan-out to the sockets that this gateway holds in one room. Nothing here waits."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import Snapshot
@@ -12,10 +12,10 @@ from tripeaks_server.store.events import (
     BoardChanged,
     ChatSaid,
     ChatStruck,
-    Event,
     PlayerDeleted,
     RoomChanged,
     RoomExpired,
+    decode,
     step_of,
 )
 
@@ -65,9 +65,9 @@ class Audience:
         if not self.viewers and self._second_look:
             self._second_look.cancel()
 
-    def hear(self, published: Iterable[Event]) -> None:
+    def hear(self, message: str) -> None:
         steps = 0
-        for event in published:
+        for event in decode(message):
             match event:
                 case BoardChanged():
                     steps += 1

@@ -41,8 +41,8 @@ class Challenges:
         new = Challenge(
             keys.new_id(0), setup.settings, await self._dealer.deal(setup), closes_at, creator
         )
-        scope = keys.digest("create challenge", creator, key) if key else None
-        return await self.view(await self._store.challenges.create(new, scope), creator)
+        idempotency_key = keys.digest("create challenge", creator, key) if key else None
+        return await self.view(await self._store.challenges.create(new, idempotency_key), creator)
 
     async def daily(
         self, game: GameName, viewer: str | None, page: PageQuery

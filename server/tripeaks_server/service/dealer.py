@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, Strength, WinnableDeal
 from tripeaks_server.domain.deal import Deal, proven
-from tripeaks_server.domain.race import Run
+from tripeaks_server.domain.race import RunLog
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.shuffle import shuffled
@@ -40,7 +40,7 @@ class Dealer:
 
     async def bot_runs(
         self, settings: Settings, deal: Deal, bots: Mapping[str, Strength]
-    ) -> dict[str, Run]:
+    ) -> dict[str, RunLog]:
         if not bots:
             return {}
         return await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)

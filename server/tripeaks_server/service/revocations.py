@@ -1,14 +1,13 @@
 """Closing the sockets of tokens that have been revoked, on whichever gateway that happened."""
 
 import asyncio
-from collections.abc import Iterable
 
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.viewer import Viewer
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import Event, TokensRevoked
+from tripeaks_server.store.events import TokensRevoked, decode
 from tripeaks_server.store.store import Store
 
 
@@ -27,8 +26,8 @@ class Revocations:
     def start(self) -> None:
         self._background.start(self._keep_listening())
 
-    def hear(self, published: Iterable[Event]) -> None:
-        revoked = {event.player for event in published if isinstance(event, TokensRevoked)}
+    def hear(self, message: str) -> None:
+        revoked = {event.player for event in decode(message) if isinstance(event, TokensRevoked)}
         self._background.start(persistently(lambda: self._check(revoked)))
 
     def missed(self) -> None:

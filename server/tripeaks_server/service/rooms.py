@@ -9,7 +9,7 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import chat, commands, lifecycle, seating, settings, views
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.race import Race
+from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.chance import new_secret
@@ -78,8 +78,12 @@ class Rooms:
 
     async def command(self, sender: Sender, command: RoomCommand) -> None:
         code, player = sender.code, sender.player
-        scope = keys.digest(code, player, command.type, command.key) if command.key else None
-        await self._transitions.change(code, partial(self._decide, sender, command), scope)
+        idempotency_key = (
+            keys.digest(code, player, command.type, command.key) if command.key else None
+        )
+        await self._transitions.change(
+            code, partial(self._decide, sender, command), idempotency_key
+        )
 
     async def _decide(self, sender: Sender, command: RoomCommand, room: Room, now: int) -> Change:
         player = sender.player
@@ -109,6 +113,6 @@ class Rooms:
             self._dealer.stock_up(changed.setup.settings)
         return Change(changed)
 
-    async def _race(self, race_id: str) -> Race | None:
+    async def _race(self, race_id: str) -> DealtRace | None:
         state = await self._store.races.load(race_id)
         return state.race if state else None

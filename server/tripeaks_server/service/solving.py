@@ -15,7 +15,7 @@ from tripeaks_protocol.settings import Settings, Strength
 from tripeaks_server.domain import playback
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal, proven
-from tripeaks_server.domain.race import Run
+from tripeaks_server.domain.race import RunLog
 from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.interface import Line, Study
@@ -41,7 +41,7 @@ class Solving:
 
     async def play_bots(
         self, settings: Settings, deck: Deck, bots: Mapping[str, Strength], speed: float
-    ) -> dict[str, Run]:
+    ) -> dict[str, RunLog]:
         return await _run(partial(_play_bots, settings, deck, bots, speed), self._playing)
 
     async def warm_up(self) -> None:
@@ -70,7 +70,7 @@ def _find(settings: Settings) -> Deal | None:
 
 def _play_bots(
     settings: Settings, deck: Deck, bots: Mapping[str, Strength], speed: float
-) -> dict[str, Run]:
+) -> dict[str, RunLog]:
     _give_way()
     dealt = Board.dealt(settings, deck)
     return {

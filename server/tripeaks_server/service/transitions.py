@@ -19,8 +19,8 @@ from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.store import keys
 from tripeaks_server.store.races import EVERYONE
+from tripeaks_server.store.redis.router import Full
 from tripeaks_server.store.rooms import StoredRoom
-from tripeaks_server.store.router import Full
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import tries, until_done
 
@@ -66,11 +66,11 @@ class Transitions:
     async def find(self, code: str) -> Room | None:
         return (await self._read(code)).room
 
-    async def change(self, code: str, decide: Decide, scope: str | None = None) -> None:
-        """With a `scope`, a repeat gets the first outcome, be it success or a refusal."""
+    async def change(self, code: str, decide: Decide, idempotency_key: str | None = None) -> None:
+        """With an `idempotency_key`, a repeat gets the first outcome, be it success or a refusal."""
         async with self._lock(code):
             for _ in tries():
-                stored = await self._load_current(code, scope)
+                stored = await self._load_current(code, idempotency_key)
                 if stored.outcome is not None:
                     _repeat(stored.outcome)
                     return
@@ -79,12 +79,12 @@ class Transitions:
                 if await self._attempt(stored, stored.room, decide):
                     return
 
-    async def create(self, build: Callable[[str, int], Room], scope: str | None) -> str:
+    async def create(self, build: Callable[[str, int], Room], idempotency_key: str | None) -> str:
         """Stores the room built for an unused code and the time, and returns that code."""
-        partition = keys.partition_of_text(scope or keys.new_id(0))
+        partition = keys.partition_of_text(idempotency_key or keys.new_id(0))
 
         async def attempt() -> str | None:
-            stored = await self._store.rooms.load(keys.new_room_code(partition), scope)
+            stored = await self._store.rooms.load(keys.new_room_code(partition), idempotency_key)
             if stored.outcome is not None or stored.room is not None:
                 return stored.outcome
             change = Change(build(stored.code, stored.now))
@@ -103,10 +103,10 @@ class Transitions:
         race_id = keys.new_id(keys.partition_of_text(room.code))
         deal = repeat or await self._dealer.deal(room.setup)
         bots = {seat.id: seat.strength for seat in room.seats if seat.strength}
-        scripts = await self._dealer.bot_runs(room.setup.settings, deal, bots)
+        planned_runs = await self._dealer.bot_runs(room.setup.settings, deal, bots)
         # Read last, or the time that all this took would come out of the countdown.
         now = await self._store.rooms.now(room.code)
-        return lifecycle.start(room, race_id, deal, scripts, now, repeat=repeat is not None)
+        return lifecycle.start(room, race_id, deal, planned_runs, now, repeat=repeat is not None)
 
     def prompt(self, code: str) -> None:
         """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""
@@ -131,7 +131,7 @@ class Transitions:
             decision = decide(room, stored.now)
             change = Change(decision) if isinstance(decision, Room) else await decision
         except Refusal as refusal:
-            if stored.scope is None or refusal.code.retry:
+            if stored.idempotency_key is None or refusal.code.retry:
                 raise
             # A full Redis has no room to remember a refusal.
             with contextlib.suppress(Full):
@@ -139,7 +139,7 @@ class Transitions:
                 if await self._commit(stored, Change(room), outcome) is None:
                     return False
             raise
-        if change == Change(room) and stored.scope is None:
+        if change == Change(room) and stored.idempotency_key is None:
             return True
         try:
             due_in_ms = await self._commit(stored, change, _DONE)
@@ -147,18 +147,18 @@ class Transitions:
             if lifecycle.has_grown(room, change.room):
                 raise
             # Leaving, or ending a race, must still work, and does no harm if it is repeated.
-            due_in_ms = await self._commit(replace(stored, scope=None), change)
+            due_in_ms = await self._commit(replace(stored, idempotency_key=None), change)
         if due_in_ms == 0:
             # So that the ack comes after what follows at once, such as a start with no countdown.
             await self._load_current(stored.code)
         return due_in_ms is not None
 
-    async def _load_current(self, code: str, scope: str | None = None) -> StoredRoom:
+    async def _load_current(self, code: str, idempotency_key: str | None = None) -> StoredRoom:
         for _ in tries():
-            stored = await self._store.rooms.load(code, scope)
+            stored = await self._store.rooms.load(code, idempotency_key)
             if not stored.is_due:
                 break
-            await self._apply_what_is_due(replace(stored, scope=None))
+            await self._apply_what_is_due(replace(stored, idempotency_key=None))
         return stored
 
     async def _apply_what_is_due(self, stored: StoredRoom) -> None:

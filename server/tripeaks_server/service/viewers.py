@@ -89,7 +89,7 @@ class Viewers:
 
     async def catch_up(self, code: str) -> None:
         """Returns once this gateway's sockets have been sent all that has happened so far."""
-        await self._store.subscriber.catch_up(keys.channel(code))
+        await self._store.subscriber.hear_all_so_far(keys.channel(code))
 
     def report_ping(self, code: str, player: str, ping_ms: int) -> None:
         report = self._transitions.change(

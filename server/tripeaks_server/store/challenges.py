@@ -17,13 +17,13 @@ from tripeaks_server.domain.challenge import (
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 from tripeaks_server.store.tries import tries
 
-_LOAD = Script("load_challenge", "no-writes")
-_RANKS = Script("load_ranks", "no-writes")
+_LOAD = load_lua("load_challenge", "no-writes")
+_RANKS = load_lua("load_ranks", "no-writes")
 _CHALLENGE = Document(Challenge)
 _ATTEMPT = Document(Attempt)
 _DAILY_ID = re.compile(r"daily-[a-z_]{1,40}-[0-9-]{10}")
@@ -78,9 +78,9 @@ class ChallengeStore:
             challenge: Rank(row[0], row[1], row[2], bool(row[3])) for challenge, row in rows if row
         }
 
-    async def create(self, challenge: Challenge, scope: str | None = None) -> str:
-        """Stores it, unless its id or `scope` has been used. Returns the id that stands."""
-        outcome = keys.ledger(f"outcome:{scope or ''}")
+    async def create(self, challenge: Challenge, idempotency_key: str | None = None) -> str:
+        """Stores it, unless its id or the key has been used. Returns the id that stands."""
+        outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
         for _ in tries():
             change = Transaction(self._router)
             if first := await change.read("GET", outcome):
@@ -89,7 +89,7 @@ class ChallengeStore:
             change.write(
                 "SET", _key(challenge.id, "doc"), doc, "NX", "PXAT", self._expiry(challenge)
             )
-            if scope:
+            if idempotency_key:
                 change.write("SET", outcome, challenge.id, "PX", OUTCOME_MS)
             if await change.commit(creates=True):
                 break

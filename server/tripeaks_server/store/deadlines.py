@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import Lifetimes
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 
-_POLL = Script("poll_deadlines", "allow-oom")
-_END_LEASE = Script("end_lease", "allow-oom")
+_POLL = load_lua("poll_deadlines", "allow-oom")
+_END_LEASE = load_lua("end_lease", "allow-oom")
 _LEASE = "gateway:"
 _DELETION = "deleted:"
 # The gateway that set a deadline has a timer for it; the others step in only when it is late.

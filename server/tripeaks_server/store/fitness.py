@@ -3,7 +3,7 @@
 from redis.exceptions import NoPermissionError, ResponseError
 
 from tripeaks_server.store import keys
-from tripeaks_server.store.router import Router
+from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import NOW
 
 _OLDEST_REDIS = 7

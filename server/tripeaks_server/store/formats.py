@@ -7,8 +7,8 @@ from tripeaks_server.store import keys
 from tripeaks_server.store.deadlines import DeadlineStore
 from tripeaks_server.store.documents import Unreadable
 from tripeaks_server.store.fitness import StoreError
+from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.rooms import RoomStore
-from tripeaks_server.store.router import Router
 from tripeaks_server.store.transaction import Transaction
 
 FORMAT = 2

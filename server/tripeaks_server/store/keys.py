@@ -58,10 +58,6 @@ def digest(*parts: str) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def tag_of(key: str) -> str:
-    return key[key.index("{") + 1 : key.index("}")]
-
-
 def in_partition(partition: int, name: str) -> str:
     return f"{_PREFIX}:{{p{partition}.{_SPREADERS[partition]}}}:{name}"
 
@@ -106,6 +102,6 @@ def stock(shelf: str) -> str:
     return f"{_PREFIX}:{{stock}}:{shelf}"
 
 
-def outcome(partition: int, scope: str | None) -> str:
-    """Where the outcome of a keyed write is kept. Without a scope, a key that is never set."""
-    return in_partition(partition, f"outcome:{scope or ''}")
+def outcome(partition: int, idempotency_key: str | None) -> str:
+    """Where the outcome of a keyed write is kept. For None, a place that stays empty."""
+    return in_partition(partition, f"outcome:{idempotency_key or ''}")

@@ -10,7 +10,7 @@ from tripeaks_server.domain.records import Career
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import MARKER_MS, Lifetimes
-from tripeaks_server.store.router import Router
+from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.transaction import Transaction
 
 MOST_HISTORY = 500

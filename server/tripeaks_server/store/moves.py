@@ -9,11 +9,11 @@ from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.race import grace_ms
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import head_of_board_event, step_of
-from tripeaks_server.store.link import Call
-from tripeaks_server.store.router import Router, unavailable
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.calls import RedisCall
+from tripeaks_server.store.redis.router import Router, unavailable
+from tripeaks_server.store.scripts import load_lua
 
-_COMMIT = Script("commit_moves", "allow-oom")
+_COMMIT = load_lua("commit_moves", "allow-oom")
 _MOST_IN_A_CALL = 500
 
 REFUSED = 0
@@ -33,7 +33,7 @@ class _Group:
     """One script call, and those who wait for it."""
 
     def __init__(self, router: Router) -> None:
-        self.call = Call(_COMMIT)
+        self.call = RedisCall(_COMMIT)
         self.waiting: list[asyncio.Future[Commit]] = []
         self._sending = asyncio.create_task(router.send(self.call))
         self._sending.add_done_callback(self._tell)

@@ -9,16 +9,16 @@ from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.store import events, keys
 from tripeaks_server.store.deadlines import deletion_of
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 
 MOST_TOKENS = 20
 """A new device beyond these signs out the oldest."""
 
-_CHANGE_TOKENS = Script("change_tokens", "allow-oom")
-_CREATE = Script("create_once")
-_RENAME = Script("rename_player")
-_AUTHENTICATE = Script("authenticate", "allow-oom")
+_CHANGE_TOKENS = load_lua("change_tokens", "allow-oom")
+_CREATE = load_lua("create_once")
+_RENAME = load_lua("rename_player")
+_AUTHENTICATE = load_lua("authenticate", "allow-oom")
 
 
 class PlayerStore:
@@ -33,13 +33,13 @@ class PlayerStore:
         # A repeat must get the same token, yet no token may be stored. So it is derived from
         # the caller's key, which Redis never sees, and a nonce, which the caller never sees.
         secret = key or secrets.token_hex()
-        scope = keys.digest("sign up", secret, name, str(bot))
-        partition = keys.partition_of_text(scope)
+        idempotency_key = keys.digest("sign up", secret, name, str(bot))
+        partition = keys.partition_of_text(idempotency_key)
         player = keys.new_load_tester_id(partition) if load_test else keys.new_id(partition)
         nonce = secrets.token_hex()
         first = await self._router.run(
             _CREATE,
-            [keys.by_id("player", player), keys.outcome(partition, scope)],
+            [keys.by_id("player", player), keys.outcome(partition, idempotency_key)],
             *(self._lifetime_of(player), f"{player} {nonce}", OUTCOME_MS if key else 0),
             *("name", name, "bot", int(bot), token_field(token_of(player, secret, nonce)), 0),
         )

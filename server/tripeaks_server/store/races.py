@@ -8,29 +8,29 @@ from tripeaks_protocol.rooms import Progress
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import RESIGN, Board
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.race import Race, RaceState, Run, Step, anonymised
+from tripeaks_server.domain.race import DealtRace, RaceState, RunLog, Step, anonymised
 from tripeaks_server.games.notation import read_move, write_move
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.recent import Recent
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 from tripeaks_server.store.tries import tries
 
 EVERYONE = "*"
 
-_LOAD = Script("load_race", "allow-oom")
-_RACE = Document(Race)
+_LOAD = load_lua("load_race", "allow-oom")
+_RACE = Document(DealtRace)
 # Named like a run, so that only a load of all runs reads it.
-_SCRIPT = "run:planned:"
+_PLANNED = "run:planned:"
 _RUNS_REMEMBERED = 500
 _BOARDS_REMEMBERED = 5000
 
 
 class _Played(NamedTuple):
     text: str
-    run: Run
+    run: RunLog
     board: Board
 
 
@@ -61,10 +61,10 @@ class RaceStore:
             boards={player: each.board for player, each in played.items()},
             progress={p: Progress.model_validate_json(fields[f"progress:{p}"]) for p in racers},
             live={player for player in racers if f"rev:{player}" in fields},
-            scripts={
-                name.removeprefix(_SCRIPT): _read_script(text)
+            planned_runs={
+                name.removeprefix(_PLANNED): _read_planned_run(text)
                 for name, text in fields.items()
-                if name.startswith(_SCRIPT)
+                if name.startswith(_PLANNED)
             },
         )
 
@@ -82,25 +82,25 @@ class RaceStore:
             if await change.commit():
                 return
 
-    def _play(self, race: Race, player: str, fields: dict[str, str]) -> _Played:
+    def _play(self, race: DealtRace, player: str, fields: dict[str, str]) -> _Played:
         """Goes on from where this run was last loaded, so a long run costs no more than a short."""
         text, known = fields[f"run:{player}"], self._runs.get((race.id, player))
         if known is None or not text.startswith(known.text):
-            known = _Played("", Run(), race.dealt())
+            known = _Played("", RunLog(), race.dealt())
         if text == known.text:
             return known
         rest = read_run(text[len(known.text) :])
         board = self.boards.take((race.room, race.id, player))
         if board is None or board.rev != fields.get(f"rev:{player}"):
             board = rest.board(known.board)
-        run = Run(known.run.steps + rest.steps, rest.resigned_ms)
+        run = RunLog(known.run.steps + rest.steps, rest.resigned_ms)
         # After a failover, the same moves may have been made again at other times.
         played = _Played(text, run, board.scored_at(run.scored_ms(board)))
         self._runs.put((race.id, player), played)
         return played
 
 
-def fields_of(race: Race, change: Change) -> dict[str, str]:
+def fields_of(race: DealtRace, change: Change) -> dict[str, str]:
     """What to write for a race that has changed."""
     fields = {
         "doc": _RACE.write(race),
@@ -110,7 +110,7 @@ def fields_of(race: Race, change: Change) -> dict[str, str]:
     for player, run in change.runs.items():
         fields[f"run:{player}"] = write_run(run)
         fields[f"progress:{player}"] = views.progress_json(player, change.boards[player])
-    fields |= {_SCRIPT + player: write_run(run) for player, run in change.scripts.items()}
+    fields |= {_PLANNED + player: write_run(run) for player, run in change.planned_runs.items()}
     if change.movers:
         fields |= {f"rev:{player}": change.boards[player].rev for player in change.movers}
         fields |= {f"lead:{p}": str(ms) for p in change.movers if (ms := race.lead_ms(p))}
@@ -118,16 +118,16 @@ def fields_of(race: Race, change: Change) -> dict[str, str]:
     return fields
 
 
-def write_run(run: Run) -> str:
+def write_run(run: RunLog) -> str:
     lines = [f"{step.at_ms} {write_move(step.move)}\n" for step in run.steps]
     return "".join(lines if run.resigned_ms is None else [*lines, f"{run.resigned_ms} {RESIGN}\n"])
 
 
-def read_run(text: str) -> Run:
+def read_run(text: str) -> RunLog:
     entries = [line.split(" ", 1) for line in text.splitlines()]
     steps = tuple(Step(int(at), read_move(entry)) for at, entry in entries if entry != RESIGN)
-    return Run(steps, next((int(at) for at, entry in entries if entry == RESIGN), None))
+    return RunLog(steps, next((int(at) for at, entry in entries if entry == RESIGN), None))
 
 
-# A script is read again at each of its steps.
-_read_script = lru_cache(maxsize=_RUNS_REMEMBERED)(read_run)
+# A planned run is read again at each of its steps.
+_read_planned_run = lru_cache(maxsize=_RUNS_REMEMBERED)(read_run)

@@ -19,14 +19,15 @@ from tripeaks_server.store.documents import Document
 from tripeaks_server.store.ledger import FINISHED
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.recent import Recent
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import NOW, Script
+from tripeaks_server.store.redis.calls import LuaScript
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import NOW, load_lua
 from tripeaks_server.store.transaction import Transaction
 
-_LOAD = Script("load_room", "no-writes")
+_LOAD = load_lua("load_room", "no-writes")
 # A full Redis refuses new rooms, races and outcomes, and lets what exists run its course.
-_CREATE = Script("commit_room")
-_COMMIT = Script("commit_room", "allow-oom")
+_CREATE = load_lua("commit_room")
+_COMMIT = load_lua("commit_room", "allow-oom")
 _ROOMS_REMEMBERED = 500
 _ROOM = Document(Room)
 
@@ -41,9 +42,9 @@ class StoredRoom:
     room: Room | None
     is_due: bool
     """The room's deadline has passed."""
-    scope: str | None
+    idempotency_key: str | None
     outcome: str | None
-    """What was recorded under `scope`, the command's idempotency key."""
+    """What was recorded under `idempotency_key`, the command's idempotency key."""
 
 
 class RoomStore:
@@ -58,14 +59,14 @@ class RoomStore:
         self._backstop_ms = lifetimes.room_ms + lifetimes.replay_ms + DAY_MS
         self._index_ms = lifetimes.player_ms + self._backstop_ms
 
-    async def load(self, code: str, scope: str | None = None) -> StoredRoom:
+    async def load(self, code: str, idempotency_key: str | None = None) -> StoredRoom:
         known_rev, room = self._written.get(code) or ("", None)
-        reply = await self._router.run(_LOAD, _keys(code, scope), code, known_rev)
+        reply = await self._router.run(_LOAD, _keys(code, idempotency_key), code, known_rev)
         now, rev, doc, deadline, outcome = reply
         if rev != known_rev:
             room = _ROOM.read(doc) if doc else None
         is_due = deadline is not None and float(deadline) <= now
-        return StoredRoom(code, now, rev or "", room, is_due, scope, outcome)
+        return StoredRoom(code, now, rev or "", room, is_due, idempotency_key, outcome)
 
     async def now(self, code: str) -> int:
         """By the clock of the node that holds the room."""
@@ -98,7 +99,7 @@ class RoomStore:
         texts = [events.encode(events.telling_of(before, change)), _ROOM.write(room), ""]
         if self._gateway in _gateways_of(room):
             request |= {"lease": lease_of(self._gateway), "lease_ms": self._lifetimes.lease_ms}
-        if stored.scope and outcome is not None:
+        if stored.idempotency_key and outcome is not None:
             request |= {"outcome": outcome, "outcome_ms": OUTCOME_MS}
 
         if change.finished:
@@ -147,7 +148,7 @@ class RoomStore:
 
     async def _write(
         self,
-        script: Script,
+        script: LuaScript,
         stored: StoredRoom,
         room: Room | None,
         request: dict[str, Any],
@@ -155,7 +156,11 @@ class RoomStore:
         race_id: str | None,
     ) -> bool:
         code, sets = stored.code, self._sets(stored.code, stored.room, room)
-        touched = [*_keys(code, stored.scope), keys.outbox(keys.partition_of_text(code)), *sets]
+        touched = [
+            *_keys(code, stored.idempotency_key),
+            keys.outbox(keys.partition_of_text(code)),
+            *sets,
+        ]
         if race_id:
             touched.append(keys.by_id("race", race_id))
         request |= {"code": code, "expected_rev": stored.rev, "channel": keys.channel(code)}
@@ -171,6 +176,6 @@ def _connected(room: Room | None) -> set[str]:
     return {seat.id for seat in room.seats if seat.connected} if room else set()
 
 
-def _keys(code: str, scope: str | None) -> list[str]:
+def _keys(code: str, idempotency_key: str | None) -> list[str]:
     partition = keys.partition_of_text(code)
-    return [keys.room(code), keys.deadlines(partition), keys.outcome(partition, scope)]
+    return [keys.room(code), keys.deadlines(partition), keys.outcome(partition, idempotency_key)]

@@ -4,12 +4,12 @@ from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 
 SHELF_SIZE = 24
 
-_ADD = Script("add_to_stock")
+_ADD = load_lua("add_to_stock")
 _DEAL = Document(Deal)
 
 

@@ -9,7 +9,6 @@ from redis.exceptions import RedisError
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store import fitness, keys
-from tripeaks_server.store.address import without_password
 from tripeaks_server.store.challenges import ChallengeStore
 from tripeaks_server.store.deadlines import DeadlineStore
 from tripeaks_server.store.fitness import StoreError
@@ -19,11 +18,12 @@ from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
+from tripeaks_server.store.redis.address import without_password
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.redis.subscriber import Subscriber
 from tripeaks_server.store.rooms import RoomStore
-from tripeaks_server.store.router import Router
 from tripeaks_server.store.scripts import NOW
 from tripeaks_server.store.stock import StockStore
-from tripeaks_server.store.subscriber import Subscriber
 from tripeaks_server.store.transfers import TransferStore
 from tripeaks_server.store.usage import UsageStore
 

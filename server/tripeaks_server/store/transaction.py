@@ -2,12 +2,12 @@
 
 from pydantic_core import to_json
 
-from tripeaks_server.store.connection import Value
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.connection import Value
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 
-_CREATE = Script("transact")
-_UPDATE = Script("transact", "allow-oom")
+_CREATE = load_lua("transact")
+_UPDATE = load_lua("transact", "allow-oom")
 
 
 class Transaction:

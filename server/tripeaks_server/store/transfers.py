@@ -6,7 +6,7 @@ from tripeaks_protocol.text import ROOM_CODE_ALPHABET
 from tripeaks_server.domain.stored import Stored
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.router import Router
+from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.transaction import Transaction
 from tripeaks_server.store.tries import tries
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.store.router import unavailable
+from tripeaks_server.store.redis.router import unavailable
 
 T = TypeVar("T")
 

@@ -5,13 +5,13 @@ import asyncio
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import Lifetimes
-from tripeaks_server.store.router import Router
-from tripeaks_server.store.scripts import Script
+from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 
 # Racers must be able to come back to a full Redis.
-_SPEND = Script("spend_allowance", "allow-oom")
-_COUNT = Script("count_sockets", "allow-oom")
+_SPEND = load_lua("spend_allowance", "allow-oom")
+_COUNT = load_lua("count_sockets", "allow-oom")
 
 
 class UsageStore:

@@ -41,7 +41,9 @@ class Check(Witness):
     def _expect_strike(self, trial: Trial, mend: str | None = None) -> None:
         trial.expect_start(mend)
         trial.expect(
-            "made its first moves", lambda: self._struck or trial.board_is_done, mend or Race.mend
+            "made its first moves",
+            lambda: self._struck or trial.board_is_done,
+            mend or WholeRace.mend,
         )
         if not self._struck:
             raise Fault(
@@ -50,7 +52,7 @@ class Check(Witness):
             )
 
 
-class Race(Check):
+class WholeRace(Check):
     name = "race"
     proves = "plays a race to its results"
     mend = (
@@ -228,7 +230,7 @@ class TerminalClose(_Interruption):
 CHECKS: dict[str, type[Check]] = {
     check.name: check
     for check in (
-        Race,
+        WholeRace,
         DroppedSocket,
         LostAck,
         GatewayRestart,

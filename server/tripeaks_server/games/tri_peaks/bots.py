@@ -10,13 +10,13 @@ from tripeaks_server.games.cards import PACK, Card
 from tripeaks_server.games.interface import Bot
 from tripeaks_server.games.tri_peaks.rules import DRAW, PLAYS, fitting, layout_of
 
-Run = tuple[int, ...]
+Chain = tuple[int, ...]
 """Face-up slots that can be played one after another."""
 
 _OVERLOOKS = 0.04
 # What the expert thinks each is worth, in cards cleared.
 _TURNED_UP = 0.5
-_RUN_GOES_ON = 2.0
+_CHAIN_GOES_ON = 2.0
 _NEXT_DRAW_FITS = 2.0
 _BURIED = 0.05
 
@@ -35,17 +35,17 @@ class _Player:
     def _choose(self, board: TriPeaksBoard, plays: list[Play]) -> Play | Draw:
         raise NotImplementedError
 
-    def _runs(self, board: TriPeaksBoard) -> list[Run]:
-        """Every run that goes as far as it can, but for other orders of the same cards."""
+    def _chains(self, board: TriPeaksBoard) -> list[Chain]:
+        """Every chain that goes as far as it can, but for other orders of the same cards."""
         seen: set[tuple[frozenset[int], Card]] = set()
         face_up = _face_up(board)
 
-        def extend(run: Run, waste: Card) -> Iterator[Run]:
-            cards = [c for c in self._fit[waste] if c in face_up and face_up[c] not in run]
+        def extend(chain: Chain, waste: Card) -> Iterator[Chain]:
+            cards = [c for c in self._fit[waste] if c in face_up and face_up[c] not in chain]
             if not cards:
-                yield run
+                yield chain
             for card in cards:
-                longer = (*run, face_up[card])
+                longer = (*chain, face_up[card])
                 if (state := (frozenset(longer), card)) not in seen:
                     seen.add(state)
                     yield from extend(longer, card)
@@ -63,16 +63,16 @@ class Casual(_Player):
 
 
 class Skilled(_Player):
-    """Starts the longest run in sight."""
+    """Starts the longest chain in sight."""
 
     def _choose(self, board: TriPeaksBoard, plays: list[Play]) -> Play | Draw:
-        runs = self._runs(board)
-        self._chance.shuffle(runs)
-        return PLAYS[max(runs, key=len)[0]]
+        chains = self._chains(board)
+        self._chance.shuffle(chains)
+        return PLAYS[max(chains, key=len)[0]]
 
 
 class Expert(_Player):
-    """Counts cards, and weighs each run by what it clears, turns up and leaves to play on."""
+    """Counts cards, and weighs each chain by what it clears, turns up and leaves to play on."""
 
     def __init__(self, options: TriPeaksOptions, chance: Random) -> None:
         super().__init__(options, chance)
@@ -87,17 +87,17 @@ class Expert(_Player):
             return plays[0]
         face_up = {slot: card for card, slot in _face_up(board).items()}
         face_down = [slot for slot, card in enumerate(board.slots) if card == FACE_DOWN]
-        return PLAYS[max(self._runs(board), key=lambda r: self._worth(r, face_up, face_down))[0]]
+        return PLAYS[max(self._chains(board), key=lambda r: self._worth(r, face_up, face_down))[0]]
 
-    def _worth(self, run: Run, face_up: dict[int, Card], face_down: list[int]) -> float:
-        left = [slot for slot in face_up if slot not in run]
+    def _worth(self, chain: Chain, face_up: dict[int, Card], face_down: list[int]) -> float:
+        left = [slot for slot in face_up if slot not in chain]
         remaining = sum(1 << slot for slot in left + face_down)
         turned_up = sum(not remaining & self._layout.covers[slot] for slot in face_down)
         return (
-            len(run)
-            + turned_up * (_TURNED_UP + _RUN_GOES_ON * self._odds_of_a_fit([face_up[run[-1]]]))
+            len(chain)
+            + turned_up * (_TURNED_UP + _CHAIN_GOES_ON * self._odds_of_a_fit([face_up[chain[-1]]]))
             + _NEXT_DRAW_FITS * self._odds_of_a_fit([face_up[slot] for slot in left])
-            + _BURIED * sum(self._layout.buried[slot] for slot in run)
+            + _BURIED * sum(self._layout.buried[slot] for slot in chain)
         )
 
     def _odds_of_a_fit(self, cards: list[Card]) -> float:

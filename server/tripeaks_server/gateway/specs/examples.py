@@ -16,7 +16,7 @@ from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import analysis, chat, lifecycle, racing, seating, settings, views
 from tripeaks_server.domain.challenge import Challenge, ChallengeState
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.race import RaceState, Run
+from tripeaks_server.domain.race import RaceState, RunLog
 from tripeaks_server.domain.records import Career
 from tripeaks_server.games.interface import Study
 from tripeaks_server.games.shuffle import shuffled
@@ -84,7 +84,7 @@ def _received() -> list[Model]:
     assert begun.race
 
     dealt = begun.race.dealt()
-    runs = {_ANN.id: Run().then(812, dealt.legal[0]), _BOB.id: Run()}
+    runs = {_ANN.id: RunLog().then(812, dealt.legal[0]), _BOB.id: RunLog()}
     boards = {player: run.board(dealt) for player, run in runs.items()}
     progress = {player: views.progress(player, board) for player, board in boards.items()}
     state = RaceState(begun.race, _NOW + 812, False, runs, boards, progress, {}, live=list(runs))

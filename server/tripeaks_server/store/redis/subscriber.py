@@ -4,14 +4,13 @@ import asyncio
 from collections import deque
 from typing import Any, Protocol
 
-from tripeaks_server.store import events
-from tripeaks_server.store.address import Address, Node
-from tripeaks_server.store.connection import Connection, pack
-from tripeaks_server.store.router import Router, unavailable
+from tripeaks_server.store.redis.address import Address, Node
+from tripeaks_server.store.redis.connection import Connection, pack
+from tripeaks_server.store.redis.router import Router, unavailable
 
 
 class Listener(Protocol):
-    def hear(self, published: list[events.Event]) -> None:
+    def hear(self, message: str) -> None:
         """Must not block: Redis drops a subscriber that falls behind."""
 
     def missed(self) -> None:
@@ -37,7 +36,7 @@ class Subscriber:
             self._router.suspect(feed.node)
             raise unavailable()
 
-    async def catch_up(self, channel: str) -> None:
+    async def hear_all_so_far(self, channel: str) -> None:
         """Returns once all that was published before now has been heard, or reported missed."""
         if feed := self._feed_of(channel):
             await asyncio.shield(feed.probe())
@@ -126,7 +125,7 @@ class _Feed(Connection):
         kind, subject, *rest = reply if isinstance(reply, list) else ("pong", reply)
         if kind == "smessage":
             if listener := self.listeners.get(subject):
-                listener.hear(events.decode(rest[0]))
+                listener.hear(rest[0])
         elif self._expected and self._expected[0][:2] == (kind, subject):
             self._expected.popleft()[2].set_result(True)
         else:

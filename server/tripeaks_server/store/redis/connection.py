@@ -8,7 +8,7 @@ from typing import Any, cast
 import hiredis
 from redis.asyncio.connection import DefaultParser
 
-from tripeaks_server.store.address import Address, Node, why_untrusted
+from tripeaks_server.store.redis.address import Address, Node, why_untrusted
 
 _TICK_S = 0.5
 # Counted in ticks, so that a stall of this process's own is not taken for Redis's silence.

@@ -2,38 +2,13 @@
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass, field
 from typing import Any
 
 from redis.exceptions import ConnectionError as RedisConnectionError
 
-from tripeaks_server.store.address import Address, Node
-from tripeaks_server.store.connection import Connection, Value, pack
-from tripeaks_server.store.scripts import Script
-
-
-@dataclass(slots=True)
-class Call:
-    """A command, or a script's call. Its keys and arguments may grow until it is sent."""
-
-    what: str | Script
-    keys: list[str] = field(default_factory=list)
-    args: list[Value] = field(default_factory=list)
-    sent: bool = False
-    with_source: bool = False
-    asking: bool = False
-
-    def packed(self) -> bytes:
-        self.sent = True
-        head: tuple[Value, ...]
-        if isinstance(self.what, str):
-            head = (self.what,)
-        elif self.with_source:
-            head = ("EVAL", self.what.source, len(self.keys))
-        else:
-            head = ("EVALSHA", self.what.sha, len(self.keys))
-        command = pack(*head, *self.keys, *self.args)
-        return pack("ASKING") + command if self.asking else command
+from tripeaks_server.store.redis.address import Address, Node
+from tripeaks_server.store.redis.calls import RedisCall
+from tripeaks_server.store.redis.connection import Connection
 
 
 class Link(Connection):
@@ -44,11 +19,11 @@ class Link(Connection):
 
     def __init__(self, address: Address, node: Node) -> None:
         super().__init__(address, node)
-        self._waiting: list[tuple[Call, asyncio.Future[Any]]] = []
+        self._waiting: list[tuple[RedisCall, asyncio.Future[Any]]] = []
         self._in_flight: deque[asyncio.Future[Any] | None] = deque()
         """None stands for an ASKING."""
 
-    def submit(self, call: Call) -> asyncio.Future[Any]:
+    def submit(self, call: RedisCall) -> asyncio.Future[Any]:
         if not self._waiting and not self._in_flight:
             self._loop.call_soon(self._send_batch)
         self._waiting.append((call, reply := self._loop.create_future()))

@@ -9,11 +9,11 @@ from redis import exceptions
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.store.address import Address, Node
-from tripeaks_server.store.connection import Value
-from tripeaks_server.store.link import Call, Link
-from tripeaks_server.store.scripts import Script
-from tripeaks_server.store.slots import SlotMap
+from tripeaks_server.store.redis.address import Address, Node
+from tripeaks_server.store.redis.calls import LuaScript, RedisCall
+from tripeaks_server.store.redis.connection import Value
+from tripeaks_server.store.redis.link import Link
+from tripeaks_server.store.redis.slots import SlotMap
 
 _ATTEMPTS = 20
 _MIGRATION_PAUSE_S = 0.025
@@ -66,12 +66,12 @@ class Router:
             self._remapping = asyncio.create_task(self._remap(node))
 
     async def command(self, name: str, key: str, *args: Value) -> Any:
-        return await self.send(Call(name, [key], list(args)))
+        return await self.send(RedisCall(name, [key], list(args)))
 
-    async def run(self, script: Script, touched: Sequence[str], *args: Value) -> Any:
-        return await self.send(Call(script, list(touched), list(args)))
+    async def run(self, script: LuaScript, touched: Sequence[str], *args: Value) -> Any:
+        return await self.send(RedisCall(script, list(touched), list(args)))
 
-    async def send(self, call: Call) -> Any:
+    async def send(self, call: RedisCall) -> Any:
         """Tries again only where Redis has said that the call did not run."""
         key = call.keys[0]
         node = self.slots.node_for(key)
@@ -125,7 +125,7 @@ class Router:
             raise exceptions.ClusterError(f"its master at {master}: {error}") from error
 
     async def _info(self, node: Node) -> dict[str, str]:
-        text = await self._link(node).submit(Call("INFO"))
+        text = await self._link(node).submit(RedisCall("INFO"))
         return dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
 
     async def _remap(self, suspect: Node) -> None:
@@ -139,7 +139,7 @@ class Router:
                 return
 
     async def _map_slots(self, source: Node) -> None:
-        answer = await self._link(source).submit(Call("CLUSTER", [], ["SLOTS"]))
+        answer = await self._link(source).submit(RedisCall("CLUSTER", [], ["SLOTS"]))
         self.slots.note_all(source, answer)
 
 

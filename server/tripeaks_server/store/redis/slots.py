@@ -5,8 +5,11 @@ from typing import Any
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
-from tripeaks_server.store import keys
-from tripeaks_server.store.address import Node
+from tripeaks_server.store.redis.address import Node
+
+
+def tag_of(key: str) -> str:
+    return key[key.index("{") + 1 : key.index("}")]
 
 
 class SlotMap:
@@ -24,7 +27,7 @@ class SlotMap:
         return {node for _, node in self._spans}
 
     def node_for(self, key: str) -> Node:
-        tag = keys.tag_of(key)
+        tag = tag_of(key)
         if tag not in self._by_tag:
             slot = key_slot(tag.encode())
             holders = (node for span, node in self._spans if slot in span)
@@ -34,7 +37,7 @@ class SlotMap:
 
     def note_move(self, key: str, node: Node) -> None:
         if self.node_for(key) != node:
-            self._by_tag[keys.tag_of(key)] = node
+            self._by_tag[tag_of(key)] = node
             self.on_change()
 
     def note_all(self, source: Node, cluster_slots: list[Any]) -> None:

@@ -8,7 +8,7 @@ from tripeaks_protocol.replays import Replay
 from tripeaks_protocol.rooms import Progress, Result
 
 
-class Tally:
+class Witnessed:
     """Keyed by player id. A fault's words hold no ids, so that locust groups like with like."""
 
     def __init__(self) -> None:
