@@ -24,7 +24,7 @@ class Party:
         if race not in self._witnessed:
             self._witnessed[race] = Witnessed()
             if len(self._witnessed) > _RACES_KEPT:
-                del self._witnessed[next(iter(self._tallies))]
+                del self._witnessed[next(iter(self._witnessed))]
         return self._witnessed[race]
 
 

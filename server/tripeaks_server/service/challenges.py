@@ -13,8 +13,8 @@ from tripeaks_server.domain import challenge, lifecycle, settings, views
 from tripeaks_server.domain.challenge import DAY_MS, MOST_GHOSTS, Challenge, ChallengeState
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.room import AttemptAt, Room
-from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
@@ -25,12 +25,12 @@ _FIRST_PAGE = PageQuery()
 
 class Challenges:
     def __init__(
-        self, store: Store, transitions: Transitions, dealer: Dealer, bookkeeping: Bookkeeping
+        self, store: Store, transitions: Transitions, dealer: Dealer, ledger: Ledger
     ) -> None:
         self._store = store
         self._transitions = transitions
         self._dealer = dealer
-        self._bookkeeping = bookkeeping
+        self._ledger = ledger
 
     async def create(
         self, creator: str, asked: challenges.NewChallenge, key: str | None
@@ -73,7 +73,7 @@ class Challenges:
     async def load(
         self, challenge_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
     ) -> ChallengeState:
-        await self._bookkeeping.catch_up()
+        await self._ledger.catch_up()
         state = await self._store.challenges.load(challenge_id, viewer, page)
         if state is None:
             why = (

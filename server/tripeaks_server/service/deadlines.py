@@ -15,9 +15,9 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import seating
 from tripeaks_server.service.background import Background
-from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deletions import Deletions
+from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
@@ -35,7 +35,7 @@ class Deadlines:
         self,
         store: Store,
         transitions: Transitions,
-        bookkeeping: Bookkeeping,
+        ledger: Ledger,
         deletions: Deletions,
         watched_rooms: Collection[str],
         clock: Clock,
@@ -44,7 +44,7 @@ class Deadlines:
         self._store = store
         self._lease_s = store.lifetimes.lease_ms / 1000
         self._transitions = transitions
-        self._bookkeeping = bookkeeping
+        self._ledger = ledger
         self._deletions = deletions
         self._watched_rooms = watched_rooms
         self._clock = clock
@@ -94,8 +94,8 @@ class Deadlines:
         wait_s = math.inf if overdue.next_in_ms is None else overdue.next_in_ms / 1000
         self._due_at[partition] = time.monotonic() + wait_s
         self._clock.observe(overdue.now)
-        if overdue.bookkeeping:
-            self._bookkeeping.prompt(partition)
+        if overdue.has_uncounted:
+            self._ledger.prompt(partition)
         for code in overdue.rooms:
             self._transitions.prompt(code)
         for player in overdue.deleted_players:

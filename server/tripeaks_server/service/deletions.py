@@ -3,22 +3,17 @@
 import asyncio
 from functools import partial
 
-from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.domain import removals
-from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.room import Room
-from tripeaks_server.service.bookkeeping import Bookkeeping
-from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.service.ledger.ledger import Ledger
+from tripeaks_server.service.rooms import Rooms
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import until_done
 
 
 class Deletions:
-    def __init__(self, store: Store, transitions: Transitions, bookkeeping: Bookkeeping) -> None:
+    def __init__(self, store: Store, rooms: Rooms, ledger: Ledger) -> None:
         self._store = store
-        self._transitions = transitions
-        self._bookkeeping = bookkeeping
+        self._rooms = rooms
+        self._ledger = ledger
 
     async def delete(self, player: str) -> int:
         """Returns how many tokens went.
@@ -26,14 +21,14 @@ class Deletions:
         If it is cut short before they go, the player can ask again. From then on, a deadline has
         some gateway `finish` it.
         """
-        await self._bookkeeping.catch_up()
+        await self._ledger.catch_up()
         await until_done(partial(self._erase_career, player))
         revoked = await self._store.players.delete(player)
-        await self._leave_rooms(player)
+        await self._rooms.forget(player)
         return revoked
 
     async def finish(self, player: str) -> None:
-        await self._leave_rooms(player)
+        await self._rooms.forget(player)
         await self._store.deadlines.end_deletion(player)
 
     async def _erase_career(self, player: str) -> bool:
@@ -47,21 +42,3 @@ class Deletions:
                 self._store.challenges.withdraw(change, past.challenge, player)
         ledger.erase(change, player)
         return await change.commit()
-
-    async def _leave_rooms(self, player: str) -> None:
-        codes = await self._store.rooms.naming(player)
-        await asyncio.gather(*(self._leave_room(code, player) for code in codes))
-
-    async def _leave_room(self, code: str, player: str) -> None:
-        try:
-            await self._transitions.change(code, partial(self._forget, player))
-        except Refusal as refusal:
-            if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
-                raise
-
-    async def _forget(self, player: str, room: Room, now: int) -> Change:
-        state = await self._store.races.load(room.running.id) if room.running else None
-        if room.race and not room.running:
-            # It may have ended too late for the career to list it.
-            await self._store.races.anonymise(room.race.id, player)
-        return removals.forget(room, state.race if state else None, player, now)

@@ -1,13 +1,16 @@
 """What people do with rooms, and what they read of them."""
 
+import asyncio
 from functools import partial
 
 from tripeaks_protocol import rooms
 from tripeaks_protocol.commands import AddBot, EndRace, RoomCommand, Say, Start
+from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain import chat, commands, lifecycle, seating, settings, views
+from tripeaks_server.domain import chat, commands, lifecycle, removals, seating, settings, views
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room
@@ -116,3 +119,21 @@ class Rooms:
     async def _race(self, race_id: str) -> DealtRace | None:
         state = await self._store.races.load(race_id)
         return state.race if state else None
+
+    async def forget(self, player: str) -> None:
+        codes = await self._store.rooms.naming(player)
+        await asyncio.gather(*(self._leave_room(code, player) for code in codes))
+
+    async def _leave_room(self, code: str, player: str) -> None:
+        try:
+            await self._transitions.change(code, partial(self._forget, player))
+        except Refusal as refusal:
+            if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
+                raise
+
+    async def _forget(self, player: str, room: Room, now: int) -> Change:
+        state = await self._store.races.load(room.running.id) if room.running else None
+        if room.race and not room.running:
+            # It may have ended too late for the career to list it.
+            await self._store.races.anonymise(room.race.id, player)
+        return removals.forget(room, state.race if state else None, player, now)

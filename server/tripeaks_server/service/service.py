@@ -9,13 +9,13 @@ from tripeaks_server.domain.pace import Pace
 from tripeaks_server.service.allowances import NEW_RACES
 from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
-from tripeaks_server.service.bookkeeping import Bookkeeping
-from tripeaks_server.service.careers import Careers
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.deletions import Deletions
+from tripeaks_server.service.ledger.careers import Careers
+from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.limits import Caller, Limits
 from tripeaks_server.service.play import Play, Sender
 from tripeaks_server.service.players import Players
@@ -36,8 +36,8 @@ class Service:
         audiences: dict[str, Audience] = {}
         solving = Solving()
         dealer = Dealer(store, solving, background, pace.bot_speed)
-        bookkeeping = Bookkeeping(store, background)
-        transitions = Transitions(store, dealer, bookkeeping, background, pace)
+        ledger = Ledger(store, background)
+        transitions = Transitions(store, dealer, ledger, background, pace)
         self._store = store
         self._audiences = audiences
         self.background = background
@@ -45,14 +45,14 @@ class Service:
         self.play = Play(store, transitions)
         self._clock = Clock()
         self.players = Players(store)
-        self.challenges = Challenges(store, transitions, dealer, bookkeeping)
+        self.challenges = Challenges(store, transitions, dealer, ledger)
         self.rooms = Rooms(store, transitions, dealer, self.challenges, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
-        self.careers = Careers(store, bookkeeping, self.replays)
-        self.deletions = Deletions(store, transitions, bookkeeping)
+        self.careers = Careers(store, ledger, self.replays)
+        self.deletions = Deletions(store, self.rooms, ledger)
         self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
         self.deadlines = Deadlines(
-            store, transitions, bookkeeping, self.deletions, audiences, self._clock, background
+            store, transitions, ledger, self.deletions, audiences, self._clock, background
         )
         for partition in keys.PARTITIONS:
             Revocations(partition, store, audiences, background).start()

@@ -15,8 +15,8 @@ from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.race import RaceState
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background
-from tripeaks_server.service.bookkeeping import Bookkeeping
 from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.store import keys
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.redis.router import Full
@@ -42,14 +42,14 @@ class Transitions:
         self,
         store: Store,
         dealer: Dealer,
-        bookkeeping: Bookkeeping,
+        ledger: Ledger,
         background: Background,
         pace: Pace,
     ) -> None:
         self._pace = pace
         self._store = store
         self._dealer = dealer
-        self._bookkeeping = bookkeeping
+        self._ledger = ledger
         self._background = background
         # Not for safety, which the compare-and-set gives: this gateway's own would only collide.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -67,7 +67,7 @@ class Transitions:
         return (await self._read(code)).room
 
     async def change(self, code: str, decide: Decide, idempotency_key: str | None = None) -> None:
-        """With an `idempotency_key`, a repeat gets the first outcome, be it success or a refusal."""
+        """With an `idempotency_key`, a repeat gets the first outcome, even a refusal."""
         async with self._lock(code):
             for _ in tries():
                 stored = await self._load_current(code, idempotency_key)
@@ -212,7 +212,7 @@ class Transitions:
                 place = room.code, change.race.id, player
                 self._store.races.boards.put(place, change.boards[player])
         if change.finished:
-            self._bookkeeping.prompt(keys.partition_of_text(room.code))
+            self._ledger.prompt(keys.partition_of_text(room.code))
         self._set_timer(room.code, deadline - now)
         return deadline - now
 

@@ -22,7 +22,7 @@ class Overdue:
     rooms: list[str]
     gateways: list[str]
     deleted_players: list[str]
-    bookkeeping: bool
+    has_uncounted: bool
     next_in_ms: int | None
     """Until the soonest deadline is overdue, which is 0 or less if one is."""
 
@@ -50,7 +50,7 @@ class DeadlineStore:
             rooms=_rooms_among(members),
             gateways=_after(_LEASE, members),
             deleted_players=_after(_DELETION, members),
-            bookkeeping=bool(waiting),
+            has_uncounted=bool(waiting),
             next_in_ms=None if soonest is None else int(float(soonest)) + _OVERDUE_MS - now,
         )
 

@@ -18,7 +18,7 @@ from tripeaks_server.store.transaction import Transaction
 from tripeaks_server.store.tries import until_done
 
 
-class Bookkeeping:
+class Ledger:
     def __init__(self, store: Store, background: Background) -> None:
         self._store = store
         self._background = background

@@ -17,22 +17,22 @@ from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.finished import as_ranked
 from tripeaks_server.domain.ranking import merit_of
 from tripeaks_server.domain.records import Career, Tally
-from tripeaks_server.service.bookkeeping import Bookkeeping
+from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.replays import Replays
 from tripeaks_server.store.store import Store
 
 
 class Careers:
-    def __init__(self, store: Store, bookkeeping: Bookkeeping, replays: Replays) -> None:
+    def __init__(self, store: Store, ledger: Ledger, replays: Replays) -> None:
         self._store = store
-        self._bookkeeping = bookkeeping
+        self._ledger = ledger
         self._replays = replays
 
     async def records(self, player: str) -> Records:
         return Records(records=await self._records(player, await self._career(player)))
 
     async def history(self, player: str, page: PageQuery) -> History:
-        await self._bookkeeping.catch_up()
+        await self._ledger.catch_up()
         races, total = await self._store.ledger.history(player, page)
         races = await self._in_step_with_standings(player, races)
         return History(races=races, total=total, next_offset=page.next_offset(total))
@@ -56,7 +56,7 @@ class Careers:
         )
 
     async def _career(self, player: str) -> Career:
-        await self._bookkeeping.catch_up()
+        await self._ledger.catch_up()
         return await self._store.ledger.career(player)
 
     async def _records(self, player: str, career: Career) -> list[VariantRecord]:

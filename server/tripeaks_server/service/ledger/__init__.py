@@ -1,0 +1,1 @@
+"""What finished races add up to: records, history, rivals, standings and streaks."""
