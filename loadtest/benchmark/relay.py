@@ -12,7 +12,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket
 
 from tripeaks_server.gateway.specs.examples import examples
-from tripeaks_server.service.coalescing import Coalescing
+from tripeaks_server.service.live.coalescing import Coalescing
 
 _BOARD = examples()["Ack"]["board"]
 _BOARD_TAIL = json.dumps({k: v for k, v in _BOARD.items() if k != "n"}, separators=(",", ":"))[1:]

@@ -11,20 +11,21 @@ from tripeaks_protocol.commands import MakeMove
 from tripeaks_server.domain import judging
 from tripeaks_server.domain.board import Board
 from tripeaks_server.store.ledger import LedgerStore
-from tripeaks_server.store.moves import Commit, MoveStore
+from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.rooms import RoomStore, StoredRoom
-
-_COMMITTED = 1
 
 
 def _ack_before_commit() -> None:
-    commit = MoveStore.commit
+    append: Callable[..., None] = MoveStore.append
 
-    async def without_waiting(*arguments: Any) -> Commit:
-        commit(*arguments).add_done_callback(asyncio.Future.exception)
-        return Commit(_COMMITTED, at_ms=0)
+    def without_waiting(*arguments: Any) -> None:
+        *move, after, tell = arguments
+        append(*move, after, lambda outcome: None)
+        moves, code, race, player, _ = move
+        moves._boards.put(code, race, player, after)
+        asyncio.get_running_loop().call_soon(tell, after)
 
-    patch.object(MoveStore, "commit", without_waiting).start()
+    patch.object(MoveStore, "append", without_waiting).start()
 
 
 def _apply_resends() -> None:

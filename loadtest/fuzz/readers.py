@@ -24,7 +24,7 @@ from tripeaks_server.games.cards import PACK
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
-from tripeaks_server.gateway.frames import FINAL_TEXT, payload_span
+from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, payload_span
 from tripeaks_server.gateway.specs.examples import examples
 from tripeaks_server.store import events
 
@@ -42,7 +42,10 @@ _BOARDS = [
 
 def read_frame(data: bytes) -> None:
     """A text frame that the gateway takes for itself is one that websockets would read alike."""
-    span = payload_span(data, 0, MAX_MESSAGE_BYTES)
+    try:
+        span = payload_span(data, 0, MAX_MESSAGE_BYTES)
+    except BadFrame:
+        return
     if span is None or data[0] != FINAL_TEXT:
         return
     (first, end), stream = span, StreamReader()

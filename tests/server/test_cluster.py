@@ -6,6 +6,7 @@ import subprocess
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -18,9 +19,10 @@ from tests.support.node import node
 from tests.support.servers import Gateway, wait_for
 from tests.support.table import Table
 from tripeaks_client import AsyncClient, Refused, Timing
-from tripeaks_server.service.audience import Audience
-from tripeaks_server.service.coalescing import Coalescing
+from tripeaks_server.service.live.audience import Audience
+from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.store import keys
+from tripeaks_server.store.deadlines import lease_of
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import open_store
 
@@ -161,10 +163,10 @@ async def test_a_script_may_empty_a_key_whose_slot_is_moving(cluster):
         await store.usage.count_sockets("somebody", 1)
         everywhere = cluster.new_client()
         counts = everywhere.keys("*:sockets:*")
-        [key] = (key for key in counts if everywhere.hexists(key, store.gateway))
+        [key] = (key for key in counts if everywhere.hexists(key, lease_of(store.gateway)))
         migration = cluster.begin_migration(key)
         try:
-            assert await store.usage.count_sockets("somebody", 0) == {}
+            assert await store.usage.count_sockets("somebody", 0) == 0
         finally:
             migration.finish()
 
@@ -240,7 +242,8 @@ async def test_news_of_a_lost_write_that_comes_late_does_not_stick(cluster, race
 
 async def test_a_gap_on_a_cluster_is_followed_by_a_second_look_for_what_came_late():
     gaps = asyncio.Queue()
-    audience = Audience("ROOM", Coalescing(), gaps.put_nowait, print, is_on_cluster=True)
+    keeper = SimpleNamespace(resync_soon=gaps.put_nowait)
+    audience = Audience("ROOM", keeper, Coalescing(), stragglers_s=0.01)
     audience.missed()
     assert gaps.get_nowait() is audience
     assert await asyncio.wait_for(gaps.get(), PATIENCE_S) is audience

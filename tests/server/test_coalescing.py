@@ -1,7 +1,7 @@
 """Progress is held back only where that saves writes, and its last step always arrives."""
 
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
-from tripeaks_server.service import coalescing
+from tripeaks_server.service.live import coalescing
 
 
 def test_progress_is_held_only_after_a_busy_second(monkeypatch):

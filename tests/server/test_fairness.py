@@ -14,7 +14,7 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.settings import RandomDeal, SettingsChange
 from tripeaks_server.service.play import Sender
 from tripeaks_server.store import keys
-from tripeaks_server.store.moves import REFUSED, Commit, MoveStore
+from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.redis.subscriber import Subscriber
 
 ME = "/v1/players/me"
@@ -33,7 +33,7 @@ async def test_the_player_of_a_ghost_has_no_say_in_its_race(table):
 
 async def test_a_commit_that_is_always_refused_is_given_up_on(own_redis, monkeypatch):
     async def refuse(*_):
-        return Commit(REFUSED, 0)
+        return None
 
     async with service_on(own_redis) as service:
         ann = (await service.players.sign_up(NewPlayer(name="Ann"), None, False)).player

@@ -6,7 +6,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from tests.support.decks import DRAW
-from tripeaks_server.gateway.frames import text_frame
+from tripeaks_server.gateway.sockets.frames import text_frame
 
 
 def masked(opcode, data, fin=True):

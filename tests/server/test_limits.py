@@ -16,6 +16,7 @@ from tripeaks_server.gateway.callers import address_of
 from tripeaks_server.gateway.server import _in_both_families
 from tripeaks_server.service import allowances
 from tripeaks_server.store import keys, usage
+from tripeaks_server.store.deadlines import lease_of
 
 KEY = "sixteen-characters"
 _numbers = itertools.count(1)
@@ -212,8 +213,9 @@ async def test_connections_that_say_nothing_are_counted_and_then_closed(
     flags = "--redis-url", guarded[0].url, "--trusted-proxies", "127.0.0.1", "--patience", "3s"
     stranger.gateway = launch(*flags)
     # As if another gateway held all but one.
-    guarded[0].client.hset(usage._key("sockets", address), "another", most - 1)
-    guarded[0].client.set(usage._key("alive", "another"), "")
+    guarded[0].client.hset(usage._key("sockets", address), lease_of("another"), most - 1)
+    leases = keys.deadlines(usage.partition_of_sockets(address))
+    guarded[0].client.zadd(leases, {lease_of("another"): 2**50})
     silent = [await stranger.connect("CCCCCC") for _ in range(2)]
 
     async def answer_to(start_of_request):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.table import Table
 from tripeaks_server.gateway import network
-from tripeaks_server.gateway.ping import PingMeter
+from tripeaks_server.gateway.sockets.ping import PingMeter
 
 
 async def test_an_invite_has_a_preview_in_which_a_name_stays_text_and_takes_no_seat(table):

@@ -11,10 +11,10 @@ import jsonschema_rs
 
 from tests.support.published import MESSAGE
 from tripeaks_server.cli import main
-from tripeaks_server.gateway.wire import Wire
+from tripeaks_server.gateway.sockets.wire import Wire
 from tripeaks_server.service.dealer import Dealer
 
-_send_frame = Wire.send_frame
+_send = Wire.send
 
 
 def _checked(wire, frame):
@@ -23,10 +23,10 @@ def _checked(wire, frame):
     except jsonschema_rs.ValidationError:
         # A traceback in a gateway's output fails its test.
         traceback.print_exc()
-    _send_frame(wire, frame)
+    return _send(wire, frame)
 
 
-Wire.send_frame = _checked
+Wire.send = _checked
 # Filling the shelves of every new Redis costs seconds. With none in stock, a deal is built at once.
 if "TEST_STOCKS_DEALS" not in os.environ:
     Dealer.stock_up = lambda dealer, settings: None

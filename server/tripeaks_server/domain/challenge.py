@@ -12,7 +12,8 @@ from tripeaks_protocol.series import NoSeries
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain import seating
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.room import AttemptAt, Room
+from tripeaks_server.domain.origins import AttemptAt
+from tripeaks_server.domain.room import Room
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.domain.stored import Stored
 
@@ -100,10 +101,6 @@ class ChallengeState:
 
 def closed_refusal() -> Refusal:
     return Refusal(ErrorCode.CHALLENGE_CLOSED, "this challenge has closed")
-
-
-def used_refusal() -> Refusal:
-    return Refusal(ErrorCode.ATTEMPT_USED, "you have had your one attempt at this challenge")
 
 
 def date_of(day: int) -> str:

@@ -15,22 +15,20 @@ class Change:
 
     room: Room
     race: DealtRace | None = None
-    """Needed for any of the rest."""
+    """Set if the race changes too. The boards, runs and movers below are this race's."""
     boards: Mapping[str, Board] = field(default_factory=dict)
     withheld: Sequence[str] = ()
     """Racers whose board is not to be told of yet."""
     runs: Mapping[str, RunLog] = field(default_factory=dict)
-    """Those to store. Each has its board in `boards`."""
+    """Runs to store whole: empty ones at the start, and then those of bots and ghosts."""
     planned_runs: Mapping[str, RunLog] = field(default_factory=dict)
     """Runs to play back later."""
     movers: Sequence[str] = ()
     """At the start, the racers who may send moves."""
     finished: Finished | None = None
-    """At the end, what the bookkeeping needs."""
+    """At the end, what the ledger needs."""
     deleted_player: str | None = None
     """Whose name this change takes out of the room, since they have deleted their data."""
-    decided_at: int | None = None
-    """The time that the change starts from, if slow work came after the room was loaded."""
 
 
 def called_off(room: Room) -> Change:

@@ -26,7 +26,7 @@ PlainCommand = (
 def apply(room: Room, player: str, command: PlainCommand, now: int) -> Room:
     if not isinstance(command, Ready | SitOut | Leave):
         room.require_host(player)
-        room.require_own_rules()
+        room.origin.check_hosting()
     match command:
         case Ready():
             room.require_no_race("get ready")

@@ -8,7 +8,7 @@ from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import judging, views
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.race import RaceState
+from tripeaks_server.domain.race import DealtRace, RaceState
 from tripeaks_server.domain.room import Room
 from tripeaks_server.games.catalog import GAMES
 
@@ -28,7 +28,8 @@ def hint(state: RaceState, player: str) -> AnyMove:
     return move
 
 
-def mark(room: Room, state: RaceState) -> Change:
-    if room.running is None or room.running.id != state.race.id:
+def mark(room: Room, race: DealtRace | None, race_id: str) -> Change:
+    """`race` is the one that the room has on."""
+    if race is None or race.id != race_id:
         raise Refusal(ErrorCode.NOT_RACING, "this race is over")
-    return Change(room.with_race(hinted=True), replace(state.race, hinted=True))
+    return Change(room.with_race(hinted=True), replace(race, hinted=True))

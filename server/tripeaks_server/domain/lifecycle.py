@@ -1,8 +1,10 @@
 """A room's phases: lobby, countdown, racing, results, and round again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 
+from tripeaks_protocol.commands import EndRace
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
@@ -11,16 +13,20 @@ from tripeaks_protocol.settings import DealSummary
 from tripeaks_server.domain import chat, seating, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.pace import USUAL_PACE, Pace
-from tripeaks_server.domain.race import DealtRace, RunLog
+from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room, Seat
 
 # The fields of a room and its seats that no client sees. Seats are compared one by one.
 _INWARD = frozenset(
     {"seats", "owner", "creator", "departed", "withdrawals", "idle_since", "next_step_at"}
-    | {"chat", "lines_said", "spoke_at", "gateways", "rest_until", "away_since"}
+    | {"chat", "lines_said", "spoke_at", "rested_at", "gateways", "rest_until", "away_since"}
 )
+
+_shown_of_room = attrgetter(*(name for name in Room.__slots__ if name not in _INWARD))
+_shown_of_seat = attrgetter("connected", *(name for name in Seat.__slots__ if name not in _INWARD))
 
 
 def check_start(room: Room, player: str) -> None:
@@ -28,6 +34,7 @@ def check_start(room: Room, player: str) -> None:
     room.require_no_race("start another")
     if not _has_a_person_to_race(room):
         raise Refusal(ErrorCode.NO_RACERS, "nobody would race: all are away or sitting out")
+    room.origin.check_start(has_raced=room.race is not None)
 
 
 def auto_start_at(room: Room, pace: Pace) -> int | None:
@@ -41,40 +48,33 @@ def auto_start_at(room: Room, pace: Pace) -> int | None:
     return max((at + pace.absence_grace_ms for at in gone if at is not None), default=0)
 
 
-def start(
-    room: Room,
-    race_id: str,
-    deal: Deal,
-    planned_runs: Mapping[str, RunLog],
-    now: int,
-    *,
-    repeat: bool = False,
-) -> Change:
-    settings = room.setup.settings
-    if repeat:
+def starts_by_itself(room: Room, now: int, pace: Pace) -> bool:
+    starts_at = auto_start_at(room, pace)
+    return starts_at is not None and starts_at <= now
+
+
+def start(room: Room, lineup: Lineup, now: int) -> Change:
+    settings, challenge = room.setup.settings, room.origin.challenge
+    if lineup.is_repeat:
         settings = settings.model_copy(update={"deal": DealSummary(kind="deck")})
     starts_at = now + settings.countdown_s * 1000
-    ends_at = starts_at + settings.time_limit_s * 1000
-    challenge = room.attempt.challenge if room.attempt else None
-    race = DealtRace(race_id, room.code, settings, deal, starts_at, ends_at, challenge=challenge)
-    race = replace(race, placed_by_standings=challenge is not None)
-    if room.series and room.series.champion:
-        room = replace(room, series=None)
-    return Change(
-        replace(room.with_nobody_ready(), phase="countdown", race=views.race(race)),
-        race,
-        planned_runs=planned_runs,
-        decided_at=now,
+    race = DealtRace(
+        lineup.race_id,
+        room.code,
+        settings,
+        lineup.deal,
+        starts_at,
+        ends_at=starts_at + settings.time_limit_s * 1000,
+        challenge=challenge,
+        placed_by_standings=challenge is not None,
     )
-
-
-def with_ghosts(started: Change, people: Iterable[Player]) -> Change:
-    """Fixes an attempt's racers, so that nothing done in the countdown can call it off."""
-    racers = [seat.racer for seat in started.room.seats]
-    for person in people:
-        name = distinct(person.name, (racer.name for racer in racers))
-        racers.append(Racer(id=person.id, name=name, bot=person.bot, ghost=True))
-    return replace(started, room=started.room.with_race(racers=racers))
+    series = None if room.series and room.series.champion else room.series
+    room = replace(
+        room.with_nobody_ready(), phase="countdown", race=views.race(race), series=series
+    )
+    if not room.origin.racers_follow_seats:
+        room = room.with_race(racers=_with_ghosts(room, lineup.ghosts))
+    return Change(room, race, planned_runs=lineup.planned_runs)
 
 
 def deal_to_repeat(room: Room, last: DealtRace | None, salt: str) -> Deal:
@@ -86,19 +86,19 @@ def deal_to_repeat(room: Room, last: DealtRace | None, salt: str) -> Deal:
 
 
 def end_early(
-    room: Room, player: str, race: DealtRace | None, now: int, *, call_off: bool
+    room: Room, race: DealtRace | None, player: str, command: EndRace, now: int
 ) -> Change:
+    """`race` is the one that the room has on."""
     room.require_host(player)
-    if race is None or room.running is None or room.running.id != race.id:
+    if race is None or race.id != command.race:
         raise Refusal(ErrorCode.WRONG_PHASE, "that race is not on in this room")
-    if room.attempt and (call_off or room.phase == "countdown"):
-        raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
+    call_off = command.call_off
+    if call_off or room.phase == "countdown":
+        room.origin.check_calling_off()
     if room.phase == "countdown":
         return called_off(room)
-    # An attempt enters the standings however it ends, so it counts in the records too.
-    race = replace(
-        race, ends_at=min(race.ends_at, now), cut_short=not room.attempt, called_off=call_off
-    )
+    cut_short = not room.origin.early_end_counts
+    race = replace(race, ends_at=min(race.ends_at, now), cut_short=cut_short, called_off=call_off)
     room = room.with_race(ends_at=race.ends_at, cut_short=race.cut_short, called_off=call_off)
     return Change(room, race)
 
@@ -106,7 +106,7 @@ def end_early(
 def refreshed(room: Room, now: int, pace: Pace = USUAL_PACE) -> Room:
     """Applies what follows from any change to a room."""
     room = seating.refreshed(room, now, pace)
-    if room.race and room.phase == "countdown" and not room.attempt:
+    if room.race and room.phase == "countdown" and room.origin.racers_follow_seats:
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
         room = room.with_race(racers=[seat.racer for seat in seats])
@@ -121,9 +121,11 @@ def looks_different(before: Room | None, after: Room) -> bool:
 
 
 def has_grown(before: Room, after: Room) -> bool:
-    """Whether a change adds a seat or a line of chat."""
-    return len(after.seats) > len(before.seats) or chat.last_number(after) > chat.last_number(
-        before
+    """Whether a change adds a seat, a line of chat or a race."""
+    return (
+        len(after.seats) > len(before.seats)
+        or chat.last_number(after) > chat.last_number(before)
+        or (after.running is not None and before.running is None)
     )
 
 
@@ -141,10 +143,15 @@ def next_deadline(room: Room, now: int, idle_ms: int, pace: Pace = USUAL_PACE) -
 
 
 def _outward(room: Room) -> object:
-    def shown(part: Room | Seat) -> list[object]:
-        return [getattr(part, name) for name in part.__slots__ if name not in _INWARD]
+    return _shown_of_room(room), [_shown_of_seat(seat) for seat in room.seats]
 
-    return shown(room), [(shown(seat), seat.connected) for seat in room.seats]
+
+def _with_ghosts(room: Room, ghosts: Iterable[Player]) -> list[Racer]:
+    racers = [seat.racer for seat in room.seats]
+    for ghost in ghosts:
+        name = distinct(ghost.name, (racer.name for racer in racers))
+        racers.append(Racer(id=ghost.id, name=name, bot=ghost.bot, ghost=True))
+    return racers
 
 
 def _has_a_person_to_race(room: Room) -> bool:

@@ -98,6 +98,8 @@ class DealtRace(Stored):
     called_off: bool = False
     placed_by_standings: bool = False
     """Its result's place follows its challenge's standings. Format 1's attempts stay first."""
+    load_testers: tuple[str, ...] = ()
+    """The racers who are to have no record of it."""
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)

@@ -39,8 +39,9 @@ def at_place(settled: Change, place: int) -> Change:
 
 def _begin(room: Room, state: RaceState) -> Change:
     assert room.race is not None
-    race = replace(state.race, racers=tuple(room.race.racers))
-    ids = [racer.id for racer in race.racers]
+    ids = [racer.id for racer in room.race.racers]
+    load_testers = tuple(seat.id for seat in room.seats if seat.is_load_tester and seat.id in ids)
+    race = replace(state.race, racers=tuple(room.race.racers), load_testers=load_testers)
     people = [player for player in ids if player not in state.planned_runs]
     if not people:
         return called_off(room)
@@ -103,8 +104,6 @@ def _settle(room: Room, state: RaceState) -> Change:
         cut_off_ms = playback.latest_end_ms(race, people | whole)
     played = people | {player: playback.played_until(state, player, cut_off_ms) for player in bots}
 
-    # A person's run that ended by itself is stored as it will stay.
-    runs = {p: run for p, (run, board) in played.items() if p in bots or board.status == "playing"}
     pings = {seat.id: {"ping_ms": seat.ping_ms} for seat in room.seats}
     race = replace(
         race,
@@ -123,8 +122,10 @@ def _settle(room: Room, state: RaceState) -> Change:
         withdrawals={},
     )
     boards = {player: board.cut_off() for player, (_, board) in played.items()}
-    finished = Finished.of(race, people, unseated)
-    return Change(room, race, boards, runs=runs, finished=finished)
+    on_record = {player: each for player, each in people.items() if player not in race.load_testers}
+    finished = Finished.of(race, on_record, unseated)
+    runs = {player: played[player][0] for player in bots}
+    return Change(room, race, boards, runs=runs, finished=finished if on_record else None)
 
 
 def _was_ended_by_host(room: Room, race: DealtRace, player: str, run: RunLog) -> bool:

@@ -12,6 +12,7 @@ from tripeaks_protocol.rooms import Race as RaceSummary
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.names import DELETED_NAME
+from tripeaks_server.domain.origins import FRIENDS, AttemptAt, Origin
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.domain.stored import Stored
 
@@ -32,6 +33,7 @@ class Seat:
     bot: bool = False
     strength: Strength | None = None
     """Set for a bot that the server plays. It is never connected, and always ready."""
+    is_load_tester: bool = False
 
     @property
     def connected(self) -> bool:
@@ -54,12 +56,6 @@ class Seat:
             head_start_s=self.head_start_s,
             ping_ms=self.ping_ms,
         )
-
-
-@dataclass(frozen=True, slots=True)
-class AttemptAt:
-    challenge: str
-    player: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +82,7 @@ class Room(Stored):
     race: RaceSummary | None = None
     series: Series | None = None
     attempt: AttemptAt | None = None
+    """How the origin is stored. Read it through `origin`."""
     next_step_at: int | None = None
     """When a racer who is played back next moves, a head start ends, or a run is to be resigned."""
     chat: tuple[ChatLine, ...] = ()
@@ -98,7 +95,13 @@ class Room(Stored):
     lines_said: int = 0
     """As of when lines were last struck from the chat, so that no number is used twice."""
     spoke_at: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    """By player and not by seat, since a new seat is easily had."""
+    """When each player last spoke. By player and not by seat, since a new seat is easily had."""
+    rested_at: Mapping[str, int] = field(default_factory=dict)
+    """When each player who has lately changed the room has their whole allowance back."""
+
+    @property
+    def origin(self) -> Origin:
+        return self.attempt or FRIENDS
 
     @property
     def running(self) -> RaceSummary | None:
@@ -139,10 +142,6 @@ class Room(Stored):
     def require_host(self, player: str) -> None:
         if player != self.host:
             raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
-
-    def require_own_rules(self) -> None:
-        if self.attempt:
-            raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "a challenge is the same for everyone")
 
     def require_no_race(self, doing: str) -> None:
         if self.running:

@@ -7,6 +7,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_protocol.settings import Strength
+from tripeaks_server.domain.accounts import is_load_tester
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.room import Room, Seat, Withdrawal
@@ -31,15 +32,16 @@ def take_seat(room: Room, player: Player) -> Room:
         return room if room.running else room.with_seat(player.id, name=name)
     if player.id in room.removed:
         raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
-    if room.attempt and room.attempt.player != player.id:
-        raise Refusal(ErrorCode.ROOM_LOCKED, "this room is for one player's attempt at a challenge")
+    room.origin.check_sitting(player.id)
     if room.locked:
         raise Refusal(ErrorCode.ROOM_LOCKED, "the host has locked this room; you can still watch")
-    return _with_new_seat(room, Seat(player.id, name, bot=player.bot))
+    return _with_new_seat(
+        room, Seat(player.id, name, bot=player.bot, is_load_tester=is_load_tester(player))
+    )
 
 
 def seat_bot(room: Room, bot_id: str, strength: Strength) -> Room:
-    room.require_own_rules()
+    room.origin.check_hosting()
     room.require_no_race("add a bot")
     require_bot(room.setup, strength)
     if sum(seat.strength is not None for seat in room.seats) >= MOST_BOTS:
@@ -97,9 +99,10 @@ def seen_on_socket(room: Room, player: str, gateway: str) -> Room:
 
 def held_by(room: Room, gateway: str, players: Collection[str]) -> Room:
     """The room in which this gateway holds sockets of exactly these players."""
-    mine = {gateway}
     seats = (
-        replace(seat, gateways=seat.gateways | mine if seat.id in players else seat.gateways - mine)
+        seat
+        if (gateway in seat.gateways) == (seat.id in players)
+        else replace(seat, gateways=seat.gateways ^ {gateway})
         for seat in room.seats
     )
     return replace(room, seats=tuple(seats))
@@ -107,10 +110,12 @@ def held_by(room: Room, gateway: str, players: Collection[str]) -> Room:
 
 def refreshed(room: Room, now: int, pace: Pace) -> Room:
     """Applies what follows from the seats and the time: who is away, and who is host."""
-    room = replace(room, seats=tuple(_with_absence(seat, now) for seat in room.seats))
+    seats = tuple(_with_absence(seat, now) for seat in room.seats)
+    if seats != room.seats:
+        room = replace(room, seats=seats)
     owner, host = room.find_seat(room.owner), room.find_seat(room.host)
     if owner and owner.connected:
-        return replace(room, host=owner.id)
+        return room if owner is host else replace(room, host=owner.id)
     present = next((seat for seat in room.seats if seat.connected), None)
     if host is None or (
         host.away_since is not None and now >= host.away_since + pace.host_grace_ms

@@ -107,7 +107,7 @@ def room(state: Room) -> rooms.Room:
         ],
         race=state.race,
         series=state.series and series.without(state.series, state.removed),
-        challenge=state.attempt.challenge if state.attempt else None,
+        challenge=state.origin.challenge,
     )
 
 

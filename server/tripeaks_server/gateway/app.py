@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 
-from tripeaks_server.gateway import pages, rest, sockets
+from tripeaks_server.gateway import pages, rest
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.sampling import keep_sampling
 from tripeaks_server.gateway.metrics.tally import Tally
@@ -23,6 +23,7 @@ from tripeaks_server.gateway.observing import ObservedRequests
 from tripeaks_server.gateway.open_files import Reserve
 from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
+from tripeaks_server.gateway.sockets import conversation
 from tripeaks_server.gateway.specs import routes as specs
 from tripeaks_server.service.service import Service, open_service
 from tripeaks_server.store.store import StoreError
@@ -33,7 +34,7 @@ ROUTES: list[Route] = [
     *routes(rest.ENDPOINTS),
     *pages.ROUTES,
     *specs.ROUTES,
-    Route(sockets.PATH, upgrade_required),
+    Route(conversation.PATH, upgrade_required),
 ]
 
 # Python's default of 700 collects over and over among the moves of one batch, which all die young.
@@ -90,7 +91,7 @@ def create_app(config: Config, tally: Tally) -> Starlette:
         expose_headers=["Retry-After"],
     )
     return Starlette(
-        routes=[WebSocketRoute(sockets.PATH, sockets.room_socket), *ROUTES],
+        routes=[WebSocketRoute(conversation.PATH, conversation.room_socket), *ROUTES],
         middleware=[Middleware(ObservedRequests), cors],
         exception_handlers={HTTPException: _not_routed},
         lifespan=lifespan,

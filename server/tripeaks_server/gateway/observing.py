@@ -30,22 +30,26 @@ class ObservedRequests:
 
 
 def note_refusal(connection: HTTPConnection, code: ErrorCode) -> None:
-    tally: Tally = connection.state.tally
+    count_refusal(connection.state.tally, code, _route_of(connection), _address_of(connection))
+
+
+def count_refusal(tally: Tally, code: ErrorCode, route: str, address: str | None) -> None:
     tally.refusals[code] += 1
     # Not the refusal's message, which may quote what the caller sent.
-    logger.debug("refused", extra={"code": code.value, **_whence(connection)})
+    logger.debug("refused", extra={"code": code.value, "route": route, "address": address})
 
 
 def _note_answer(connection: HTTPConnection, status: int) -> None:
     tally: Tally = connection.state.tally
     tally.requests[_route_of(connection), f"{status // 100}xx"] += 1
-    details = {"method": connection.scope["method"], "status": status, **_whence(connection)}
-    logger.debug("answered", extra=details)
+    whence = {"route": _route_of(connection), "address": _address_of(connection)}
+    logger.debug(
+        "answered", extra={"method": connection.scope["method"], "status": status, **whence}
+    )
 
 
-def _whence(connection: HTTPConnection) -> dict[str, str | None]:
-    address = connection.client.host if connection.client else None
-    return {"route": _route_of(connection), "address": address}
+def _address_of(connection: HTTPConnection) -> str | None:
+    return connection.client.host if connection.client else None
 
 
 def _route_of(connection: HTTPConnection) -> str:

@@ -1,10 +1,9 @@
 """Reading the parts of a request."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect, Request
@@ -20,8 +19,8 @@ from tripeaks_server.gateway.callers import caller_of
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.service.allowances import Allowance
 from tripeaks_server.service.limits import Caller
+from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.service import Service
-from tripeaks_server.service.transitions import room_not_found
 
 T = TypeVar("T")
 
@@ -29,10 +28,10 @@ _PAGE = TypeAdapter(PageQuery)
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
-def room_code(path_params: Mapping[str, Any]) -> str:
-    code = clean_room_code(path_params["code"])
+def room_code(typed: str) -> str:
+    code = clean_room_code(typed)
     if not is_room_code(code):
-        raise room_not_found(path_params["code"])
+        raise room_not_found(typed)
     return code
 
 
@@ -56,7 +55,7 @@ class Call:
 
     @property
     def code(self) -> str:
-        return room_code(self.request.path_params)
+        return room_code(self.request.path_params["code"])
 
     @property
     def key(self) -> str | None:

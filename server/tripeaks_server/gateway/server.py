@@ -14,12 +14,12 @@ import uvicorn
 from starlette.applications import Starlette
 
 from tripeaks_server.gateway.app import ROUTES, create_app
-from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES, Config
+from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.draining import DRAIN_TIMEOUT_S, DrainingServer
 from tripeaks_server.gateway.http import BoundedHttp
 from tripeaks_server.gateway.logs.setup import start_logging
 from tripeaks_server.gateway.metrics.tally import Tally
-from tripeaks_server.gateway.wire import Wire
+from tripeaks_server.gateway.sockets.wire import Wire
 from tripeaks_server.gateway.workers import Workers
 
 
@@ -47,10 +47,6 @@ def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
         lifespan="on",
         http=BoundedHttp,
         ws=Wire,
-        ws_max_size=MAX_MESSAGE_BYTES,
-        ws_per_message_deflate=False,
-        ws_ping_interval=5,
-        ws_ping_timeout=20,
         timeout_keep_alive=config.keep_alive_s,
         timeout_lame_duck=config.drain_delay_s,
         timeout_graceful_shutdown=DRAIN_TIMEOUT_S,

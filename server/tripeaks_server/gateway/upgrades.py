@@ -12,6 +12,7 @@ _FOR_SOCKETS = (
     b"origin",
     b"content-length",
     b"transfer-encoding",
+    b"sec-websocket-extensions",
     b"sec-websocket-key",
     b"sec-websocket-version",
     b"x-forwarded-for",

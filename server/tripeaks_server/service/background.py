@@ -21,13 +21,14 @@ class Background:
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
 
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """A refusal ends the work quietly: a deadline in Redis has it done again."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
         if self._closed:
             task.cancel()
+        return task
 
     async def close(self) -> None:
         """Cancels all the work, and returns within about two seconds."""
@@ -43,9 +44,14 @@ class Background:
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, Refusal):
-            logger.error("background work failed", exc_info=error)
+        log_any_bug(task)
+
+
+def log_any_bug(work: asyncio.Future[Any]) -> None:
+    """A done-callback, for work whose result nobody reads."""
+    error = None if work.cancelled() else work.exception()
+    if error and not isinstance(error, Refusal):
+        logger.error("background work failed", exc_info=error)
 
 
 async def persistently(attempt: Callable[[], Awaitable[object]]) -> None:

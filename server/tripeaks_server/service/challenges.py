@@ -9,13 +9,14 @@ from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain import challenge, lifecycle, settings, views
+from tripeaks_server.domain import challenge, settings, views
 from tripeaks_server.domain.challenge import DAY_MS, MOST_GHOSTS, Challenge, ChallengeState
-from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.room import AttemptAt, Room
+from tripeaks_server.domain.lineup import Lineup
+from tripeaks_server.domain.origins import AttemptAt, attempt_used
+from tripeaks_server.domain.room import Room
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.ledger.ledger import Ledger
-from tripeaks_server.service.transitions import Transitions
+from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import tries, until_done
@@ -88,9 +89,8 @@ class Challenges:
         mine = AttemptAt(challenge_id, player.id)
         return views.room(await until_done(lambda: self._room_for(mine, player)))
 
-    async def start(self, room: Room, attempt: AttemptAt, now: int) -> Change:
-        if room.race is not None:
-            raise challenge.used_refusal()
+    async def line_up(self, room: Room, attempt: AttemptAt, now: int) -> Lineup:
+        """Notes that the attempt has begun, and fetches its deal and ghosts. Safe to repeat."""
         for _ in tries():
             state = await self.load(attempt.challenge, None, PageQuery(limit=MOST_GHOSTS))
             state.require_open()
@@ -103,9 +103,7 @@ class Challenges:
         runs = {p: race.runs[p] for p, race in zip(ghosts, races, strict=True) if race}
         people = await self._store.players.lookup(runs)
         race_id = keys.new_id(keys.partition_of_text(room.code))
-        now = await self._store.rooms.now(room.code)
-        change = lifecycle.start(room, race_id, state.challenge.deal, runs, now)
-        return lifecycle.with_ghosts(change, people.values())
+        return Lineup(room, race_id, state.challenge.deal, runs, list(people.values()))
 
     async def _room_for(self, mine: AttemptAt, player: Player) -> Room | None:
         """None if it has only been able to reserve a code, so far."""
@@ -113,13 +111,13 @@ class Challenges:
         own, room = state.own, None
         if own and own.started:
             room = await self._transitions.find(own.room)
-            if room is None or room.attempt != mine or room.phase == "results":
-                raise challenge.used_refusal()
+            if room is None or room.origin != mine or room.phase == "results":
+                raise attempt_used()
             return room
         state.require_open()
         if own:
             room = await self._open_room(state.challenge, own.room, player)
-        if room and room.attempt == mine:
+        if room and room.origin == mine:
             return room
         code = keys.new_room_code(keys.partition_of_text(mine.challenge + player.id))
         await self._store.challenges.reserve(

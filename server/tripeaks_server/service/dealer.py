@@ -1,16 +1,16 @@
 """Making the deal for a race, and the runs of its bots. A deal never waits for a search."""
 
-from collections.abc import Mapping
-
-from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, Strength, WinnableDeal
+from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, WinnableDeal
 from tripeaks_server.domain.deal import Deal, proven
-from tripeaks_server.domain.race import RunLog
+from tripeaks_server.domain.lineup import Lineup, bots_of
+from tripeaks_server.domain.room import Room
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.shuffle import shuffled
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.chance import new_secret
 from tripeaks_server.service.solving import Solving
+from tripeaks_server.store import keys
 from tripeaks_server.store.stock import shelf_of
 from tripeaks_server.store.store import Store
 
@@ -38,12 +38,14 @@ class Dealer:
         seed = choice.seed if isinstance(choice, SeedDeal) else new_secret()
         return Deal(shuffled(seed, GAMES[settings.game].packs), salt, seed)
 
-    async def bot_runs(
-        self, settings: Settings, deal: Deal, bots: Mapping[str, Strength]
-    ) -> dict[str, RunLog]:
-        if not bots:
-            return {}
-        return await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)
+    async def line_up(self, room: Room, repeat: Deal | None = None) -> Lineup:
+        """A new deal, unless one is to be repeated, and the runs of the room's bots on it."""
+        deal, runs = repeat or await self.deal(room.setup), {}
+        if bots := bots_of(room):
+            settings = room.setup.settings
+            runs = await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)
+        race_id = keys.new_id(keys.partition_of_text(room.code))
+        return Lineup(room, race_id, deal, runs, is_repeat=repeat is not None)
 
     def expect_bots(self) -> None:
         """Has the process that plays them started, so that their first race need not wait."""

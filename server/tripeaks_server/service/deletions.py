@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from tripeaks_server.service.ledger.ledger import Ledger
-from tripeaks_server.service.rooms import Rooms
+from tripeaks_server.service.rooms.rooms import Rooms
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import until_done
 

@@ -1,21 +1,21 @@
 """Holding callers to their allowances."""
 
-import asyncio
-import contextlib
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain.room import Room
 from tripeaks_server.service.allowances import MOST_SOCKETS, WRONG_ROOM_CODES, Allowance, Holder
 from tripeaks_server.service.background import Background, persistently
-from tripeaks_server.service.transitions import room_not_found
+from tripeaks_server.service.leases import Leases
+from tripeaks_server.service.rooms.committing import room_not_found
+from tripeaks_server.service.strain import Strain
 from tripeaks_server.store.store import Store
-
-_SIGNS_OF_LIFE_A_LEASE = 3
-_GATEWAYS_BEFORE_A_SWEEP = 64
+from tripeaks_server.store.usage import partition_of_sockets
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +33,15 @@ class Caller:
 
 
 class Limits:
-    def __init__(self, store: Store, background: Background, are_on: bool) -> None:
+    def __init__(
+        self, store: Store, leases: Leases, strain: Strain, background: Background, are_on: bool
+    ) -> None:
         self._store = store
         self._background = background
         self._are_on = are_on
         self._sockets: Counter[str] = Counter()
-        self._is_showing_life = False
+        self._leases = leases
+        self._strain = strain
 
     async def spend(self, caller: Caller, *allowances: Allowance) -> None:
         """Takes one of each in turn. A player's goes first, so as to spare their neighbours'."""
@@ -48,32 +51,47 @@ class Limits:
     async def give_back(self, caller: Caller, allowance: Allowance, amount: float) -> None:
         await self._take(caller, allowance, needed=0, taken=-amount)
 
+    def check_capacity(self) -> None:
+        if self._are_on:
+            self._strain.check_room_for_more()
+
     async def check_room_code(self, caller: Caller, code: str) -> None:
+        if self._are_on and not caller.is_load_test:
+            await self.check_guess(caller, code, (await self._store.rooms.load(code)).room)
+
+    async def check_guess(self, caller: Caller, code: str, found: Room | None) -> Room:
         """Once an address has guessed too often, a right guess is refused like a wrong one."""
-        if not self._are_on or caller.is_load_test:
-            return
-        room = (await self._store.rooms.load(code)).room
-        if room is None:
+        if found is None:
             await self.spend(caller, WRONG_ROOM_CODES)
             raise room_not_found(code)
         # So that a guesser can't lock their neighbours out of a race.
-        if room.find_seat(caller.player) is None:
+        if found.find_seat(caller.player) is None:
             await self._take(caller, WRONG_ROOM_CODES, needed=1, taken=0)
+        return found
 
-    async def hold_socket(
-        self, caller: Caller, holder: Holder, until_closed: contextlib.ExitStack
-    ) -> None:
+    async def hold_socket(self, caller: Caller, holder: Holder, held: list[str]) -> None:
+        """Counts a socket, and adds to `held` what `release_sockets` must be given at its end."""
         who = caller.named(holder)
         if not self._are_on or who is None:
             return
-        until_closed.enter_context(self._counted(who))
-        usage, most = self._store.usage, MOST_SOCKETS[holder]
-        counts = await usage.count_sockets(who, self._sockets[who])
-        if sum(counts.values()) > most or len(counts) > _GATEWAYS_BEFORE_A_SWEEP:
-            counts = await usage.without_the_dead(who, counts)
-        if sum(counts.values()) > most:
+        held.append(who)
+        self._sockets[who] += 1
+        self._leases.hold(partition_of_sockets(who))
+        most = MOST_SOCKETS[holder]
+        if await self._store.usage.count_sockets(who, self._sockets[who]) > most:
             why = f"too many sockets for one {holder}: the most is {most}; close one and try again"
             raise Refusal(ErrorCode.RATE_LIMITED, why)
+
+    def release_sockets(self, held: Iterable[str]) -> None:
+        for who in held:
+            self._sockets[who] -= 1
+            if not self._sockets[who]:
+                del self._sockets[who]
+            self._leases.release(partition_of_sockets(who))
+            self._background.start(persistently(partial(self._store_count, who)))
+
+    async def _store_count(self, who: str) -> None:
+        await self._store.usage.count_sockets(who, self._sockets[who])
 
     async def _take(self, caller: Caller, allowance: Allowance, needed: int, taken: float) -> None:
         who, each_ms = caller.named(allowance.holder), allowance.each_ms
@@ -87,29 +105,3 @@ class Limits:
                 f"try again in {wait_s} s"
             )
             raise Refusal(ErrorCode.RATE_LIMITED, why, retry_after_s=wait_s)
-
-    @contextlib.contextmanager
-    def _counted(self, who: str) -> Iterator[None]:
-        self._sockets[who] += 1
-        if not self._is_showing_life:
-            self._is_showing_life = True
-            self._background.start(self._show_life())
-        try:
-            yield
-        finally:
-            self._sockets[who] -= 1
-            if not self._sockets[who]:
-                del self._sockets[who]
-            usage = self._store.usage
-            self._background.start(
-                persistently(lambda: usage.count_sockets(who, self._sockets[who]))
-            )
-
-    async def _show_life(self) -> None:
-        """Without it, other gateways take this one for dead, and its sockets for closed."""
-        try:
-            while self._sockets:
-                await persistently(self._store.usage.show_signs_of_life)
-                await asyncio.sleep(self._store.lifetimes.lease_ms / 1000 / _SIGNS_OF_LIFE_A_LEASE)
-        finally:
-            self._is_showing_life = False

@@ -1,5 +1,6 @@
-"""Moves and resignations."""
+"""Moves, resignations and hints."""
 
+import asyncio
 from dataclasses import dataclass
 
 from tripeaks_protocol.commands import Hint, MakeMove, Resign
@@ -8,72 +9,77 @@ from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_server.domain import hints, judging
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import RaceState
-from tripeaks_server.domain.room import Room
 from tripeaks_server.games.interface import IllegalMove
-from tripeaks_server.service.transitions import Transitions
-from tripeaks_server.store.events import BoardChanged
-from tripeaks_server.store.moves import REFUSED, ROOM_IS_DUE
+from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.store.moves import OnCommit
+from tripeaks_server.store.redis.link import resolving
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import until_done
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Sender:
-    """A player acting in a room through one socket or request, with their last known board."""
+    """A player acting in a room, through one socket or request."""
 
     code: str
     player: str
     over_rest: bool = False
-    race: str | None = None
-    board: Board | None = None
 
 
-class Play:
+class Playing:
     def __init__(self, store: Store, transitions: Transitions) -> None:
         self._store = store
         self._transitions = transitions
 
-    async def move(self, sender: Sender, command: MakeMove) -> BoardChanged:
-        race, board = command.race, sender.board
-        if sender.race != race:
-            board = self._store.races.boards.take((sender.code, race, sender.player))
-        # A remembered board may be stale, so it can accept a move but never refuse one.
-        if board and command.n == board.n + 1:
-            try:
-                if event := await self._commit(sender, race, board, board.after(command.move)):
-                    return event
-            except IllegalMove:
-                pass
+    def try_move(self, sender: Sender, command: MakeMove, tell: OnCommit) -> bool:
+        """Sends a move to be committed if the known board accepts it, and says whether it did.
+
+        If not, or if `tell` is given None, nothing has changed, and `move` must judge it.
+        """
+        code, race, player = sender.code, command.race, sender.player
+        board = self._store.boards.get(code, race, player)
+        if board is None or command.n != board.n + 1:
+            return False
+        try:
+            after = board.after(command.move)
+        except IllegalMove:
+            return False
+        self._store.moves.append(code, race, player, board, after, tell)
+        return True
+
+    async def move(self, sender: Sender, command: MakeMove) -> Board:
+        """The board after the move, or as it now stands if the move is a resend."""
+        told: asyncio.Future[Board | None] = asyncio.get_running_loop().create_future()
+        if self.try_move(sender, command, resolving(told)) and (board := await told):
+            return board
         return await until_done(lambda: self._judge_afresh(sender, command))
 
-    async def resign(self, sender: Sender, command: Resign) -> BoardChanged:
-        async def attempt() -> BoardChanged | None:
+    async def resign(self, sender: Sender, command: Resign) -> Board:
+        async def attempt() -> Board | None:
             board = judging.board_of(await self._load(sender, command.race), sender.player)
             if command.key and board.status == "resigned":
-                return BoardChanged.of(command.race, sender.player, board)
-            after = judging.resign(command.race, board)
-            return await self._commit(sender, command.race, board, after)
+                return board
+            return await self._commit(
+                sender, command.race, board, judging.resign(command.race, board)
+            )
 
         return await until_done(attempt)
 
     async def hint(self, sender: Sender, command: Hint) -> AnyMove:
         state = await self._load(sender, command.race)
         move = hints.hint(state, sender.player)
-
-        async def mark(room: Room, now: int) -> Change:
-            return hints.mark(room, await self._load(sender, command.race))
-
         if not state.race.hinted:
-            await self._transitions.change(sender.code, mark)
+            await self._transitions.change_race(
+                sender.code, lambda room, race, _: hints.mark(room, race, command.race)
+            )
         return move
 
-    async def _judge_afresh(self, sender: Sender, command: MakeMove) -> BoardChanged | None:
+    async def _judge_afresh(self, sender: Sender, command: MakeMove) -> Board | None:
         state = await self._load(sender, command.race)
         board = judging.board_of(state, sender.player)
         if judging.is_resend(state.runs[sender.player], command):
-            return BoardChanged.of(command.race, sender.player, board)
+            return board
         return await self._commit(sender, command.race, board, judging.make_move(board, command))
 
     async def _load(self, sender: Sender, race_id: str) -> RaceState:
@@ -82,19 +88,5 @@ class Play:
             raise Refusal(ErrorCode.NOT_RACING, f"{quoted(race_id)} is not a race of this room")
         return state
 
-    async def _commit(
-        self, sender: Sender, race_id: str, before: Board, after: Board
-    ) -> BoardChanged | None:
-        moves = self._store.moves
-        outcome, at_ms = await moves.commit(sender.code, race_id, sender.player, before, after)
-        if outcome == REFUSED:
-            return None
-        if after.has_just_scored:
-            after = after.scored_at(at_ms)
-        sender.race, sender.board = race_id, after
-        if not after.legal and not after.trail:
-            # So that settling the race need not play this run again. Trails are too big to keep.
-            self._store.races.boards.put((sender.code, race_id, sender.player), after)
-        if outcome == ROOM_IS_DUE:
-            self._transitions.prompt(sender.code)
-        return BoardChanged.of(race_id, sender.player, after)
+    async def _commit(self, sender: Sender, race: str, before: Board, after: Board) -> Board | None:
+        return await self._store.moves.commit(sender.code, race, sender.player, before, after)

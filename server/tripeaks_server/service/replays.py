@@ -16,8 +16,8 @@ from tripeaks_server.games.interface import Study
 from tripeaks_server.service.allowances import SOLVER_SECONDS
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.limits import Caller, Limits
+from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.service.solving import Solving
-from tripeaks_server.service.transitions import Transitions
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.recent import Recent
 from tripeaks_server.store.store import Store

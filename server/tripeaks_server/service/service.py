@@ -5,61 +5,58 @@ from collections.abc import AsyncIterator
 
 from tripeaks_protocol.commands import Hint, MakeMove, Ping, Ready, Resign, RoomCommand, Start
 from tripeaks_protocol.messages import Ack
+from tripeaks_server.domain import views
+from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.service.allowances import NEW_RACES
-from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.deletions import Deletions
+from tripeaks_server.service.leases import Leases
 from tripeaks_server.service.ledger.careers import Careers
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.limits import Caller, Limits
-from tripeaks_server.service.play import Play, Sender
+from tripeaks_server.service.live.delivery import Delivery
+from tripeaks_server.service.play import Playing, Sender
 from tripeaks_server.service.players import Players
 from tripeaks_server.service.replays import Replays
-from tripeaks_server.service.revocations import Revocations
-from tripeaks_server.service.rooms import Rooms
+from tripeaks_server.service.rooms.committing import Committing
+from tripeaks_server.service.rooms.rooms import Rooms
+from tripeaks_server.service.rooms.starts import Starts
+from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.service.solving import Solving
-from tripeaks_server.service.transitions import Transitions
-from tripeaks_server.service.viewers import Viewers
-from tripeaks_server.store import keys
-from tripeaks_server.store.events import BoardChanged
+from tripeaks_server.service.strain import Strain
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import Store, open_store
 
 
 class Service:
     def __init__(self, store: Store, background: Background, pace: Pace, rate_limits: bool) -> None:
-        audiences: dict[str, Audience] = {}
+        self._store = store
+        self._clock = Clock()
+        self.background = background
         solving = Solving()
         dealer = Dealer(store, solving, background, pace.bot_speed)
         ledger = Ledger(store, background)
-        transitions = Transitions(store, dealer, ledger, background, pace)
-        self._store = store
-        self._audiences = audiences
-        self.background = background
-        self.limits = Limits(store, background, rate_limits)
-        self.play = Play(store, transitions)
-        self._clock = Clock()
+        transitions = Transitions(store, Committing(store, dealer, pace, ledger.prompt), background)
+        self.play = Playing(store, transitions)
         self.players = Players(store)
         self.challenges = Challenges(store, transitions, dealer, ledger)
-        self.rooms = Rooms(store, transitions, dealer, self.challenges, rate_limits)
+        starts = Starts(store, transitions, dealer, self.challenges)
+        self.rooms = Rooms(store, transitions, dealer, starts, rate_limits)
+        self.leases = Leases(store, self.rooms)
+        self.strain = Strain()
+        self.limits = Limits(store, self.leases, self.strain, background, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, ledger, self.replays)
         self.deletions = Deletions(store, self.rooms, ledger)
-        self.viewers = Viewers(store, transitions, self.rooms, audiences, background)
+        self.delivery = Delivery(store, self.rooms, self.leases, background)
         self.deadlines = Deadlines(
-            store, transitions, ledger, self.deletions, audiences, self._clock, background
+            store, transitions, ledger, self.deletions, self.leases, self._clock, background
         )
-        for partition in keys.PARTITIONS:
-            Revocations(partition, store, audiences, background).start()
-
-    @property
-    def rooms_watched(self) -> int:
-        return len(self._audiences)
 
     async def check_ready(self) -> None:
         await self._store.check()
@@ -83,8 +80,8 @@ class Service:
         return Ack(id=command.id)
 
 
-def _ack_with(command: MakeMove | Resign, event: BoardChanged) -> Ack:
-    return Ack.model_validate_json(event.as_ack(command.id))
+def _ack_with(command: MakeMove | Resign, board: Board) -> Ack:
+    return Ack(id=command.id, board=views.board(command.race, board))
 
 
 @contextlib.asynccontextmanager
@@ -96,6 +93,7 @@ async def open_service(
         service = Service(store, background, pace, rate_limits)
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
+        background.start(service.strain.keep_sampling())
         try:
             yield service
         finally:

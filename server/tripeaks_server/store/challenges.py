@@ -12,8 +12,8 @@ from tripeaks_server.domain.challenge import (
     ChallengeState,
     Entry,
     Rank,
-    used_refusal,
 )
+from tripeaks_server.domain.origins import attempt_used
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
@@ -111,7 +111,7 @@ class ChallengeStore:
         change = Transaction(self._router)
         attempt = await self._read_attempt(change, challenge.id, player)
         if attempt is None or attempt.room != room or attempt.entry:
-            raise used_refusal()
+            raise attempt_used()
         self._write_attempt(change, challenge, player, replace(attempt, started=True))
         under_way = _key(challenge.id, "under_way")
         change.write("ZADD", under_way, "GT", now + challenge.longest_attempt_ms, player)

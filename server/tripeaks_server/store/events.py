@@ -38,10 +38,6 @@ class BoardChanged:
         own = "" if withheld else views.board_json(race, board)
         return cls(race, player, step_of(board), views.progress_json(player, board), own)
 
-    def as_ack(self, command_id: int | None) -> str:
-        echo = "null" if command_id is None else command_id
-        return f'{{"type":"ack","id":{echo},"board":{self.board}}}'
-
 
 class RoomChanged(NamedTuple):
     version: int
@@ -49,17 +45,24 @@ class RoomChanged(NamedTuple):
     connected: dict[str, bool]
     """By seated player."""
     removed: tuple[str, ...]
+    stage: str
+    """It changes with the phase, the race, and the race's end: news that is never held back."""
     frame: str
 
     @classmethod
-    def of(cls, room: Room) -> "RoomChanged":
+    def of(cls, room: Room, *, with_frame: bool = True) -> "RoomChanged":
         return cls(
             version=room.version,
             race=room.race.id if room.race else None,
             connected={seat.id: seat.connected for seat in room.seats},
             removed=room.removed,
-            frame=RoomUpdate(room=views.room(room)).model_dump_json(),
+            stage=stage_of(room),
+            frame=RoomUpdate(room=views.room(room)).model_dump_json() if with_frame else "",
         )
+
+
+def stage_of(room: Room) -> str:
+    return f"{room.phase} {room.race.id} {room.race.ends_at}" if room.race else room.phase
 
 
 class ChatSaid(NamedTuple):
@@ -105,8 +108,9 @@ def telling_of(before: Room | None, change: Change) -> list[Event]:
     if deleted:
         # Before the news that their seat has gone, which would close their sockets as "left".
         events.insert(0, PlayerDeleted(deleted))
-    if before and chat.last_number(room) > chat.last_number(before):
-        events.append(ChatSaid.of(room.chat[-1]))
+    if before and room.chat is not before.chat:
+        said = chat.last_number(before)
+        events += (ChatSaid.of(line) for line in room.chat if line.number > said)
     # Clients keep more lines than the room does, so they may hold some even if it held none.
     if before and before.chat and (deleted or not set(room.removed) <= set(before.removed)):
         events.append(ChatStruck())
@@ -149,8 +153,10 @@ def decode(text: str) -> list[Event]:
             case ["board", race, player, step, progress, board, *_]:
                 events.append(BoardChanged(race, player, int(step), progress, board))
             case ["room", facts, frame, *_]:
-                version, current, connected, removed, *_ = from_json(facts)
-                events.append(RoomChanged(version, current, connected, tuple(removed), frame))
+                version, current, connected, removed, stage, *_ = from_json(facts)
+                events.append(
+                    RoomChanged(version, current, connected, tuple(removed), stage, frame)
+                )
             case ["chat", number, frame, *_]:
                 events.append(ChatSaid(int(number), frame))
             case ["struck", *_]:

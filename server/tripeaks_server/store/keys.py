@@ -102,6 +102,6 @@ def stock(shelf: str) -> str:
     return f"{_PREFIX}:{{stock}}:{shelf}"
 
 
-def outcome(partition: int, idempotency_key: str | None) -> str:
-    """Where the outcome of a keyed write is kept. For None, a place that stays empty."""
-    return in_partition(partition, f"outcome:{idempotency_key or ''}")
+def outcome(partition: int, idempotency_key: str) -> str:
+    """Where the outcome of a keyed write is kept."""
+    return in_partition(partition, f"outcome:{idempotency_key}")

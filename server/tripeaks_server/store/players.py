@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable
 
 from tripeaks_protocol.players import Credentials, Player
+from tripeaks_server.domain.accounts import Account, Kind
 from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.store import events, keys
 from tripeaks_server.store.deadlines import deletion_of
@@ -24,7 +25,8 @@ _AUTHENTICATE = load_lua("authenticate", "allow-oom")
 class PlayerStore:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
         self._router = router
-        self._lifetime_ms = lifetimes.player_ms
+        self._lifetimes_ms = dict.fromkeys(Kind, lifetimes.player_ms)
+        self._lifetimes_ms[Kind.LOAD_TESTER] = min(lifetimes.player_ms, LOAD_TEST_MS)
         self._lease_ms = lifetimes.lease_ms
 
     async def create(
@@ -35,17 +37,17 @@ class PlayerStore:
         secret = key or secrets.token_hex()
         idempotency_key = keys.digest("sign up", secret, name, str(bot))
         partition = keys.partition_of_text(idempotency_key)
-        player = keys.new_load_tester_id(partition) if load_test else keys.new_id(partition)
-        nonce = secrets.token_hex()
+        player, nonce = keys.new_id(partition), secrets.token_hex()
+        kind = Kind.LOAD_TESTER if load_test else Kind.BOT if bot else Kind.PERSON
         first = await self._router.run(
             _CREATE,
             [keys.by_id("player", player), keys.outcome(partition, idempotency_key)],
-            *(self._lifetime_of(player), f"{player} {nonce}", OUTCOME_MS if key else 0),
-            *("name", name, "bot", int(bot), token_field(token_of(player, secret, nonce)), 0),
+            *(self._lifetimes_ms[kind], f"{player} {nonce}", OUTCOME_MS if key else 0),
+            *("name", name, "bot", kind.value, token_field(token_of(player, secret, nonce)), 0),
         )
         player, nonce = first.split()
         return Credentials(
-            player=Player(id=player, name=name, bot=bot), token=token_of(player, secret, nonce)
+            player=Account.of(player, name, kind), token=token_of(player, secret, nonce)
         )
 
     async def rename(self, player: str, name: str) -> None:
@@ -57,9 +59,9 @@ class PlayerStore:
             return None
         record = keys.by_id("player", player)
         found = await self._router.run(
-            _AUTHENTICATE, [record], token_field(token), self._lifetime_of(player)
+            _AUTHENTICATE, [record], token_field(token), *self._lifetimes_ms.values()
         )
-        return None if found is None else _player(player, *found)
+        return None if found is None else Account.of(player, found[0], Kind(found[1]))
 
     async def lookup(self, players: Iterable[str]) -> dict[str, Player]:
         """Names are looked up when they are shown, so that renaming and deleting reach them all."""
@@ -71,7 +73,7 @@ class PlayerStore:
         ids = list(dict.fromkeys(players))
         reads = (self._router.command("HMGET", keys.by_id("player", p), "name", "bot") for p in ids)
         rows = zip(ids, await asyncio.gather(*reads), strict=True)
-        return {p: _player(p, name, bot) for p, (name, bot) in rows if name}
+        return {p: Account.of(p, name, Kind(kind)) for p, (name, kind) in rows if name}
 
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
@@ -93,10 +95,6 @@ class PlayerStore:
         """
         return await self._change_tokens("delete", player)
 
-    def _lifetime_of(self, player: str) -> int:
-        is_brief = keys.is_load_tester(player)
-        return min(self._lifetime_ms, LOAD_TEST_MS) if is_brief else self._lifetime_ms
-
     async def _change_tokens(self, action: str, token: str) -> int:
         player = token.partition(".")[0]
         revoked: int = await self._router.run(
@@ -108,10 +106,6 @@ class PlayerStore:
             *(deletion_of(player), self._lease_ms),
         )
         return revoked
-
-
-def _player(player: str, name: str, bot: str | None) -> Player:
-    return Player(id=player, name=name, bot=bot == "1")
 
 
 def token_of(player: str, secret: str, nonce: str) -> str:

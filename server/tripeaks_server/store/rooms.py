@@ -1,8 +1,7 @@
 """Rooms. A change is a compare-and-set on the room's rev."""
 
 import asyncio
-import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -11,17 +10,18 @@ from pydantic_core import to_json
 
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.change import Change
-from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room
 from tripeaks_server.store import events, keys, races
+from tripeaks_server.store.boards import KnownBoards
 from tripeaks_server.store.deadlines import lease_of
-from tripeaks_server.store.documents import Document
 from tripeaks_server.store.ledger import FINISHED
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.recent import Recent
 from tripeaks_server.store.redis.calls import LuaScript
 from tripeaks_server.store.redis.router import Router
-from tripeaks_server.store.scripts import NOW, load_lua
+from tripeaks_server.store.room_fields import RoomHash
+from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 
 _LOAD = load_lua("load_room", "no-writes")
@@ -29,7 +29,6 @@ _LOAD = load_lua("load_room", "no-writes")
 _CREATE = load_lua("commit_room")
 _COMMIT = load_lua("commit_room", "allow-oom")
 _ROOMS_REMEMBERED = 500
-_ROOM = Document(Room)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,39 +37,45 @@ class StoredRoom:
 
     code: str
     now: int
-    rev: str
-    room: Room | None
+    hash: RoomHash
     is_due: bool
     """The room's deadline has passed."""
-    idempotency_key: str | None
-    outcome: str | None
-    """What was recorded under `idempotency_key`, the command's idempotency key."""
+    outcomes: Mapping[str, str]
+    """Those on record, by the idempotency keys that were asked about."""
+
+    @property
+    def room(self) -> Room | None:
+        return self.hash.room
 
 
 class RoomStore:
-    def __init__(self, router: Router, lifetimes: Lifetimes, gateway: str) -> None:
+    def __init__(
+        self, router: Router, lifetimes: Lifetimes, gateway: str, boards: KnownBoards
+    ) -> None:
         self._router = router
         self._lifetimes = lifetimes
         self._gateway = gateway
-        self._written: Recent[str, tuple[str, Room]] = Recent(_ROOMS_REMEMBERED)
-        """With their revs, by code. A room is mostly read next by its last writer."""
+        self._boards = boards
+        self._known: Recent[str, RoomHash] = Recent(_ROOMS_REMEMBERED)
+        """By code. Redis does not send a room again while its rev is the known one."""
         # The deadline ends an idle room. This is a backstop, long enough that a race cut short
         # by an outage is still settled.
         self._backstop_ms = lifetimes.room_ms + lifetimes.replay_ms + DAY_MS
         self._index_ms = lifetimes.player_ms + self._backstop_ms
 
-    async def load(self, code: str, idempotency_key: str | None = None) -> StoredRoom:
-        known_rev, room = self._written.get(code) or ("", None)
-        reply = await self._router.run(_LOAD, _keys(code, idempotency_key), code, known_rev)
-        now, rev, doc, deadline, outcome = reply
-        if rev != known_rev:
-            room = _ROOM.read(doc) if doc else None
-        is_due = deadline is not None and float(deadline) <= now
-        return StoredRoom(code, now, rev or "", room, is_due, idempotency_key, outcome)
-
-    async def now(self, code: str) -> int:
-        """By the clock of the node that holds the room."""
-        return int(await self._router.run(NOW, [keys.room(code)]))
+    async def load(self, code: str, idempotency_keys: Sequence[str] = ()) -> StoredRoom:
+        partition, known = keys.partition_of_text(code), self._known.get(code) or RoomHash()
+        touched = [keys.room(code), keys.deadlines(partition)]
+        touched += (keys.outcome(partition, key) for key in idempotency_keys)
+        now, flat, deadline, found = await self._router.run(_LOAD, touched, code, known.rev)
+        if flat is not None:
+            known = RoomHash.read(dict(zip(flat[::2], flat[1::2], strict=True)))
+            if known.room:
+                self._known.put(code, known)
+        outcomes = {key: text for key, text in zip(idempotency_keys, found, strict=True) if text}
+        return StoredRoom(
+            code, now, known, deadline is not None and float(deadline) <= now, outcomes
+        )
 
     async def naming(self, player: str) -> list[str]:
         """The codes of the rooms that hold a player's name."""
@@ -90,45 +95,57 @@ class RoomStore:
             await change.commit()
 
     async def commit(
-        self, stored: StoredRoom, change: Change, deadline: int, outcome: str | None
+        self, stored: StoredRoom, change: Change, deadline: int, outcomes: Mapping[str, str]
     ) -> bool:
         """Whether it was written. If not, somebody else was first: load and decide again."""
         room, before = change.room, stored.room
-        rev = secrets.token_hex(8)
-        request: dict[str, Any] = {"rev": rev, "room_ms": self._backstop_ms, "deadline": deadline}
-        texts = [events.encode(events.telling_of(before, change)), _ROOM.write(room), ""]
+        written, room_fields = stored.hash.holding(room)
+        request: dict[str, Any] = {"room_ms": self._backstop_ms, "deadline": deadline}
+        request["room_fields"] = len(room_fields)
+        if dropped := stored.hash.chat_fields - written.chat_fields:
+            request["dropped_fields"] = list(dropped)
         if self._gateway in _gateways_of(room):
             request |= {"lease": lease_of(self._gateway), "lease_ms": self._lifetimes.lease_ms}
-        if stored.idempotency_key and outcome is not None:
-            request |= {"outcome": outcome, "outcome_ms": OUTCOME_MS}
-
+        texts = [events.encode(events.telling_of(before, change)), "", *chain(*room_fields.items())]
         if change.finished:
             request["finished"] = change.finished.race
-            texts[2] = FINISHED.write(change.finished)
+            texts[1] = FINISHED.write(change.finished)
 
         race_id = None
         if race := change.race:
             race_id = race.id
             texts += chain(*races.fields_of(race, change).items())
-            kept_ms = self._replay_ms(change.finished) if race.results else self._backstop_ms
-            request["race_ms"] = kept_ms
+            request["race_ms"] = self._lifetime_of(race, change)
         elif before and before.running and room.race is None:
             race_id = before.running.id
             request["race_called_off"] = True
 
-        creates = before is None or (room.running and not before.running) or "outcome" in request
-        self._written.put(stored.code, (rev, room))
+        creates = before is None or (room.running and not before.running) or outcomes
         script = _CREATE if creates else _COMMIT
-        return await self._write(script, stored, room, request, texts, race_id)
+        if not await self._write(script, stored, room, request, texts, outcomes, race_id):
+            return False
+        self._known.put(stored.code, written)
+        if race_id:
+            self._note_boards(race_id, change)
+        return True
 
     async def delete(self, stored: StoredRoom) -> bool:
         texts = [events.encode([events.RoomExpired()])]
-        return await self._write(_COMMIT, stored, None, {}, texts, None)
+        return await self._write(_COMMIT, stored, None, {"room_fields": 0}, texts, {}, None)
 
-    def _replay_ms(self, finished: Finished | None) -> int:
-        is_brief = finished and all(map(keys.is_load_tester, finished.finishers))
+    def _note_boards(self, race_id: str, change: Change) -> None:
+        code = change.room.code
+        if not change.room.running:
+            self._boards.forget(code, race_id)
+        for player in set(change.movers).difference(change.withheld):
+            self._boards.put(code, race_id, player, change.boards[player])
+
+    def _lifetime_of(self, race: DealtRace, change: Change) -> int:
+        if race.results is None:
+            return self._backstop_ms
+        # Only load testers finish a race that the ledger is not told of.
         replay_ms = self._lifetimes.replay_ms
-        return min(replay_ms, LOAD_TEST_MS) if is_brief else replay_ms
+        return replay_ms if change.finished else min(replay_ms, LOAD_TEST_MS)
 
     def _sets(self, code: str, before: Room | None, after: Room | None) -> dict[str, object]:
         """The sets of rooms that this one joins or leaves: each gateway's, and each player's."""
@@ -153,17 +170,17 @@ class RoomStore:
         room: Room | None,
         request: dict[str, Any],
         texts: Sequence[str],
+        outcomes: Mapping[str, str],
         race_id: str | None,
     ) -> bool:
-        code, sets = stored.code, self._sets(stored.code, stored.room, room)
-        touched = [
-            *_keys(code, stored.idempotency_key),
-            keys.outbox(keys.partition_of_text(code)),
-            *sets,
-        ]
+        code, partition = stored.code, keys.partition_of_text(stored.code)
+        sets = self._sets(code, stored.room, room)
+        touched = [keys.room(code), keys.deadlines(partition), keys.outbox(partition)]
+        touched += [*(keys.outcome(partition, key) for key in outcomes), *sets]
         if race_id:
             touched.append(keys.by_id("race", race_id))
-        request |= {"code": code, "expected_rev": stored.rev, "channel": keys.channel(code)}
+        request |= {"code": code, "expected_rev": stored.hash.rev, "channel": keys.channel(code)}
+        request |= {"outcomes": list(outcomes.values()), "outcome_ms": OUTCOME_MS}
         request["sets"] = list(sets.values())
         return bool(await self._router.run(script, touched, to_json(request).decode(), *texts))
 
@@ -174,8 +191,3 @@ def _gateways_of(room: Room | None) -> set[str]:
 
 def _connected(room: Room | None) -> set[str]:
     return {seat.id for seat in room.seats if seat.connected} if room else set()
-
-
-def _keys(code: str, idempotency_key: str | None) -> list[str]:
-    partition = keys.partition_of_text(code)
-    return [keys.room(code), keys.deadlines(partition), keys.outcome(partition, idempotency_key)]

@@ -9,6 +9,7 @@ from redis.exceptions import RedisError
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store import fitness, keys
+from tripeaks_server.store.boards import KnownBoards
 from tripeaks_server.store.challenges import ChallengeStore
 from tripeaks_server.store.deadlines import DeadlineStore
 from tripeaks_server.store.fitness import StoreError
@@ -37,10 +38,11 @@ class Store:
         self.lifetimes = lifetimes
         self.gateway = secrets.token_hex(6)
         """This process's name in seats and leases. A restart gets a new one."""
+        self.boards = KnownBoards()
         self.players = PlayerStore(router, lifetimes)
-        self.rooms = RoomStore(router, lifetimes, self.gateway)
-        self.races = RaceStore(router)
-        self.moves = MoveStore(router)
+        self.rooms = RoomStore(router, lifetimes, self.gateway, self.boards)
+        self.races = RaceStore(router, self.boards)
+        self.moves = MoveStore(router, self.boards)
         self.challenges = ChallengeStore(router, lifetimes)
         self.ledger = LedgerStore(router, lifetimes)
         self.transfers = TransferStore(router)

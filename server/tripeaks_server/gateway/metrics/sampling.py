@@ -14,8 +14,8 @@ _EVERY_S = 1
 async def keep_sampling(tally: Tally, service: Service) -> None:
     process, readings = psutil.Process(), tally.readings
     while True:
-        readings[Reading.ROOMS_WATCHED] = service.rooms_watched
+        readings[Reading.ROOMS_WATCHED] = service.delivery.rooms_watched
         readings[Reading.MEMORY_BYTES] = process.memory_info().rss
         readings[Reading.CPU_SECONDS] = time.process_time()
-        readings[Reading.REDIS_UP] = service.deadlines.reaches_redis
+        readings[Reading.REDIS_UP] = service.leases.reaches_redis
         await asyncio.sleep(_EVERY_S)

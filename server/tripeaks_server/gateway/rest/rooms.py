@@ -63,8 +63,7 @@ async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack 
 
 
 async def _snapshot(call: Call, player: str | None) -> Snapshot:
-    _, snapshot = await call.service.rooms.snapshot(call.code, player)
-    return snapshot
+    return await call.service.rooms.snapshot(call.code, player)
 
 
 ENDPOINTS = [

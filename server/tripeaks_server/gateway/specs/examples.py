@@ -16,6 +16,7 @@ from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import analysis, chat, lifecycle, racing, seating, settings, views
 from tripeaks_server.domain.challenge import Challenge, ChallengeState
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.race import RaceState, RunLog
 from tripeaks_server.domain.records import Career
 from tripeaks_server.games.interface import Study
@@ -77,7 +78,7 @@ def _received() -> list[Model]:
         seating.seen_over_rest(room, _BOB.id, _NOW), _BOB.id, "Hi!", _NOW, limited=False
     )
     deal = Deal(shuffled("example"), "5f0c3a9be1d24c7786aa01f3b9e4d210", "example")
-    started = lifecycle.start(replace(room, version=7), _RACE, deal, {}, _NOW)
+    started = lifecycle.start(replace(room, version=7), Lineup(room, _RACE, deal), _NOW)
     assert started.race
     state = RaceState(started.race, _NOW, False, {}, {}, {}, {}, live=())
     begun = racing.advance(lifecycle.refreshed(started.room, _NOW), state)

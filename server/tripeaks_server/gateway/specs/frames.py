@@ -6,7 +6,7 @@ from typing import Any, get_args
 from tripeaks_protocol.commands import AnyCommand, Join
 from tripeaks_protocol.errors import CloseCode, is_terminal
 from tripeaks_protocol.messages import AnyMessage
-from tripeaks_server.gateway.sockets import PATH
+from tripeaks_server.gateway.sockets.conversation import PATH
 from tripeaks_server.gateway.specs.examples import examples
 from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
 

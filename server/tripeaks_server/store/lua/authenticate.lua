@@ -1,11 +1,12 @@
--- Returns the name and bot flag of the player who holds a token, and keeps that player from expiring.
+-- Returns the name and kind of the player who holds a token, and keeps that player from expiring.
+-- After the token's field, ARGV holds the lifetime of each kind. The kind is stored as `bot`.
 local player = KEYS[1]
-local token_field, lifetime_ms = ARGV[1], ARGV[2]
 
-local stored = redis.call('HMGET', player, token_field, 'name', 'bot')
-if not stored[1] then return false end
+local token, name, kind = unpack(redis.call('HMGET', player, ARGV[1], 'name', 'bot'))
+if not token then return false end
+local lifetime_ms = ARGV[2 + kind]
 -- Renewing on every call would make each read a write.
 if redis.call('PTTL', player) < lifetime_ms * 0.99 then
   redis.call('PEXPIRE', player, lifetime_ms)
 end
-return { stored[2], stored[3] }
+return { name, kind }

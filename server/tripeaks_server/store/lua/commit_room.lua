@@ -1,16 +1,21 @@
--- Writes a room, with its race, deadline, events and outcome, if nobody has changed it since it
+-- Writes a room, with its race, deadline, events and outcomes, if nobody has changed it since it
 -- was read. Returns 1 if it wrote.
--- After the fixed KEYS come the sets that the room's code joins or leaves, and then the race.
-local room, deadlines, outcome, outbox = unpack(KEYS, 1, 4)
+-- After the fixed KEYS come the outcomes, the sets that the room's code joins or leaves, and then
+-- the race.
+local room, deadlines, outbox = unpack(KEYS, 1, 3)
 local race = KEYS[#KEYS]
--- The long texts stay out of the JSON, which is slow to decode. The race's fields follow them.
-local change, events, doc, finished = cjson.decode(ARGV[1]), ARGV[2], ARGV[3], ARGV[4]
+-- The long texts stay out of the JSON, which is slow to decode. After these come the names and
+-- values of the room's fields, and then those of the race's.
+local change, events, finished = cjson.decode(ARGV[1]), ARGV[2], ARGV[3]
+local last_of_room = 3 + 2 * change.room_fields
+local last_outcome = 3 + #change.outcomes
 
 if (redis.call('HGET', room, 'rev') or '') ~= change.expected_rev then return 0 end
-if redis.call('EXISTS', outcome) == 1 then return 0 end
+if last_outcome > 3 and redis.call('EXISTS', unpack(KEYS, 4, last_outcome)) > 0 then return 0 end
 
-if doc then
-  redis.call('HSET', room, 'rev', change.rev, 'doc', doc)
+if change.deadline then
+  redis.call('HSET', room, unpack(ARGV, 4, last_of_room))
+  if change.dropped_fields then redis.call('HDEL', room, unpack(change.dropped_fields)) end
   redis.call('PEXPIRE', room, whole(change.room_ms))
   redis.call('ZADD', deadlines, whole(change.deadline), change.code)
 else
@@ -18,24 +23,25 @@ else
   redis.call('ZREM', deadlines, change.code)
 end
 
+for i, outcome in ipairs(change.outcomes) do
+  redis.call('SET', KEYS[3 + i], outcome, 'PX', whole(change.outcome_ms))
+end
 for i, set in ipairs(change.sets) do
-  redis.call(set.holds_room and 'SADD' or 'SREM', KEYS[4 + i], change.code)
-  if set.lifetime_ms then redis.call('PEXPIRE', KEYS[4 + i], whole(set.lifetime_ms)) end
+  local key = KEYS[last_outcome + i]
+  redis.call(set.holds_room and 'SADD' or 'SREM', key, change.code)
+  if set.lifetime_ms then redis.call('PEXPIRE', key, whole(set.lifetime_ms)) end
 end
 if change.lease then
   redis.call('ZADD', deadlines, whole(now_ms() + change.lease_ms), change.lease)
 end
 
 if change.race_ms then
-  redis.call('HSET', race, unpack(ARGV, 5))
+  redis.call('HSET', race, unpack(ARGV, last_of_room + 1))
   redis.call('PEXPIRE', race, whole(change.race_ms))
 elseif change.race_called_off then
   redis.call('DEL', race)
 end
 
 if change.finished then redis.call('HSET', outbox, change.finished, finished) end
-if change.outcome then
-  redis.call('SET', outcome, change.outcome, 'PX', whole(change.outcome_ms))
-end
 if events ~= '' then redis.call('SPUBLISH', change.channel, events) end
 return 1

@@ -11,7 +11,7 @@ end
 
 local names = {}
 for _, name in ipairs(redis.call('HKEYS', race)) do
-  if wanted == '*' or name:sub(1, 4) ~= 'run:' or name == 'run:' .. wanted then
+  if wanted == '*' or name:sub(1, 4) ~= 'run:' or name:match('^run:(%w+)') == wanted then
     names[#names + 1] = name
   end
 end

@@ -1,7 +1,8 @@
--- Reads a room, when its next deadline is, and the outcome of an earlier keyed command.
-local room, deadlines, outcome = KEYS[1], KEYS[2], KEYS[3]
+-- Reads a room unless it has the known rev, when its next deadline is, and the outcomes of any
+-- earlier keyed commands, whose keys follow the two fixed ones.
+local room, deadlines = KEYS[1], KEYS[2]
 local code, known_rev = ARGV[1], ARGV[2]
 
-local rev = redis.call('HGET', room, 'rev')
-local doc = rev ~= known_rev and redis.call('HGET', room, 'doc')
-return { now_ms(), rev, doc, redis.call('ZSCORE', deadlines, code), redis.call('GET', outcome) }
+local fields = redis.call('HGET', room, 'rev') ~= known_rev and redis.call('HGETALL', room)
+local outcomes = #KEYS > 2 and redis.call('MGET', unpack(KEYS, 3)) or {}
+return { now_ms(), fields, redis.call('ZSCORE', deadlines, code), outcomes }

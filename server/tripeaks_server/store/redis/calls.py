@@ -21,7 +21,10 @@ class RedisCall:
     args: list[Value] = field(default_factory=list)
     sent: bool = False
     with_source: bool = False
+    """Redis has forgotten the script, so its source goes in place of its hash."""
     asking: bool = False
+    """Its slot is moving, and it goes to the node that is importing it."""
+    failures: int = 0
 
     def packed(self) -> bytes:
         self.sent = True

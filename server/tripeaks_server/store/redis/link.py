@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from redis.exceptions import ConnectionError as RedisConnectionError
@@ -10,31 +11,48 @@ from tripeaks_server.store.redis.address import Address, Node
 from tripeaks_server.store.redis.calls import RedisCall
 from tripeaks_server.store.redis.connection import Connection
 
+OnReply = Callable[[Any], None]
+"""Is given a call's reply, or the exception that stands for it. It must not raise."""
+
+# A distant Redis would otherwise cost each call two round trips: the last batch's, and its own.
+_LONGEST_HOLD_S = 0.025
+
 
 class Link(Connection):
-    """Keeps one batch in flight, and sends whatever arrived meanwhile as the next.
+    """Holds calls back while a batch is in flight, and then sends them as the next batch.
 
     So a quiet server answers at once, and a busy one shares each round trip and fsync.
     """
 
     def __init__(self, address: Address, node: Node) -> None:
         super().__init__(address, node)
-        self._waiting: list[tuple[RedisCall, asyncio.Future[Any]]] = []
-        self._in_flight: deque[asyncio.Future[Any] | None] = deque()
-        """None stands for an ASKING."""
+        self._waiting: list[tuple[RedisCall, OnReply]] = []
+        self._in_flight: deque[OnReply] = deque()
+        self._sending: asyncio.Handle | None = None
 
-    def submit(self, call: RedisCall) -> asyncio.Future[Any]:
-        if not self._waiting and not self._in_flight:
-            self._loop.call_soon(self._send_batch)
-        self._waiting.append((call, reply := self._loop.create_future()))
+    def submit(self, call: RedisCall, on_reply: OnReply) -> None:
+        if not self._waiting:
+            self._send_in(_LONGEST_HOLD_S if self._in_flight else 0)
+        self._waiting.append((call, on_reply))
+
+    def ask(self, call: RedisCall) -> asyncio.Future[Any]:
+        reply = self._loop.create_future()
+        self.submit(call, resolving(reply))
         return reply
 
+    def _send_in(self, delay_s: float) -> None:
+        if self._sending:
+            self._sending.cancel()
+        loop, send = self._loop, self._send_batch
+        self._sending = loop.call_later(delay_s, send) if delay_s else loop.call_soon(send)
+
     def _send_batch(self) -> None:
-        if self._in_flight or not self._waiting or not self._is_open:
+        self._sending = None
+        if not self._waiting or not self._is_open:
             return
         batch, self._waiting = self._waiting, []
-        for call, reply in batch:
-            self._in_flight += (None, reply) if call.asking else (reply,)
+        for call, on_reply in batch:
+            self._in_flight += (_ignore, on_reply) if call.asking else (on_reply,)
         self._write(b"".join([call.packed() for call, _ in batch]))
 
     def _on_open(self) -> None:
@@ -44,19 +62,35 @@ class Link(Connection):
         if not self._in_flight:
             self.abandon(str(reply))
             return
-        waiter = self._in_flight.popleft()
-        if waiter and not waiter.done():
-            if isinstance(reply, Exception):
-                waiter.set_exception(reply)
-            else:
-                waiter.set_result(reply)
-        self._send_batch()
+        self._in_flight.popleft()(reply)
+        if self._waiting and not self._in_flight:
+            self._send_in(0)
 
     def _on_tick(self) -> bool:
         return bool(self._in_flight or self._waiting)
 
     def _on_break(self, why: str) -> None:
-        # Those still waiting fail too, rather than sit through a second timeout.
-        for waiter in [*self._in_flight, *(waiter for _, waiter in self._waiting)]:
-            if waiter and not waiter.done():
-                waiter.set_exception(RedisConnectionError(why))
+        # Calls that are yet to be sent fail too, rather than sit through a second timeout.
+        unanswered = [*self._in_flight, *(on_reply for _, on_reply in self._waiting)]
+        self._in_flight.clear()
+        self._waiting.clear()
+        for on_reply in unanswered:
+            on_reply(RedisConnectionError(why))
+
+
+def resolving(future: asyncio.Future[Any]) -> OnReply:
+    """A callback that passes its reply on to a future, unless that has been cancelled."""
+
+    def resolve(reply: Any) -> None:
+        if future.done():
+            return
+        if isinstance(reply, Exception):
+            future.set_exception(reply)
+        else:
+            future.set_result(reply)
+
+    return resolve
+
+
+def _ignore(reply: Any) -> None:
+    """Takes the reply to the ASKING that goes ahead of a call."""

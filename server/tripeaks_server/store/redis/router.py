@@ -12,7 +12,7 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store.redis.address import Address, Node
 from tripeaks_server.store.redis.calls import LuaScript, RedisCall
 from tripeaks_server.store.redis.connection import Value
-from tripeaks_server.store.redis.link import Link
+from tripeaks_server.store.redis.link import Link, OnReply, resolving
 from tripeaks_server.store.redis.slots import SlotMap
 
 _ATTEMPTS = 20
@@ -40,6 +40,8 @@ class Router:
         """A script may touch only one slot: on a cluster, and on some hosts that hide theirs."""
         self.on_demotion: Callable[[Node], None] = lambda node: None
         """Told when a single Redis has become a replica."""
+        self._loop = asyncio.get_running_loop()
+        self._is_closed = False
         self._links: dict[Node, Link] = {}
         self._remapping: asyncio.Task[None] | None = None
 
@@ -55,6 +57,7 @@ class Router:
         return [info]
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._remapping:
             self._remapping.cancel()
         for link in list(self._links.values()):
@@ -62,48 +65,78 @@ class Router:
 
     def suspect(self, node: Node) -> None:
         """After a failure on a cluster, asks in the background where the slots are now."""
-        if self.is_cluster and (self._remapping is None or self._remapping.done()):
+        is_asking = self._remapping is not None and not self._remapping.done()
+        if self.is_cluster and not (is_asking or self._is_closed):
             self._remapping = asyncio.create_task(self._remap(node))
 
-    async def command(self, name: str, key: str, *args: Value) -> Any:
-        return await self.send(RedisCall(name, [key], list(args)))
+    def command(self, name: str, key: str, *args: Value) -> asyncio.Future[Any]:
+        return self._ask(RedisCall(name, [key], list(args)))
 
-    async def run(self, script: LuaScript, touched: Sequence[str], *args: Value) -> Any:
-        return await self.send(RedisCall(script, list(touched), list(args)))
+    def run(self, script: LuaScript, touched: Sequence[str], *args: Value) -> asyncio.Future[Any]:
+        return self._ask(RedisCall(script, list(touched), list(args)))
 
-    async def send(self, call: RedisCall) -> Any:
-        """Tries again only where Redis has said that the call did not run."""
-        key = call.keys[0]
-        node = self.slots.node_for(key)
-        for _ in range(_ATTEMPTS):
-            link = self._link(node)
-            try:
-                return await link.submit(call)
-            except exceptions.NoScriptError:
+    def send(self, call: RedisCall, on_reply: OnReply, node: Node | None = None) -> None:
+        """Sends a call to its keys' node. It is sent again only if Redis says that it did not run.
+
+        A failure that may pass comes to `on_reply` as an `unavailable` refusal.
+        """
+        if self._is_closed:
+            self._loop.call_soon(on_reply, unavailable("the server is stopping"))
+            return
+        target = node or self.slots.node_for(call.keys[0])
+        link = self._link(target)
+
+        def on_any_reply(reply: Any) -> None:
+            if not isinstance(reply, Exception):
+                on_reply(reply)
+            elif error := self._recover(call, on_reply, reply, target, link):
+                on_reply(error)
+
+        link.submit(call, on_any_reply)
+
+    def _ask(self, call: RedisCall) -> asyncio.Future[Any]:
+        reply = self._loop.create_future()
+        self.send(call, resolving(reply))
+        return reply
+
+    def _recover(
+        self, call: RedisCall, on_reply: OnReply, error: Exception, node: Node, link: Link
+    ) -> Exception | None:
+        """Sends a failed call again, or else gives what to tell its caller."""
+        call.failures += 1
+        if call.failures >= _ATTEMPTS:
+            return unavailable("the server's database is moving data")
+        match error:
+            case exceptions.NoScriptError():
                 call.with_source = True
-            except exceptions.MovedError as redirect:
+                self.send(call, on_reply, node)
+            case exceptions.MovedError():
                 self.suspect(node)
-                node, call.asking = Node(redirect.host or node.host, redirect.port), False
-                self.slots.note_move(key, node)
-            except exceptions.AskError as redirect:
-                node, call.asking = Node(redirect.host or node.host, redirect.port), True
-            except exceptions.TryAgainError:
-                await asyncio.sleep(_MIGRATION_PAUSE_S)
-                node, call.asking = self.slots.node_for(key), False
-            except exceptions.OutOfMemoryError:
-                raise Full from None
-            except exceptions.ReadOnlyError as error:
+                holder, call.asking = Node(error.host or node.host, error.port), False
+                self.slots.note_move(call.keys[0], holder)
+                self.send(call, on_reply, holder)
+            case exceptions.AskError():
+                call.asking = True
+                self.send(call, on_reply, Node(error.host or node.host, error.port))
+            case exceptions.TryAgainError():
+                call.asking = False
+                self._loop.call_later(_MIGRATION_PAUSE_S, self.send, call, on_reply)
+            case exceptions.OutOfMemoryError():
+                return Full()
+            case exceptions.ReadOnlyError():
                 # After a failover behind one name, only a new connection reaches the new master.
                 link.abandon(str(error))
                 self.on_demotion(node)
-                self.suspect(node)
-                raise unavailable() from error
-            except exceptions.RedisError as error:
-                if _is_our_fault(error):
-                    raise
-                self.suspect(node)
-                raise unavailable() from error
-        raise unavailable("the server's database is moving data")
+                return self._unavailable_because(error, node)
+            case _:
+                return error if _is_our_fault(error) else self._unavailable_because(error, node)
+        return None
+
+    def _unavailable_because(self, error: Exception, node: Node) -> Refusal:
+        self.suspect(node)
+        refusal = unavailable()
+        refusal.__cause__ = error
+        return refusal
 
     def _link(self, node: Node) -> Link:
         link = self._links.get(node)
@@ -125,7 +158,7 @@ class Router:
             raise exceptions.ClusterError(f"its master at {master}: {error}") from error
 
     async def _info(self, node: Node) -> dict[str, str]:
-        text = await self._link(node).submit(RedisCall("INFO"))
+        text = await self._link(node).ask(RedisCall("INFO"))
         return dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
 
     async def _remap(self, suspect: Node) -> None:
@@ -139,9 +172,9 @@ class Router:
                 return
 
     async def _map_slots(self, source: Node) -> None:
-        answer = await self._link(source).submit(RedisCall("CLUSTER", [], ["SLOTS"]))
+        answer = await self._link(source).ask(RedisCall("CLUSTER", [], ["SLOTS"]))
         self.slots.note_all(source, answer)
 
 
-def _is_our_fault(error: exceptions.RedisError) -> bool:
+def _is_our_fault(error: Exception) -> bool:
     return isinstance(error, exceptions.ResponseError) and error.status_code not in _PASSING

@@ -1,7 +1,6 @@
 """A socket's ping, steady enough to show."""
 
 import asyncio
-from collections.abc import Callable
 
 _SAMPLES = 3
 # Each change is news for the whole room, so small ones are not worth telling.
@@ -11,25 +10,24 @@ _FIRST_SAMPLE_PATIENCE_S = 0.1
 
 
 class PingMeter:
-    __slots__ = ("_first", "_samples", "ms", "on_change")
+    __slots__ = ("_first", "_samples", "ms")
 
     def __init__(self) -> None:
         self.ms: int | None = None
-        self.on_change: Callable[[int], None] | None = None
         self._samples: tuple[int, ...] = ()
         self._first = asyncio.get_running_loop().create_future()
 
-    def add(self, round_trip_s: float) -> None:
+    def add(self, round_trip_s: float) -> bool:
+        """Returns whether `ms` has changed."""
         # Queues only ever add to a round trip, so the least is the truest.
         self._samples = (*self._samples, round(round_trip_s * 1000))[-_SAMPLES:]
         least = min(self._samples)
         if self.ms is None:
             self._first.set_result(None)
         elif abs(least - self.ms) < max(_LEAST_CHANGE_MS, self.ms * _LEAST_CHANGE_SHARE):
-            return
+            return False
         self.ms = least
-        if self.on_change:
-            self.on_change(least)
+        return True
 
     async def first(self) -> int | None:
         """The first pong travels with the join, so it is rarely more than a moment away."""

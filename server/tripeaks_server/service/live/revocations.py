@@ -1,25 +1,28 @@
 """Closing the sockets of tokens that have been revoked, on whichever gateway that happened."""
 
 import asyncio
+from collections.abc import Callable, Collection
 
 from tripeaks_protocol.errors import CloseCode
-from tripeaks_server.service.audience import Audience
 from tripeaks_server.service.background import Background, persistently
-from tripeaks_server.service.viewer import Viewer
+from tripeaks_server.service.live.viewer import Viewer
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import TokensRevoked, decode
 from tripeaks_server.store.store import Store
+
+SeatedViewers = Callable[[Collection[str] | None], list[Viewer]]
+"""Gives the sockets of these players, or of all."""
 
 
 class Revocations:
     """Listens to one partition's revocations."""
 
     def __init__(
-        self, partition: int, store: Store, audiences: dict[str, Audience], background: Background
+        self, partition: int, store: Store, seated: SeatedViewers, background: Background
     ) -> None:
         self._partition = partition
         self._store = store
-        self._audiences = audiences
+        self._seated = seated
         self._background = background
         self._broke = asyncio.Event()
 
@@ -42,17 +45,11 @@ class Revocations:
         # Cleared first, so that a break at any later moment leads to another round.
         self._broke.clear()
         await self._store.subscriber.subscribe(keys.revocations(self._partition), self)
-        seated = {player for audience in self._audiences.values() for player in audience.players}
+        seated = {viewer.player for viewer in self._seated(None) if viewer.player}
         await self._check({p for p in seated if keys.partition_of_id(p) == self._partition})
 
     async def _check(self, players: set[str]) -> None:
-        viewers = [
-            viewer
-            for audience in self._audiences.values()
-            for player in players & audience.players.keys()
-            for viewer in audience.players[player]
-        ]
-        await asyncio.gather(*map(self._check_viewer, viewers))
+        await asyncio.gather(*map(self._check_viewer, self._seated(players)))
 
     async def _check_viewer(self, viewer: Viewer) -> None:
         if await self._store.players.find(viewer.token) is None:

@@ -1,0 +1,29 @@
+"""A player as the server knows them."""
+
+from enum import StrEnum
+
+from pydantic import Field
+
+from tripeaks_protocol.players import Player
+
+
+class Kind(StrEnum):
+    """Its values are stored."""
+
+    PERSON = "0"
+    BOT = "1"
+    """A program that has said so. It is labelled, and kept off leaderboards."""
+    LOAD_TESTER = "2"
+    """A bot that signed up with the load-test key. It leaves no records, and soon expires."""
+
+
+class Account(Player):
+    kind: Kind = Field(default=Kind.PERSON, exclude=True)
+
+    @classmethod
+    def of(cls, player: str, name: str, kind: Kind) -> "Account":
+        return cls(id=player, name=name, bot=kind is not Kind.PERSON, kind=kind)
+
+
+def is_load_tester(player: Player) -> bool:
+    return isinstance(player, Account) and player.kind is Kind.LOAD_TESTER

@@ -1,0 +1,68 @@
+"""Where a room comes from, which settles who sits, who starts, what a host may do and what counts.
+
+Code that must treat rooms differently asks the origin's policy, and never which origin it is.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Friends:
+    """Somebody made the room, and shares its code."""
+
+    challenge: ClassVar[None] = None
+    """The challenge whose deal is raced, and whose standings the result enters."""
+    racers_follow_seats: ClassVar[bool] = True
+    """Whoever is present at any time in the countdown races. If not, the start fixes the racers."""
+    early_end_counts: ClassVar[bool] = False
+    """A race that the host ends early sets records like any other."""
+
+    def check_sitting(self, player: str) -> None:
+        """Anybody may sit."""
+
+    def check_start(self, *, has_raced: bool) -> None:
+        """The room holds one race after another."""
+
+    def check_hosting(self) -> None:
+        """The host sets the rules, and decides who stays."""
+
+    def check_calling_off(self) -> None:
+        """The host may call a race off."""
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptAt:
+    """One player's one race at a challenge."""
+
+    challenge: str
+    player: str
+    racers_follow_seats: ClassVar[bool] = False
+    early_end_counts: ClassVar[bool] = True
+
+    def check_sitting(self, player: str) -> None:
+        if player != self.player:
+            why = "this room is for one player's attempt at a challenge"
+            raise Refusal(ErrorCode.ROOM_LOCKED, why)
+
+    def check_start(self, *, has_raced: bool) -> None:
+        if has_raced:
+            raise attempt_used()
+
+    def check_hosting(self) -> None:
+        raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "a challenge is the same for everyone")
+
+    def check_calling_off(self) -> None:
+        raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
+
+
+Origin = Friends | AttemptAt
+
+FRIENDS = Friends()
+
+
+def attempt_used() -> Refusal:
+    return Refusal(ErrorCode.ATTEMPT_USED, "you have had your one attempt at this challenge")

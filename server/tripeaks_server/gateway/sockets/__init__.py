@@ -1,0 +1,1 @@
+"""A room's WebSocket, from its bytes (`wire`) to its commands (`conversation`)."""

@@ -1,0 +1,291 @@
+"""A room's WebSocket: a join, and then one answer for each command, in order."""
+
+import asyncio
+from time import perf_counter
+from typing import Any
+
+from starlette.websockets import WebSocket
+
+from tripeaks_protocol.commands import AnyCommand, Join, Leave, MakeMove, Ping, Sync
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.messages import Ack, Error
+from tripeaks_protocol.reading import COMMAND, command_id, parse_object, read, well_formed_move
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_server.domain import views
+from tripeaks_server.domain.board import Board
+from tripeaks_server.gateway import limits
+from tripeaks_server.gateway.callers import caller_of
+from tripeaks_server.gateway.config import Config
+from tripeaks_server.gateway.metrics.tally import UNKNOWN, Reading, Tally
+from tripeaks_server.gateway.observing import count_refusal
+from tripeaks_server.gateway.problems import as_refusal
+from tripeaks_server.gateway.sockets.joining import Attendance
+from tripeaks_server.gateway.sockets.ping import PingMeter
+from tripeaks_server.gateway.sockets.wire import Wire
+from tripeaks_server.service.limits import Caller
+from tripeaks_server.service.live.viewer import Viewer
+from tripeaks_server.service.play import Sender
+from tripeaks_server.service.service import Service
+from tripeaks_server.store.events import step_of
+
+PATH = "/v1/rooms/{code}/ws"
+_COMMANDS_BEFORE_PAUSING = 32
+_SPECTATOR_REFUSALS = {
+    "move": ErrorCode.NOT_RACING,
+    "hint": ErrorCode.NOT_RACING,
+    "resign": ErrorCode.NOT_RACING,
+    "ready": ErrorCode.NOT_SEATED,
+    "say": ErrorCode.NOT_SEATED,
+    "sit_out": ErrorCode.NOT_SEATED,
+}
+
+
+async def room_socket(websocket: WebSocket) -> None:
+    # Browsers can't read why a handshake was refused, so accept first and refuse in a message.
+    await websocket.accept()
+    Wire.of(websocket).listener = Conversation(websocket)
+
+
+class Conversation:
+    """It has a task only while it is joining, or has a backlog of commands to answer.
+
+    A move that finds it idle needs none: it is judged as it arrives, and acked as Redis replies.
+    """
+
+    _viewer: Viewer
+    _caller: Caller
+
+    def __init__(self, websocket: WebSocket) -> None:
+        config: Config = websocket.state.config
+        self._wire = Wire.of(websocket)
+        self._service: Service = websocket.state.service
+        self._tally: Tally = websocket.state.tally
+        self._address = websocket.client.host if websocket.client else None
+        self._allowance: limits.TokenBucket | None = None
+        if config.rate_limits:
+            self._allowance = limits.TokenBucket(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND)
+        self._ping = PingMeter()
+        self._attendance: Attendance | None = None
+        self._sender: Sender | None = None
+        self._backlog: list[str | None] = []
+        self._first_message: asyncio.Future[None] | None = None
+        self._answering_id: int | None = None
+        self._quick_move: tuple[str, MakeMove, float] | None = None
+        """The text, the command and the time of arrival of a move that Redis has yet to answer."""
+        self._is_joining = True
+        self._is_draining = self._is_closed = False
+        self._tally.readings[Reading.SOCKETS] += 1
+        self._task: asyncio.Task[None] | None = self._service.background.start(
+            self._join(websocket)
+        )
+
+    # What the wire calls
+
+    def on_message(self, text: str | None) -> None:
+        if self._task is None and text and self._begin_quick_move(text):
+            return
+        self._backlog.append(text)
+        if len(self._backlog) > limits.MOST_WAITING_COMMANDS:
+            self._backlog.clear()
+            self._wire.cut_off()
+            return
+        if len(self._backlog) > _COMMANDS_BEFORE_PAUSING:
+            self._wire.pause_reading()
+        if self._first_message and not self._first_message.done():
+            self._first_message.set_result(None)
+        self._answer_backlog_soon()
+
+    def on_round_trip(self, seconds: float) -> None:
+        if self._ping.add(seconds) and self._sender and self._ping.ms is not None:
+            report = self._service.rooms.report_ping(
+                self._sender.code, self._sender.player, self._ping.ms
+            )
+            self._service.background.start(report)
+
+    def on_drain(self) -> None:
+        self._is_draining = True
+        if self._is_joining:
+            self._wire.close_with(CloseCode.RESTARTING)
+        else:
+            self._viewer.close(CloseCode.RESTARTING)
+
+    def on_close(self, *, by_peer: bool) -> None:
+        self._is_closed = True
+        self._tally.readings[Reading.SOCKETS] -= 1
+        if not by_peer:
+            self._backlog.clear()
+        if self._is_joining and self._task:
+            # Or a slow server would go on seating sockets whose clients have given up on them.
+            self._task.cancel()
+            self._task.add_done_callback(lambda _: self._leave())
+        elif not self._backlog:
+            self._leave()
+
+    # Joining and leaving
+
+    async def _join(self, websocket: WebSocket) -> None:
+        patience_s: float = websocket.state.config.patience_s
+        try:
+            attendance = self._attendance = Attendance(self._service, caller_of(websocket))
+            viewer = await attendance.join(
+                self._wire,
+                websocket.path_params["code"],
+                lambda: self._read_first(patience_s),
+                self._ping,
+            )
+        except TimeoutError:
+            self._refuse_join(invalid(f"no 'join' within {patience_s:g} s"), CloseCode.JOIN_TIMEOUT)
+        except Exception as error:
+            refusal = as_refusal(error)
+            self._refuse_join(refusal, CloseCode.after_failed_join(refusal.code))
+        else:
+            self._tally.commands["join", "ack"] += 1
+            self._viewer, self._caller = viewer, attendance.caller
+            self._is_joining, self._task = False, None
+            self._sender = Sender(viewer.code, viewer.player) if viewer.player else None
+            self._answer_backlog_soon()
+
+    async def _read_first(self, patience_s: float) -> AnyCommand:
+        if not self._backlog:
+            self._first_message = asyncio.get_running_loop().create_future()
+            async with asyncio.timeout(patience_s):
+                await self._first_message
+            self._first_message = None
+        return read(COMMAND, self._parse(self._backlog.pop(0)))
+
+    def _refuse_join(self, refusal: Refusal, close_code: CloseCode) -> None:
+        self._tally.commands["join", "error"] += 1
+        self._wire.send(self._as_error(refusal).model_dump_json())
+        self._wire.close_with(close_code)
+
+    def _leave(self) -> None:
+        attendance, self._attendance = self._attendance, None
+        if attendance:
+            # A drained player stays present until this gateway's lease ends, by when they are
+            # back on another. So no rival sees them go, and no race starts without them.
+            attendance.leave(stays_present=self._is_draining)
+
+    # A move that finds the socket idle
+
+    def _begin_quick_move(self, text: str) -> bool:
+        """False, having changed nothing but the allowance, unless the move has gone to Redis."""
+        sender, command = self._sender, well_formed_move(text)
+        if not (sender and command) or command.id is None or not self._viewer.take_turn():
+            return False
+        self._quick_move = text, command, perf_counter()
+        is_allowed = self._allowance is None or self._allowance.take()
+        if is_allowed and self._service.play.try_move(sender, command, self._end_quick_move):
+            return True
+        self._viewer.end_turn()
+        return False
+
+    def _end_quick_move(self, board: Board | Exception | None) -> None:
+        assert self._quick_move is not None
+        (text, command, began), self._quick_move = self._quick_move, None
+        if isinstance(board, Board):
+            self._acknowledge(command, board, began)
+        elif board is None:
+            self._backlog.insert(0, text)
+            self._answer_backlog_soon()
+        else:
+            self._answering_id = command.id
+            self._send_answer(command, self._as_error(as_refusal(board)))
+        self._viewer.end_turn()
+
+    def _acknowledge(self, command: MakeMove, board: Board, began: float) -> None:
+        # Nearly every frame is this one, so it is made without a model.
+        race = command.race
+        self._viewer.note_sent(race, step_of(board))
+        self._wire.send(
+            f'{{"type":"ack","id":{command.id},"board":{views.board_json(race, board)}}}'
+        )
+        self._tally.count_acked_move(perf_counter() - began)
+
+    # Every other command
+
+    def _answer_backlog_soon(self) -> None:
+        if self._backlog and self._task is None:
+            self._task = self._service.background.start(self._answer_backlog())
+
+    async def _answer_backlog(self) -> None:
+        try:
+            while self._backlog:
+                async with self._viewer:
+                    if self._is_draining or self._viewer.is_closing:
+                        self._backlog.clear()
+                    was_read = not self._backlog or await self._answer(self._backlog.pop(0))
+                if not was_read:
+                    await asyncio.sleep(limits.PAUSE_AFTER_REFUSAL_S)
+        finally:
+            self._task = None
+            self._wire.resume_reading()
+            if self._is_closed:
+                self._leave()
+
+    async def _answer(self, text: str | None) -> bool:
+        """Returns whether the text was a command that the socket's allowance covered."""
+        began, command = perf_counter(), None
+        try:
+            command = self._read_command(text)
+            if self._sender and type(command) is MakeMove and command.id is not None:
+                self._acknowledge(
+                    command, await self._service.play.move(self._sender, command), began
+                )
+            else:
+                self._send_answer(command, await self._carry_out(command))
+        except Exception as error:
+            self._send_answer(command, self._as_error(as_refusal(error)))
+        return command is not None
+
+    async def _carry_out(self, command: AnyCommand) -> Ack:
+        service, viewer = self._service, self._viewer
+        if isinstance(command, Join):
+            raise invalid("this socket has already joined")
+        if command.id is None:
+            raise invalid("id: is required")
+        if isinstance(command, Ping):
+            return service.pong(command)
+        if isinstance(command, Sync):
+            await service.delivery.show(viewer)
+            return Ack(id=command.id)
+        if isinstance(command, Leave):
+            if self._sender:
+                # With no key, since this socket may have taken a new seat since it was first used.
+                await service.rooms.command(self._sender, Leave())
+                await service.delivery.bring_up_to_date(viewer)
+            viewer.close(CloseCode.LEFT)
+            return Ack(id=command.id)
+        if self._sender is None:
+            why = f"a spectator can't send '{command.type}': join as a player"
+            raise Refusal(_SPECTATOR_REFUSALS.get(command.type, ErrorCode.NOT_HOST), why)
+        ack = await service.act(self._caller, self._sender, command)
+        await service.delivery.bring_up_to_date(viewer)
+        return ack
+
+    def _send_answer(self, command: AnyCommand | None, answer: Ack | Error) -> None:
+        self._tally.commands[command.type if command else UNKNOWN, answer.type] += 1
+        if answer.board:
+            self._viewer.note_sent(answer.board.race, step_of(answer.board))
+        self._wire.send(answer.model_dump_json())
+
+    def _read_command(self, text: str | None) -> AnyCommand:
+        if self._allowance and not self._allowance.take():
+            # Parse it only to learn the id that the refusal must echo.
+            self._parse(text)
+            raise limits.too_many_commands()
+        if move := well_formed_move(text or ""):
+            self._answering_id = move.id
+            return move
+        return read(COMMAND, self._parse(text))
+
+    def _parse(self, text: str | None) -> dict[str, Any]:
+        self._answering_id = None
+        if text is None:
+            raise invalid("expected JSON in a text frame, but got a binary frame")
+        data = parse_object(text)
+        self._answering_id = command_id(data)
+        return data
+
+    def _as_error(self, refusal: Refusal) -> Error:
+        count_refusal(self._tally, refusal.code, PATH, self._address)
+        return refusal.as_error(self._answering_id)

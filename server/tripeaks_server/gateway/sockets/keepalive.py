@@ -1,0 +1,67 @@
+"""Pinging a socket's peer, to time the round trip and to find out if it has died."""
+
+import asyncio
+import os
+from time import monotonic
+from typing import Protocol
+
+# The first few pings come quickly, to measure the round trip. The rest only watch for a dead peer.
+_QUICK_PINGS = 3
+_QUICK_INTERVAL_S = 5
+_SLOW_INTERVAL_S = 15
+_MOST_PINGS_SKIPPED = 3
+PATIENCE_S = 20
+
+
+class Peer(Protocol):
+    was_heard: bool
+    """It has sent a message since this was last cleared."""
+
+    def ping(self, payload: bytes) -> None: ...
+
+    def cut_off(self) -> None: ...
+
+
+class Keepalive:
+    __slots__ = ("_payload", "_peer", "_pings_to_skip", "_pongs", "_sent_at", "_timer")
+    _payload: bytes | None
+    _sent_at: float
+
+    def __init__(self, peer: Peer) -> None:
+        """Sends the first ping at once."""
+        self._peer = peer
+        self._pongs = self._pings_to_skip = 0
+        self._ping()
+
+    def note_pong(self, payload: bytes) -> float | None:
+        """The round trip in seconds, or None for a pong that answers no ping of ours."""
+        if payload != self._payload:
+            return None
+        self._payload = None
+        self._pongs += 1
+        self._timer.cancel()
+        self._wait_for_next_ping()
+        return monotonic() - self._sent_at
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _wait_for_next_ping(self) -> None:
+        interval_s = _QUICK_INTERVAL_S if self._pongs < _QUICK_PINGS else _SLOW_INTERVAL_S
+        self._timer = asyncio.get_running_loop().call_later(interval_s, self._ping_unless_heard)
+
+    def _ping_unless_heard(self) -> None:
+        # A peer that has just spoken is alive, so it is pinged only to keep its ping current.
+        was_heard, self._peer.was_heard = self._peer.was_heard, False
+        if was_heard and self._pings_to_skip:
+            self._pings_to_skip -= 1
+            self._wait_for_next_ping()
+        else:
+            self._pings_to_skip = _MOST_PINGS_SKIPPED if self._pongs >= _QUICK_PINGS - 1 else 0
+            self._ping()
+
+    def _ping(self) -> None:
+        self._payload = os.urandom(4)
+        self._sent_at = monotonic()
+        self._timer = asyncio.get_running_loop().call_later(PATIENCE_S, self._peer.cut_off)
+        self._peer.ping(self._payload)

@@ -1,0 +1,286 @@
+"""The asyncio protocol of a WebSocket, which uvicorn hands each upgraded connection to.
+
+Sending never waits: the transport's buffer is the socket's queue, and a socket that overfills it
+is cut off. Whole, plain text frames are unmasked here, since nearly every command is one. All
+other frames go to websockets' sans-I/O protocol.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import partial
+from typing import Any, Protocol, cast
+
+from starlette.websockets import WebSocket
+from uvicorn import Config
+from uvicorn.server import ServerState
+from websockets.extensions import Extension
+from websockets.extensions.permessage_deflate import PerMessageDeflate
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
+from websockets.protocol import Protocol as Framing
+from websockets.protocol import Side
+
+from tripeaks_protocol.errors import CloseCode
+from tripeaks_server.gateway import limits
+from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
+from tripeaks_server.gateway.sockets import frames
+from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, payload_span, text_frame
+from tripeaks_server.gateway.sockets.handshake import QUIET_LOGGER, shake_hands
+from tripeaks_server.gateway.sockets.keepalive import Keepalive
+
+MAX_QUEUED_BYTES = 512 * 1024
+LEAST_BYTES_TO_DEFLATE = 4096
+"""Boards, and the frames of small rooms, would cost more to compress than they do to send."""
+_CLOSE_TIMEOUT_S = 2.0
+_SCOPE_KEY = "tripeaks.wire"
+
+
+class Listener(Protocol):
+    """Whoever an open socket belongs to. None of these may raise."""
+
+    def on_message(self, text: str | None) -> None:
+        """None stands for a binary message."""
+
+    def on_round_trip(self, seconds: float) -> None: ...
+
+    def on_drain(self) -> None:
+        """The gateway is stopping. Close the socket once the command in hand is answered."""
+
+    def on_close(self, *, by_peer: bool) -> None:
+        """Nothing more can be sent or received. It is called once, and never inside a `send`."""
+
+
+class _State(Enum):
+    AWAITING_REQUEST = auto()
+    SHAKING_HANDS = auto()
+    OPEN = auto()
+    CLOSING = auto()
+    """We have sent a close frame, and read on for the peer's."""
+    CLOSED = auto()
+
+
+_OPEN = _State.OPEN
+
+
+class Wire(asyncio.Protocol):
+    listener: Listener
+    """The route that accepts the socket sets it."""
+    _transport: asyncio.Transport
+    _framing: Framing
+
+    def __init__(
+        self, config: Config, server_state: ServerState, app_state: dict[str, Any]
+    ) -> None:
+        self.is_behind = False
+        self.was_heard = False
+        self._app = config.loaded_app
+        self._app_state = app_state
+        self._server_state = server_state
+        self._state = _State.AWAITING_REQUEST
+        self._unread = b""
+        """The start of a frame that has yet to arrive whole."""
+        self._fragments: list[Frame] = []
+        self._window_bits = 0
+        """Of the compression that was agreed, if any was."""
+        self._strays = limits.TokenBucket(limits.MOST_STRAY_FRAMES, limits.COMMANDS_PER_SECOND)
+        self._keepalive: Keepalive | None = None
+        self._close_timer: asyncio.TimerHandle | None = None
+
+    @staticmethod
+    def of(websocket: WebSocket) -> "Wire":
+        return cast(Wire, websocket.scope[_SCOPE_KEY])
+
+    def send(self, frame: str) -> int:
+        """Returns the bytes that the frame takes on the wire."""
+        if self._state is not _OPEN or self._transport.is_closing():
+            return 0
+        if self.is_behind and self._transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
+            self.cut_off()
+            return 0
+        if self._window_bits and len(frame) >= LEAST_BYTES_TO_DEFLATE:
+            data = frames.deflated_frame(frame, self._window_bits)
+        else:
+            data = text_frame(frame)
+        self._transport.write(data)
+        return len(data)
+
+    def ping(self, payload: bytes) -> None:
+        self._framing.send_ping(payload)
+        self._flush_framing()
+
+    def close_with(self, code: CloseCode) -> None:
+        if self._state is _OPEN:
+            self._framing.send_close(code, code.name.lower())
+            self._flush_framing()
+            self._end(_State.CLOSING, by_peer=False)
+
+    def cut_off(self) -> None:
+        self._end(_State.CLOSED, by_peer=False)
+        self._transport.abort()
+
+    def pause_reading(self) -> None:
+        if self._state is _OPEN and not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def resume_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    # What uvicorn calls
+
+    def retire(self, within: float) -> None:
+        """The gateway will stop soon. A socket has no way to pass that on."""
+
+    def shutdown(self) -> None:
+        if self._state is _OPEN:
+            self.listener.on_drain()
+        elif self._state is not _State.CLOSING:
+            self._transport.close()
+
+    # What the event loop calls
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._server_state.connections.add(cast(Any, self))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server_state.connections.discard(cast(Any, self))
+        self._end(_State.CLOSED, by_peer=True)
+        if self._close_timer:
+            self._close_timer.cancel()
+
+    def pause_writing(self) -> None:
+        self.is_behind = True
+
+    def resume_writing(self) -> None:
+        self.is_behind = False
+
+    def data_received(self, data: bytes) -> None:
+        if self._state is not _OPEN and not self._is_read_when_not_open(data):
+            return
+        if self._unread:
+            data, self._unread = self._unread + data, b""
+        start, size = 0, len(data)
+        while start < size and self._state is not _State.CLOSED:
+            try:
+                span = payload_span(data, start, MAX_MESSAGE_BYTES)
+            except BadFrame:
+                # websockets fails the connection, with the close code that the fault calls for.
+                span = size, size
+            if span is None:
+                self._unread = data[start:]
+                return
+            first, end = span
+            if data[start] == FINAL_TEXT and first < size and not self._fragments:
+                self._deliver(apply_mask(data[first:end], data[first - 4 : first]))
+            else:
+                self._parse(data[start:end])
+            start = end
+
+    # Opening
+
+    def _is_read_when_not_open(self, data: bytes) -> bool:
+        if self._state is _State.AWAITING_REQUEST:
+            self._state = _State.SHAKING_HANDS
+            task = asyncio.create_task(self._shake_hands(data))
+            self._server_state.tasks.add(task)
+            task.add_done_callback(self._server_state.tasks.discard)
+        elif self._state is _State.SHAKING_HANDS:
+            self._unread += data
+        return self._state is _State.CLOSING
+
+    async def _shake_hands(self, head: bytes) -> None:
+        if self._state is _State.SHAKING_HANDS:
+            scope = {"state": self._app_state, _SCOPE_KEY: self}
+            await shake_hands(head, self._transport, self._app, scope, self._open)
+        if self._unread:
+            self.data_received(b"")
+
+    def _open(self, extensions: Sequence[Extension]) -> None:
+        # Not the protocol that shook hands, whose parser would keep the request for good.
+        self._framing = Framing(Side.SERVER, max_size=MAX_MESSAGE_BYTES, logger=QUIET_LOGGER)
+        self._framing.extensions = list(extensions)
+        for extension in extensions:
+            if isinstance(extension, PerMessageDeflate):
+                self._window_bits = extension.local_max_window_bits
+        self._state = _OPEN
+        self._keepalive = Keepalive(self)
+
+    # Receiving
+
+    def _parse(self, frame_bytes: bytes) -> None:
+        self._framing.receive_data(frame_bytes)
+        for frame in cast(list[Frame], self._framing.events_received()):
+            if frame.opcode is Opcode.PONG:
+                self._note_pong(bytes(frame.data))
+            elif frame.opcode is Opcode.PING:
+                self._count_stray()
+            elif frame.opcode is not Opcode.CLOSE:
+                self._add_fragment(frame)
+        self._flush_framing()
+
+    def _add_fragment(self, frame: Frame) -> None:
+        self._fragments.append(frame)
+        if frame.opcode is Opcode.CONT:
+            self._count_stray()
+        if frame.fin:
+            parts, self._fragments = self._fragments, []
+            is_text = parts[0].opcode is Opcode.TEXT
+            self._deliver(b"".join([part.data for part in parts]) if is_text else None)
+
+    def _deliver(self, message: bytes | None) -> None:
+        if self._state is not _OPEN:
+            self._count_stray()
+            return
+        self.was_heard = True
+        try:
+            text = None if message is None else message.decode()
+        except UnicodeDecodeError:
+            self.close_with(CloseCode.NOT_UTF8)
+        else:
+            self.listener.on_message(text)
+
+    def _note_pong(self, payload: bytes) -> None:
+        seconds = self._keepalive.note_pong(payload) if self._keepalive else None
+        if seconds is None:
+            self._count_stray()
+        else:
+            self.listener.on_round_trip(seconds)
+
+    def _count_stray(self) -> None:
+        """For a frame that no command's allowance pays for."""
+        if not self._strays.take():
+            self.cut_off()
+
+    # Closing
+
+    def _flush_framing(self) -> None:
+        """Sends what websockets has to say: pings, pongs, a close frame, the end of the stream."""
+        for data in self._framing.data_to_send():
+            if self._transport.is_closing():
+                return
+            if data:
+                self._transport.write(data)
+            else:
+                # Closing with input unread would reset the connection, and lose our last frames.
+                self._transport.write_eof()
+                self._end(_State.CLOSED, by_peer=self._framing.parser_exc is None)
+        if self.is_behind and self._transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
+            self.cut_off()
+
+    def _end(self, state: _State, *, by_peer: bool) -> None:
+        was, self._state = self._state, state
+        loop = asyncio.get_running_loop()
+        if was is _OPEN:
+            assert self._keepalive is not None
+            self._keepalive.stop()
+            self._keepalive = None
+            self.resume_reading()
+            # A polite close waits for the peer, which may never read or answer.
+            self._close_timer = loop.call_later(_CLOSE_TIMEOUT_S, self._transport.abort)
+            loop.call_soon(partial(self.listener.on_close, by_peer=by_peer))
+            # The listener refers back to this socket, which would then wait for a full collection.
+            del self.listener
+        if state is _State.CLOSED and was in (_OPEN, _State.CLOSING):
+            # The parser's generator refers back to its protocol, which is another such cycle.
+            self._framing.parser.close()

@@ -1,0 +1,231 @@
+"""Fan-out to the sockets that this gateway holds in one room. Nothing here waits."""
+
+import asyncio
+from time import monotonic
+from typing import Protocol
+
+from tripeaks_protocol.errors import CloseCode
+from tripeaks_protocol.messages import Snapshot
+from tripeaks_server.domain.chat import LINES_KEPT
+from tripeaks_server.service.live.coalescing import Coalescing
+from tripeaks_server.service.live.progress import RaceProgress
+from tripeaks_server.service.live.viewer import Viewer
+from tripeaks_server.store.events import (
+    BoardChanged,
+    ChatSaid,
+    ChatStruck,
+    Event,
+    PlayerDeleted,
+    RoomChanged,
+    RoomExpired,
+    decode,
+)
+
+_OWED_FRAMES_INTERVAL_S = 0.1
+# Progress that is nearly due goes out with the step that comes then, and so beside that step's ack.
+_NEARLY_DUE = 0.25
+
+
+class Keeper(Protocol):
+    """Does for an audience whatever needs Redis."""
+
+    def resync_soon(self, audience: "Audience") -> None:
+        """Sends a new snapshot to each viewer that is not live."""
+
+    def report_presence_soon(self, code: str) -> None: ...
+
+
+class Audience:
+    """Passes a room's events on in order, and keeps the latest for snapshots that they overtook."""
+
+    def __init__(
+        self, code: str, keeper: Keeper, coalescing: Coalescing, stragglers_s: float
+    ) -> None:
+        """For `stragglers_s` after a break, events may come from a history that was undone."""
+        self.code = code
+        self.viewers: set[Viewer] = set()
+        self.players: dict[str, list[Viewer]] = {}
+        self.gaps = 0
+        """How often what was heard has been forgotten."""
+        self._keeper = keeper
+        self._coalescing = coalescing
+        self._stragglers_s = stragglers_s
+        self._room: RoomChanged | None = None
+        self._progress = RaceProgress(None)
+        self._chat: list[ChatSaid] = []
+        self._progress_timer: asyncio.TimerHandle | None = None
+        self._progress_due_at = 0.0
+        self._owed_timer: asyncio.TimerHandle | None = None
+        self._stragglers_timer: asyncio.TimerHandle | None = None
+
+    def add(self, viewer: Viewer) -> None:
+        self.viewers.add(viewer)
+        if viewer.player:
+            self.players.setdefault(viewer.player, []).append(viewer)
+
+    def remove(self, viewer: Viewer) -> None:
+        self.viewers.remove(viewer)
+        if viewer.player:
+            self.players[viewer.player].remove(viewer)
+            if not self.players[viewer.player]:
+                del self.players[viewer.player]
+        if not self.viewers and self._stragglers_timer:
+            self._stragglers_timer.cancel()
+
+    def show(self, viewer: Viewer, room: RoomChanged, snapshot: Snapshot) -> None:
+        """Sends a snapshot and what is newer. All that is older must have been heard by now."""
+        # What is being held back may be older than the snapshot, so it can't come after it.
+        viewer.is_live = False
+        self._send_progress()
+        viewer.outlet.send(snapshot.model_dump_json())
+        viewer.start_from(snapshot.board)
+        if self._room and self._room.version > room.version:
+            room = self._room
+            viewer.outlet.send(room.frame)
+        if self._progress.race == room.race:
+            race = snapshot.room.race
+            self._progress.send_newer(
+                viewer, snapshot.progress if race and race.id == room.race else ()
+            )
+        last_line = snapshot.chat[-1].number if snapshot.chat else 0
+        for said in self._chat:
+            if said.number > last_line and snapshot.room.settings.chat:
+                viewer.outlet.send(said.frame)
+        self._check_seat(viewer, room)
+
+    def offer(self, event: BoardChanged) -> None:
+        """Passes a board to its owner's sockets, unless its race has been left behind."""
+        if event.race == self._progress.race:
+            for viewer in self.players.get(event.player, ()):
+                viewer.offer(event)
+
+    def close(self, code: CloseCode) -> None:
+        for viewer in list(self.viewers):
+            viewer.close(code)
+
+    # What the subscription calls
+
+    def hear(self, message: str) -> None:
+        steps = 0
+        for event in decode(message):
+            if type(event) is BoardChanged:
+                steps += 1
+                if event.race != self._progress.race:
+                    self._follow(event.race)
+                self._progress.note(event)
+                self.offer(event)
+            else:
+                self._hear_of_room(event)
+        if steps:
+            self._send_progress_within(self._coalescing.window_s(len(self.viewers), steps))
+
+    def missed(self) -> None:
+        # After a failover the truth may be older than what was heard.
+        self._start_afresh()
+        if self._stragglers_timer:
+            self._stragglers_timer.cancel()
+        if self._stragglers_s:
+            loop = asyncio.get_running_loop()
+            self._stragglers_timer = loop.call_later(self._stragglers_s, self._start_afresh)
+
+    # The room
+
+    def _hear_of_room(self, event: Event) -> None:
+        match event:
+            case RoomChanged() if self._room and event.version <= self._room.version:
+                # One of the two is from a history that a failover undid.
+                self._start_afresh()
+            case RoomChanged():
+                self._room_changed(event)
+            case ChatSaid():
+                self._chat = [*self._chat, event][-LINES_KEPT:]
+                for viewer in self.viewers:
+                    if viewer.is_live:
+                        viewer.outlet.send(event.frame)
+            case ChatStruck():
+                self._start_afresh()
+            case PlayerDeleted(player):
+                for viewer in self.players.get(player, ()):
+                    viewer.close(CloseCode.UNAUTHORIZED)
+            case RoomExpired():
+                self.close(CloseCode.ROOM_NOT_FOUND)
+
+    def _room_changed(self, room: RoomChanged) -> None:
+        is_urgent = self._room is None or room.stage != self._room.stage
+        self._room, now = room, monotonic()
+        if is_urgent:
+            self._send_progress()
+        for viewer in self.viewers:
+            if not viewer.is_live:
+                continue
+            viewer.owed_room = room.frame
+            if is_urgent and viewer.is_owed_progress:
+                self._progress.send_newer(viewer)
+            if is_urgent or viewer.can_take_room(now):
+                viewer.send_owed_room(now)
+            else:
+                self._send_owed_soon()
+            self._check_seat(viewer, room)
+        if room.race != self._progress.race:
+            self._follow(room.race)
+
+    def _check_seat(self, viewer: Viewer, room: RoomChanged) -> None:
+        if viewer.player is None:
+            return
+        if viewer.player not in room.connected:
+            viewer.send_owed_room(monotonic())
+            viewer.close(CloseCode.REMOVED if viewer.player in room.removed else CloseCode.LEFT)
+        elif not room.connected[viewer.player]:
+            # Another gateway took this one for dead.
+            self._keeper.report_presence_soon(self.code)
+
+    def _start_afresh(self) -> None:
+        """Forgets all that was heard, and has every socket sent a new snapshot."""
+        self.gaps += 1
+        self._room = None
+        self._chat.clear()
+        self._follow(None)
+        for viewer in self.viewers:
+            viewer.is_live = False
+        self._keeper.resync_soon(self)
+
+    def _follow(self, race: str | None) -> None:
+        self._progress = RaceProgress(race)
+        for viewer in self.viewers:
+            viewer.forget_offers()
+
+    # What is held back
+
+    def _send_progress_within(self, window_s: float) -> None:
+        now = monotonic()
+        if not window_s or (self._progress_timer and now >= self._progress_due_at):
+            self._send_progress()
+        elif self._progress_timer is None:
+            self._progress_due_at = now + window_s * (1 - _NEARLY_DUE)
+            self._progress_timer = asyncio.get_running_loop().call_later(
+                window_s, self._send_progress
+            )
+
+    def _send_progress(self) -> None:
+        if self._progress_timer:
+            self._progress_timer.cancel()
+            self._progress_timer = None
+        if self._progress.unsent and self._progress.send_unsent(self.viewers):
+            self._send_owed_soon()
+
+    def _send_owed_soon(self) -> None:
+        if self._owed_timer is None:
+            loop = asyncio.get_running_loop()
+            self._owed_timer = loop.call_later(_OWED_FRAMES_INTERVAL_S, self._send_owed)
+
+    def _send_owed(self) -> None:
+        self._owed_timer, now = None, monotonic()
+        for viewer in self.viewers:
+            if not viewer.is_live:
+                continue
+            if viewer.is_owed_progress and not viewer.outlet.is_behind:
+                self._progress.send_newer(viewer)
+            if viewer.owed_room and viewer.can_take_room(now):
+                viewer.send_owed_room(now)
+            if viewer.is_owed_progress or viewer.owed_room:
+                self._send_owed_soon()

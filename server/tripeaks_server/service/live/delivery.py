@@ -1,0 +1,197 @@
+"""Sockets coming and going: subscriptions, snapshots, and presence."""
+
+import asyncio
+from collections.abc import Awaitable, Collection
+from functools import partial
+from time import monotonic
+
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain import views
+from tripeaks_server.domain.race import RaceState
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.background import Background, persistently
+from tripeaks_server.service.leases import Leases
+from tripeaks_server.service.live.audience import Audience
+from tripeaks_server.service.live.coalescing import Coalescing
+from tripeaks_server.service.live.revocations import Revocations
+from tripeaks_server.service.live.viewer import Viewer
+from tripeaks_server.service.rooms.rooms import Rooms
+from tripeaks_server.service.rooms.transitions import RoomAt
+from tripeaks_server.service.together import together
+from tripeaks_server.store import keys
+from tripeaks_server.store.events import BoardChanged, RoomChanged, stage_of
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries
+
+# A cluster passes events from node to node, so those of a master that was replaced can come late.
+_STRAGGLERS_S = 2
+
+
+class Delivery:
+    def __init__(self, store: Store, rooms: Rooms, leases: Leases, background: Background) -> None:
+        self._store = store
+        self._rooms = rooms
+        self._leases = leases
+        self._background = background
+        self._audiences: dict[str, Audience] = {}
+        self._coalescing = Coalescing()
+        self._resyncing: set[Audience] = set()
+        self._boards_wanted: set[tuple[str, str]] = set()
+        for partition in keys.PARTITIONS:
+            Revocations(partition, store, self._seated_viewers, background).start()
+
+    @property
+    def rooms_watched(self) -> int:
+        return len(self._audiences)
+
+    def add(self, viewer: Viewer) -> None:
+        """Lists a socket in its room. It is sent nothing before `welcome`. End with `remove`."""
+        code = viewer.code
+        if code not in self._audiences:
+            stragglers_s = _STRAGGLERS_S if self._store.is_cluster else 0
+            self._audiences[code] = Audience(code, self, self._coalescing, stragglers_s)
+            self._leases.hold(keys.partition_of_text(code))
+        self._audiences[code].add(viewer)
+        viewer.on_moved_elsewhere = self._fetch_board_soon
+
+    def remove(self, viewer: Viewer, *, stays_present: bool = False) -> None:
+        """If it `stays_present`, its seat shows as connected until this gateway's lease ends."""
+        code = viewer.code
+        audience = self._audiences[code]
+        audience.remove(viewer)
+        if not audience.viewers:
+            del self._audiences[code]
+            self._store.subscriber.unsubscribe(keys.channel(code))
+            self._leases.release(keys.partition_of_text(code))
+        if viewer.player and viewer.player not in audience.players and not stays_present:
+            self.report_presence_soon(code)
+
+    async def listen(self, viewer: Viewer) -> int:
+        """The first half of a join, which changes nothing. It gives what `welcome` needs."""
+        audience = self._audiences[viewer.code]
+        gaps = audience.gaps
+        await together(self._subscribe(audience), self._check_token(viewer))
+        return gaps
+
+    async def welcome(
+        self, viewer: Viewer, gaps: int, seen: Room, seating: Awaitable[RoomAt]
+    ) -> None:
+        """Sends the first snapshot, once `seating` is done. The caller holds the viewer's turn.
+
+        The race is read meanwhile, on the guess that it is the one in the room as last `seen`.
+        """
+        at, race = await together(seating, self._rooms.race_to_show(seen, viewer.player))
+        is_same = stage_of(at.room) == stage_of(seen)
+        if not (is_same and await self._try_to_show(viewer, gaps, at, race)):
+            await self.show(viewer)
+
+    async def show(self, viewer: Viewer) -> None:
+        """Sends a fresh snapshot. The caller holds the viewer's turn."""
+        for _ in tries():
+            audience = self._audience_of(viewer)
+            if audience is None:
+                return
+            # Subscribing first means that every change is in the snapshot or in an event.
+            gaps = audience.gaps
+            await self._subscribe(audience)
+            at = await self._rooms.read(viewer.code)
+            race = await self._rooms.race_to_show(at.room, viewer.player)
+            if await self._try_to_show(viewer, gaps, at, race):
+                return
+
+    async def bring_up_to_date(self, viewer: Viewer) -> None:
+        """Returns once the socket has been sent the room as it is now, or as it was later."""
+        await self._store.subscriber.hear_all_so_far(keys.channel(viewer.code))
+        viewer.send_owed_room(monotonic())
+
+    def report_presence_soon(self, code: str) -> None:
+        async def report() -> None:
+            audience = self._audiences.get(code)
+            players = frozenset(audience.players if audience else ())
+            await self._rooms.report_presence(code, self._store.gateway, players)
+
+        self._background.start(persistently(report))
+
+    def resync_soon(self, audience: Audience) -> None:
+        if audience not in self._resyncing:
+            self._resyncing.add(audience)
+            self._background.start(self._resync(audience))
+
+    def _audience_of(self, viewer: Viewer) -> Audience | None:
+        """None once the socket has gone."""
+        audience = self._audiences.get(viewer.code)
+        return audience if audience and viewer in audience.viewers else None
+
+    def _seated_viewers(self, players: Collection[str] | None) -> list[Viewer]:
+        """The sockets of these players, or of all."""
+        return [
+            viewer
+            for audience in self._audiences.values()
+            for player, viewers in audience.players.items()
+            if players is None or player in players
+            for viewer in viewers
+        ]
+
+    async def _subscribe(self, audience: Audience) -> None:
+        # Its last socket may have gone since this was asked for, and nothing would unsubscribe.
+        if audience.viewers:
+            await self._store.subscriber.subscribe(keys.channel(audience.code), audience)
+
+    async def _check_token(self, viewer: Viewer) -> None:
+        """A revocation that came before the socket was listed could not close it."""
+        if viewer.player and await self._store.players.find(viewer.token) is None:
+            raise Refusal(ErrorCode.UNAUTHORIZED, "this token has been revoked")
+
+    async def _try_to_show(
+        self, viewer: Viewer, gaps: int, at: RoomAt, race: RaceState | None
+    ) -> bool:
+        """False if the subscription has broken since before the room and the race were read."""
+        await self._store.subscriber.hear_all_so_far(keys.channel(viewer.code))
+        audience = self._audience_of(viewer)
+        if audience is None or audience.gaps != gaps:
+            return False
+        snapshot = views.snapshot(
+            at.room, race, viewer.player, max(at.now, race.now if race else 0)
+        )
+        audience.show(viewer, RoomChanged.of(at.room, with_frame=False), snapshot)
+        return True
+
+    def _fetch_board_soon(self, code: str, race: str, player: str) -> None:
+        """All of a player's tabs ask at once, and share one read."""
+        audience = self._audiences.get(code)
+
+        async def fetch() -> None:
+            self._boards_wanted.discard((race, player))
+            assert audience is not None
+            gaps, state = audience.gaps, await self._store.races.load(race, player)
+            if state and gaps == audience.gaps and (board := state.board(player)):
+                audience.offer(BoardChanged.of(race, player, board))
+
+        if audience and (race, player) not in self._boards_wanted:
+            self._boards_wanted.add((race, player))
+            self._background.start(persistently(fetch))
+
+    async def _resync(self, audience: Audience) -> None:
+        try:
+            await persistently(partial(self._show_all, audience))
+        except Refusal as refusal:
+            if refusal.code is ErrorCode.ROOM_NOT_FOUND:
+                audience.close(CloseCode.ROOM_NOT_FOUND)
+        finally:
+            self._resyncing.remove(audience)
+
+    async def _show_all(self, audience: Audience) -> None:
+        for _ in tries():
+            waiting = [viewer for viewer in audience.viewers if not viewer.is_live]
+            if not waiting:
+                return
+            shown = map(self._show_in_turn, waiting)
+            for failure in await asyncio.gather(*shown, return_exceptions=True):
+                if failure:
+                    raise failure
+
+    async def _show_in_turn(self, viewer: Viewer) -> None:
+        async with viewer:
+            if not viewer.is_live:
+                await self.show(viewer)

@@ -1,0 +1,54 @@
+"""The racers' counts in one room, and the frames that pass them on."""
+
+from collections.abc import Collection, Mapping
+
+from tripeaks_protocol.rooms import Progress
+from tripeaks_server.service.live.viewer import Viewer
+from tripeaks_server.store.events import BoardChanged, step_of
+
+
+class RaceProgress:
+    """Keeps each racer's latest step, for sockets that were behind and snapshots that were slow."""
+
+    __slots__ = ("_latest", "race", "unsent")
+
+    def __init__(self, race: str | None) -> None:
+        self.race = race
+        self.unsent: dict[str, str] = {}
+        self._latest: dict[str, BoardChanged] = {}
+
+    def note(self, event: BoardChanged) -> None:
+        latest = self._latest.get(event.player)
+        if latest is None or event.step > latest.step:
+            self._latest[event.player] = event
+            self.unsent[event.player] = event.progress
+
+    def send_unsent(self, viewers: Collection[Viewer]) -> bool:
+        """Returns whether any viewer was passed over for being behind."""
+        unsent, self.unsent, passed_over = self.unsent, {}, False
+        shared = None
+        for viewer in viewers:
+            if not viewer.is_live:
+                continue
+            if viewer.outlet.is_behind:
+                viewer.is_owed_progress = passed_over = True
+            elif viewer.player in unsent:
+                self._send(viewer, unsent)
+            else:
+                shared = shared or self._frame(unsent.values())
+                viewer.outlet.send(shared)
+        return passed_over
+
+    def send_newer(self, viewer: Viewer, than: Collection[Progress] = ()) -> None:
+        steps = {shown.player: step_of(shown) for shown in than}
+        newer = {p: e.progress for p, e in self._latest.items() if e.step > steps.get(p, -1)}
+        viewer.is_owed_progress = False
+        self._send(viewer, newer)
+
+    def _send(self, viewer: Viewer, by_player: Mapping[str, str]) -> None:
+        # A racer's own progress is in their board, and could arrive after a newer ack.
+        if others := [text for player, text in by_player.items() if player != viewer.player]:
+            viewer.outlet.send(self._frame(others))
+
+    def _frame(self, texts: Collection[str]) -> str:
+        return f'{{"type":"progress","race":"{self.race}","players":[{",".join(texts)}]}}'

@@ -1,0 +1,156 @@
+"""One socket's view of a room."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Protocol
+
+from tripeaks_protocol.base import BaseBoard
+from tripeaks_protocol.errors import CloseCode
+from tripeaks_server.store.events import BoardChanged, step_of
+
+# Each socket's allowance of `room` frames, as sent. It leaves a slow phone's link free for boards.
+ROOM_BYTES_A_SECOND = 8000
+ROOM_BYTES_AT_ONCE = 24_000
+
+
+class Outlet(Protocol):
+    """The sending side of a socket. Neither method ever blocks or raises."""
+
+    is_behind: bool
+    """Its reader is not keeping up."""
+
+    def send(self, frame: str) -> int:
+        """Returns the bytes that the frame takes on the wire."""
+
+    def close_with(self, code: CloseCode) -> None: ...
+
+
+class Viewer:
+    """Keeps one socket's frames in order.
+
+    Whoever answers a command or sends a snapshot holds the viewer's turn, by `async with viewer`
+    or `take_turn`. A board or a close that comes meanwhile waits for the turn to end, and the
+    board is dropped if the answer was as new.
+    """
+
+    __slots__ = (
+        "_closing",
+        "_held_board",
+        "_room_bytes_back_at",
+        "_steps_sent",
+        "_turn_takers",
+        "code",
+        "is_live",
+        "is_owed_progress",
+        "on_moved_elsewhere",
+        "outlet",
+        "owed_room",
+        "player",
+        "token",
+    )
+
+    def __init__(self, outlet: Outlet, code: str, player: str | None, token: str) -> None:
+        self.outlet = outlet
+        self.code = code
+        self.player = player
+        self.token = token
+        self.is_live = False
+        """It has had its snapshot, so events make sense to it."""
+        self.owed_room: str | None = None
+        """The newest `room` frame, if it has been held back."""
+        self.is_owed_progress = False
+        self.on_moved_elsewhere: Callable[[str, str, str], None] | None = None
+        """Is told a room, a race and a player whose board must be read, since another tab moved."""
+        self._turn_takers: list[asyncio.Future[None]] | None = None
+        """Those who wait for the turn. None while nobody holds it."""
+        self._steps_sent: dict[str, int] = {}
+        """The latest, by race: a resend may bring back an earlier race's board."""
+        self._held_board: BoardChanged | None = None
+        self._closing: CloseCode | None = None
+        self._room_bytes_back_at = 0.0
+
+    # The turn
+
+    def take_turn(self) -> bool:
+        """Whether it was free."""
+        if self._turn_takers is not None:
+            return False
+        self._turn_takers = []
+        return True
+
+    def end_turn(self) -> None:
+        if self._held_board or self._closing:
+            self._send_held()
+        while self._turn_takers:
+            if not (taker := self._turn_takers.pop(0)).cancelled():
+                taker.set_result(None)
+                return
+        self._turn_takers = None
+
+    async def __aenter__(self) -> None:
+        if self._turn_takers is None:
+            self._turn_takers = []
+        else:
+            self._turn_takers.append(turn := asyncio.get_running_loop().create_future())
+            await turn
+
+    async def __aexit__(self, *_: object) -> None:
+        self.end_turn()
+
+    # Boards
+
+    def start_from(self, board: BaseBoard | None) -> None:
+        """Notes that a snapshot with this board went out."""
+        self.is_live, self.owed_room, self.is_owed_progress = True, None, False
+        self._steps_sent.clear()
+        if board:
+            self.note_sent(board.race, step_of(board))
+
+    def note_sent(self, race: str, step: int) -> None:
+        """Notes a board that went out in an answer."""
+        self._steps_sent[race] = step
+
+    def offer(self, event: BoardChanged) -> None:
+        held = self._held_board
+        if held is None or event.step > held.step or (event.step == held.step and event.board):
+            self._held_board = event
+            if self._turn_takers is None:
+                self._send_held()
+
+    def forget_offers(self) -> None:
+        self._held_board = None
+
+    @property
+    def is_closing(self) -> bool:
+        return self._closing is not None
+
+    def close(self, code: CloseCode) -> None:
+        self._closing = self._closing or code
+        if self._turn_takers is None:
+            self._send_held()
+
+    def _send_held(self) -> None:
+        event, self._held_board = self._held_board, None
+        if event and self.is_live and event.step > self._steps_sent.get(event.race, -1):
+            if event.board:
+                self._steps_sent = {event.race: event.step}
+                self.outlet.send(f'{{"type":"board","board":{event.board}}}')
+            elif self.on_moved_elsewhere:
+                self.on_moved_elsewhere(self.code, event.race, event.player)
+        if self._closing:
+            self.outlet.close_with(self._closing)
+
+    # The room
+
+    def can_take_room(self, now: float) -> bool:
+        """Whether it is keeping up, and within its allowance. Times are monotonic seconds."""
+        spent = (self._room_bytes_back_at - now) * ROOM_BYTES_A_SECOND
+        return spent <= ROOM_BYTES_AT_ONCE and not self.outlet.is_behind
+
+    def send_owed_room(self, now: float) -> None:
+        """Sends it even past the allowance, but then runs up no more debt than that one frame."""
+        frame, self.owed_room = self.owed_room, None
+        if frame and self.is_live:
+            most = now + ROOM_BYTES_AT_ONCE / ROOM_BYTES_A_SECOND
+            since = min(most, max(now, self._room_bytes_back_at))
+            self._room_bytes_back_at = since + self.outlet.send(frame) / ROOM_BYTES_A_SECOND

@@ -1,0 +1,174 @@
+"""One round of a room's changes: load it, apply what is due and what waits, and commit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_server.domain import groups, lifecycle, racing
+from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.groups import Group, Proposal, Verdict
+from tripeaks_server.domain.lineup import Lineup
+from tripeaks_server.domain.pace import Pace
+from tripeaks_server.domain.race import DealtRace, RaceState
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.store import keys
+from tripeaks_server.store.races import EVERYONE
+from tripeaks_server.store.redis.router import Full
+from tripeaks_server.store.rooms import StoredRoom
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries
+
+
+def room_not_found(code: str) -> Refusal:
+    why = f"there is no room {quoted(code)}: the code is wrong, or the room has expired"
+    return Refusal(ErrorCode.ROOM_NOT_FOUND, why)
+
+
+@dataclass(frozen=True, slots=True)
+class Committed:
+    room: Room
+    now: int
+    due_in_ms: int | None = None
+    """Until the room next needs attention. None if nothing had to be written."""
+    verdicts: Sequence[Verdict] = ()
+    """Of the first so many proposals. The rest have not been decided."""
+
+
+class Committing:
+    def __init__(
+        self, store: Store, dealer: Dealer, pace: Pace, on_finished: Callable[[int], None]
+    ) -> None:
+        self._store = store
+        self._dealer = dealer
+        self._pace = pace
+        self._on_finished = on_finished
+
+    async def round(self, code: str, proposals: Sequence[Proposal]) -> Committed:
+        """Tries until its commit is the first on what it loaded. Raises if the room is gone."""
+        lineup: Lineup | None = None
+        is_full = False
+        asked = [each.idempotency_key for each in proposals if each.idempotency_key]
+        for _ in tries():
+            stored = await self._store.rooms.load(code, asked)
+            room = await self._unless_expired(stored)
+            if room is None:
+                continue
+            due, race = await self._due(stored, room, proposals)
+            if due is None:
+                continue
+            # Commands wait for a new phase to be committed, so that everyone hears of each one.
+            waiting = proposals if due.room.phase == room.phase else ()
+            group = groups.decided(due, race, waiting, stored.outcomes, stored.now, self._pace)
+            if self._starts_by_itself(group.change, stored.now):
+                room = group.change.room
+                if is_full:
+                    # A start that stayed due would jam every other command.
+                    group.change = Change(room.with_nobody_ready())
+                elif lineup and lineup.fits(room):
+                    group.change = lifecycle.start(room, lineup, stored.now)
+                else:
+                    # Load again afterwards, or the time that this takes comes out of the countdown.
+                    lineup = await self._dealer.line_up(room)
+                    continue
+            try:
+                if committed := await self._commit_group(stored, group):
+                    return committed
+            except Full:
+                if is_full:
+                    raise
+                is_full, proposals = True, _for_a_full_redis(proposals, group, stored.outcomes)
+        raise AssertionError("`tries` raises once it runs out")
+
+    async def commit(
+        self, stored: StoredRoom, change: Change, outcomes: Mapping[str, str]
+    ) -> Committed | None:
+        """None if somebody else changed the room first."""
+        now = stored.now
+        room = lifecycle.refreshed(change.room, now, self._pace)
+        if lifecycle.looks_different(stored.room, room):
+            room = replace(room, version=room.version + 1)
+        deadline = lifecycle.next_deadline(room, now, self._store.lifetimes.room_ms, self._pace)
+        if not await self._store.rooms.commit(
+            stored, replace(change, room=room), deadline, outcomes
+        ):
+            return None
+        if change.finished:
+            self._on_finished(keys.partition_of_text(room.code))
+        return Committed(room, now, deadline - now)
+
+    async def _commit_group(self, stored: StoredRoom, group: Group) -> Committed | None:
+        change = group.change
+        if not (stored.is_due or group.outcomes or change.race) and change.room == stored.room:
+            return Committed(change.room, stored.now, verdicts=group.verdicts)
+        committed = await self.commit(stored, change, group.outcomes)
+        return committed and replace(committed, verdicts=group.verdicts)
+
+    async def _unless_expired(self, stored: StoredRoom) -> Room | None:
+        """None if it has tried to delete the room, which must then be loaded again."""
+        room, idle_ms = stored.room, self._store.lifetimes.room_ms
+        if stored.is_due and (room is None or lifecycle.has_expired(room, stored.now, idle_ms)):
+            await self._store.rooms.delete(stored)
+            return None
+        if room is None:
+            raise room_not_found(stored.code)
+        return room
+
+    async def _due(
+        self, stored: StoredRoom, room: Room, proposals: Sequence[Proposal]
+    ) -> tuple[Change | None, DealtRace | None]:
+        """What the clock has made due, and the running race if that or a proposal needs it.
+
+        There is no change if runs had to be resigned first, so that all must be loaded again.
+        """
+        is_needed = stored.is_due or any(each.decide_on_race for each in proposals)
+        if not (room.running and is_needed):
+            return Change(room), None
+        state = await self._store.races.load(room.running.id, EVERYONE if stored.is_due else None)
+        race = state.race if state else None
+        if not stored.is_due:
+            return Change(room), race
+        if state and await self._resign_the_unseated(room, state):
+            return None, race
+        return await self._with_place(racing.advance(room, state)), race
+
+    async def _resign_the_unseated(self, room: Room, state: RaceState) -> bool:
+        """Whether there were any. It follows the commit that took their seats, which is final."""
+        boards = {} if state.sealed else racing.runs_to_resign(room, state)
+        for player, board in boards.items():
+            await self._store.moves.commit(
+                room.code, state.race.id, player, board, board.resigned()
+            )
+        return bool(boards)
+
+    async def _with_place(self, change: Change) -> Change:
+        """Gives a finished attempt the place that it takes in its challenge's standings."""
+        if not (change.finished and (challenge := change.finished.challenge)):
+            return change
+        [(player, finisher)] = change.finished.finishers.items()
+        rank = await self._store.challenges.rank(challenge, player, finisher.merit)
+        return racing.at_place(change, rank.place)
+
+    def _starts_by_itself(self, change: Change, now: int) -> bool:
+        is_plain = change.race is None and change.deleted_player is None
+        return is_plain and lifecycle.starts_by_itself(change.room, now, self._pace)
+
+
+def _for_a_full_redis(
+    proposals: Sequence[Proposal], group: Group, recorded: Mapping[str, str]
+) -> list[Proposal]:
+    """The group's proposals, with nothing to record, and refusing those that needed more room.
+
+    Leaving, or ending a race, must still work, and does no harm if it is repeated.
+    """
+
+    def refuse(room: Room, now: int) -> Room:
+        raise Full
+
+    def adapted(proposal: Proposal, verdict: Verdict) -> Proposal:
+        if proposal.idempotency_key in recorded:
+            return proposal
+        return Proposal(refuse) if verdict.adds_data else replace(proposal, idempotency_key=None)
+
+    return list(map(adapted, proposals, group.verdicts))

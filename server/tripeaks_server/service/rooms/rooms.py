@@ -1,0 +1,206 @@
+"""What people do with rooms, and what they read of them."""
+
+import asyncio
+import contextlib
+from collections.abc import Collection, Iterator
+
+from tripeaks_protocol import rooms
+from tripeaks_protocol.commands import AddBot, Configure, EndRace, Leave, RoomCommand, Say, Start
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.messages import Snapshot
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain import (
+    chat,
+    commands,
+    lifecycle,
+    metering,
+    removals,
+    seating,
+    settings,
+    views,
+)
+from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.race import DealtRace, RaceState
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.play import Sender
+from tripeaks_server.service.rooms.starts import Starts
+from tripeaks_server.service.rooms.transitions import RoomAt, Transitions
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+
+
+class Rooms:
+    def __init__(
+        self,
+        store: Store,
+        transitions: Transitions,
+        dealer: Dealer,
+        starts: Starts,
+        rate_limits: bool,
+    ) -> None:
+        self._rate_limits = rate_limits
+        self._store = store
+        self._transitions = transitions
+        self._dealer = dealer
+        self._starts = starts
+
+    async def create(self, host: Player, choices: SettingsChange, key: str | None) -> rooms.Room:
+        setup = settings.changed(settings.Setup(), choices)
+        code = await self._transitions.create(
+            lambda code, now: seating.open_room(code, setup, host, now),
+            keys.digest("create room", host.id, key) if key else None,
+        )
+        self._dealer.stock_up(setup.settings)
+        return await self.view(code)
+
+    # Reading
+
+    async def read(self, code: str) -> RoomAt:
+        return await self._transitions.read(code)
+
+    async def glance(self, code: str) -> Room | None:
+        """The room as it is stored, in one round trip. Something may be due in it."""
+        return (await self._store.rooms.load(code)).room
+
+    async def view(self, code: str) -> rooms.Room:
+        return views.room((await self.read(code)).room)
+
+    async def removed(self, code: str, host: str) -> rooms.RemovedPlayers:
+        room, _ = await self.read(code)
+        room.require_host(host)
+        people = await self._store.players.existing(reversed(room.removed))
+        return rooms.RemovedPlayers(players=list(people.values()))
+
+    async def snapshot(self, code: str, player: str | None) -> Snapshot:
+        room, now = await self.read(code)
+        return views.snapshot(room, await self.race_to_show(room, player), player, now)
+
+    async def race_to_show(self, room: Room, player: str | None) -> RaceState | None:
+        """What a snapshot needs beside the room."""
+        if room.race is None or room.phase == "countdown":
+            return None
+        return await self._store.races.load(room.race.id, player)
+
+    # Coming and going
+
+    async def join_over_rest(self, code: str, player: Player) -> None:
+        def decide(room: Room, now: int) -> Room:
+            seated = self._metered(room, seating.take_seat(room, player), player.id, now)
+            return seating.seen_over_rest(seated, player.id, now)
+
+        await self._transitions.change(code, decide)
+
+    async def seen_over_rest(self, code: str, player: str) -> None:
+        room, now = await self.read(code)
+        if seating.seen_over_rest(room, player, now) != room:
+            await self._transitions.change(
+                code, lambda room, now: seating.seen_over_rest(room, player, now)
+            )
+
+    async def join_on_socket(self, code: str, player: Player, ping_ms: int | None) -> RoomAt:
+        def decide(room: Room, now: int) -> Room:
+            seated = seating.take_seat(room, player).with_seat(player.id, ping_ms=ping_ms)
+            seated = seating.seen_on_socket(seated, player.id, self._store.gateway)
+            return self._metered(room, seated, player.id, now)
+
+        return await self._transitions.change(code, decide)
+
+    async def report_ping(self, code: str, player: str, ping_ms: int) -> None:
+        await self._transitions.change(
+            code, lambda room, _: room.with_seat(player, ping_ms=ping_ms)
+        )
+
+    async def report_presence(self, code: str, gateway: str, players: Collection[str]) -> None:
+        """Notes that a gateway holds sockets of exactly these players. The room may have gone."""
+        with _even_if_gone():
+            await self._transitions.change(
+                code, lambda room, _: seating.held_by(room, gateway, players)
+            )
+
+    async def forget(self, player: str) -> None:
+        """Takes a deleted player's name out of every room that holds it."""
+        codes = await self._store.rooms.naming(player)
+        await asyncio.gather(*(self._forget_in(code, player) for code in codes))
+
+    async def _forget_in(self, code: str, player: str) -> None:
+        with _even_if_gone():
+            room, _ = await self.read(code)
+            await self._anonymise_last_race(room, player)
+            room, _ = await self._transitions.change_race(
+                code, lambda room, race, now: removals.forget(room, race, player, now)
+            )
+            # A race may have ended between the two.
+            await self._anonymise_last_race(room, player)
+
+    async def _anonymise_last_race(self, room: Room, player: str) -> None:
+        """It may have ended too late for the player's career to list it."""
+        if room.race and not room.running:
+            await self._store.races.anonymise(room.race.id, player)
+
+    # Commands
+
+    async def command(self, sender: Sender, command: RoomCommand) -> None:
+        code, player = sender.code, sender.player
+        key = keys.digest(code, player, command.type, command.key) if command.key else None
+
+        def found(room: Room, now: int) -> Room:
+            # In the same change, or showing up could start a race before the command is heard.
+            return seating.seen_over_rest(room, player, now) if sender.over_rest else room
+
+        match command:
+            case Start():
+
+                def checked(room: Room, now: int) -> Room:
+                    lifecycle.check_start(room := found(room, now), player)
+                    return room
+
+                await self._starts.start(code, command, checked, key)
+            case EndRace():
+
+                def end(room: Room, race: DealtRace | None, now: int) -> Change:
+                    return lifecycle.end_early(found(room, now), race, player, command, now)
+
+                await self._transitions.change_race(code, end, key)
+            case _:
+                bot_id = keys.new_id(0) if isinstance(command, AddBot) else ""
+                room, _ = await self._transitions.change(
+                    code,
+                    lambda room, now: self._after(found(room, now), player, command, bot_id, now),
+                    key,
+                )
+                if isinstance(command, Configure):
+                    self._dealer.stock_up(room.setup.settings)
+                elif isinstance(command, AddBot):
+                    self._dealer.expect_bots()
+
+    def _after(
+        self,
+        room: Room,
+        player: str,
+        command: commands.PlainCommand | Say | AddBot,
+        bot_id: str,
+        now: int,
+    ) -> Room:
+        if isinstance(command, Say):
+            return chat.say(room, player, command.text, now, limited=self._rate_limits)
+        if isinstance(command, AddBot):
+            room.require_host(player)
+            changed = seating.seat_bot(room, bot_id, command.strength)
+        else:
+            changed = commands.apply(room, player, command, now)
+        return changed if isinstance(command, Leave) else self._metered(room, changed, player, now)
+
+    def _metered(self, before: Room, after: Room, player: str, now: int) -> Room:
+        return metering.charged(before, after, player, now) if self._rate_limits else after
+
+
+@contextlib.contextmanager
+def _even_if_gone() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
+            raise

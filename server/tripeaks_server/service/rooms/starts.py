@@ -1,0 +1,79 @@
+"""A host's `start`: fetch the lineup that the room's origin calls for, and then commit it."""
+
+from collections.abc import Callable
+
+from tripeaks_protocol.commands import Start
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain import lifecycle
+from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.groups import Decide
+from tripeaks_server.domain.lineup import Lineup
+from tripeaks_server.domain.origins import AttemptAt, Friends
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.challenges import Challenges
+from tripeaks_server.service.chance import new_secret
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries
+
+Checked = Callable[[Room, int], Room]
+"""Gives the room as the host's command finds it, or refuses the start."""
+
+
+class _Outdated(Exception):
+    """The room changed while its lineup was being fetched."""
+
+
+class Starts:
+    def __init__(
+        self, store: Store, transitions: Transitions, dealer: Dealer, challenges: Challenges
+    ) -> None:
+        self._store = store
+        self._transitions = transitions
+        self._dealer = dealer
+        self._challenges = challenges
+
+    async def start(self, code: str, command: Start, checked: Checked, key: str | None) -> None:
+        for _ in tries():
+            room, now = await self._transitions.read(code)
+            try:
+                decide = _starting(await self._line_up(checked(room, now), command, now), checked)
+            except Refusal as refusal:
+                if key is None or refusal.code.retry:
+                    raise
+                # The key may have an earlier outcome. If not, this refusal is recorded as it.
+                decide = _refusing(refusal)
+            try:
+                await self._transitions.change(code, decide, key)
+            except _Outdated:
+                continue
+            return
+
+    async def _line_up(self, room: Room, command: Start, now: int) -> Lineup:
+        match room.origin:
+            case AttemptAt() as attempt:
+                return await self._challenges.line_up(room, attempt, now)
+            case Friends() if command.same_deal:
+                last = await self._store.races.load(room.race.id) if room.race else None
+                deal = lifecycle.deal_to_repeat(room, last.race if last else None, new_secret())
+                return await self._dealer.line_up(room, repeat=deal)
+            case _:
+                return await self._dealer.line_up(room)
+
+
+def _starting(lineup: Lineup, checked: Checked) -> Decide:
+    def decide(room: Room, now: int) -> Change:
+        room = checked(room, now)
+        if not lineup.fits(room):
+            raise _Outdated
+        return lifecycle.start(room, lineup, now)
+
+    return decide
+
+
+def _refusing(refusal: Refusal) -> Decide:
+    def decide(room: Room, now: int) -> Room:
+        raise refusal
+
+    return decide

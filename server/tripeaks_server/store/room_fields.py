@@ -1,0 +1,42 @@
+"""How a room lies in its hash: a rev, a document, and a field for each line of chat."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from tripeaks_protocol.chat import ChatLine
+from tripeaks_server.domain.room import Room
+from tripeaks_server.store.documents import Document
+
+_ROOM = Document(Room)
+_LINE = Document(ChatLine)
+_CHAT = "chat:"
+
+
+class RoomHash(NamedTuple):
+    rev: str = ""
+    """Changes with every write."""
+    room: Room | None = None
+    chat_fields: frozenset[str] = frozenset()
+    """Format 1 has none, and keeps its chat in the document."""
+
+    @classmethod
+    def read(cls, fields: Mapping[str, str]) -> "RoomHash":
+        if "doc" not in fields:
+            return cls(fields.get("rev", ""))
+        room = _ROOM.read(fields["doc"])
+        chat_fields = frozenset(name for name in fields if name.startswith(_CHAT))
+        if lines := _LINE.read_all(fields[name] for name in chat_fields):
+            room = replace(room, chat=tuple(sorted(lines, key=lambda line: line.number)))
+        return cls(fields["rev"], room, chat_fields)
+
+    def holding(self, room: Room) -> tuple["RoomHash", dict[str, str]]:
+        """The hash once it holds this room, and the fields that must be written for that."""
+        fields = {"rev": secrets.token_hex(8)}
+        if room == self.room:
+            return self._replace(rev=fields["rev"]), fields
+        fields["doc"] = _ROOM.write(replace(room, chat=()) if room.chat else room)
+        lines = {f"{_CHAT}{line.number}": line for line in room.chat}
+        fields |= {name: _LINE.write(lines[name]) for name in lines.keys() - self.chat_fields}
+        return RoomHash(fields["rev"], room, frozenset(lines)), fields
