@@ -31,19 +31,24 @@ class Document(Generic[T]):
         self._adapter = TypeAdapter(kind)
 
     def read(self, text: str) -> T:
+        """Raises `Unreadable` if the text does not hold this type."""
+        try:
+            return self._adapter.validate_json(text, extra="forbid")
+        except ValidationError:
+            return self._read_with_unknown_fields(text)
+
+    def _read_with_unknown_fields(self, text: str) -> T:
         try:
             value = self._adapter.validate_json(text)
         except ValidationError:
             raise Unreadable from None
-        if not isinstance(value, Stored) or (understood := self.write(value)) == text:
+        if not isinstance(value, Stored):
             return value
-        found, known = from_json(text), from_json(understood)
-        if _merged(known, found, known) == known:
-            return value
+        found, known = from_json(text), from_json(self.write(value))
         return replace(value, from_newer_release=(found, known))
 
     def read_all(self, texts: Iterable[str]) -> list[T]:
-        """Steps over those that can't be read."""
+        """Steps over the texts that can't be read."""
         values = []
         for text in texts:
             with contextlib.suppress(Unreadable):

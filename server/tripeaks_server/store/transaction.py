@@ -1,7 +1,6 @@
 """Compare-and-set over several keys of one hash tag, in one round trip."""
 
-from pydantic_core import to_json
-
+from tripeaks_server.store.redis.calls import RedisCall
 from tripeaks_server.store.redis.connection import Value
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import load_lua
@@ -11,24 +10,41 @@ _UPDATE = load_lua("transact", "allow-oom")
 
 
 class Transaction:
+    """Reads go to Redis at once. Writes wait for `commit`, so no read sees them."""
+
     def __init__(self, router: Router) -> None:
         self._router = router
-        self._guards: list[list[str]] = []
-        self._writes: list[list[str]] = []
+        self._keys: dict[str, int] = {}
+        # Both lists are laid out as transact.lua takes its arguments.
+        self._guards: list[Value] = []
+        self._writes: list[Value] = []
 
     async def read(self, name: str, key: str, *args: Value) -> str | None:
         """Reads one value, and has the commit fail if it has changed by then."""
         found = await self._router.command(name, key, *args)
         text = None if found is None else str(found)
-        self._guards.append([text or "", name, key, *map(str, args)])
+        self._guards += (text or "", len(args), name, self._number_of(key), *args)
         return text
 
+    async def read_strings(self, keys: list[str]) -> list[str | None]:
+        """Like a `read` with GET for each key, in one command."""
+        texts: list[str | None] = await self._router.send(RedisCall("MGET", keys))
+        for key, text in zip(keys, texts, strict=True):
+            self._guards += (text or "", 0, "GET", self._number_of(key))
+        return texts
+
     def write(self, name: str, key: str, *args: Value) -> None:
-        self._writes.append([name, key, *map(str, args)])
+        self._writes += (len(args), name, self._number_of(key), *args)
 
     async def commit(self, *, creates: bool = False, before: int | None = None) -> bool:
-        """Whether it wrote. A full Redis refuses one that `creates`."""
-        touched = {guard[2] for guard in self._guards} | {write[1] for write in self._writes}
-        request = {"guards": self._guards, "writes": self._writes}
-        body = to_json(request if before is None else request | {"before": before}).decode()
-        return bool(await self._router.run(_CREATE if creates else _UPDATE, sorted(touched), body))
+        """Whether it wrote, which it does only `before` that instant, if one is given.
+
+        A full Redis refuses a transaction that `creates`.
+        """
+        args = ["" if before is None else before, len(self._guards), *self._guards, *self._writes]
+        call = RedisCall(_CREATE if creates else _UPDATE, list(self._keys), args)
+        return bool(await self._router.send(call))
+
+    def _number_of(self, key: str) -> int:
+        """The key's index in the script's KEYS."""
+        return self._keys.setdefault(key, len(self._keys) + 1)
