@@ -55,7 +55,7 @@ async def _daily(store: Store, day: int, size: int) -> _Leaderboard:
 
 
 async def _enter(store: Store, daily: Challenge, ranks: range) -> list[Credentials]:
-    """Stores a guest and a finished attempt for each rank, as the bookkeeping would."""
+    """Stores a guest and a finished attempt for each rank, as the ledger would."""
     change = store.ledger.transaction()
 
     async def enter(rank: int) -> Credentials:

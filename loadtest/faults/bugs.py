@@ -40,11 +40,7 @@ def _apply_resends() -> None:
 
 def _count_twice() -> None:
     """Whoever finds a race in an outbox counts it, even if that has been done."""
-
-    async def without_a_marker(*arguments: Any) -> bool:
-        return True
-
-    patch.object(LedgerStore, "claim", without_a_marker).start()
+    patch.object(LedgerStore, "mark_counted", lambda *arguments: None).start()
 
 
 def _trust_own_clock() -> None:

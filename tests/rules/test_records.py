@@ -11,7 +11,7 @@ from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.race import DealtRace, RunLog, Step
 from tripeaks_server.domain.ranking import rank
-from tripeaks_server.domain.records import MOST_OPEN_ATTEMPTS, MOST_RIVALS, Career
+from tripeaks_server.domain.records import MOST_OPEN_ATTEMPTS, Career
 
 
 def cleared(cards, at_ms):
@@ -94,10 +94,3 @@ def test_each_variant_has_its_record_and_streak_scores_have_their_own_best():
 def test_a_streak_of_days_ends_with_a_missed_day_but_not_with_a_late_finish(days, today, streak):
     career = reduce(lambda career, day: career.with_daily("tri_peaks", day), days, Career())
     assert career.streak_days("tri_peaks", today) == streak
-
-
-def test_only_the_rivals_met_latest_are_kept():
-    career = Career()
-    for rival in range(MOST_RIVALS + 1):
-        career = career.with_meetings(0, {str(rival): 1})
-    assert list(career.rivals) == [str(rival) for rival in range(MOST_RIVALS, 0, -1)]

@@ -36,7 +36,10 @@ async def finish(socket, *moves):
 
 
 async def attempt(person, challenge, moves=(DRAW,)):
-    return await finish(await begin(person, challenge), *moves)
+    """Returns once the attempt is counted, so that other players' records show it too."""
+    socket = await finish(await begin(person, challenge), *moves)
+    await view(person, challenge, "?limit=1")
+    return socket
 
 
 async def view(person, challenge, query=""):

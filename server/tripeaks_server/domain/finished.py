@@ -24,7 +24,7 @@ class Finisher:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """All that the bookkeeping needs of a race, so that it need not outlive its replay."""
+    """All that the ledger needs of a race, which can so be counted after its replay has gone."""
 
     race: str
     ended_at: int
@@ -34,7 +34,7 @@ class Finished:
     racers: int
     someone_lost: bool
     finishers: Mapping[str, Finisher]
-    """Those who have a token: not the server's own bots."""
+    """The racers who have a token, so not the server's own bots."""
 
     @classmethod
     def of(

@@ -8,14 +8,22 @@ from tripeaks_protocol.records import Best, VariantRecord
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.challenge import DAY_MS, Challenge, Rank
 from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.rivals import HeadToHeads, OpenLink
 from tripeaks_server.domain.stored import Stored
 
-MOST_RIVALS = 200
 MOST_OPEN_ATTEMPTS = 100
 MOST_RACES_AFTER_THEM = 2000
-"""Beyond either, the oldest open attempt is settled by the standings of that moment."""
+"""Beyond either bound, the oldest open attempt is settled by the standings of that moment."""
+MOST_MEETINGS_ROWS = 50
+"""So many races' head-to-heads are stored apart, and then folded into the player's totals."""
 
 _WIN, _NO_WIN = "W", "-"
+
+
+def settles_at(challenge: Challenge) -> int:
+    """When a challenge's standings are taken as final."""
+    # An outage can keep the last attempt out of the standings for a while.
+    return challenge.last_end + DAY_MS
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +36,7 @@ class OpenAttempt:
     settles_at: int
     cleared: bool
     won_at_first: bool
-    """It stands if the standings are gone."""
+    """Whether it was a win when it ended, which stands if the standings are gone."""
     later: str = ""
     """The variant's other races since, up to its next attempt: a streak needs them in order."""
 
@@ -36,13 +44,6 @@ class OpenAttempt:
         rank = ranks.get(self.challenge)
         won = rank.is_win(self.cleared) if rank else self.won_at_first
         return (_WIN if won else _NO_WIN) + self.later
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    wins: int = 0
-    losses: int = 0
-    ties: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +67,16 @@ class DailyStreak:
 @dataclass(frozen=True, slots=True)
 class Career(Stored):
     records: tuple[VariantRecord, ...] = ()
-    """Their wins and streaks stop short of the open attempts: see `records_by`."""
-    rivals: Mapping[str, Tally] = field(default_factory=dict)
-    """Latest met first."""
+    """The wins and streaks in these stop short of the open attempts: see `records_by`."""
+    rivals: HeadToHeads = field(default_factory=dict)
+    """Format 1 kept head-to-heads here. The player's next race folds them into the meetings."""
     dailies: Mapping[GameName, DailyStreak] = field(default_factory=dict)
     open_attempts: tuple[OpenAttempt, ...] = ()
     """Oldest first."""
+    open_links: tuple[OpenLink, ...] = ()
+    """Oldest first. The meetings through these links are still worked out from their logs."""
+    meetings_rows: int = 0
+    """How many rows the player's meetings have gained since they were last folded."""
 
     def records_by(self, ranks: Mapping[str, Rank]) -> list[VariantRecord]:
         """The whole records, given each open attempt's rank by its challenge."""
@@ -98,30 +103,38 @@ class Career(Stored):
         streak = self.dailies[game].with_day(day) if game in self.dailies else DailyStreak(day, 1)
         return replace(self, dailies={**self.dailies, game: streak})
 
-    def with_meetings(self, merit: int, others: Mapping[str, int]) -> "Career":
-        met = {}
-        for rival, theirs in others.items():
-            tally = self.rivals.get(rival, Tally())
-            met[rival] = Tally(
-                tally.wins + (merit < theirs),
-                tally.losses + (merit > theirs),
-                tally.ties + (merit == theirs),
-            )
-        earlier = {rival: tally for rival, tally in self.rivals.items() if rival not in met}
-        return replace(self, rivals=dict(list((met | earlier).items())[:MOST_RIVALS]))
+    def with_meetings_row(self) -> "Career":
+        return replace(self, meetings_rows=self.meetings_rows + 1)
+
+    def with_link(self, link: Challenge) -> "Career":
+        return replace(self, open_links=(*self.open_links, OpenLink(link.id, settles_at(link))))
+
+    def links_to_settle(self, now: int) -> list[OpenLink]:
+        surplus = len(self.open_links) - MOST_OPEN_ATTEMPTS
+        links = enumerate(self.open_links)
+        return [link for index, link in links if index < surplus or link.settles_at <= now]
+
+    def is_due_a_fold(self, now: int) -> bool:
+        is_long = self.meetings_rows >= MOST_MEETINGS_ROWS
+        return is_long or bool(self.rivals or self.links_to_settle(now))
+
+    def folded(self, now: int) -> "Career":
+        """The career once `rivals` and `links_to_settle` have been added to the meetings."""
+        settled = self.links_to_settle(now)
+        still_open = tuple(link for link in self.open_links if link not in settled)
+        return replace(self, rivals={}, open_links=still_open, meetings_rows=0)
 
     def with_race(self, finished: Finished, player: str) -> "Career":
         if not finished.sets_records(player):
             return self
-        career = self._with_run(finished, player)
-        record, *others = career.records
+        record, *others = self._records_with_run(finished, player)
         outcome = _WIN if finished.is_win(player) else _NO_WIN
         last = next((a for a in reversed(self.open_attempts) if _same_variant(a, record)), None)
         if last is None:
-            return replace(career, records=(_with_outcomes(record, outcome), *others))
+            return replace(self, records=(_with_outcomes(record, outcome), *others))
         longer = replace(last, later=last.later + outcome)
         attempts = tuple(longer if each is last else each for each in self.open_attempts)
-        return replace(career, open_attempts=attempts)
+        return replace(self, records=(record, *others), open_attempts=attempts)
 
     def with_attempt(
         self, finished: Finished, player: str, challenge: Challenge, rank: Rank
@@ -133,20 +146,19 @@ class Career(Stored):
             challenge=challenge.id,
             game=challenge.settings.game,
             options=dict(challenge.settings.options),
-            # An outage can keep the last attempt out of the standings for a while.
-            settles_at=challenge.last_end + DAY_MS,
+            settles_at=settles_at(challenge),
             cleared=cleared,
             won_at_first=rank.is_win(cleared),
         )
-        career = self._with_run(finished, player)
-        return replace(career, open_attempts=(*self.open_attempts, attempt))
+        records = self._records_with_run(finished, player)
+        return replace(self, records=records, open_attempts=(*self.open_attempts, attempt))
 
-    def _with_run(self, finished: Finished, player: str) -> "Career":
-        """Counts all of a race but its win. Its variant's record comes first afterwards."""
-        fresh = VariantRecord(game=finished.settings.game, options=dict(finished.settings.options))
-        before = next((record for record in self.records if _same_variant(record, fresh)), fresh)
-        after = _with_bests(before, finished, player)
-        return replace(self, records=(after, *(r for r in self.records if r is not before)))
+    def _records_with_run(self, finished: Finished, player: str) -> tuple[VariantRecord, ...]:
+        """Counts all of a race but its win, and puts its variant's record first."""
+        game, options = finished.settings.game, dict(finished.settings.options)
+        before = next((r for r in self.records if r.game == game and r.options == options), None)
+        after = _with_bests(before or VariantRecord(game=game, options=options), finished, player)
+        return (after, *(record for record in self.records if record is not before))
 
     def _settling(self, oldest: tuple[OpenAttempt, ...], ranks: Mapping[str, Rank]) -> "Career":
         def outcomes_in(record: VariantRecord) -> str:

@@ -22,6 +22,7 @@ from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import tries, until_done
 
 _FIRST_PAGE = PageQuery()
+_SHORTEST_PAGE = PageQuery(limit=1)
 
 
 class Challenges:
@@ -50,7 +51,7 @@ class Challenges:
     ) -> challenges.Challenge:
         day = await self._store.now() // DAY_MS
         daily_id = challenge.daily_id(game, day)
-        if await self._store.challenges.load(daily_id, None, PageQuery(limit=1)) is None:
+        if await self._store.challenges.find(daily_id) is None:
             setup = challenge.for_one(settings.changed(settings.Setup(), SettingsChange(game=game)))
             deal = await self._dealer.deal(setup)
             # Gateways that get here together each offer a deal, and the first one stands.
@@ -74,7 +75,8 @@ class Challenges:
     async def load(
         self, challenge_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
     ) -> ChallengeState:
-        await self._ledger.catch_up()
+        """The challenge, with its finished attempts and the viewer's own races counted."""
+        await self._ledger.count_races_of(challenge_id, *filter(None, [viewer]))
         state = await self._store.challenges.load(challenge_id, viewer, page)
         if state is None:
             why = (
@@ -106,8 +108,8 @@ class Challenges:
         return Lineup(room, race_id, state.challenge.deal, runs, list(people.values()))
 
     async def _room_for(self, mine: AttemptAt, player: Player) -> Room | None:
-        """None if it has only been able to reserve a code, so far."""
-        state = await self.load(mine.challenge, player.id)
+        """The attempt's room, or None after reserving a code for it: then call this again."""
+        state = await self.load(mine.challenge, player.id, _SHORTEST_PAGE)
         own, room = state.own, None
         if own and own.started:
             room = await self._transitions.find(own.room)

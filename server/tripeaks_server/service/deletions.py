@@ -16,12 +16,12 @@ class Deletions:
         self._ledger = ledger
 
     async def delete(self, player: str) -> int:
-        """Returns how many tokens went.
+        """Deletes a player, and returns how many tokens that revoked.
 
-        If it is cut short before they go, the player can ask again. From then on, a deadline has
-        some gateway `finish` it.
+        If this is cut short before the tokens go, the player can ask again. After that, a deadline
+        has some gateway call `finish`.
         """
-        await self._ledger.catch_up()
+        await self._ledger.count_races_of(player)
         await until_done(partial(self._erase_career, player))
         revoked = await self._store.players.delete(player)
         await self._rooms.forget(player)

@@ -1,4 +1,4 @@
-"""Finished races."""
+"""The replays and analyses of finished races."""
 
 import asyncio
 from weakref import WeakValueDictionary
@@ -62,7 +62,7 @@ class Replays:
         return analysis.explain(state, study)
 
     async def _study(self, state: RaceState, deck: Deck, caller: Caller) -> Study:
-        # Paid for beforehand, or one address could fill the queue.
+        # The solver's time is paid for beforehand, or one address could fill its queue.
         await self._limits.spend(caller, SOLVER_SECONDS)
         lines = analysis.lines_of(state)
         try:

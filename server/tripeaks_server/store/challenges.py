@@ -1,7 +1,7 @@
 """Challenges, with their attempts and standings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tripeaks_protocol.paging import PageQuery
@@ -14,6 +14,8 @@ from tripeaks_server.domain.challenge import (
     Rank,
 )
 from tripeaks_server.domain.origins import attempt_used
+from tripeaks_server.domain.records import settles_at
+from tripeaks_server.domain.rivals import Entrant
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
@@ -26,6 +28,7 @@ _LOAD = load_lua("load_challenge", "no-writes")
 _RANKS = load_lua("load_ranks", "no-writes")
 _CHALLENGE = Document(Challenge)
 _ATTEMPT = Document(Attempt)
+_ENTRANT = Document(Entrant)
 _DAILY_ID = re.compile(r"daily-[a-z_]{1,40}-[0-9-]{10}")
 
 
@@ -37,6 +40,11 @@ class ChallengeStore:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
         self._router = router
         self._lifetimes = lifetimes
+
+    async def find(self, challenge_id: str) -> Challenge | None:
+        """The challenge alone, by an id that this server made."""
+        doc = await self._router.command("GET", _key(challenge_id, "doc"))
+        return _CHALLENGE.read(doc) if doc else None
 
     async def load(
         self, challenge_id: str, player: str | None, page: PageQuery
@@ -79,7 +87,7 @@ class ChallengeStore:
         }
 
     async def create(self, challenge: Challenge, idempotency_key: str | None = None) -> str:
-        """Stores it, unless its id or the key has been used. Returns the id that stands."""
+        """Stores a challenge, unless its id or the key has been used. Returns the id that stands."""
         outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
         for _ in tries():
             change = Transaction(self._router)
@@ -129,17 +137,30 @@ class ChallengeStore:
         if attempt and entry.listed:
             standings = _key(challenge.id, "standings")
             change.write("ZADD", standings, entry.merit, player)
-            # Histories and records look their places up here, long after the rest has gone.
-            expiry = max(self._expiry(challenge), challenge.last_end + self._lifetimes.player_ms)
-            change.write("PEXPIREAT", standings, expiry)
+            change.write("PEXPIREAT", standings, self._standings_expiry(challenge))
 
-    async def hold_standings(self, change: Transaction, challenge_id: str) -> None:
-        """Has the transaction fail if another attempt is entered first."""
-        await change.read("ZCARD", _key(challenge_id, "standings"))
+    async def best_merits(self, challenge_id: str, most: int) -> dict[str, int]:
+        """The top of the standings, by player."""
+        standings = _key(challenge_id, "standings")
+        flat = await self._router.command("ZRANGE", standings, 0, most - 1, "WITHSCORES")
+        return {p: int(float(merit)) for p, merit in zip(flat[::2], flat[1::2], strict=True)}
+
+    async def log(self, challenge_id: str) -> list[Entrant]:
+        """Who joined and left a challenge link's standings, oldest first."""
+        lines = await self._router.command("LRANGE", _key(challenge_id, "log"), 0, -1)
+        return _ENTRANT.read_all(lines)
+
+    async def has_log(self, change: Transaction, challenge_id: str) -> bool:
+        return await change.read("EXISTS", _key(challenge_id, "log")) == "1"
+
+    def add_to_log(self, change: Transaction, link: Challenge, entrants: Iterable[Entrant]) -> None:
+        change.write("RPUSH", _key(link.id, "log"), *map(_ENTRANT.write, entrants))
+        change.write("PEXPIREAT", _key(link.id, "log"), self._standings_expiry(link))
 
     def withdraw(self, change: Transaction, challenge_id: str, player: str) -> None:
         change.write("HDEL", _key(challenge_id, "attempts"), player)
         change.write("ZREM", _key(challenge_id, "standings"), player)
+        change.write("RPUSHX", _key(challenge_id, "log"), _ENTRANT.write(Entrant(player)))
 
     async def _read_attempt(
         self, change: Transaction, challenge_id: str, player: str
@@ -155,9 +176,14 @@ class ChallengeStore:
         change.write("PEXPIREAT", attempts, self._expiry(challenge))
 
     def _expiry(self, challenge: Challenge) -> int:
-        # It outlives its attempts' replays, which can't be opened without it.
+        # A challenge outlives its attempts' replays, which can't be opened without it.
         replay_ms = self._lifetimes.replay_ms
         return challenge.last_end + replay_ms + min(DAY_MS, replay_ms)
+
+    def _standings_expiry(self, challenge: Challenge) -> int:
+        # Histories, records and head-to-heads read the standings and the log for as long as a
+        # career that has not settled this challenge can last.
+        return max(self._expiry(challenge), settles_at(challenge) + self._lifetimes.player_ms)
 
 
 def _placed(attempt: Attempt, place: int) -> Attempt:

@@ -1,22 +1,28 @@
-"""What crosses rooms: each player's career and history, fed from the partitions' outboxes."""
+"""What crosses rooms: each player's career, history and meetings, and which races are counted."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.records import PastRace
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.records import Career
+from tripeaks_server.domain.rivals import Meetings
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import MARKER_MS, Lifetimes
 from tripeaks_server.store.redis.router import Router
+from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 
 MOST_HISTORY = 500
 FINISHED = Document(Finished)
 
+_LOAD_MEETINGS = load_lua("load_meetings", "no-writes")
 _CAREER = Document(Career)
+_MEETINGS = Document(Meetings)
 _PAST_RACE = Document(PastRace)
 # Stands in for a deleted player's career, so that a race still being counted can't revive it.
 _DELETED = "deleted"
@@ -30,6 +36,14 @@ def _history(player: str) -> str:
     return keys.ledger(f"history:{player}")
 
 
+def _meetings(player: str) -> str:
+    return keys.ledger(f"meetings:{player}")
+
+
+def _counted(race: str) -> str:
+    return keys.ledger(f"counted:{race}")
+
+
 def _replays(player: str) -> str:
     """Every replay that may hold the player's name. There can be more than the history keeps."""
     return keys.ledger(f"replays:{player}")
@@ -40,29 +54,27 @@ class LedgerStore:
         self._router = router
         self._lifetimes = lifetimes
 
-    async def has_uncounted(self, partition: int) -> bool:
-        return bool(await self._router.command("EXISTS", keys.outbox(partition)))
-
-    async def outbox(self, partition: int) -> list[Finished]:
-        """What this release can't read stays there, for one that can."""
-        stored = await self._router.command("HVALS", keys.outbox(partition))
-        return sorted(FINISHED.read_all(stored), key=lambda finished: finished.ended_at)
-
-    async def clear(self, partition: int, race: str) -> None:
-        await self._router.command("HDEL", keys.outbox(partition), race)
-
     def transaction(self) -> Transaction:
         return Transaction(self._router)
 
-    async def claim(self, change: Transaction, race: str) -> bool:
-        """Whether the race has yet to be counted. If so, this transaction counts it."""
-        marker = keys.ledger(f"counted:{race}")
-        change.write("SET", marker, 1, "PX", MARKER_MS)
-        return await change.read("GET", marker) is None
+    async def read_for_counting(
+        self, change: Transaction, people: Mapping[str, Sequence[str]]
+    ) -> tuple[set[str], dict[str, Career]]:
+        """Given each race's players: which races are counted already, and `careers_to_change`."""
+        players = list(dict.fromkeys(chain(*people.values())))
+        stored = await change.read_strings([*map(_counted, people), *map(_career, players)])
+        markers, careers = stored[: len(people)], stored[len(people) :]
+        counted = {race for race, marker in zip(people, markers, strict=True) if marker}
+        return counted, _read_careers(players, careers)
 
-    async def career_to_change(self, change: Transaction, player: str) -> Career | None:
-        """None for a player who has been deleted."""
-        return _read_career(await change.read("GET", _career(player)))
+    def mark_counted(self, change: Transaction, race: str) -> None:
+        change.write("SET", _counted(race), 1, "PX", MARKER_MS)
+
+    async def careers_to_change(
+        self, change: Transaction, players: Sequence[str]
+    ) -> dict[str, Career]:
+        """Leaves out the players who have been deleted."""
+        return _read_careers(players, await change.read_strings(list(map(_career, players))))
 
     def write_career(self, change: Transaction, player: str, career: Career) -> None:
         doc = _CAREER.write(career)
@@ -78,6 +90,26 @@ class LedgerStore:
         change.write("ZREMRANGEBYSCORE", _replays(player), 0, past.ended_at - kept_ms)
         change.write("PEXPIRE", _replays(player), kept_ms)
 
+    def add_meetings(self, change: Transaction, player: str, row: Meetings) -> None:
+        """Follow it with `renew_meetings`, which gives the list its lifetime."""
+        change.write("RPUSH", _meetings(player), _MEETINGS.write(row))
+
+    def renew_meetings(self, change: Transaction, player: str) -> None:
+        change.write("PEXPIRE", _meetings(player), self._lifetimes.player_ms)
+
+    async def meetings_to_fold(self, change: Transaction, player: str) -> list[Meetings]:
+        """Oldest first. The transaction fails if another one folds them first."""
+        await change.read("LINDEX", _meetings(player), 0)
+        rows = await self._router.command("LRANGE", _meetings(player), 0, -1)
+        return list(map(_MEETINGS.read, rows))
+
+    def replace_meetings(
+        self, change: Transaction, player: str, oldest: int, folded: Meetings
+    ) -> None:
+        """Puts one row in place of so many `oldest`. Follow it with `renew_meetings`."""
+        change.write("LTRIM", _meetings(player), oldest, -1)
+        change.write("LPUSH", _meetings(player), _MEETINGS.write(folded))
+
     async def replays_to_erase(self, change: Transaction, player: str) -> list[str]:
         """The transaction fails if another race of the player's is counted first."""
         await change.read("LINDEX", _history(player), 0)
@@ -86,21 +118,31 @@ class LedgerStore:
     def erase(self, change: Transaction, player: str) -> None:
         change.write("SET", _career(player), _DELETED, "PX", MARKER_MS)
         change.write("DEL", _history(player))
+        change.write("DEL", _meetings(player))
         change.write("DEL", _replays(player))
 
     async def career(self, player: str) -> Career:
         return _read_career(await self._router.command("GET", _career(player))) or Career()
 
+    async def career_and_meetings(self, player: str) -> tuple[Career, list[Meetings]]:
+        career, rows = await self._router.run(_LOAD_MEETINGS, [_career(player), _meetings(player)])
+        return _read_career(career) or Career(), _MEETINGS.read_all(rows)
+
     async def history(
         self, player: str, page: PageQuery | None = None
     ) -> tuple[list[PastRace], int]:
-        """A page of it, or all, and its whole length."""
+        """A page of the player's history, or all of it, and its whole length."""
         span = (page.offset, page.offset + page.limit - 1) if page else (0, -1)
         rows, total = await asyncio.gather(
             self._router.command("LRANGE", _history(player), *span),
             self._router.command("LLEN", _history(player)),
         )
         return _PAST_RACE.read_all(rows), total
+
+
+def _read_careers(players: Sequence[str], stored: Sequence[str | None]) -> dict[str, Career]:
+    careers = zip(players, map(_read_career, stored), strict=True)
+    return {player: career for player, career in careers if career}
 
 
 def _read_career(stored: str | None) -> Career | None:

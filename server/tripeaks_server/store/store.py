@@ -17,6 +17,7 @@ from tripeaks_server.store.formats import bring_up_to_date
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
+from tripeaks_server.store.outboxes import OutboxStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
 from tripeaks_server.store.redis.address import without_password
@@ -45,6 +46,7 @@ class Store:
         self.moves = MoveStore(router, self.boards)
         self.challenges = ChallengeStore(router, lifetimes)
         self.ledger = LedgerStore(router, lifetimes)
+        self.outboxes = OutboxStore(router)
         self.transfers = TransferStore(router)
         self.stock = StockStore(router)
         self.usage = UsageStore(router, lifetimes, self.gateway)

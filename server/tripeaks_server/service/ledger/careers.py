@@ -1,4 +1,4 @@
-"""A player's own data: reading it, and taking it away."""
+"""A player's reads of their own records, history and rivals."""
 
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
@@ -16,8 +16,10 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.finished import as_ranked
 from tripeaks_server.domain.ranking import merit_of
-from tripeaks_server.domain.records import Career, Tally
+from tripeaks_server.domain.records import Career
+from tripeaks_server.domain.rivals import HeadToHeads
 from tripeaks_server.service.ledger.ledger import Ledger
+from tripeaks_server.service.ledger.rivals import head_to_heads
 from tripeaks_server.service.replays import Replays
 from tripeaks_server.store.store import Store
 
@@ -32,15 +34,16 @@ class Careers:
         return Records(records=await self._records(player, await self._career(player)))
 
     async def history(self, player: str, page: PageQuery) -> History:
-        await self._ledger.catch_up()
+        await self._ledger.count_races_of(player)
         races, total = await self._store.ledger.history(player, page)
         races = await self._in_step_with_standings(player, races)
         return History(races=races, total=total, next_offset=page.next_offset(total))
 
     async def rivals(self, player: str, page: PageQuery) -> Rivals:
-        tallies = list((await self._career(player)).rivals.items())
-        rivals = await self._named(dict(tallies[page.offset : page.offset + page.limit]))
-        return Rivals(rivals=rivals, total=len(tallies), next_offset=page.next_offset(len(tallies)))
+        await self._ledger.count_races_of(player)
+        met = list((await head_to_heads(self._store, player)).items())
+        rivals = await self._named(dict(met[page.offset : page.offset + page.limit]))
+        return Rivals(rivals=rivals, total=len(met), next_offset=page.next_offset(len(met)))
 
     async def export(self, player: Player) -> Export:
         career = await self._career(player.id)
@@ -51,12 +54,12 @@ class Careers:
             player=player,
             records=await self._records(player.id, career),
             daily_streaks={game: career.streak_days(game, today) for game in career.dailies},
-            rivals=await self._named(dict(career.rivals)),
+            rivals=await self._named(await head_to_heads(self._store, player.id)),
             races=[await self._exported(past, player.id) for past in history],
         )
 
     async def _career(self, player: str) -> Career:
-        await self._ledger.catch_up()
+        await self._ledger.count_races_of(player)
         return await self._store.ledger.career(player)
 
     async def _records(self, player: str, career: Career) -> list[VariantRecord]:
@@ -71,11 +74,11 @@ class Careers:
             for past in races
         ]
 
-    async def _named(self, tallies: dict[str, Tally]) -> list[Rival]:
-        people = await self._store.players.lookup(tallies)
+    async def _named(self, met: HeadToHeads) -> list[Rival]:
+        people = await self._store.players.lookup(met)
         return [
-            Rival(player=people[rival], wins=tally.wins, losses=tally.losses, ties=tally.ties)
-            for rival, tally in tallies.items()
+            Rival(player=people[rival], wins=score.wins, losses=score.losses, ties=score.ties)
+            for rival, score in met.items()
         ]
 
     async def _exported(self, past: PastRace, player: str) -> ExportedRace:

@@ -1,0 +1,82 @@
+"""Finished races that are counted in one transaction, with what their consumers share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tripeaks_server.domain.challenge import Challenge, Entry, Rank
+from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.records import Career
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class RankedAttempt:
+    challenge: Challenge
+    entry: Entry
+    rank: Rank
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """One player's part in one finished race."""
+
+    player: str
+    finished: Finished
+    attempt: RankedAttempt | None
+    """None for a race in an ordinary room, or if the challenge has expired."""
+
+
+def people_in(finished: Finished) -> list[str]:
+    """Those of whom the ledger keeps anything."""
+    return [player for player in finished.finishers if not keys.is_load_tester(player)]
+
+
+class Batch:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.change = store.ledger.transaction()
+        self.outcomes: list[Outcome] = []
+        """Oldest first. Races already counted and deleted players are left out."""
+        self.careers: dict[str, Career] = {}
+        """By player. The commit writes them all."""
+
+    async def load(self, races: Sequence[Finished]) -> None:
+        ledger = self.store.ledger
+        people = {finished.race: people_in(finished) for finished in races}
+        counted, careers = await ledger.read_for_counting(self.change, people)
+        for finished in races:
+            if finished.race in counted:
+                continue
+            ledger.mark_counted(self.change, finished.race)
+            for player in people[finished.race]:
+                if career := careers.get(player):
+                    self.careers[player] = career
+                    attempt = await self._attempt(finished, player)
+                    self.outcomes.append(Outcome(player, finished, attempt))
+                else:
+                    # The player was deleted while the race was on.
+                    await self.store.races.anonymise(finished.race, player)
+
+    async def add_careers(self, players: Iterable[str]) -> None:
+        """Lets a consumer change the careers of players who are in none of the races."""
+        if missing := [player for player in players if player not in self.careers]:
+            self.careers |= await self.store.ledger.careers_to_change(self.change, missing)
+
+    def attempts(self) -> Iterator[tuple[Outcome, RankedAttempt]]:
+        return ((outcome, outcome.attempt) for outcome in self.outcomes if outcome.attempt)
+
+    async def commit(self) -> bool:
+        """False if something that the batch read has changed since."""
+        for player, career in self.careers.items():
+            self.store.ledger.write_career(self.change, player, career)
+        return await self.change.commit()
+
+    async def _attempt(self, finished: Finished, player: str) -> RankedAttempt | None:
+        challenges = self.store.challenges
+        challenge = await challenges.find(finished.challenge) if finished.challenge else None
+        if challenge is None:
+            return None
+        entry = finished.entry(player, is_daily=challenge.day is not None)
+        rank = await challenges.rank(challenge.id, player, entry.merit)
+        return RankedAttempt(challenge, entry, replace(rank, listed=entry.listed))

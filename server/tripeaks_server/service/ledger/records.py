@@ -1,0 +1,18 @@
+"""The consumer that keeps each player's wins and bests."""
+
+from tripeaks_server.service.ledger.batch import Batch
+
+
+async def count(batch: Batch) -> None:
+    for outcome in batch.outcomes:
+        player, finished, attempt = outcome.player, outcome.finished, outcome.attempt
+        career = batch.careers[player]
+        if due := career.attempts_to_settle(finished.ended_at):
+            challenges = dict.fromkeys(each.challenge for each in due)
+            ranks = await batch.store.challenges.ranks(player, challenges)
+            career = career.settled(finished.ended_at, ranks)
+        if attempt:
+            career = career.with_attempt(finished, player, attempt.challenge, attempt.rank)
+        else:
+            career = career.with_race(finished, player)
+        batch.careers[player] = career
