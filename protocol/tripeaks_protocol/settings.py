@@ -129,4 +129,6 @@ class Settings(Model):
     @classmethod
     def _options_of_the_game(cls, value: object, info: ValidationInfo) -> object:
         game = info.data.get("game")
-        return OPTIONS[game].model_validate(value) if game else value
+        # A nested validation does not inherit `extra`, so a caller repeats it in the context.
+        extra = (info.context or {}).get("extra")
+        return OPTIONS[game].model_validate(value, extra=extra) if game else value

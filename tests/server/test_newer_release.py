@@ -5,8 +5,13 @@ import json
 
 from tests.support import challenges
 from tests.support.challenges import finish
+from tests.support.decks import LADDER
 from tests.support.table import Table, start
+from tripeaks_protocol.settings import Settings
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.store import keys
+from tripeaks_server.store.documents import Document
 
 ME = "/v1/players/me"
 NEW = {"added_later": [1, {"two": None}]}
@@ -69,3 +74,11 @@ async def test_what_cannot_be_read_holds_nothing_up_and_is_left_for_a_gateway_th
         assert challenges.standings(await challenges.view(ann, challenge)) == [("Ann", 1)]
         assert "newer release" in (await eve.get(f"{ME}/records", expect=503))["detail"]
     assert sum(client.hlen(keys.outbox(partition)) for partition in keys.PARTITIONS) == 17
+
+
+def test_an_unknown_option_of_a_game_is_kept_though_nothing_else_is_unknown():
+    races = Document(DealtRace)
+    race = DealtRace("race", "ROOM", Settings(), Deal(tuple(LADDER), "salt"), 0, 0)
+    stored = json.loads(races.write(race))
+    stored["settings"]["options"] |= NEW
+    assert json.loads(races.write(races.read(json.dumps(stored)))) == stored

@@ -33,7 +33,7 @@ class Document(Generic[T]):
     def read(self, text: str) -> T:
         """Raises `Unreadable` if the text does not hold this type."""
         try:
-            return self._adapter.validate_json(text, extra="forbid")
+            return self._adapter.validate_json(text, extra="forbid", context={"extra": "forbid"})
         except ValidationError:
             return self._read_with_unknown_fields(text)
 
