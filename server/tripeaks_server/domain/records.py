@@ -127,14 +127,17 @@ class Career(Stored):
     def with_race(self, finished: Finished, player: str) -> "Career":
         if not finished.sets_records(player):
             return self
-        record, *others = self._records_with_run(finished, player)
+        record, others = self._record_for(finished.settings)
+        changes = _races_and_bests(record, finished, player)
         outcome = _WIN if finished.is_win(player) else _NO_WIN
-        last = next((a for a in reversed(self.open_attempts) if _same_variant(a, record)), None)
-        if last is None:
-            return replace(self, records=(_with_outcomes(record, outcome), *others))
-        longer = replace(last, later=last.later + outcome)
-        attempts = tuple(longer if each is last else each for each in self.open_attempts)
-        return replace(self, records=(record, *others), open_attempts=attempts)
+        attempts = self.open_attempts
+        if last := next((a for a in reversed(attempts) if _same_variant(a, record)), None):
+            longer = replace(last, later=last.later + outcome)
+            attempts = tuple(longer if each is last else each for each in attempts)
+        else:
+            changes |= _wins_and_streaks(record, outcome)
+        records = (record.model_copy(update=changes), *others)
+        return replace(self, records=records, open_attempts=attempts)
 
     def with_attempt(
         self, finished: Finished, player: str, challenge: Challenge, rank: Rank
@@ -150,21 +153,25 @@ class Career(Stored):
             cleared=cleared,
             won_at_first=rank.is_win(cleared),
         )
-        records = self._records_with_run(finished, player)
+        record, others = self._record_for(finished.settings)
+        records = (record.model_copy(update=_races_and_bests(record, finished, player)), *others)
         return replace(self, records=records, open_attempts=(*self.open_attempts, attempt))
 
-    def _records_with_run(self, finished: Finished, player: str) -> tuple[VariantRecord, ...]:
-        """Counts all of a race but its win, and puts its variant's record first."""
-        game, options = finished.settings.game, dict(finished.settings.options)
-        before = next((r for r in self.records if r.game == game and r.options == options), None)
-        after = _with_bests(before or VariantRecord(game=game, options=options), finished, player)
-        return (after, *(record for record in self.records if record is not before))
+    def _record_for(self, settings: Settings) -> tuple[VariantRecord, list[VariantRecord]]:
+        """The record of these settings' variant, which may be new, and the other records."""
+        game, options = settings.game, settings.options.model_dump()
+        others = list(self.records)
+        for index, record in enumerate(others):
+            if record.game == game and record.options == options:
+                return others.pop(index), others
+        return VariantRecord(game=game, options=options), others
 
     def _settling(self, oldest: tuple[OpenAttempt, ...], ranks: Mapping[str, Rank]) -> "Career":
-        def outcomes_in(record: VariantRecord) -> str:
-            return "".join(each.outcomes(ranks) for each in oldest if _same_variant(each, record))
+        def with_outcomes(record: VariantRecord) -> VariantRecord:
+            outcomes = "".join(a.outcomes(ranks) for a in oldest if _same_variant(a, record))
+            return record.model_copy(update=_wins_and_streaks(record, outcomes))
 
-        records = tuple(_with_outcomes(record, outcomes_in(record)) for record in self.records)
+        records = tuple(map(with_outcomes, self.records))
         return replace(self, records=records, open_attempts=self.open_attempts[len(oldest) :])
 
 
@@ -172,15 +179,17 @@ def _same_variant(one: OpenAttempt | VariantRecord, other: VariantRecord) -> boo
     return (one.game, one.options) == (other.game, other.options)
 
 
-def _with_outcomes(record: VariantRecord, outcomes: Iterable[str]) -> VariantRecord:
+def _wins_and_streaks(record: VariantRecord, outcomes: Iterable[str]) -> dict[str, object]:
+    """The fields of a record that these outcomes change."""
     wins, streak, best = record.wins, record.win_streak, record.best_win_streak
     for outcome in outcomes:
         wins, streak = (wins + 1, streak + 1) if outcome == _WIN else (wins, 0)
         best = max(best, streak)
-    return record.model_copy(update={"wins": wins, "win_streak": streak, "best_win_streak": best})
+    return {"wins": wins, "win_streak": streak, "best_win_streak": best}
 
 
-def _with_bests(record: VariantRecord, finished: Finished, player: str) -> VariantRecord:
+def _races_and_bests(record: VariantRecord, finished: Finished, player: str) -> dict[str, object]:
+    """The fields of a record that a run changes, whether or not it won."""
     finisher = finished.finishers[player]
     result = finisher.result
     changes: dict[str, object] = {"races": record.races + 1}
@@ -192,7 +201,7 @@ def _with_bests(record: VariantRecord, finished: Finished, player: str) -> Varia
         score: Best | None = getattr(record, name)
         if score is None or result.score > score.value:
             changes[name] = Best(value=result.score, race=finished.race)
-    return record.model_copy(update=changes)
+    return changes
 
 
 def _best_score_under(settings: Settings) -> str:

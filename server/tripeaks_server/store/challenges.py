@@ -87,7 +87,7 @@ class ChallengeStore:
         }
 
     async def create(self, challenge: Challenge, idempotency_key: str | None = None) -> str:
-        """Stores a challenge, unless its id or the key has been used. Returns the id that stands."""
+        """Stores a challenge, unless its id or the key is in use. Returns the id that stands."""
         outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
         for _ in tries():
             change = Transaction(self._router)

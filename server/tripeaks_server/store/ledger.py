@@ -81,14 +81,15 @@ class LedgerStore:
         change.write("SET", _career(player), doc, "PX", self._lifetimes.player_ms)
 
     def add_to_history(self, change: Transaction, player: str, past: PastRace) -> None:
-        change.write("LPUSH", _history(player), _PAST_RACE.write(past))
-        change.write("LTRIM", _history(player), 0, MOST_HISTORY - 1)
-        change.write("PEXPIRE", _history(player), self._lifetimes.player_ms)
+        history, replays = _history(player), _replays(player)
+        change.write("LPUSH", history, _PAST_RACE.write(past))
+        change.write("LTRIM", history, 0, MOST_HISTORY - 1)
+        change.write("PEXPIRE", history, self._lifetimes.player_ms)
         # A race that ends in an outage is settled late, and its replay lasts that much longer.
         kept_ms = self._lifetimes.replay_ms + DAY_MS
-        change.write("ZADD", _replays(player), past.ended_at, past.race)
-        change.write("ZREMRANGEBYSCORE", _replays(player), 0, past.ended_at - kept_ms)
-        change.write("PEXPIRE", _replays(player), kept_ms)
+        change.write("ZADD", replays, past.ended_at, past.race)
+        change.write("ZREMRANGEBYSCORE", replays, 0, past.ended_at - kept_ms)
+        change.write("PEXPIRE", replays, kept_ms)
 
     def add_meetings(self, change: Transaction, player: str, row: Meetings) -> None:
         """Follow it with `renew_meetings`, which gives the list its lifetime."""
