@@ -84,6 +84,18 @@ async def test_gateways_that_count_the_same_races_at_once_count_each_once(desk):
     assert (await desk.store.ledger.career(ann)).records[0].wins == 3
 
 
+async def test_a_room_that_reads_at_once_has_its_race_worked_out_once(desk, monkeypatch):
+    players, batches = new_players(8), []
+
+    async def note(batch):
+        batches.append(batch)
+
+    monkeypatch.setattr(ledger, "CONSUMERS", [note])
+    desk.settle(dict.fromkeys(players, 0))
+    await asyncio.gather(*map(desk.ledger.count_races_of, players))
+    assert (len(batches), desk.uncounted()) == (1, set())
+
+
 async def test_a_players_races_count_in_the_order_in_which_they_ended(desk):
     ann, bob = new_players(2)
     for partition, score in [(9, 1), (2, 1), (5, -1), (1, 1)]:

@@ -60,12 +60,12 @@ class LedgerStore:
     async def read_for_counting(
         self, change: Transaction, people: Mapping[str, Sequence[str]]
     ) -> tuple[set[str], dict[str, Career]]:
-        """Given each race's players: which races are counted already, and `careers_to_change`."""
+        """Given each race's players: the races not yet counted, and their `careers_to_change`."""
         players = list(dict.fromkeys(chain(*people.values())))
         stored = await change.read_strings([*map(_counted, people), *map(_career, players)])
         markers, careers = stored[: len(people)], stored[len(people) :]
-        counted = {race for race, marker in zip(people, markers, strict=True) if marker}
-        return counted, _read_careers(players, careers)
+        uncounted = {race for race, marker in zip(people, markers, strict=True) if not marker}
+        return uncounted, _read_careers(players, careers) if uncounted else {}
 
     def mark_counted(self, change: Transaction, race: str) -> None:
         change.write("SET", _counted(race), 1, "PX", MARKER_MS)

@@ -41,12 +41,13 @@ class Batch:
         self.careers: dict[str, Career] = {}
         """By player. The commit writes them all."""
 
-    async def load(self, races: Sequence[Finished]) -> None:
+    async def load(self, races: Sequence[Finished]) -> bool:
+        """Whether any of the races has yet to be counted."""
         ledger = self.store.ledger
         people = {finished.race: people_in(finished) for finished in races}
-        counted, careers = await ledger.read_for_counting(self.change, people)
+        uncounted, careers = await ledger.read_for_counting(self.change, people)
         for finished in races:
-            if finished.race in counted:
+            if finished.race not in uncounted:
                 continue
             ledger.mark_counted(self.change, finished.race)
             for player in people[finished.race]:
@@ -57,6 +58,7 @@ class Batch:
                 else:
                     # The player was deleted while the race was on.
                     await self.store.races.anonymise(finished.race, player)
+        return bool(uncounted)
 
     async def add_careers(self, players: Iterable[str]) -> None:
         """Lets a consumer change the careers of players who are in none of the races."""

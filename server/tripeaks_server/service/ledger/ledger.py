@@ -1,6 +1,8 @@
 """Counting finished races, once each, on whichever gateway gets to them first."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from tripeaks_server.domain.finished import Finished
@@ -24,12 +26,23 @@ CONSUMERS: Sequence[Consumer] = (
 _MOST_RACERS_A_BATCH = 64
 
 
+@dataclass(slots=True)
+class _Turn:
+    """One task's try at some races, which this gateway's other tasks wait for."""
+
+    is_over: asyncio.Event = field(default_factory=asyncio.Event)
+    dealt_with: frozenset[str] = frozenset()
+    """The races' ids, unless the try failed."""
+
+
 class Ledger:
     def __init__(self, store: Store, background: Background) -> None:
         self._store = store
         self._background = background
         self._being_emptied: set[int] = set()
         self._prompted: set[int] = set()
+        self._turns: dict[str, _Turn] = {}
+        """By race. They only save work, as when a whole room reads at once: markers give safety."""
 
     def prompt(self, partition: int) -> None:
         """Has a partition's outbox counted in the background. After a failure, the poll prompts."""
@@ -41,7 +54,7 @@ class Ledger:
     async def count_races_of(self, *ids: str) -> None:
         """Returns once the finished races of these players or challenges are in the ledger.
 
-        Call it before a read. It neither counts nor waits for anybody else's races.
+        Call it before a read. It counts nobody else's races, and waits for no outbox to empty.
         """
         await self._count(await self._store.outboxes.races_of(ids))
 
@@ -55,7 +68,25 @@ class Ledger:
 
     async def _count(self, races: Sequence[Finished]) -> None:
         for together in _batches(races):
-            await self._count_together(together)
+            if left := await self._left_by_others(together):
+                await self._take_turn(left)
+
+    async def _left_by_others(self, races: list[Finished]) -> list[Finished]:
+        while turn := next((self._turns[r.race] for r in races if r.race in self._turns), None):
+            await turn.is_over.wait()
+            races = [finished for finished in races if finished.race not in turn.dealt_with]
+        return races
+
+    async def _take_turn(self, races: Sequence[Finished]) -> None:
+        turn, ids = _Turn(), frozenset(finished.race for finished in races)
+        self._turns |= dict.fromkeys(ids, turn)
+        try:
+            await self._count_together(races)
+            turn.dealt_with = ids
+        finally:
+            for race in ids:
+                del self._turns[race]
+            turn.is_over.set()
 
     async def _count_together(self, races: Sequence[Finished]) -> None:
         try:
@@ -71,7 +102,8 @@ class Ledger:
 
     async def _try_to_count(self, races: Sequence[Finished]) -> bool:
         batch = Batch(self._store)
-        await batch.load(races)
+        if not await batch.load(races):
+            return True
         for consumer in CONSUMERS:
             await consumer(batch)
         return await batch.commit()
