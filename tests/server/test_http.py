@@ -1,15 +1,28 @@
 """HTTP as clients, proxies and load balancers really speak it."""
 
+import asyncio
 import contextlib
+import gc
 import json
+from functools import partial
+from types import SimpleNamespace
 
 import httpx
 import pytest
+import uvicorn
+from httptools import HttpRequestParser
+from starlette.responses import Response
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.server import ServerState
 
 from tests.support.heads import LARGE_HEADS, opens_a_socket
 from tests.support.lines import HANDSHAKE, HEALTH, UPGRADE, Line
 from tests.support.servers import Gateway
 from tripeaks_server.cli import serve
+from tripeaks_server.gateway.http.connection import HttpConnection
+from tripeaks_server.gateway.http.exchange import Exchange, ReportedAnswers
+from tripeaks_server.gateway.http.reader import RequestReader
+from tripeaks_server.gateway.open_files import Reserve
 
 H2C = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
 
@@ -97,6 +110,49 @@ def test_a_head_that_gets_a_page_gets_a_socket(server, kind):
     query, headers = LARGE_HEADS[kind]
     assert httpx.get(f"{server.url}/{query}", headers=headers, verify=False).status_code == 200
     assert opens_a_socket(server.url, query, headers)
+
+
+def test_a_handshake_or_nonsense_waits_for_the_answers_before_it(server):
+    for last, status in [(HANDSHAKE, 101), (b"nonsense\r\n\r\n", 400)]:
+        with Line(server) as line:
+            assert name_in(line.ask(b"".join(sign_up("Ann")) + HEALTH + last)) == "Ann"
+            assert [line.answer()[0], line.answer()[0]] == [200, status]
+
+
+async def test_a_socket_keeps_nothing_of_http_alive():
+    class Socket(asyncio.Protocol):
+        def __init__(self, **_):
+            pass
+
+        def connection_made(self, transport):
+            self.transport = transport
+
+        def data_received(self, head):
+            self.transport.write(head)
+
+    def count_http_objects():
+        kinds = (HttpConnection, RequestReader, Exchange, HttpToolsProtocol, HttpRequestParser)
+        return sum(type(each) in kinds for each in gc.get_objects(generation=0))
+
+    config = uvicorn.Config(ReportedAnswers(Response()), ws=Socket, log_config=None)
+    state = {"config": SimpleNamespace(patience_s=60, keep_alive_s=60), "reserve": Reserve()}
+    connect = partial(HttpConnection, config, ServerState(), state)
+    with contextlib.ExitStack() as stack:
+        # With the collector off, only what is in no reference cycle is freed.
+        gc.disable()
+        stack.callback(gc.enable)
+        listener = await asyncio.get_running_loop().create_server(connect, "127.0.0.1", 0)
+        stack.callback(listener.close)
+        reader, writer = await asyncio.open_connection(*listener.sockets[0].getsockname())
+        stack.callback(writer.close)
+        writer.write(HEALTH)
+        await reader.readuntil(b"\r\n\r\n")
+        assert count_http_objects()
+        writer.write(HEALTH + HANDSHAKE[:-2] + b"Sec-WebSocket-Extensions: x\r\n\r\n")
+        await reader.readuntil(b"sec-websocket-extensions: x\r\n")
+        assert not count_http_objects()
+        writer.write_eof()
+        await reader.read()
 
 
 def test_a_socket_may_be_one_offer_among_several(server):

@@ -11,7 +11,7 @@ DRAIN_TIMEOUT_S = 5
 
 
 class DrainingServer(uvicorn.Server):
-    """uvicorn closes the port and lets requests finish; each `Wire` sees its own socket off."""
+    """uvicorn closes the port and lets requests finish; each WebSocket closes itself."""
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         logger.info("draining", extra={"connections": len(self.server_state.connections)})

@@ -24,7 +24,7 @@ _REMEDY = "raise the hard limit (ulimit -Hn, or systemd's LimitNOFILE), or add -
 
 
 def raise_limit() -> None:
-    """As far as is allowed. Workers and the embedded Redis inherit it."""
+    """Raises the soft limit as far as is allowed. Workers and the embedded Redis inherit it."""
     if sys.platform == "win32":
         return
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -48,7 +48,7 @@ class Reserve:
 
     def __init__(self) -> None:
         self._borrowers: dict[asyncio.Transport, Callable[[], None]] = {}
-        """Oldest first, each with the way to close it."""
+        """The connections that hold a reserved file, oldest first, and how to close each."""
         self._warned_at = -math.inf
 
     def __contains__(self, transport: asyncio.Transport) -> bool:

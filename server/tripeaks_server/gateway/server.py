@@ -1,26 +1,22 @@
 """Running the application on uvicorn, in this process or in several workers."""
 
 import contextlib
-import multiprocessing
-import os
-import signal
 import socket
-import threading
 from collections.abc import Sequence
 from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
-from starlette.applications import Starlette
 
 from tripeaks_server.gateway.app import ROUTES, create_app
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.draining import DRAIN_TIMEOUT_S, DrainingServer
-from tripeaks_server.gateway.http import BoundedHttp
+from tripeaks_server.gateway.http.connection import HttpConnection
+from tripeaks_server.gateway.http.exchange import ReportedAnswers
 from tripeaks_server.gateway.logs.setup import start_logging
 from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.sockets.wire import Wire
-from tripeaks_server.gateway.workers import Workers
+from tripeaks_server.gateway.workers import supervise
 
 
 def new_tallies(workers: int) -> list[Tally]:
@@ -30,22 +26,30 @@ def new_tallies(workers: int) -> list[Tally]:
 
 def run(config: Config, listener: socket.socket, tallies: Sequence[Tally]) -> None:
     """Serves, with a worker for each tally, until a signal asks it to stop."""
-    settings = [_settings(config, tally, len(tallies)) for tally in tallies]
-    if len(settings) > 1:
-        Workers(settings, listener, lambda dead: tallies[dead].clear_readings()).run()
+    if len(tallies) == 1:
+        _serve(_settings(config, tallies[0], workers=1), listener)
         return
-    # uvicorn raises the signal again once it has drained.
+    jobs = [partial(_serve_as_worker, config, tally, len(tallies)) for tally in tallies]
+    supervise(jobs, listener, on_death=lambda number: tallies[number].clear_readings())
+
+
+def _serve_as_worker(config: Config, tally: Tally, workers: int, listener: socket.socket) -> None:
+    start_logging(config.logs)
+    _serve(_settings(config, tally, workers), listener)
+
+
+def _serve(settings: uvicorn.Config, listener: socket.socket) -> None:
+    # Once it has drained, uvicorn raises the signal that stopped it again.
     with contextlib.suppress(KeyboardInterrupt):
-        DrainingServer(settings[0]).run(sockets=[listener])
+        DrainingServer(settings).run(sockets=[listener])
 
 
 def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
     return uvicorn.Config(
-        partial(_app_for_this_process, config, tally),
-        factory=True,
+        ReportedAnswers(create_app(config, tally)),
         workers=workers,
+        http=HttpConnection,
         lifespan="on",
-        http=BoundedHttp,
         ws=Wire,
         timeout_keep_alive=config.keep_alive_s,
         timeout_lame_duck=config.drain_delay_s,
@@ -61,16 +65,3 @@ def _in_both_families(networks: Sequence[str]) -> list[str]:
     """On `--host ::`, an IPv4 peer has an IPv6 address."""
     old = [network for network in map(ip_network, networks) if network.version == 4]
     return [*networks, *(f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in old)]
-
-
-def _app_for_this_process(config: Config, tally: Tally) -> Starlette:
-    if parent := multiprocessing.parent_process():
-        start_logging(config.logs)
-        threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
-    return create_app(config, tally)
-
-
-def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:
-    # A worker that outlived a killed parent would hold the port against the next start.
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,12 +1,10 @@
 """Rewriting the head of a request that offers to change protocols."""
 
-from collections.abc import Sequence
-
 from tripeaks_protocol.server import LOAD_TEST_HEADER
 
-Headers = Sequence[tuple[bytes, bytes]]
+Headers = list[tuple[bytes, bytes]]
 
-# The only headers that a socket is shown. One that is to read another must have it listed here.
+# A socket is shown only these headers of its handshake.
 _FOR_SOCKETS = (
     b"host",
     b"origin",
@@ -27,13 +25,12 @@ def offers_websocket(method: bytes, headers: Headers) -> bool:
     return method == b"GET" and b"websocket" in map(bytes.strip, offers)
 
 
-def head_without_offer(method: bytes, target: bytes, version: str, headers: Headers) -> bytes:
-    lines = (b"%b: %b\r\n" % header for header in headers if header[0] != b"upgrade")
-    return b"%b %b HTTP/%b\r\n%b\r\n" % (method, target, version.encode(), b"".join(lines))
+def without_offer(headers: Headers) -> Headers:
+    return [(name, value) for name, value in headers if name != b"upgrade"]
 
 
 def handshake_headers(headers: Headers) -> Headers:
-    """Few and short, since websockets refuses over 128 lines, or one of over 8 KB.
+    """The headers that a socket is shown. websockets refuses over 128, or one of over 8 KB.
 
     A socket also keeps its headers in memory for as long as it is open.
     """
