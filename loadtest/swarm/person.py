@@ -69,8 +69,8 @@ class Person:
 
     def lose_signal(self) -> None:
         """Cut the socket with no goodbye, and leave the SDK to reconnect and resend."""
-        # The SDK has no verb for this: only a test wants it.
-        if self._seat and self._seat.connected and (websocket := self._seat._socket):
+        # This reaches into the SDK, which has no verb for breaking its own socket.
+        if self._seat and self._seat.connected and (websocket := self._seat._socket):  # noqa: SLF001
             self._observer.cut_on_purpose = True
             with suppress(OSError):
                 websocket.socket.shutdown(socket.SHUT_RDWR)
