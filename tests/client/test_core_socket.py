@@ -5,7 +5,7 @@ import pytest
 from tests.client.bench import TIMING, Bench
 from tripeaks_client import Closed, Connected, Ended, Reconnecting, Refused, Unreachable
 from tripeaks_protocol.commands import Ready
-from tripeaks_protocol.errors import CloseCode
+from tripeaks_protocol.errors import CloseCode, ErrorCode
 
 
 def idle_until_something_is_sent(bench):
@@ -44,6 +44,45 @@ def test_a_socket_that_never_answers_a_command_is_given_up():
     bench.draw()
     bench.sent()
     assert seconds_until_given_up(bench) == TIMING.answer_timeout_s
+
+
+def time_out(bench):
+    waited = seconds_until_given_up(bench)
+    bench.time += bench.core.lost("silent")
+    return round(waited)
+
+
+def test_patience_grows_with_each_unanswered_join_and_runs_out_in_the_end():
+    bench = Bench()
+    waits = []
+    while not bench.core.error:
+        bench.open()
+        waits.append(time_out(bench))
+    assert waits[:5] == [10, 20, 40, 40, 40]
+    assert isinstance(bench.core.error, Unreachable)
+
+
+def test_patience_stays_long_until_a_command_is_answered_in_the_usual_time():
+    bench = Bench()
+    bench.open()
+    time_out(bench)
+    for answer_s, next_wait_s in [(15, 20), (1, 10)]:
+        bench.join()
+        bench.draw()
+        move = bench.sent()[0]
+        bench.time += answer_s
+        assert bench.core.wants_socket
+        bench.ack(move)
+        idle_until_something_is_sent(bench)
+        assert time_out(bench) == next_wait_s
+
+
+def test_a_socket_that_is_cut_does_not_lengthen_the_next_wait():
+    bench = Bench()
+    bench.open()
+    bench.core.lost("cut")
+    bench.open()
+    assert time_out(bench) == TIMING.answer_timeout_s
 
 
 def test_a_heartbeat_holds_up_no_move_and_its_refusal_shows_life():
@@ -102,13 +141,14 @@ def test_a_refused_join_ends_with_the_servers_reason():
     assert (type(bench.core.error), bench.core.error.code) == (Refused, "room_full")
 
 
-def test_a_rate_limited_join_is_tried_again():
+@pytest.mark.parametrize("code", [ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE])
+def test_a_join_that_is_refused_for_now_is_tried_again(code):
     bench = Bench()
-    bench.refuse(*bench.open(), "rate_limited")
-    bench.core.lost("closed", CloseCode.RATE_LIMITED)
+    bench.refuse(*bench.open(), code)
+    bench.core.lost("closed", CloseCode.after_failed_join(code))
     bench.join()
     assert bench.core.connected
-    assert bench.heard(Reconnecting)[0].reason == "it is rate_limited"
+    assert bench.heard(Reconnecting)[0].reason == f"it is {code}"
 
 
 def test_reconnecting_gives_up_in_the_end_even_if_only_the_joins_work():

@@ -7,6 +7,9 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from websockets.datastructures import Headers
+from websockets.http11 import Response
+from websockets.sync.server import serve
 
 from tests.client.conftest import QUICK
 from tests.support.servers import wait_for
@@ -162,6 +165,26 @@ def test_another_kind_of_server_is_named_as_such(new_client, scripted):
         client.sign_up("Ann")
     with pytest.raises(Unreachable, match=scripted.url):
         client.spectate("K7M2QX")
+
+
+def test_a_socket_offers_deflate_and_waits_out_a_full_gateway(new_client):
+    offers, events = [], []
+
+    def turn_away(connection, request):
+        offers.append(request.headers["Sec-WebSocket-Extensions"])
+        if len(offers) == 1:
+            headers = Headers({"Content-Type": "application/problem+json", "Retry-After": "0"})
+            return Response(503, "Service Unavailable", headers)
+        return Response(503, "Service Unavailable", Headers({"Retry-After": "3600"}))
+
+    with serve(print, "127.0.0.1", 0, process_request=turn_away) as full:
+        threading.Thread(target=full.serve_forever).start()
+        client = new_client(f"127.0.0.1:{full.socket.getsockname()[1]}", on_event=events.append)
+        # The second wait is longer than the client's patience.
+        with pytest.raises(Unreachable, match="gave up reconnecting"):
+            client.spectate("K7M2QX")
+    assert count(events, Reconnecting) == 1
+    assert [offer.split(";")[0] for offer in offers] == ["permessage-deflate"] * 2
 
 
 def test_a_write_is_retried_under_one_key(new_client, scripted):

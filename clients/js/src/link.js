@@ -1,9 +1,10 @@
 /** @import {Ack, Command, Error as Refusal, Join, Message} from "./protocol.js" */
 /** @import {Retrying, Server} from "./timing.js" */
 import { Closed, Refused, Unreachable } from "./errors.js";
-import { Backoff, ServerClock } from "./timing.js";
+import { Backoff, Patience, ServerClock } from "./timing.js";
 
 const MESSAGE_TOO_BIG = 1009;
+const SILENT = "the server stopped answering";
 const MESSAGE_TYPES = ["snapshot", "ack", "error", "room", "board", "progress", "chat"];
 
 /**
@@ -28,6 +29,7 @@ export class Link {
   #join;
   #owner;
   #backoff;
+  #patience;
   /** @type {WebSocket | null} */
   #socket = null;
   #hasJoined = false;
@@ -37,7 +39,9 @@ export class Link {
   #owed = [];
   /** @type {Refused | null} Why the join failed. The close code says whether to try again. */
   #refusal = null;
+  /** When this socket sent its join; 0 while it is still opening. */
   #joinedAt = 0;
+  #slowestAnswerMs = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next attempt, ping or deadline. */
   #timer;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -55,6 +59,7 @@ export class Link {
     this.#join = join;
     this.#owner = owner;
     this.#backoff = new Backoff(server);
+    this.#patience = new Patience(server.timing);
     this.#open();
   }
 
@@ -72,7 +77,10 @@ export class Link {
     if (this.#stopped) return;
     if (!this.#socket) return this.#open();
     if (this.connected) this.ask({ type: "ping" });
-    this.#expectAnswer(this.#server.timing.wakeTimeoutMs);
+    // A join can be slow on a sound socket, and starting it again would only be slower.
+    else if (this.#joinedAt) return;
+    const withinMs = this.#server.timing.wakeTimeoutMs + 2 * this.#slowestAnswerMs;
+    this.#giveUpAfter(Math.min(withinMs, this.#patience.ms));
   }
 
   stop() {
@@ -83,10 +91,12 @@ export class Link {
   #open() {
     const socket = this.#newSocket();
     this.#socket = socket;
-    this.#expectAnswer();
+    this.#joinedAt = this.#slowestAnswerMs = 0;
+    this.#giveUpAfter(this.#server.timing.answerTimeoutMs);
     socket.onopen = () => {
       this.#server.reached = true;
       this.#joinedAt = Date.now();
+      this.#expectAnswer();
       socket.send(JSON.stringify(this.#join));
     };
     socket.onmessage = ({ data }) => this.#receive(data);
@@ -112,11 +122,20 @@ export class Link {
     this.#timer = setTimeout(action, delayMs);
   }
 
-  #expectAnswer(withinMs = this.#server.timing.answerTimeoutMs) {
-    this.#after(withinMs, () => this.#lose("the server stopped answering"));
+  /** @param {number} delayMs */
+  #giveUpAfter(delayMs) {
+    this.#after(delayMs, () => this.#lose(SILENT));
   }
 
-  /** Counts afresh, from now. */
+  #expectAnswer() {
+    this.#after(this.#patience.ms, () => {
+      this.#backoff.extend(this.#patience.extraMs);
+      this.#patience.grow();
+      this.#lose(SILENT);
+    });
+  }
+
+  /** Restarts the wait after which an owed answer makes the link `stalled`. */
   #watchForStall() {
     clearTimeout(this.#stallTimer);
     this.stalled = false;
@@ -141,6 +160,7 @@ export class Link {
       if (message.type === "error") this.#refusal = new Refused(message.code, message.message);
       if (message.type !== "snapshot") return;
       this.connected = this.#hasJoined = true;
+      this.#slowestAnswerMs = Date.now() - this.#joinedAt;
       this.clock.sample(message.now, this.#joinedAt);
       // A ping is quicker than a join, so it tells the time better.
       this.ask({ type: "ping" }, () => this.#backoff.reset());
@@ -154,7 +174,13 @@ export class Link {
     // Answers keep their order, so one with no id is for the oldest command.
     const asked = this.#owed.find(({ id }) => id === (answer.id ?? id));
     this.#owed = this.#owed.filter((other) => other !== asked);
-    if (asked && answer.type === "ack" && answer.now) this.clock.sample(answer.now, asked.askedAt);
+    if (asked) {
+      const tookMs = Date.now() - asked.askedAt;
+      this.#slowestAnswerMs = Math.max(this.#slowestAnswerMs, tookMs);
+      // A quick ping says nothing of the commands that still wait behind it.
+      if (!this.#owed.length) this.#patience.noteAnswer(tookMs);
+      if (answer.type === "ack" && answer.now) this.clock.sample(answer.now, asked.askedAt);
+    }
     this.#watchForStall();
     if (this.#owed.length) this.#expectAnswer();
     else this.#after(this.#server.timing.heartbeatMs, () => this.ask({ type: "ping" }));

@@ -1,8 +1,8 @@
 /** The SDK's patience, in milliseconds. */
 export const DEFAULT_TIMING = {
-  /** A request or a socket that owes an answer for this long counts as lost. */
+  /** A request or a socket that owes an answer for this long is lost. See also `Patience`. */
   answerTimeoutMs: 10_000,
-  /** The same, after `wake`. */
+  /** The same after `wake`, plus twice the slowest answer that the socket has had. */
   wakeTimeoutMs: 2_000,
   /** A connection that owes an answer for this long is `stalled`. */
   stallMs: 1_000,
@@ -33,6 +33,7 @@ export const DEFAULT_TIMING = {
  */
 
 const RETRIES_UNTIL_REACHED = 2;
+const MOST_PATIENCE = 4;
 const CLOCK_SAMPLES = 8;
 
 /** Pauses between attempts, jittered so that a crowd does not return as one. */
@@ -50,6 +51,11 @@ export class Backoff {
     this.#failures = 0;
   }
 
+  /** @param {number} ms How much later to give up. */
+  extend(ms) {
+    this.#since += ms;
+  }
+
   /** The pause after a failure, or null if it is time to give up. */
   next(patienceMs = this.#server.timing.retryForMs, atLeastMs = 0) {
     const { timing, reached } = this.#server;
@@ -60,6 +66,32 @@ export class Backoff {
     const ceiling = Math.min(timing.firstPauseMs * 2 ** this.#failures++, timing.longestPauseMs);
     const pause = atLeastMs + ceiling * (0.25 + 0.75 * Math.random());
     return now + pause < this.#since + patienceMs ? pause : null;
+  }
+}
+
+/**
+ * How long a socket may owe an answer. It doubles with each socket that runs out of it, since a
+ * slow server still does the work of a try that was given up.
+ */
+export class Patience {
+  #usualMs;
+
+  /** @param {Timing} timing */
+  constructor(timing) {
+    this.ms = this.#usualMs = timing.answerTimeoutMs;
+  }
+
+  get extraMs() {
+    return this.ms - this.#usualMs;
+  }
+
+  grow() {
+    this.ms = Math.min(this.ms * 2, this.#usualMs * MOST_PATIENCE);
+  }
+
+  /** @param {number} tookMs */
+  noteAnswer(tookMs) {
+    if (tookMs < this.#usualMs) this.ms = this.#usualMs;
   }
 }
 

@@ -96,7 +96,7 @@ class Address:
             "ssl": self._ssl_context if self._secure else None,
             "proxy": self._use_proxy or None,
             "additional_headers": self.headers,
-            "compression": None,
+            "compression": "deflate",
             "ping_interval": None,  # The core has a heartbeat, which needs no thread or task.
             "open_timeout": timeout,
             "close_timeout": min(timeout, _CLOSE_TIMEOUT_S),

@@ -8,11 +8,12 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tripeaks_client.address import Address
 from tripeaks_client.core import Core
 from tripeaks_client.errors import BadResponse, Closed, Refused, TimedOut, Unreachable
+from tripeaks_client.rest import PASSING_STATUSES, retry_after_s
 from tripeaks_client.state import RoomState
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, plain
@@ -306,9 +307,15 @@ class BaseConnection(ABC):
             reason = f"the server closed the socket: {close.reason or 'no reason'} ({close.code})"
             return self._core.lost(reason, close.code)
         reason = self._address.describe_failure(error)
+        wait_s = 0.0
+        if isinstance(error, InvalidStatus) and error.response.status_code in PASSING_STATUSES:
+            headers = {name.lower(): value for name, value in error.response.headers.raw_items()}
+            wait_s = retry_after_s(headers)
+            # A gateway that has no room for a socket has still shown that the address is right.
+            self._address.reached |= headers.get("content-type") == "application/problem+json"
         if not self._address.reached:
             self._core.end(Unreachable(reason))
-        return self._core.lost(reason)
+        return self._core.lost(reason, retry_after_s=wait_s)
 
     def _end(self) -> None:
         with self._using_core():

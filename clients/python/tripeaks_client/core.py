@@ -23,7 +23,7 @@ from tripeaks_client.events import (
 )
 from tripeaks_client.outbox import Outbox, Pending
 from tripeaks_client.state import RoomState
-from tripeaks_client.timing import Backoff, ServerClock, Timing
+from tripeaks_client.timing import Backoff, Patience, ServerClock, Timing
 from tripeaks_client.wire import decode, encode
 from tripeaks_protocol.commands import AnyCommand, Join, Leave, Ping, Say
 from tripeaks_protocol.errors import CloseCode, ErrorCode, is_terminal
@@ -56,6 +56,7 @@ class Core:
         self._clock = clock
         self._server_clock = ServerClock()
         self._backoff = Backoff(timing)
+        self._patience = Patience(timing)
         self._watches: dict[Future[Any], Callable[[], object]] = {}
         self._join_error: Error | None = None
         self._probe: Pending | None = None
@@ -99,8 +100,7 @@ class Core:
     @property
     def wants_socket(self) -> bool:
         """False once the connection has ended, or the socket has owed an answer for too long."""
-        deadline = self._answer_deadline()
-        return not self.error and (deadline is None or self._clock() < deadline)
+        return not self.error and not self._is_overdue()
 
     def idle_s(self) -> float:
         """How long nothing needs doing, unless a frame arrives."""
@@ -110,7 +110,7 @@ class Core:
             wake_at = self._answered_at + self.timing.heartbeat_s
         if self.outbox.held_until is not None and not self.outbox.in_flight:
             wake_at = min(wake_at, self.outbox.held_until)
-        # The cap covers a command that is submitted meanwhile and never answered.
+        # A command may be submitted during the wait, so wake in time to see it go unanswered.
         return max(0, min(wake_at - now, self.timing.answer_timeout_s))
 
     def frames_due(self) -> list[str]:
@@ -148,8 +148,11 @@ class Core:
             self._note_answer(message)
         self._check_watches()
 
-    def lost(self, reason: str, close_code: int | None = None) -> float:
+    def lost(self, reason: str, close_code: int | None = None, retry_after_s: float = 0) -> float:
         """The socket is gone, or never opened. Returns the pause before the next, if any."""
+        if self._is_overdue():
+            self._backoff.extend(self._patience.extra_s)
+            self._patience.grow()
         refusal, self._join_error = self._join_error, None
         self.connected = False
         self._probe = None
@@ -161,7 +164,7 @@ class Core:
         if self.error:
             return 0
         self.outbox.rewind()
-        pause = self._backoff.next_pause(self._clock())
+        pause = self._backoff.next_pause(self._clock(), retry_after_s)
         if pause is None:
             gave_up = Unreachable(f"gave up reconnecting: {reason}")
             self.end(Refused(refusal.code, refusal.message) if refusal else gave_up)
@@ -172,7 +175,11 @@ class Core:
     def _answer_deadline(self) -> float | None:
         owed = [self._probe, self.outbox.find(None)]
         sent = [pending.sent_at for pending in owed if pending and pending.sent_at is not None]
-        return max(min(sent), self._answered_at) + self.timing.answer_timeout_s if sent else None
+        return max(min(sent), self._answered_at) + self._patience.seconds if sent else None
+
+    def _is_overdue(self) -> bool:
+        deadline = self._answer_deadline()
+        return deadline is not None and self._clock() >= deadline
 
     def _note_snapshot(self, snapshot: Snapshot) -> bool:
         """Whether the snapshot is the one that answers the join."""
@@ -182,14 +189,19 @@ class Core:
         self._note_round_trip(self._probe, snapshot.now)
         self._probe = None
         self.connected = True
-        # Joining is no success for a command that has been failing since the last socket.
+        # With commands still unanswered, a join alone does not end the run of failures.
         if not self.outbox:
             self._backoff.reset()
         return True
 
     def _note_round_trip(self, pending: Pending, server_ms: int | None) -> None:
         self._answered_at = self._clock()
-        if server_ms is not None and pending.sent_at is not None:
+        if pending.sent_at is None:
+            return
+        # A quick join does not show that commands are quick again.
+        if self.connected:
+            self._patience.note_answer(self._answered_at - pending.sent_at)
+        if server_ms is not None:
             self._server_clock.sample(server_ms, pending.sent_at, self._answered_at)
 
     def _note_answer(self, answer: Ack | Error) -> None:

@@ -1,7 +1,7 @@
 """Making a REST request, and repeating it for as long as that may help."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ Step = httpx.Request | float
 Steps = Generator[Step, Any, T]
 
 # What a proxy or a load balancer answers while it has no gateway to offer.
-_PASSING_STATUSES = (429, 502, 503, 504)
+PASSING_STATUSES = (429, 502, 503, 504)
 
 
 @dataclass
@@ -130,18 +130,18 @@ class RestCaller:
         self._address.reached = True
         if isinstance(body, Problem):
             refused = Refused(body.code, body.detail, body.board)
-            raise _Setback(refused, _retry_after_s(response)) if body.retry else refused
+            raise _Setback(refused, retry_after_s(response.headers)) if body.retry else refused
         return body
 
     def _not_ours(self, response: httpx.Response) -> TripeaksError | _Setback:
         what = f"{response.url} answered {response.status_code} {response.reason_phrase}"
-        if self._address.reached and response.status_code in _PASSING_STATUSES:
-            return _Setback(Unreachable(what), _retry_after_s(response))
+        if self._address.reached and response.status_code in PASSING_STATUSES:
+            return _Setback(Unreachable(what), retry_after_s(response.headers))
         if response.has_redirect_location:
             return BadResponse(f"{what}: it has moved to {response.headers['Location']}")
         return BadResponse(f"{what}, but not as a Tri Peaks server would")
 
 
-def _retry_after_s(response: httpx.Response) -> float:
-    seconds = response.headers.get("Retry-After", "")
+def retry_after_s(headers: Mapping[str, str]) -> float:
+    seconds = headers.get("retry-after", "")
     return float(seconds) if seconds.isdecimal() else 0
