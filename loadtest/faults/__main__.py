@@ -25,7 +25,7 @@ _option = partial(click.option, show_default=True)
 
 @click.command()
 @_option("--seed", default=1, help="Decides the faults and the racers' choices.")
-# More would outlast the 500 races that a player's history keeps.
+# A run of more faults would outlast the 500 races that a player's history keeps.
 @_option("--faults", default=200, type=click.IntRange(0, 500))
 @_option("--rooms", default=100, type=click.IntRange(1, 500))
 @_option("--race-seconds", default=20, type=click.IntRange(2, 30), help="A race's time limit.")

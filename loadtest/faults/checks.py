@@ -16,7 +16,8 @@ from tripeaks_server.games.interface import IllegalMove
 
 Findings = Iterator[str]
 
-# Redis and the run read one clock, but round it, and a sending time is worked out from another.
+# The error allowed between two instants. Redis and the run both round the wall clock, and a sending
+# time is worked out from the monotonic one.
 _CLOCK_SLACK_MS = 50
 # Nobody can avoid a command that crosses the end of a race, or the start of the next.
 _CROSSINGS = {
@@ -110,7 +111,7 @@ def _all_get_the_committed_deal(evidence: Evidence) -> Findings:
 
 
 def _each_sees_only_their_own_board(evidence: Evidence) -> Findings:
-    """To the byte, so a card shown early fails as a rival's board does, or another deal."""
+    """Compares boards to the byte, so an early card, a rival's board or another deal all fail."""
     for history in evidence.histories:
         by_race = defaultdict[str, list[SeenBoard]](list)
         for seen in history.boards:

@@ -34,7 +34,7 @@ from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksBoard
 
 _RESIGN_CHANCE = 0.01
 _TWO_DRAWS_CHANCE = 0.3
-# It also brings sockets back to a gateway that has been restarted.
+# Reloading also brings sockets back to a gateway that has been restarted.
 _RELOAD_CHANCE = 0.5
 
 
@@ -99,7 +99,7 @@ class Racer(Watcher):
         self._is_connected = False
         self._interrupted = asyncio.Event()
         self._sent_at: float | None = None
-        """Of a turn in the race that has had no setback yet."""
+        """When the turn under way was sent. None once it has had a setback."""
 
     @property
     def is_at_rest(self) -> bool:
@@ -139,7 +139,7 @@ class Racer(Watcher):
         elif plays := [move for move in board.legal if isinstance(move, Play)]:
             await self.connection.move(self._random.choice(plays))
         elif board.stock >= 2 and self._random.random() < _TWO_DRAWS_CHANCE:
-            # Both are in flight at once, and either would be legal a second time.
+            # Two draws in flight test resending hardest: either would be legal a second time.
             await self.connection.moves([Draw(), Draw()])
         else:
             await self.connection.move(Draw())
@@ -166,7 +166,7 @@ class Racer(Watcher):
                 self._is_connected, self._sent_at = False, None
                 if board := self._board_in_play():
                     self.history.drops.append(Drop(board.race, now_ms()))
-                    # With a move waiting, the time to resume has no thinking in it.
+                    # Move at once, so that the measured time to resume includes no thinking.
                     self._interrupted.set()
             case Retrying(code=ErrorCode.UNAVAILABLE) if self._sent_at:
                 self.history.setbacks.append(Setback(self._sent_at, now_ms()))

@@ -31,7 +31,7 @@ class SeenBoard(NamedTuple):
     n: int
     status: Status
     json: str
-    """Far smaller than the model, and a run sees some hundred thousand."""
+    """The board as JSON, which is far smaller than its model. A run sees some hundred thousand."""
     at: float
 
     @classmethod
@@ -83,7 +83,7 @@ class History:
     ending: str = ""
     """Why the SDK gave up, or the server sent it away."""
     last_view: View | None = None
-    """What it showed at the end. None if it had no connection then."""
+    """What the client showed at the end. None if it had no connection then."""
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,13 @@ class Evidence:
     histories: list[History] = field(default_factory=list)
     strikes: list[Strike] = field(default_factory=list)
     rooms: dict[str, Room] = field(default_factory=dict)
-    """By code, as the server has them at the end."""
+    """The rooms by code, as the server has them at the end."""
     replays: dict[str, Replay] = field(default_factory=dict)
-    """By id, of every race that a client or a record names and that has one."""
+    """The replays by id, for all the races that a client or a record names."""
     exports: dict[str, Export] = field(default_factory=dict)
     """Each player's records, history and rivals."""
     logs: list[str] = field(default_factory=list)
     stalls: list[str] = field(default_factory=list)
     """What was waited for in vain."""
     lags_ms: list[float] = field(default_factory=list)
-    """How late the run's own timers were. It holds the clients and relays, so all wait for it."""
+    """How late the run's own event loop was. Its lag delays all the clients and relays."""

@@ -51,7 +51,7 @@ def _turns(history: History) -> Iterator[tuple[str, Exchange]]:
 
 
 def _resumptions(evidence: Evidence, death: Strike) -> Iterator[float]:
-    """For each racer whom it cut off in mid-run."""
+    """How long it took to play again, for each racer whom `death` cut off in mid-run."""
     for history in evidence.histories:
         drop = next((d for d in history.drops if death.began_at <= d.at <= death.ended_at), None)
         if drop:
@@ -79,7 +79,7 @@ def _recoveries(evidence: Evidence) -> Iterator[float]:
 
 
 def _settlements(evidence: Evidence) -> Iterator[float]:
-    """Until the first client in the room has them."""
+    """For each race, how long its results took to reach the first client in the room."""
     waits: dict[str, tuple[int, float]] = {}
     for history in evidence.histories:
         for race, at in history.races:

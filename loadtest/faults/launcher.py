@@ -37,7 +37,7 @@ def main() -> None:
     patch.multiple(time, time=clock.time, time_ns=clock.time_ns).start()
     threading.Thread(target=_obey, args=[clock], daemon=True).start()
 
-    # Only now, or a `from time import time` would keep the true clock.
+    # Import the server after the patch, or a `from time import time` would keep the true clock.
     from loadtest.faults.bugs import BUGS
     from tripeaks_server.cli import main as tripeaks
 

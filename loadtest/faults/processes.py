@@ -23,7 +23,7 @@ _PROBE_TIMEOUT_S = 15
 
 
 class Process:
-    """It leads a process group, so Ctrl-C reaches only the run, and a kill leaves no child."""
+    """A process in its own group, so Ctrl-C reaches only the run, and a kill leaves no child."""
 
     def __init__(self, log: Path) -> None:
         self._log = log
@@ -32,7 +32,7 @@ class Process:
 
     @property
     def output(self) -> str:
-        """Of all its lives."""
+        """All that the process has printed, across its restarts."""
         return self._log.read_text(errors="replace")
 
     @property
@@ -79,13 +79,13 @@ class Process:
 class Redis(Process):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / "redis.log")
-        # Unlike a port, nobody else can take it while Redis is down.
+        # A Unix socket, since another program could take a port while Redis is down.
         self._socket = folder / "redis.sock"
         self._command = [
             str(find_redis(print)),
             *("--port", "0", "--unixsocket", str(self._socket), "--dir", str(folder)),
             *("--save", "", "--appendonly", "yes", "--appendfsync", "always"),
-            # Small, so that a run sees rewrites of the file too.
+            # A low threshold, so that a run also sees the append-only file being rewritten.
             *("--auto-aof-rewrite-min-size", "8mb"),
         ]
 
@@ -138,7 +138,7 @@ class Gateway(Process):
         await wait_for(is_serving, "a gateway to start")
 
     def kill(self) -> None:
-        # Its port may go to another program now.
+        # Forget the dead gateway's port, which may go to another program now.
         self._port = None
         super().kill()
 

@@ -16,7 +16,7 @@ _BACKLOG = 4096
 
 class Upstream(Protocol):
     async def connect(self) -> Streams:
-        """Raises OSError while it is down."""
+        """Opens a connection, or raises OSError while the upstream is down."""
 
 
 class Relay:
@@ -27,7 +27,7 @@ class Relay:
     def __init__(self, upstreams: Sequence[Upstream]) -> None:
         self._upstreams = deque(upstreams)
         self._muted: dict[Upstream, set[asyncio.StreamWriter]] = {}
-        """With the callers who have lost a reply."""
+        """The upstreams whose replies are being dropped, each with the callers who lost one."""
         self._connections: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
@@ -44,7 +44,7 @@ class Relay:
 
     @contextlib.contextmanager
     def dropping_replies(self, upstream: Upstream) -> Iterator[None]:
-        """Requests still arrive. A stream can't go on after a gap, so those with one are cut."""
+        """Drops an upstream's replies but not its requests. Then cuts the callers who lost one."""
         self._muted[upstream] = set()
         try:
             yield

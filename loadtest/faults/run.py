@@ -59,7 +59,7 @@ async def _note_lags(lags_ms: list[float]) -> None:
 
 
 async def _ask_the_server(url: str, crowd: Crowd, evidence: Evidence) -> None:
-    """Only after the clients' last views are noted: reading a room settles an overdue race."""
+    """Call this after noting the clients' last views: reading a room settles an overdue race."""
     races = {seen.race.id for history in evidence.histories for seen in history.races}
     for racer in crowd.racers:
         export = await racer.client.export_me()

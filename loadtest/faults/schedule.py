@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 
 _OF_REDIS = {Kind.KILL_REDIS, Kind.FREEZE_REDIS, Kind.CUT_SUBSCRIBERS, Kind.FLUSH_SCRIPTS}
-# They fall on both sides of a gateway's patience with Redis (2 s), of its lease (6 s), and of a
+# Faults last both less and more than a gateway's patience with Redis (2 s), its lease (6 s) and a
 # client's patience with a gateway (10 s).
 _DURATIONS_S = {
     Kind.KILL_GATEWAY: (2,),
@@ -44,7 +44,7 @@ class Fault:
     gateway: int | None
     """None for a fault of Redis's."""
     delay_s: float = 0
-    """From the start of its volley."""
+    """How long after the start of its volley the fault strikes."""
     lasts_s: float = 0
     skew_s: float = 0
 
@@ -79,7 +79,7 @@ def volleys(seed: int, faults: int, kinds: Collection[Kind], longest_s: float) -
 
 
 def _turns(random: Random, kinds: Collection[Kind]) -> Iterator[Kind]:
-    """Dealt from a pack, so that even a short run has every kind."""
+    """Kinds of fault, dealt as from a pack of cards, so that even a short run has every kind."""
     pack = sorted(kinds)
     yield from random.sample(pack, len(pack))
     pack += [kind for kind in _EXTRA_TURNS if kind in kinds]

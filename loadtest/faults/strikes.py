@@ -12,7 +12,7 @@ async def fire(volley: Volley, site: Site) -> list[Strike]:
     """Returns once every process is running and ready again."""
     async with asyncio.TaskGroup() as group:
         strikes = [group.create_task(_strike(f, site, alone=len(volley) == 1)) for f in volley]
-    # Last, since a gateway refuses to start without Redis.
+    # Restart gateways last, since they refuse to start without Redis.
     await site.revive()
     return [strike.result() for strike in strikes]
 
@@ -31,7 +31,7 @@ async def _strike(fault: Fault, site: Site, *, alone: bool) -> Strike:
             with gateway.frozen():
                 await asyncio.sleep(fault.lasts_s)
         case Kind.SKEW_CLOCK:
-            # It stays wrong through the faults that follow, until this gateway is killed.
+            # The clock stays wrong through the faults that follow, until this gateway is killed.
             gateway.skew_clock(fault.skew_s)
         case Kind.DROP_GATEWAY_REPLIES:
             with site.balancer.dropping_replies(gateway):

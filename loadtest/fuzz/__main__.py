@@ -11,7 +11,7 @@ with atheris.instrument_imports(include=["tripeaks_protocol", "tripeaks_server"]
     from loadtest.fuzz.readers import READERS
     from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 
-# Coverage can't see into pydantic's core, so it would be slow to find these by itself.
+# The fuzzer's dictionary. Coverage can't see into pydantic's core, so it would find these slowly.
 _WORDS = [
     *(b"null", b"true", b"NaN", b"-1", b"1e999", b"1.0", b"9" * 30, b"[]", b"{}", b'"type":'),
     *(rb"\ud800", rb"\u0000", rb"\u202e", rb"\u2028", rb"\n", rb"\t", b'"kind":', b'"a":1,'),

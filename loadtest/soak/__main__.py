@@ -16,7 +16,7 @@ from tripeaks_server.cli.private_server import private_server
 from tripeaks_server.embedded import EmbeddedRedis
 
 _FLAGS = "--keep-rooms 20s --keep-replays 30s --keep-players 60s --trusted-proxies 127.0.0.1"
-# A challenge lasts longest: its minute, an attempt, and twice as long as a replay.
+# A challenge's keys last longest: its open minute, then an attempt, then two replay lifetimes.
 _LONGEST_LIFETIME_S = 240
 _SAMPLES = 90
 

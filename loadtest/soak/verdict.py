@@ -10,7 +10,7 @@ _LASTING = {"counted", "replays", "outcome", "allowance", "stock", "format"}
 
 
 def growth(samples: Sequence[int]) -> float:
-    """From the middle third of a run to its last. The first third fills the bounded caches."""
+    """Memory's growth from a run's middle third to its last. The first fills bounded caches."""
     third = len(samples) // 3
     return median(samples[-third:]) / median(samples[third:-third]) - 1
 

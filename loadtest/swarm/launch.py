@@ -16,7 +16,7 @@ from tripeaks_server.cli.private_server import private_server
 
 _LOCUSTFILE = Path(__file__).parents[1] / "locustfile.py"
 _STOP_TIMEOUT_S = 30
-# As variables, so that any flag overrides them.
+# The defaults go to locust as environment variables, so that any flag overrides them.
 _DEFAULTS = {
     "LOCUST_HEADLESS": "true",
     "LOCUST_ONLY_SUMMARY": "true",
@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _run(command: list[str], env: dict[str, str]) -> int:
-    # In its own session it gets one interrupt, from us. A second would cost it its report.
+    # In its own session, locust gets only our interrupt. After a second it would print no report.
     locust = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, start_new_session=True)
     try:
         return locust.wait()

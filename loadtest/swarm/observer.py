@@ -51,7 +51,7 @@ class Observer:
         for progress in update.players:
             race, heard = self._heard.get(progress.player, (None, 0))
             heard = heard if race == update.race else 0
-            # A step that the server skipped is delivered by the later one.
+            # The server may skip a rival's moves. Each counts as delivered with the later one.
             for n in range(heard + 1, progress.n + 1):
                 if sent_at := witnessed.sent_at[progress.player].get(n):
                     self._report.add(self._progress_row, now - sent_at)

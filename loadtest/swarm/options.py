@@ -46,7 +46,7 @@ def read_thresholds(text: str) -> dict[Row, float]:
 
 
 def _checked_thresholds(text: str) -> str:
-    # It stays text, because options travel to workers and through the web page's form.
+    # Check the option but keep it as text: it travels to workers and through the web page's form.
     read_thresholds(text)
     return text
 
@@ -68,7 +68,7 @@ _FLAGS: list[tuple[str, Callable[[str], object], object, str]] = [
 
 
 def add_to(parser: LocustArgumentParser) -> None:
-    # Neither the web page nor the master asks who is calling.
+    # Bind to loopback, since neither the web page nor the master asks who is calling.
     parser.set_defaults(web_host=_LOOPBACK, master_bind_host=_LOOPBACK)
     shapes = [shape.value for shape in Shape]
     parser.add_argument("--shape", choices=shapes, default=shapes[0], help="How the load arrives")

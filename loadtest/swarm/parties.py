@@ -53,6 +53,6 @@ class Parties:
         self._free.appendleft(place)
 
     def _next_game(self) -> GameName:
-        # Spread evenly and not by chance, so that small runs have the mix too.
+        # Spread the games evenly and not by chance, so that small runs have the mix too.
         due, self._scorpion_due = divmod(self._scorpion_due + self._scorpion_share, 1)
         return "triple_scorpion" if due else "tri_peaks"

@@ -83,7 +83,7 @@ class Person:
         self._client.close()
 
     def _enter(self) -> Connection | None:
-        """None for a spectator whose room is not made yet."""
+        """The connection to the party's room. None for a spectator whose room is not made yet."""
         if self._races:
             if not self._client.token:
                 with self._report.timing(rows.SIGN_UP):

@@ -40,5 +40,5 @@ class ChosenShape(LoadTestShape):
             rate = users / (chosen.run_time * _RAMP_SHARE if chosen.run_time else _ENDLESS_RAMP_S)
         elif chosen.shape == Shape.EVERYONE_STARTS_AT_ONCE:
             rate = users
-        # One second's worth at a time: a master does not ask again until all have been spawned.
+        # Add one second's users at a time: a master does not ask again until all are spawned.
         return min(users, math.ceil(rate * (int(elapsed) + 1))), max(math.ceil(rate), 1)

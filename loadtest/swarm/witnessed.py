@@ -9,7 +9,7 @@ from tripeaks_protocol.rooms import Progress, Result
 
 
 class Witnessed:
-    """Keyed by player id. A fault's words hold no ids, so that locust groups like with like."""
+    """One race, by player id. Its error messages hold no ids, so that locust groups them."""
 
     def __init__(self) -> None:
         self.sent_at: dict[str, dict[int, float]] = defaultdict(dict)
@@ -34,7 +34,7 @@ def has_every_move(progress: Mapping[str, Progress], replay: Replay) -> bool:
 def disagreement(
     replay: Replay, shown: list[Result], player: str | None, board: AnyBoard | None
 ) -> str | None:
-    """Every viewer compares with the replay, so all agree with each other if they pass."""
+    """How a viewer's account differs from the replay. Viewers who match it match each other."""
     if shown != replay.results:
         return "disagreement: the room's results are not the replay's"
     own = [(result.cards_left, result.score) for result in shown if result.player == player]

@@ -19,7 +19,7 @@ MAX_PLAYERS = 64
 def _read_seed(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise ValueError("should be a string or an integer")
-    # It is kept as typed: cleaning it a second time could change it again.
+    # Check the seed, but keep it as typed: cleaning it a second time could change it again.
     clean_seed(value)
     return str(value)
 

@@ -13,7 +13,8 @@ ROOM_CODE_LENGTH = 6
 # No look-alikes (0 O, 1 I L, 2 Z, 5 S, 8 B, U V), and too few vowels to spell a word.
 ROOM_CODE_ALPHABET = "234679CDFGHJKMNPQRTVWXY"
 
-# Normalising a pile of accents takes quadratic time, and shortens no text by more than this.
+# Normalising shortens a text by at most this factor. Longer text skips that step, which
+# takes quadratic time on a pile of accents.
 _MOST_COMPOSED = 4
 _LONGEST_TYPED_CODE = 200
 # Line breaks, and the embeddings, overrides and isolates that would reorder the text around.

@@ -34,7 +34,7 @@ class AsyncConnection(BaseConnection, Awaiting[Wait]):
         """End the connection, and keep the seat. Unanswered commands fail with `Closed`."""
         self._end()
         if self._task:
-            # With a socket, the reader stops once it is closed. Without, nothing needs saying.
+            # Closing the socket stops the task. Between two sockets, it is safe to cancel.
             if self._socket:
                 await self._socket.close()
             else:

@@ -253,11 +253,11 @@ class BaseConnection(ABC):
         return board
 
     def _send(self, command: type[commands.AnyCommand], **fields: object) -> Steps[Ack]:
-        # It needs no timeout: the core answers or fails every command.
+        # This wait needs no timeout: the core answers or fails every command.
         return cast(Ack, (yield Wait(self.submit(checked(command, **fields)))))
 
     def _play(self, moves: Iterable[AnyMove]) -> Steps[AnyBoard]:
-        # All are numbered in one go, before any refusal could end their line of play.
+        # Number all the moves in one go, before a refusal could end their line of play.
         listed = list(moves)
         with self._using_core():
             submitted = [self.submit_move(move) for move in listed]

@@ -46,7 +46,7 @@ class Answered:
     command: AnyCommand
     answer: Ack | Error
     elapsed_s: float
-    """Since it was submitted, so queueing and retries count."""
+    """The time since the command was submitted, so queueing and retries count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class Ended:
     """The connection has ended for good. It is the last event."""
 
     error: Exception
-    """What its verbs raise from now on."""
+    """What the connection's verbs raise from now on."""
 
 
 Event = AnyMessage | Connected | Reconnecting | Retrying | Answered | Ended

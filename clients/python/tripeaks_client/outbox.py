@@ -9,7 +9,7 @@ from tripeaks_protocol.commands import AnyCommand, KeyedCommand, Leave, MakeMove
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.messages import Ack
 
-# Few enough that a write never waits for room in the socket's buffer.
+# So few commands are in flight that a write never waits for room in the socket's buffer.
 MOST_IN_FLIGHT = 32
 
 
@@ -44,7 +44,7 @@ class Outbox:
         self._ids = itertools.count(1)
         self._line = 0
         self.held_until: float | None = None
-        """While a retry is due, when it may go."""
+        """When the command that is to be retried may go. None if there is no such command."""
 
     def __bool__(self) -> bool:
         return bool(self._queue)

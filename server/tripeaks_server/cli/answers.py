@@ -44,7 +44,7 @@ def _spelled(puzzle: Puzzle, line: Line) -> Iterator[str]:
     position = GAMES[puzzle.game].lay_out(puzzle.deck, puzzle.options)
     for move in line:
         if isinstance(move, Shift):
-            # The card has two twins, so its name alone would not say which to move.
+            # Three packs hold each card three times, so its name does not say which to move.
             card = position.visible()["piles"][move.pile][move.index]
             yield f"{card}:{move.pile}.{move.index}>{move.to}"
         else:

@@ -13,7 +13,7 @@ import segno
 from tripeaks_server.cli.flags import variable_of
 from tripeaks_server.gateway.config import Config
 
-# It speaks whatever the log's level, as the banner that it stands in for does.
+# This logger stands in for the banner, so it ignores the log's level.
 announcer = logging.getLogger("tripeaks.banner")
 announcer.setLevel(logging.INFO)
 
@@ -35,7 +35,7 @@ def announce(
     click.echo(f"Friends can open {shared_url}")
     picture = io.StringIO()
     segno.make_qr(shared_url).terminal(picture, compact=True, border=2)
-    # A terminal with no block characters does without the picture.
+    # A terminal with no block characters does without the QR code.
     with contextlib.suppress(UnicodeEncodeError):
         picture.getvalue().encode(sys.stdout.encoding or "ascii")
         # Scanners want dark on light, whatever the terminal's own colours.
@@ -52,7 +52,7 @@ def _suggest_opening_up(given: Mapping[str, str | bool]) -> None:
             words.append(flag)
         elif _is_secret(flag, value):
             secrets.append(variable_of(flag))
-            # With `:?`, the shell stops if it is not set.
+            # With `:?`, the shell stops if the secret's variable is not set.
             words += [flag, f'"${{{secrets[-1]}:?}}"']
         else:
             words += [flag, shlex.quote(value)]

@@ -63,7 +63,7 @@ def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> Non
 
 @contextmanager
 def _private_gateway() -> Iterator[Gateway]:
-    """Its Redis is kept apart, so as to outlive a restart."""
+    """A gateway whose Redis runs apart from it, so that rooms outlive its restart."""
     with handling(signal.default_int_handler), ExitStack() as tidying, ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tripeaks-"))
         redis = stack.enter_context(EmbeddedRedis(folder, say=partial(click.echo, err=True)))

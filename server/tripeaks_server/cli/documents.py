@@ -14,7 +14,7 @@ class JsonInput:
     line: int
     fields: dict[str, Any]
     fault: str | None = None
-    """Why it is not valid JSON. It then has no fields."""
+    """Why the document is not valid JSON. With a fault, it has no fields."""
 
 
 def split_documents(text: str) -> tuple[list[JsonInput], str]:

@@ -38,8 +38,8 @@ def option(flag: str, or_variable: str | None = None, **details: Any) -> Callabl
 
 
 def as_given(context: click.Context) -> dict[str, str | bool]:
-    """The flags that the user set, by either means, in the user's own spelling."""
-    # The same options, with no defaults and no conversion.
+    """The flags that the user set, as arguments or as variables, in the user's own spelling."""
+    # Copy the options without their defaults and types, so that only what was typed is left.
     bare: list[click.Parameter] = [
         click.Option(each.opts, envvar=each.envvar, is_flag=each.is_flag or None)
         for each in context.command.params
@@ -77,7 +77,7 @@ def read_secret(context: click.Context, _: click.Parameter, value: str | None) -
 
 
 def _forget_service_links() -> None:
-    """Kubernetes sets NAME_PORT=tcp://… for each Service, such as tripeaks or tripeaks-metrics."""
+    """Drops the NAME_PORT=tcp://… that Kubernetes sets for a Service, which looks like a flag."""
     for name, value in list(os.environ.items()):
         if re.fullmatch(r"TRIPEAKS_(\w+_)?PORT", name) and re.match(r"(tcp|udp|sctp)://", value):
             del os.environ[name]

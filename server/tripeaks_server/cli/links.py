@@ -23,7 +23,7 @@ _LONGEST_QUOTE = 300
 
 
 def fetch_replay(link: str) -> tuple[str, bytes]:
-    """The address that was asked, fit for messages, and its answer."""
+    """Returns the address that was fetched, in a form fit for messages, and its body."""
     found = _LINK.fullmatch(link)
     try:
         address = Address(found[1]) if found else None

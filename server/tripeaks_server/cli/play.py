@@ -130,7 +130,7 @@ def _check_flags(wish: Wish) -> None:
 def _read_deck(typed: str, flags: Flags) -> Puzzle:
     looks_like_a_file = _FILE_NAME.fullmatch(typed) and not mostly_cards(split_cards(typed))
     name, text = "--deck", typed
-    # Unlike pathlib's, this check does not raise for cards that are too long for a file's name.
+    # Unlike pathlib, os.path does not raise if a typed deck is too long for a file's name.
     if is_link(typed) or looks_like_a_file or os.path.exists(typed):  # noqa: PTH110
         source = FileOrLink("If that is a seed, use --seed.")
         name, text = read_source(source.convert(typed, None, click.get_current_context()))

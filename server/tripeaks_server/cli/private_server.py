@@ -28,7 +28,7 @@ def private_server(*flags: str) -> Iterator[str]:
     """
     with (
         handling(signal.default_int_handler, ["SIGINT"]),
-        # By way of SIGINT, which asyncio turns into an orderly cancellation.
+        # Turn other stop signals into SIGINT, which asyncio makes an orderly cancellation.
         handling(lambda *_: signal.raise_signal(signal.SIGINT), ["SIGTERM", "SIGHUP"]),
         tempfile.TemporaryDirectory(prefix="tripeaks-") as folder,
         _start("--port", "0", "--data-dir", folder, *flags) as server,
@@ -53,7 +53,7 @@ def _start(*flags: str) -> subprocess.Popen[str]:
         stdout=subprocess.PIPE,
         text=True,
         errors="replace",
-        # Ctrl-C then reaches only us, and the server outlives its clients.
+        # In its own session the server misses Ctrl-C, and so outlives its clients.
         start_new_session=True,
     )
 

@@ -49,11 +49,11 @@ class Puzzle:
 @dataclass(frozen=True, slots=True)
 class BadPuzzle:
     fault: str
-    """The place, and the cause."""
+    """Where in the text the puzzle is, and why it can't be read."""
 
 
 def read_puzzles(text: str, flags: Flags, say: Callable[[str], None]) -> list[Puzzle | BadPuzzle]:
-    """In the order of the text. `say` is told of whatever is passed over."""
+    """The text's puzzles, in order. `say` is told of whatever is passed over."""
     documents, rest = split_documents(text)
     titles, passages = split_decks(rest)
     while documents and passages and _heads(passages[0], documents[0]):
@@ -70,7 +70,7 @@ def read_puzzles(text: str, flags: Flags, say: Callable[[str], None]) -> list[Pu
 
 
 def races_of_export(fields: dict[str, Any]) -> list[dict[str, Any]] | None:
-    """None unless it is a player's export."""
+    """The races in a player's export, or None for any other document."""
     races = fields.get("races")
     if "player" in fields and isinstance(races, list) and all(isinstance(r, dict) for r in races):
         return races

@@ -140,7 +140,7 @@ def _serve_metrics(
 
 
 def _stop_as_on_ctrl_c() -> None:
-    """SIGTERM and a closed terminal unwind too, so that the embedded Redis is always stopped."""
+    """Makes SIGTERM and a closed terminal act as Ctrl-C, so the embedded Redis is stopped."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

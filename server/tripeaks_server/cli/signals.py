@@ -22,7 +22,7 @@ def handling(
 
 @contextmanager
 def stops_put_off() -> Iterator[None]:
-    """For starting a process: a stop in the middle of that would leave it with no owner."""
+    """Holds stop signals until the block ends, so that a process being started is not orphaned."""
     received: list[int] = []
     try:
         with handling(lambda number, _: received.append(number)):

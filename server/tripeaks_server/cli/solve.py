@@ -65,7 +65,7 @@ def command(
 
 
 def _read_flags(game: GameName | None, options: dict[str, bool | int]) -> Flags:
-    """An option chooses its game as surely as --game does."""
+    """Reads the flags. An option that only one game has chooses that game, as --game does."""
     choices = [Flags(game, f"--game {game}", options)] if game else []
     for name, model in OPTIONS.items():
         for option in filter(options.__contains__, model.model_fields):

@@ -8,7 +8,8 @@ import click
 
 from tripeaks_server.games.decks import is_link, is_web_page, mostly_cards, split_cards
 
-# What Notepad, PowerShell and spreadsheets save. A deck is too unlike prose to choose among more.
+# The encodings that Notepad, PowerShell and spreadsheets save in. A deck is too unlike prose for
+# detection to choose well among more.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
@@ -16,7 +17,7 @@ class FileOrLink(click.File):
     """Gives an open file, or a link as it was typed."""
 
     def __init__(self, advice_for_a_word: str) -> None:
-        """The advice is for a missing file whose name is no path."""
+        """`advice_for_a_word` is shown when a missing file's name does not look like a path."""
         super().__init__("rb")
         self._advice_for_a_word = advice_for_a_word
 
@@ -40,7 +41,7 @@ class FileOrLink(click.File):
 
 
 def read_source(source: BinaryIO | str) -> tuple[str, str]:
-    """A name for messages, and the text."""
+    """Returns the source's name, for messages, and its text."""
     if isinstance(source, str):
         from tripeaks_server.cli import links  # The HTTP client is slow to import.
 

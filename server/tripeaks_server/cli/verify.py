@@ -45,7 +45,7 @@ def _read_replay(name: str, text: str) -> Replay:
 
 
 def _what_else(text: str) -> str | None:
-    """What the text is, if it is something that people take for a replay."""
+    """Names the kind of text, if it is one that people mistake for a replay."""
     documents, rest = split_documents(text)
     if not documents:
         return _ONLY_A_DECK if mostly_cards(split_cards(rest)) else None

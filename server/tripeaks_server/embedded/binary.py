@@ -29,7 +29,7 @@ def find_redis(say: Callable[[str], None]) -> Path:
 
 
 def version_of(binary: Path) -> str | None:
-    """Such as "Valkey 9.1.0", or None if the program does not run or is something else."""
+    """The version, such as "Valkey 9.1.0". None if the program fails or is not a Redis."""
     try:
         answer = subprocess.run(
             [binary, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
@@ -44,7 +44,7 @@ def version_of(binary: Path) -> str | None:
 
 
 def _on_path() -> Iterator[Path]:
-    """Folder by folder, so that putting one first on PATH chooses its server under either name."""
+    """Searches folder by folder, so the first on PATH wins, whether it has Valkey or Redis."""
     for folder in dict.fromkeys(os.get_exec_path()):
         for name in NAMES:
             if found := shutil.which(name, path=folder):

@@ -15,7 +15,7 @@ _GARBLED = re.compile(r"Bad file format reading the append only file (\S+):")
 
 
 def lost_writes(log: str, folder: Path) -> str | None:
-    """Of a Redis that started: the warning, if it dropped the unfinished end of its file."""
+    """A warning for the user, if Redis started by dropping the unfinished end of its file."""
     found = _CUT_SHORT.search(log)
     if found is None:
         return None
@@ -26,7 +26,7 @@ def lost_writes(log: str, folder: Path) -> str | None:
 
 
 def explain(log: str, folder: Path, binary: Path) -> str | None:
-    """Of a Redis that did not start: the cause and the remedy, if a file is damaged."""
+    """The cause and the remedy, if a damaged file kept Redis from starting."""
     found = _GARBLED.search(log) or _CUT_SHORT.search(log)
     if found is None:
         return None
@@ -55,7 +55,7 @@ def _is_latest(file: Path) -> bool:
 
 
 def _repair_tool(binary: Path) -> Path | None:
-    """The one that came with `binary`, which need not be on PATH, or else any."""
+    """The repair tool that came with `binary`, which need not be on PATH, or else any other."""
     for place in (binary.parent, binary.resolve().parent, None):
         for name in REPAIR_TOOLS:
             if found := shutil.which(name, path=place):

@@ -117,7 +117,7 @@ class Writer:
             return None
 
     def record(self, folder: Path) -> None:
-        """The note only improves a message, so failing to write it keeps the last one."""
+        """Notes this writer in the folder. The note only improves a message, so errors pass."""
         note = folder / WRITER_FILE
         draft = note.with_suffix(".new")
         with suppress(OSError):

@@ -14,10 +14,10 @@ def means_full(error: OSError) -> bool:
 
 
 def check_room(folder: Path) -> None:
-    """Raises OSError if there is none. It tries a write: free-space figures ignore quotas."""
+    """Raises OSError if the disk is full. It tries a write: free-space figures ignore quotas."""
     trial = folder / TRIAL_FILE
     try:
-        # Random, so that a file system that compresses has to store it all.
+        # The bytes are random, so that a file system that compresses has to store them all.
         trial.write_bytes(os.urandom(LEAST_ROOM_BYTES))
     finally:
         trial.write_bytes(b"")

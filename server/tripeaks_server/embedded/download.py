@@ -33,10 +33,10 @@ def cached_valkey(say: Callable[[str], None]) -> Path:
 def from_conda_forge(
     package: str, version: str, program: str, say: Callable[[str], None] = print, title: str = ""
 ) -> Path:
-    """One of the package's programs. A `version` of "24" is any that begins so."""
+    """The path of one of a package's programs. A `version` of "24" matches any 24.x."""
     prefix = platformdirs.user_cache_path("tripeaks") / f"{package}-{version}"
     binary = prefix / "bin" / program
-    # Written last, so that an interrupted install is never taken for a whole one.
+    # The receipt is written last, so that an interrupted install is never taken for a whole one.
     receipt = prefix / "installed"
 
     def is_installed() -> bool:
@@ -78,7 +78,7 @@ def _run(wanted: str, prefix: Path, downloads: Path) -> None:
 
 
 async def _fetch(wanted: str, prefix: Path, downloads: Path) -> None:
-    import rattler  # Large, and needed once in a machine's life.
+    import rattler  # Slow to import, and needed only for the first install.
 
     records = await rattler.solve(
         [CHANNEL],

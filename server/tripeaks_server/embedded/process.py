@@ -16,10 +16,10 @@ from tripeaks_server.embedded.binary import version_of
 from tripeaks_server.embedded.data import Writer
 from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
 
-# Shown by `ps`, and how a survivor is told from anybody else's Redis.
+# The process's title in `ps`. It tells a Redis that a killed server left from anybody else's.
 TITLE = "tripeaks-embedded"
 LOG_FILE = "redis.log"
-# No longer than the socket's own name, whose path is known to fit.
+# The socket's name while Redis loads. It is no longer than the final name, which is known to fit.
 STARTING_SOCKET = "start.sock"
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.01
@@ -29,10 +29,10 @@ SETTINGS = {
     "unixsocketperm": "600",
     "appendonly": "yes",
     "appendfsync": "always",
-    # Plain commands, which any Redis or Valkey reads; their snapshot formats have parted ways.
+    # Save plain commands, which both Redis and Valkey read. Their snapshot formats differ.
     "aof-use-rdb-preamble": "no",
     "save": "",
-    # A backup asks as a replica would, and need not wait for others to ask too.
+    # A backup connects as a replica, and need not wait for other replicas.
     "repl-diskless-sync-delay": "0",
     "maxmemory-policy": "noeviction",
     "proc-title-template": f"{{title}} {TITLE}",

@@ -8,7 +8,7 @@ SUITS = "CDHS"
 PACK: Deck = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
 RANK = {card: RANKS.index(card[0]) for card in PACK}
-"""From 0 for an Ace to 12 for a King."""
+"""Each card's rank, from 0 for an Ace to 12 for a King."""
 
 
 def is_red(card: Card) -> bool:

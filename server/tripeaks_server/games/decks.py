@@ -63,7 +63,7 @@ def split_decks(text: str) -> tuple[list[Passage], list[Passage]]:
     if whole := _as_one_deck(lines):
         return titles, whole
     decks = []
-    # Lines with no gap between them have numbers that run level with their indexes.
+    # Group into paragraphs: within one, a line's number less its index is constant.
     for _, group in groupby(enumerate(lines), key=lambda pair: pair[1].first_line - pair[0]):
         paragraph = [line for _, line in group]
         decks += _as_one_deck(paragraph) or _as_rows(paragraph) or paragraph
@@ -71,7 +71,7 @@ def split_decks(text: str) -> tuple[list[Passage], list[Passage]]:
 
 
 def read_deck(text: str, packs: int = 1) -> Deck:
-    """From cards, or from a JSON object that has a "deck", as `tripeaks deal --json` prints."""
+    """Reads cards, or a JSON object that has a "deck", as `tripeaks deal --json` prints."""
     bare = text.lstrip("\ufeff").strip()
     if is_link(bare) or is_web_page(bare):
         raise DeckError(f"this is a {'link' if is_link(bare) else 'web page'}, not a deck")
@@ -97,7 +97,7 @@ def cards_in(fields: dict[str, Any]) -> list[str]:
 
 
 def refusal_in(fields: dict[str, Any]) -> str | None:
-    """For a problem document, which `curl` saves as readily as a replay."""
+    """The refusal in a problem document, which `curl` saves as readily as a replay."""
     detail = fields.get("detail")
     if not isinstance(detail, str):
         return None
@@ -117,7 +117,7 @@ def mostly_cards(words: Sequence[str]) -> bool:
 
 
 def is_title(passage: Passage) -> bool:
-    """Miswritten cards are no title: they must be refused, not passed over."""
+    """Whether a line is a title. Miswritten cards are not: they must be refused, not skipped."""
     words = [_spelled(word) for word in passage.words]
     # A title may hold a word such as "as", and a very long word is a deck with no spaces.
     cards = sum(
@@ -173,7 +173,7 @@ def _words_by_line(text: str) -> list[list[str]]:
 
 
 def _plain(text: str) -> str:
-    """A character at a time, since normalising a pile of accents takes quadratic time."""
+    """Normalises a character at a time, since a pile of accents at once takes quadratic time."""
     forms = {ord(character): unicodedata.normalize("NFKC", character) for character in set(text)}
     return text.translate(
         {c: form for c, form in forms.items() if len(form) <= _LONGEST_PLAIN_FORM}
@@ -193,7 +193,7 @@ def _as_one_deck(lines: list[Passage]) -> list[Passage]:
 
 
 def _as_rows(lines: list[Passage]) -> list[Passage]:
-    """The lines joined, if each is far too short for a deck: their fault is in their sum."""
+    """The lines joined, if each is far too short for a deck, so that one error covers them all."""
     are_rows = all(len(line.words) <= len(PACK) / 2 for line in lines)
     return _joined(lines) if are_rows else []
 
@@ -220,7 +220,7 @@ def _whole_decks(cards: Sequence[str], packs: int) -> int:
 
 
 def _mix_up(cards: Sequence[str], packs: int) -> str | None:
-    """For cards so far from the right number that naming the odd ones would mislead."""
+    """An explanation for a count so wrong that naming the odd cards would mislead."""
     size = len(PACK) * packs
     for other, title in _TITLES.items():
         decks = _whole_decks(cards, other)

@@ -44,7 +44,7 @@ Line = tuple[AnyMove, ...]
 class Winnable:
     deck: Deck
     line: Line
-    """Wins the deck."""
+    """Moves that win the deck."""
     seed: str | None = None
     """The seed that shuffles to the deck, unless it was built."""
 
@@ -73,13 +73,13 @@ class Study:
 
 
 class Solver(Protocol):
-    """A module. `options` are the game's own; all chance comes from `secret`, 128 random bits."""
+    """A game's solver module. All its chance comes from `secret`, which is 128 random bits."""
 
     def find(self, options: Any, difficulty: Difficulty, secret: str) -> Winnable | None:
         """One try, of about a second at most, at a deal that is measured to be in the band."""
 
     def study(self, deck: Deck, options: Any, lines: Sequence[Line]) -> Study:
-        """Takes about a second at most."""
+        """Studies a deal and the lines played on it, in about a second at most."""
 
 
 Policy = Callable[[Any], AnyMove | None]
@@ -89,9 +89,9 @@ Policy = Callable[[Any], AnyMove | None]
 @dataclass(frozen=True)
 class Bot:
     new_policy: Callable[[Any, Random], Policy]
-    """From the game's options. It runs in the gateway, so a move may take a millisecond or so."""
+    """Makes a policy from the game's options. Keep a move to a millisecond or so."""
     move_ms: int
-    """How long it thinks, on average."""
+    """How long the bot thinks about a move, on average."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,10 @@ class Game:
     lay_out: Callable[[Deck, Any], Position]
     """Deals a deck under the game's own options."""
     difficulties: tuple[Difficulty, ...]
-    """Those on offer; the first is the default."""
+    """The difficulties on offer. The first is the default."""
     build: Callable[[Any, Difficulty, str], Winnable]
     """Makes a deal from a secret with no search, in milliseconds. It only aims at the band."""
     solver: Callable[[], Solver]
     """Imports the solver, which only the solving process should pay for."""
     bots: Mapping[Strength, Bot]
-    """Weakest first. The strongest also gives hints."""
+    """The bots, weakest first. The strongest also gives hints."""

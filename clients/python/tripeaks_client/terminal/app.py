@@ -84,7 +84,7 @@ class PlayApp(App[Trouble]):
 
     def on_mount(self) -> None:
         self.desk.visit.listener = self._hear
-        self.desk.catch_up()
+        self.desk.follow_room()
         self.run_worker(self.desk.work())
         self.run_worker(self._exit_when_the_connection_ends())
         self.set_interval(_TICK_S, self._tick)
@@ -132,7 +132,7 @@ class PlayApp(App[Trouble]):
 
     def _hear(self, event: Event) -> None:
         self.desk.pulse.hear()
-        self.desk.catch_up()
+        self.desk.follow_room()
         self._redraw()
 
     async def _exit_when_the_connection_ends(self) -> None:

@@ -73,7 +73,7 @@ class Desk:
         board = self.seat.board
         return board if self.is_race_on and board and board.status == "playing" else None
 
-    def catch_up(self) -> None:
+    def follow_room(self) -> None:
         """Drops what belonged to the page before, when the room has moved on."""
         board, race = self.seat.board, self.seat.room.race
         self.news.note(self.seat.room)

@@ -9,7 +9,7 @@ from tripeaks_server.cli.conformance.proxy import Cut, Frame
 from tripeaks_server.cli.conformance.trial import Trial
 from tripeaks_server.cli.conformance.witness import Fault, Witness
 
-# Trouble strikes at this move. No way of playing the deal ends sooner than the latest.
+# The moves at which checks interfere. However it is played, the deal lasts until the later one.
 _EARLY_MOVE = 3
 _LATEST_MOVE = 20
 _RATE_LIMIT_S = 0.5
@@ -19,7 +19,7 @@ _NOVELTY = {"added_later": {"list": [1, None, "two"]}}
 
 
 class Check(Witness):
-    """It serves one trial."""
+    """One way to meddle with a race. An instance serves one trial."""
 
     name: ClassVar[str]
     proves: ClassVar[str]
@@ -162,7 +162,8 @@ class UnknownMessage(Check):
         return [message | grown | _NOVELTY, {"type": "added_later"} | _NOVELTY]
 
     def judge(self, trial: Trial) -> None:
-        # It meets the novelties from its first snapshot on, so they may be why it never starts.
+        # The client meets unknown fields from its first snapshot on, so they may be why it never
+        # starts.
         self._expect_strike(trial, self.mend)
         trial.expect_finish()
 

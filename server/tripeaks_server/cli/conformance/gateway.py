@@ -10,7 +10,7 @@ class Gateway:
     """`tripeaks serve` on the given Redis, in a `with` block. Use it in the main thread."""
 
     url: str
-    """It changes with each restart."""
+    """The gateway's address, which changes with each restart."""
 
     def __init__(self, redis_url: str) -> None:
         self._redis_url = redis_url

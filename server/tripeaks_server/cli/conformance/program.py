@@ -24,7 +24,7 @@ class Program:
         # A proxy from the environment would reach its own loopback, not ours.
         exempt = env.get("no_proxy") or env.get("NO_PROXY")
         env["no_proxy"] = env["NO_PROXY"] = f"{exempt},127.0.0.1" if exempt else "127.0.0.1"
-        # A Python that is killed would otherwise lose its last output.
+        # A client in Python would lose its buffered output when it is killed.
         env.setdefault("PYTHONUNBUFFERED", "1")
         try:
             self._process = subprocess.Popen(
@@ -48,17 +48,17 @@ class Program:
 
     @property
     def status(self) -> int | None:
-        """None while it runs; negative if a signal ended it."""
+        """The exit status: None while the client runs, and negative if a signal ended it."""
         return self._process.poll()
 
     def last_output(self) -> list[str]:
-        """Its last lines, made safe for a terminal."""
+        """The last lines that the client printed, made safe for a terminal."""
         lines = self._tail.decode(errors="replace").expandtabs().splitlines()
         return [printable(line[:_SHOWN_COLUMNS]) for line in lines[-_SHOWN_LINES:]]
 
     def stop(self) -> None:
         if self.status is None:
-            # These may have left its process group.
+            # Kill the client's children one by one, since they may have left its process group.
             for child in psutil.Process(self._process.pid).children(recursive=True):
                 with suppress(psutil.Error):
                     child.kill()

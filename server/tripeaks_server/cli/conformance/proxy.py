@@ -43,10 +43,10 @@ class Meddler(Protocol):
     """What stands between a client and the server. It is called from the proxy's threads."""
 
     def from_client(self, command: Frame) -> list[Frame]:
-        """What the server gets instead."""
+        """What to send to the server in place of the client's frame."""
 
     def from_server(self, message: Frame) -> list[Frame]:
-        """What the client gets instead."""
+        """What to send to the client in place of the server's frame."""
 
     def turned_away(self) -> None:
         """The client called while the gateway was down."""
@@ -95,7 +95,8 @@ class _FrontDoor(socketserver.ThreadingTCPServer):
             behind = socket.create_connection((_LOOPBACK, self._relay_port))
         else:
             behind = _reach(self._gateway)
-            # One request a connection, or a later one could open a socket unseen.
+            # Allow one request a connection: a later one could open a socket that bypasses the
+            # meddler.
             head = _CONNECTION.sub(b"", head) + b"\r\nConnection: close"
         with behind:
             behind.sendall(head + b"\r\n\r\n" + body)
@@ -145,7 +146,7 @@ def _forward(source: Connection, sink: Connection, meddle: Callable[[Frame], lis
             data = source.recv()
             frame = _parse(data)
             for outgoing in [data] if frame is None else map(json.dumps, meddle(frame)):
-                # The other direction deals with a sink that has closed.
+                # If the sink has closed, the relay in the other direction cleans up.
                 with suppress(ConnectionClosed):
                     sink.send(outgoing)
     except ConnectionClosed as closed:
@@ -159,7 +160,7 @@ def _forward(source: Connection, sink: Connection, meddle: Callable[[Frame], lis
 
 
 def _parse(data: str | bytes) -> Frame | None:
-    """None for what is no JSON object in a text frame. The server will say so itself."""
+    """The frame's JSON object, or None if it has none. The server refuses such a frame itself."""
     with suppress(ValueError, RecursionError):
         if isinstance(data, str) and isinstance(frame := json.loads(data), dict):
             return frame

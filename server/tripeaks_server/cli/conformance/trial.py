@@ -63,7 +63,7 @@ class Trial:
         while True:
             status = self.program.status
             if status is not None:
-                self.seat.sync()  # The host may not have heard of its last deeds yet.
+                self.seat.sync()  # The host may not have heard yet what the client last did.
             met = condition()
             self._raise_any_fault()
             if met:
@@ -110,7 +110,7 @@ class Trial:
             raise Fault(f"It finished the race, but {_ending(status)}.", mend)
 
     def restart_gateway(self) -> None:
-        """The time that it takes is not held against the client."""
+        """Restarts the gateway. The time that this takes is not held against the client."""
         code = self.seat.room.code
         self._host.close()
         began = time.monotonic()

@@ -1,11 +1,11 @@
-"""What every check notes of the wire, and objects to."""
+"""Recording a client's frames, and finding the faults that fail every check."""
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_server.cli.conformance.proxy import Frame
 
 
 class Fault(Exception):
-    """What the client did wrong. Without a `mend` of its own, the check's applies."""
+    """What the client did wrong, and how to `mend` it. By default, the check's advice is given."""
 
     def __init__(self, what: str, mend: str | None = None) -> None:
         super().__init__(what)
@@ -18,7 +18,7 @@ class Witness:
 
     def __init__(self) -> None:
         self.fault: Fault | None = None
-        """The first that the wire has shown."""
+        """The first fault that the client's frames have shown."""
         self.joins = 0
         self.calls_while_down = 0
         self.last_refusal: str | None = None

@@ -14,7 +14,7 @@ Chain = tuple[int, ...]
 """Face-up slots that can be played one after another."""
 
 _OVERLOOKS = 0.04
-# What the expert thinks each is worth, in cards cleared.
+# The expert's weights for a chain's outcomes, in cards cleared.
 _TURNED_UP = 0.5
 _CHAIN_GOES_ON = 2.0
 _NEXT_DRAW_FITS = 2.0
@@ -36,7 +36,7 @@ class _Player:
         raise NotImplementedError
 
     def _chains(self, board: TriPeaksBoard) -> list[Chain]:
-        """Every chain that goes as far as it can, but for other orders of the same cards."""
+        """Every chain that goes as far as it can, leaving out other orders of the same cards."""
         seen: set[tuple[frozenset[int], Card]] = set()
         face_up = _face_up(board)
 
@@ -101,7 +101,7 @@ class Expert(_Player):
         )
 
     def _odds_of_a_fit(self, cards: list[Card]) -> float:
-        """That an unseen card fits one of these."""
+        """The chance that an unseen card fits one of `cards`."""
         fits = self._unseen.intersection(other for card in cards for other in self._fit[card])
         return len(fits) / max(len(self._unseen), 1)
 

@@ -25,7 +25,7 @@ class _Luck:
     """The chance that a card turned up is chosen to lengthen the run."""
 
 
-# By (extra_row, alternate_colors). More luck builds sooner, but makes games shorter.
+# The luck for each (extra_row, alternate_colors). More builds sooner, but makes games shorter.
 _LUCK = {
     (False, False): _Luck(1, 0.0),
     (True, False): _Luck(3, 0.4),

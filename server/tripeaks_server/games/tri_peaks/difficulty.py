@@ -19,12 +19,12 @@ class Band:
         return max(self.low - win_rate, win_rate - self.high, 0)
 
     def narrowed(self, games: int, errors: float) -> "Band":
-        """With each edge moved inwards by so many standard errors of a rate over `games`."""
+        """The band with each edge moved inwards by standard errors of a rate over `games`."""
         low, high = (errors * sqrt(edge * (1 - edge) / games) for edge in (self.low, self.high))
         return Band(self.low + low, self.high - high)
 
 
-# The floors of easy, medium and hard, by (extra_row, alternate_colors).
+# The lowest win rates of easy, medium and hard, for each (extra_row, alternate_colors).
 _FLOORS = {
     (False, False): (0.70, 0.35, 0.05),
     (True, False): (0.40, 0.15, 0.02),

@@ -46,7 +46,7 @@ class Table:
     alternate_colors: bool
 
 
-# Final, not frozen, which would double the cost of a move.
+# The fields are Final, since a frozen dataclass would double the cost of a move.
 @dataclass(slots=True, unsafe_hash=True)
 class TriPeaks:
     table: Final[Table]
@@ -82,7 +82,7 @@ class TriPeaks:
 
     def score(self, rule: ScoreRule) -> int:
         if rule == "streak with free draws":
-            # The draws made are paid back, and a win is paid for those left as well.
+            # Refund the cost of the draws made. A win also earns that much for each draw left.
             all_draws = len(self.table.deck) - self.table.layout.size - 1
             return self.points + _DRAW_COST * (all_draws - (self.stock if self.remaining else 0))
         return self.points if rule == "streak" else -self.remaining.bit_count()

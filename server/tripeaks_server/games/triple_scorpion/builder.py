@@ -19,7 +19,7 @@ _RANDOM_STATE_BYTES = 2496
 
 
 def build(options: TripleScorpionOptions, difficulty: Difficulty, secret: str) -> Winnable:
-    # With its whole state filled from a hash, the cards on show say too little to predict it.
+    # Fill the generator's whole state from a hash, so that the cards on show can't predict it.
     chance = Random(hashlib.shake_256(secret.encode()).digest(_RANDOM_STATE_BYTES))
     # Two or three tries are usual, of a millisecond or two each.
     while True:
@@ -42,7 +42,7 @@ def _wins(deck: Deck, options: TripleScorpionOptions, line: Line) -> bool:
 
 
 class _BlankGame:
-    """A card is known by its place in the deck."""
+    """A game of cards that have no names yet. Each is known by its place in the deck."""
 
     def __init__(self, count: int, chance: Random) -> None:
         self.line: list[Step] = []

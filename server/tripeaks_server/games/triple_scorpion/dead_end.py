@@ -20,7 +20,7 @@ from tripeaks_server.games.triple_scorpion.piles import (
     turns_or_finishes,
 )
 
-# This runs on every move, so it gives up early on a position that is plainly too rich to exhaust.
+# The search runs on every move, so it gives up early where there are plainly many positions.
 _MAX_POSITIONS = 16
 _MAX_FRESH_STEPS = 2
 

@@ -47,7 +47,7 @@ def deal(deck: Deck, count: int) -> Piles:
 
 
 def names(pile: bytes) -> list[str]:
-    """As the player sees it."""
+    """The pile's cards by name, as the player sees them."""
     return [_NAME[code] for code in pile]
 
 
@@ -56,7 +56,7 @@ def from_names(piles: Iterable[Iterable[str]]) -> Piles:
 
 
 def masked(piles: Piles) -> Piles:
-    """With all face-down cards alike. Turning one up gives a blank that nothing fits."""
+    """The piles with all face-down cards alike. One that turns up is a blank that nothing fits."""
     return tuple(pile.translate(_MASK) for pile in piles)
 
 
@@ -77,7 +77,7 @@ def steps(piles: Piles) -> list[Step]:
 
 
 def shifted(piles: Piles, step: Step) -> Piles:
-    """After a legal shift."""
+    """The piles after a legal shift."""
     pile, index, to = step
     after = list(piles)
     after[pile] = settled(piles[pile][:index])
@@ -106,7 +106,7 @@ def count_links(piles: Iterable[bytes]) -> int:
 
 
 def settled(pile: bytes) -> bytes:
-    """Once its finished runs have left and its last card is face up."""
+    """The pile once its finished runs have left and its last card is face up."""
     while pile.endswith(_RUNS):
         pile = pile[:-RUN]
     if pile and pile[-1] & DOWN:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tripeaks_server.games.triple_scorpion.piles import ACES, DOWN, KINGS, Piles, Step, settled
 
-# Only the ratios matter. They were tuned on other deals than those that the docs report.
+# Only the ratios of these weights matter. They were tuned on other deals than the docs report.
 _FACE_DOWN = 12
 _UNLINKED = 1
 _UNLINKED_OVER_FACE_DOWN = 2
@@ -15,7 +15,7 @@ _EMPTY = -8
 
 
 def trouble(piles: Piles) -> int:
-    """Lower is better."""
+    """How far a position looks from a win. Lower is better."""
     return sum(map(_pile_trouble, piles))
 
 

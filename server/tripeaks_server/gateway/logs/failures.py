@@ -34,7 +34,7 @@ def _led_to(error: BaseException) -> Iterator[BaseException]:
 
 
 def _kind(error: BaseException) -> str:
-    """What more can be said in words that came from no input."""
+    """Detail to follow an exception's type, in words that can't have come from input."""
     if isinstance(error, ValidationError):
         kinds = sorted({detail["type"] for detail in error.errors()})
         return f": {error.title}: {', '.join(kinds)}"

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from tripeaks_server.gateway.logs.failures import safe_traceback
 
 _NOT_DETAILS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
-# Libraries go on to print a callback's arguments, a task's result or an exception's message.
+# The safe start of a library's message. The rest may show a callback's arguments, a task's result
+# or an exception's message.
 _BEFORE_ANY_VALUES = re.compile(r"[^\n(<]*")
 
 

@@ -19,13 +19,13 @@ class LogSettings:
     level: str
     as_json: bool
     secrets: frozenset[str] = field(default=frozenset(), repr=False)
-    """Blanked wherever they turn up, as in an error that Redis words."""
+    """Strings to blank wherever they turn up in the log, such as in an error from Redis."""
 
 
 def start_logging(settings: LogSettings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter((JsonFormat if settings.as_json else TextFormat)(settings.secrets))
-    # Below errors, libraries log frames and paths, and warn of whatever a stranger sends.
+    # Libraries may log only errors: at lower levels they quote frames, paths and strangers' input.
     logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)
     logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
     logging.captureWarnings(True)
@@ -34,6 +34,6 @@ def start_logging(settings: LogSettings) -> None:
 
 
 def passwords_in(url: str) -> set[str]:
-    """As they are written, and as they are sent."""
+    """The passwords in a URL, both percent-encoded and decoded."""
     written = {found[1] or found[2] for found in _PASSWORD.finditer(url.strip())}
     return written | set(map(unquote, written))

@@ -24,7 +24,7 @@ _READINGS = {
 
 @contextlib.contextmanager
 def serving_metrics(tallies: Sequence[Tally], host: str, port: int) -> Iterator[str]:
-    """Gives their URL. On a port of their own, no proxy's rule is needed to keep them private."""
+    """Serves the metrics and gives their URL. A port of their own is easy to keep private."""
     registry = CollectorRegistry()
     registry.register(_Tallies(tallies))
     server, _ = start_http_server(port, host, registry)

@@ -50,16 +50,16 @@ class Numbers(Generic[K]):
 
 
 class Tally:
-    """A shared one is in memory that a spawned worker inherits, and its successor counts on."""
+    """One worker's numbers. If `shared`, the parent can read them, and they outlive the worker."""
 
     def __init__(self, routes: Iterable[str], shared: bool) -> None:
         self.readings = Numbers(Reading, shared)
         self.commands = Numbers(product([*_COMMAND_TYPES, UNKNOWN], ("ack", "error")), shared)
-        """By type and outcome, apart from acked moves."""
+        """Commands by type and outcome, apart from acked moves."""
         self.refusals = Numbers(ErrorCode, shared)
         self.requests = Numbers(product([*routes, UNKNOWN], _STATUS_CLASSES), shared)
         self.acked_moves = _zeros(len(ACK_BOUNDS_S) + 1, shared)
-        """By the first bound that their time was within. The last were within none."""
+        """A histogram: a count for each of `ACK_BOUNDS_S`, and a last one for slower acks."""
         self.ack_seconds = _zeros(1, shared)
 
     def count_acked_move(self, seconds: float) -> None:

@@ -31,7 +31,7 @@ _TOKEN = f"{_ANN.id}.5e0c1d7a"
 
 @cache
 def examples() -> dict[str, Any]:
-    """By the name of the model."""
+    """The examples of each model, by its name."""
     sent = {
         type(model).__name__: _tag(model) | model.model_dump(mode="json", exclude_unset=True)
         for model in _sent()

@@ -1,4 +1,4 @@
-"""Serving the specs. The handlers are not async, so the first one is built off the event loop."""
+"""Serving the specs. The handlers are not async, so that specs are built off the event loop."""
 
 import json
 

@@ -81,7 +81,7 @@ def _as_input(schema: Json) -> Json:
 
 
 def _without_discriminators(value: Any) -> Any:
-    # OpenAPI's keyword is not valid in AsyncAPI, and each member's `const` tag says the same.
+    # `discriminator` is not valid in AsyncAPI, and each member's `const` tag says the same.
     if isinstance(value, list):
         return [_without_discriminators(item) for item in value]
     if isinstance(value, dict):
