@@ -13,7 +13,6 @@ from tripeaks_server import gateway
 MODULES = [
     importlib.import_module(found.name)
     for found in pkgutil.walk_packages(gateway.__path__, f"{gateway.__name__}.")
-    if found.name != "tripeaks_server.gateway.wire"
 ]
 
 

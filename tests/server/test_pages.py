@@ -71,10 +71,8 @@ def test_the_network_address_is_one_that_a_phone_could_reach(monkeypatch, bound,
 
 
 async def test_a_ping_is_told_only_when_it_has_really_changed():
-    meter, told = PingMeter(), []
-    meter.on_change = told.append
-    for seconds in (0.010, 0.015, 0.900, 0.012, 0.150, 0.160, 0.155, 0.170):
-        meter.add(seconds)
+    meter, samples = PingMeter(), (0.010, 0.015, 0.900, 0.012, 0.150, 0.160, 0.155, 0.170)
+    told = [meter.ms for seconds in samples if meter.add(seconds)]
     assert told == [10, 150]
 
 

@@ -10,6 +10,7 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import challenge, settings, views
+from tripeaks_server.domain.accounts import is_load_tester
 from tripeaks_server.domain.challenge import DAY_MS, MOST_GHOSTS, Challenge, ChallengeState
 from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.origins import AttemptAt, attempt_used
@@ -35,16 +36,18 @@ class Challenges:
         self._ledger = ledger
 
     async def create(
-        self, creator: str, asked: challenges.NewChallenge, key: str | None
+        self, creator: Player, asked: challenges.NewChallenge, key: str | None
     ) -> challenges.Challenge:
         _refuse_a_load_tester(creator)
         setup = challenge.for_one(settings.changed(settings.Setup(), asked))
         closes_at = await self._store.now() + asked.open_for_s * 1000
         new = Challenge(
-            keys.new_id(0), setup.settings, await self._dealer.deal(setup), closes_at, creator
+            keys.new_id(0), setup.settings, await self._dealer.deal(setup), closes_at, creator.id
         )
-        idempotency_key = keys.digest("create challenge", creator, key) if key else None
-        return await self.view(await self._store.challenges.create(new, idempotency_key), creator)
+        idempotency_key = keys.digest("create challenge", creator.id, key) if key else None
+        return await self.view(
+            await self._store.challenges.create(new, idempotency_key), creator.id
+        )
 
     async def daily(
         self, game: GameName, viewer: str | None, page: PageQuery
@@ -87,7 +90,7 @@ class Challenges:
 
     async def attempt(self, challenge_id: str, player: Player) -> rooms.Room:
         """The player's one room for this challenge, until their attempt is used up."""
-        _refuse_a_load_tester(player.id)
+        _refuse_a_load_tester(player)
         mine = AttemptAt(challenge_id, player.id)
         return views.room(await until_done(lambda: self._room_for(mine, player)))
 
@@ -134,7 +137,7 @@ class Challenges:
         return await self._transitions.find(code)
 
 
-def _refuse_a_load_tester(player: str) -> None:
-    if keys.is_load_tester(player):
+def _refuse_a_load_tester(player: Player) -> None:
+    if is_load_tester(player):
         why = "a load test's players can't make or attempt challenges, which are kept for weeks"
         raise Refusal(ErrorCode.NOT_FOR_LOAD_TESTS, why)

@@ -16,8 +16,8 @@ _PREFIX = "tp1"
 # Each puts its partition's hash tag near the middle of its own sixteenth of a cluster's slots.
 # Plain numbers bunch up, and would leave four masters of eight with nothing.
 _SPREADERS = (49, 46, 3, 4, 39, 25, 162, 16, 158, 66, 79, 61, 58, 44, 122, 15)
-_LOAD_TEST_MARK = "t"
-_ID = re.compile(f"[0-9a-f][0-9a-f{_LOAD_TEST_MARK}][0-9a-f]{{18}}")
+# Format 1 gave the players of a load test a "t".
+_ID = re.compile("[0-9a-f][0-9a-ft][0-9a-f]{18}")
 
 
 def partition_of_text(text: str) -> int:
@@ -38,15 +38,6 @@ def new_room_code(partition: int) -> str:
 def new_id(partition: int) -> str:
     """An unguessable id whose first digit tells its partition."""
     return f"{partition:x}{secrets.token_hex(10)[1:]}"
-
-
-def new_load_tester_id(partition: int) -> str:
-    """Marked, so that whatever holds the id knows without asking."""
-    return f"{partition:x}{_LOAD_TEST_MARK}{secrets.token_hex(9)}"
-
-
-def is_load_tester(player: str) -> bool:
-    return player[1] == _LOAD_TEST_MARK
 
 
 def is_id(text: str) -> bool:

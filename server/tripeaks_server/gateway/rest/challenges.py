@@ -12,7 +12,7 @@ from tripeaks_server.service.allowances import NEW_ROOMS
 
 async def create_challenge(call: Call, player: Player, body: NewChallenge) -> Challenge:
     """Make a deal that people race when they like, once each. You play it like anyone else."""
-    return await call.service.challenges.create(player.id, body, call.key)
+    return await call.service.challenges.create(player, body, call.key)
 
 
 async def get_challenge(call: Call, viewer: Player | None, page: PageQuery) -> Challenge:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from tripeaks_server.domain.challenge import Challenge, Entry, Rank
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.records import Career
-from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
 
 
@@ -27,11 +26,6 @@ class Outcome:
     """None for a race in an ordinary room, or if the challenge has expired."""
 
 
-def people_in(finished: Finished) -> list[str]:
-    """Those of whom the ledger keeps anything."""
-    return [player for player in finished.finishers if not keys.is_load_tester(player)]
-
-
 class Batch:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -44,7 +38,7 @@ class Batch:
     async def load(self, races: Sequence[Finished]) -> bool:
         """Whether any of the races has yet to be counted."""
         ledger = self.store.ledger
-        people = {finished.race: people_in(finished) for finished in races}
+        people = {finished.race: list(finished.finishers) for finished in races}
         uncounted, careers = await ledger.read_for_counting(self.change, people)
         for finished in races:
             if finished.race not in uncounted:

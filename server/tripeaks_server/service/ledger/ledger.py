@@ -8,7 +8,7 @@ from functools import partial
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.ledger import history, records, rivals, standings, streaks
-from tripeaks_server.service.ledger.batch import Batch, people_in
+from tripeaks_server.service.ledger.batch import Batch
 from tripeaks_server.store.documents import Unreadable
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import until_done
@@ -90,8 +90,7 @@ class Ledger:
 
     async def _count_together(self, races: Sequence[Finished]) -> None:
         try:
-            if of_people := [finished for finished in races if people_in(finished)]:
-                await until_done(partial(self._try_to_count, of_people))
+            await until_done(partial(self._try_to_count, races))
         except Unreadable:
             # A career that a newer release wrote must hold up only its own player's races.
             if len(races) > 1:

@@ -22,7 +22,7 @@ from tripeaks_server.domain.rivals import (
     met_through_link,
     summed,
 )
-from tripeaks_server.service.ledger.batch import Batch, Outcome, people_in
+from tripeaks_server.service.ledger.batch import Batch, Outcome
 from tripeaks_server.store.store import Store
 
 
@@ -45,7 +45,7 @@ async def head_to_heads(store: Store, player: str) -> HeadToHeads:
 def _count_race(batch: Batch, outcome: Outcome) -> None:
     player, finished, ledger = outcome.player, outcome.finished, batch.store.ledger
     runs = finished.finishers
-    merits = {p: runs[p].merit for p in people_in(finished) if not runs[p].cut_short}
+    merits = {player: run.merit for player, run in runs.items() if not run.cut_short}
     if player in merits and (met := met_in_race(player, merits, finished.ended_at)):
         ledger.add_meetings(batch.change, player, Meetings(met))
         batch.careers[player] = batch.careers[player].with_meetings_row()
