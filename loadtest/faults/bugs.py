@@ -11,18 +11,23 @@ from tripeaks_protocol.commands import MakeMove
 from tripeaks_server.domain import judging
 from tripeaks_server.domain.board import Board
 from tripeaks_server.store.ledger import LedgerStore
-from tripeaks_server.store.moves import MoveStore
+from tripeaks_server.store.moves import MoveStore, OnCommit
 from tripeaks_server.store.rooms import RoomStore, StoredRoom
 
 
 def _ack_before_commit() -> None:
-    append: Callable[..., None] = MoveStore.append
+    append = MoveStore.append
 
-    def without_waiting(*arguments: Any) -> None:
-        *move, after, tell = arguments
-        append(*move, after, lambda outcome: None)
-        moves, code, race, player, _ = move
-        moves._boards.put(code, race, player, after)
+    def without_waiting(
+        moves: MoveStore,
+        code: str,
+        race: str,
+        player: str,
+        before: Board,
+        after: Board,
+        tell: OnCommit,
+    ) -> None:
+        append(moves, code, race, player, before, after, lambda outcome: None)
         asyncio.get_running_loop().call_soon(tell, after)
 
     patch.object(MoveStore, "append", without_waiting).start()

@@ -34,7 +34,7 @@ class Finished:
     racers: int
     someone_lost: bool
     finishers: Mapping[str, Finisher]
-    """The racers who have a token, so not the server's own bots."""
+    """The racers of whom the ledger keeps anything: not the server's bots, nor load testers."""
 
     @classmethod
     def of(

@@ -28,7 +28,7 @@ class Transaction:
 
     async def read_strings(self, keys: list[str]) -> list[str | None]:
         """Like a `read` with GET for each key, in one command."""
-        texts: list[str | None] = await self._router.send(RedisCall("MGET", keys))
+        texts: list[str | None] = await self._router.ask(RedisCall("MGET", keys))
         for key, text in zip(keys, texts, strict=True):
             self._guards += (text or "", 0, "GET", self._number_of(key))
         return texts
@@ -43,7 +43,7 @@ class Transaction:
         """
         args = ["" if before is None else before, len(self._guards), *self._guards, *self._writes]
         call = RedisCall(_CREATE if creates else _UPDATE, list(self._keys), args)
-        return bool(await self._router.send(call))
+        return bool(await self._router.ask(call))
 
     def _number_of(self, key: str) -> int:
         """The key's index in the script's KEYS."""

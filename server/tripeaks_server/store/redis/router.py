@@ -70,10 +70,15 @@ class Router:
             self._remapping = asyncio.create_task(self._remap(node))
 
     def command(self, name: str, key: str, *args: Value) -> asyncio.Future[Any]:
-        return self._ask(RedisCall(name, [key], list(args)))
+        return self.ask(RedisCall(name, [key], list(args)))
 
     def run(self, script: LuaScript, touched: Sequence[str], *args: Value) -> asyncio.Future[Any]:
-        return self._ask(RedisCall(script, list(touched), list(args)))
+        return self.ask(RedisCall(script, list(touched), list(args)))
+
+    def ask(self, call: RedisCall) -> asyncio.Future[Any]:
+        reply = self._loop.create_future()
+        self.send(call, resolving(reply))
+        return reply
 
     def send(self, call: RedisCall, on_reply: OnReply, node: Node | None = None) -> None:
         """Sends a call to its keys' node. It is sent again only if Redis says that it did not run.
@@ -93,11 +98,6 @@ class Router:
                 on_reply(error)
 
         link.submit(call, on_any_reply)
-
-    def _ask(self, call: RedisCall) -> asyncio.Future[Any]:
-        reply = self._loop.create_future()
-        self.send(call, resolving(reply))
-        return reply
 
     def _recover(
         self, call: RedisCall, on_reply: OnReply, error: Exception, node: Node, link: Link
