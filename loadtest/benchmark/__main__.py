@@ -1,82 +1,127 @@
-"""Runs the scenarios in interleaved rounds, and prints each figure's median and range."""
+"""Runs the scenarios, and prints each figure's median and range, and its paired ratios."""
 
+import contextlib
 import resource
-from collections import defaultdict
+import time
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import click
 import uvloop
 
-from loadtest.benchmark import scenarios, servers
-from loadtest.benchmark.plot import draw
+from loadtest.benchmark import paired, scenarios, servers
+from loadtest.benchmark.profiling import Profiler
+from loadtest.benchmark.servers import Server
+from loadtest.benchmark.sources import Source, source_at
+from loadtest.benchmark.tables import OURS, Figures, Samples, in_turn, record, table
 
-_Contenders = dict[str, Callable[[], AbstractAsyncContextManager[servers.Server]]]
-_Scenario = Callable[[servers.Server, float], Awaitable[scenarios.Figures]]
+_Start = Callable[[], contextlib.AbstractAsyncContextManager[Server]]
 
-_ALL: _Contenders = {"ours": servers.ours, "relay": servers.relay, "Colyseus": servers.colyseus}
-_OURS: _Contenders = {"ours": servers.ours}
-_SCENARIOS: dict[str, tuple[_Scenario, _Contenders]] = {
-    "saturation": (scenarios.saturation, _ALL),
-    "paced": (scenarios.paced, _ALL),
-    "growth": (scenarios.growth, _OURS),
-    "many_rooms": (scenarios.many_rooms, _OURS),
-    "audience": (scenarios.audience, _OURS),
-    "start_spread": (scenarios.start_spread, {"ours": partial(servers.ours, gateways=2)}),
-    "storage": (scenarios.storage, _OURS),
+_PEERS: dict[str, _Start] = {"relay": servers.relay, "Colyseus": servers.colyseus}
+
+
+@dataclass(frozen=True)
+class _Scenario:
+    """It has the servers all running `together`, or each started afresh and run `alone`."""
+
+    alone: Callable[[Server, float], Awaitable[Figures]] | None = None
+    together: Callable[[dict[str, Server], float, Profiler], Awaitable[Samples]] | None = None
+    rounds: int = 1
+    has_peers: bool = False
+    gateways: int = 1
+    far_redis: bool = False
+
+
+_SCENARIOS = {
+    "saturation": _Scenario(together=paired.saturation, has_peers=True),
+    "capacity": _Scenario(together=paired.capacity),
+    "paced": _Scenario(scenarios.paced, rounds=3, has_peers=True),
+    "growth": _Scenario(scenarios.growth, rounds=3),
+    "many_rooms": _Scenario(scenarios.many_rooms, rounds=3),
+    "audience": _Scenario(scenarios.audience, rounds=3),
+    "start_spread": _Scenario(scenarios.start_spread, rounds=3, gateways=2),
+    "storage": _Scenario(scenarios.storage, rounds=3),
 }
 
-Samples = dict[str, dict[str, list[float]]]
-"""By figure, and then by server."""
+
+async def _run(
+    scenario: _Scenario, starts: dict[str, _Start], rounds: int, seconds: float, profiler: Profiler
+) -> Samples:
+    samples: Samples = {}
+    if scenario.alone:
+        for label in in_turn(list(starts), rounds):
+            async with starts[label]() as server:
+                record(samples, label, await scenario.alone(server, seconds))
+    elif scenario.together:
+        for _ in range(rounds):
+            async with contextlib.AsyncExitStack() as stack:
+                running = {
+                    label: await stack.enter_async_context(starts[label]()) for label in starts
+                }
+                for figure, row in (await scenario.together(running, seconds, profiler)).items():
+                    for label, values in row.items():
+                        samples.setdefault(figure, {}).setdefault(label, []).extend(values)
+    return samples
 
 
-async def _run(name: str, peers: bool, seconds: float, samples: Samples) -> None:
-    scenario, contenders = _SCENARIOS[name]
-    for label, start in contenders.items():
-        if peers or label == "ours":
-            click.echo(f"{name}: {label}", err=True)
-            async with start() as server:
-                for figure, value in (await scenario(server, seconds)).items():
-                    samples[figure].setdefault(label, []).append(value)
-
-
-def _cell(values: list[float]) -> str:
-    digits = 0 if median(values) >= 20 else 1
-    low, middle, high = (f"{v:,.{digits}f}" for v in (min(values), median(values), max(values)))
-    return f"{middle} ({low}-{high})"
-
-
-def _print(name: str, samples: Samples) -> None:
-    labels = list(next(iter(samples.values())))
-    click.echo(f"\n| {name} | {' | '.join(labels)} |\n|{'---|' * (len(labels) + 1)}")
-    for figure, by_server in samples.items():
-        click.echo(f"| {figure} | {' | '.join(_cell(by_server[label]) for label in labels)} |")
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(_SCENARIOS)))
-@click.option("--rounds", default=3, type=click.IntRange(1, 20), show_default=True)
+@click.option("--against", metavar="COMMIT", help="Run that commit's server beside ours.")
+@click.option("--rounds", type=click.IntRange(1, 20), help="By default 1 or 3, by the scenario.")
 @click.option("--seconds", default=6.0, type=click.FloatRange(1, 60), show_default=True)
 @click.option("--peers/--no-peers", default=True, help="Run the relay and Colyseus too.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="An SVG of `growth`.")
+@click.option("--plot", type=_FILE, help="An SVG of `growth`.")
+@click.option("--profile", type=_FILE, help="py-spy's record of `saturation` or `capacity`.")
 def main(
-    names: tuple[str, ...], rounds: int, seconds: float, peers: bool, plot: Path | None
+    *,
+    names: tuple[str, ...],
+    against: str | None,
+    rounds: int | None,
+    seconds: float,
+    peers: bool,
+    plot: Path | None,
+    profile: Path | None,
 ) -> None:
     """Run the named scenarios, or all of them. Nothing else should be running."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     servers.pin_driver()
-    results: dict[str, Samples] = {name: defaultdict(dict) for name in names or _SCENARIOS}
-    for _ in range(rounds):
-        for name, samples in results.items():
-            uvloop.run(_run(name, peers, seconds, samples))
-    for name, samples in results.items():
-        _print(name, samples)
-    if plot and "growth" in results:
-        draw({n: results["growth"][f"{n}: ack p99, ms"]["ours"] for n in scenarios.STEPS}, plot)
+    profiler = Profiler(profile)
+    with contextlib.ExitStack() as stack:
+        sources = {OURS: Source()}
+        if against:
+            sources[against] = stack.enter_context(source_at(against))
+        click.echo("The default limits are on, and each player has an address of their own.")
+        click.echo("A cell is a median and its range. Ratios are of samples taken side by side.")
+        for name in names or _SCENARIOS:
+            scenario, began = _SCENARIOS[name], time.monotonic()
+            starts: dict[str, _Start] = {
+                label: partial(
+                    servers.tripeaks, source, scenario.gateways, far_redis=scenario.far_redis
+                )
+                for label, source in sources.items()
+            }
+            if peers and scenario.has_peers:
+                starts |= _PEERS
+            samples = uvloop.run(
+                _run(scenario, starts, rounds or scenario.rounds, seconds, profiler)
+            )
+            click.echo(f"\n{table(name, samples)}")
+            click.echo(f"{name} took {time.monotonic() - began:.0f} s", err=True)
+            if plot and name == "growth":
+                _plot(samples, plot)
+
+
+def _plot(samples: Samples, path: Path) -> None:
+    # Only now, since matplotlib takes seconds to import.
+    from loadtest.benchmark.plot import draw
+
+    draw({n: samples[f"{n}: ack p99, ms"][OURS] for n in scenarios.STEPS}, path)
 
 
 main()

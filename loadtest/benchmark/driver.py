@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from time import monotonic
@@ -16,12 +17,12 @@ _MOVES_IN_A_GAME = 45
 
 
 @dataclass
-class Tally:
+class Timings:
     """What was seen since it was made, in seconds."""
 
     acks: list[float] = field(default_factory=list)
     deliveries: list[float] = field(default_factory=list)
-    races: int = 0
+    progress_frames: int = 0
 
 
 @dataclass
@@ -31,25 +32,40 @@ class Load:
     period_s: float | None = None
     """Between one racer's moves. None sends each as soon as the last is acked."""
     rematch: bool = True
-    tally: Tally = field(default_factory=Tally)
+    timings: Timings = field(default_factory=Timings)
     faults: list[str] = field(default_factory=list)
     due: dict[tuple[bytes, bytes], list[float]] = field(default_factory=dict)
     """When each move was due, by race and player."""
     chance: Random = field(default_factory=lambda: Random(1))
+    unanswered: int = 0
+    """Moves that have been sent and not yet acked."""
+    held: list[Callable[[], None]] | None = None
+    """While the load is paused: a call for each move that has fallen due."""
+
+    def pause(self) -> None:
+        self.held = self.held or []
+
+    def resume(self) -> None:
+        held, self.held = self.held or [], None
+        for release in held:
+            release()
 
 
 @dataclass(frozen=True)
-class Seat:
+class Entrance:
+    """How one racer gets into a room."""
+
     url: str
     join: bytes | None = None
     prefix: bytes = b""
     """Set for a peer that wraps the JSON in a binary frame of its own."""
     handshake: tuple[int, bytes] | None = None
     """The first byte of such a peer's greeting, and the answer to it."""
+    headers: dict[str, str] = field(default_factory=dict)
 
 
-class Racer(WSListener):
-    def __init__(self, load: Load, seat: Seat, *, watches: bool, rush: int) -> None:
+class Puppet(WSListener):
+    def __init__(self, load: Load, seat: Entrance, *, watches: bool, rush: int) -> None:
         super().__init__()
         self.joined = asyncio.Event()
         self.dealt_at: float | None = None
@@ -63,10 +79,16 @@ class Racer(WSListener):
         self._is_closed = False
 
     @classmethod
-    async def join(cls, load: Load, seat: Seat, *, watches: bool = False, rush: int = 0) -> "Racer":
+    async def join(
+        cls, load: Load, seat: Entrance, *, watches: bool = False, rush: int = 0
+    ) -> "Puppet":
         racer = cls(load, seat, watches=watches, rush=rush)
         await ws_connect(
-            lambda: racer, seat.url, websocket_handshake_timeout=30, use_aiofastnet=False
+            lambda: racer,
+            seat.url,
+            extra_headers=seat.headers,
+            websocket_handshake_timeout=30,
+            use_aiofastnet=False,
         )
         await racer.joined.wait()
         return racer
@@ -99,16 +121,18 @@ class Racer(WSListener):
             return
         data = data[len(self._seat.prefix) :]
         match data[9:12]:
-            case b"pro" if self._load.period_s and self._watches:
-                self._delivered(data)
+            case b"pro":
+                self._load.timings.progress_frames += 1
+                if self._load.period_s and self._watches:
+                    self._delivered(data)
             case b"ack" if b'"board"' in data:
-                self._load.tally.acks.append(monotonic() - self._due_at)
+                self._load.unanswered -= 1
+                self._load.timings.acks.append(monotonic() - self._due_at)
                 self._go_on(data, self._load.period_s)
             case b"boa" if b'"n":0,' in data:
                 self._begin(data)
             case b"roo" if b'"phase":"results"' in data and self._ended != self._race:
                 self._ended = self._race
-                self._load.tally.races += 1
                 if self._load.rematch:
                     self.ready()
             case b"sna":
@@ -145,9 +169,22 @@ class Racer(WSListener):
         self._load.due[self._race, self._you].append(self._due_at)
         if (delay := self._due_at - monotonic()) > 0:
             # A timer of the loop's may ring up to a millisecond early, which would flatter.
-            asyncio.get_running_loop().call_later(delay + 0.001, self._send, command)
+            asyncio.get_running_loop().call_later(delay + 0.001, self._move, command)
         else:
+            self._move(command)
+
+    def _move(self, command: bytes) -> None:
+        if self._load.held is None or self.is_rushing:
+            self._load.unanswered += 1
             self._send(command)
+        else:
+            self._load.held.append(lambda: self._release(command))
+
+    def _release(self, command: bytes) -> None:
+        """Starts the schedule afresh, so that a pause is neither latency nor a burst."""
+        wait_s = (self._load.period_s or 0) * self._load.chance.random()
+        self._due_at = self._load.due[self._race, self._you][-1] = monotonic() + wait_s
+        asyncio.get_running_loop().call_later(wait_s + 0.001, self._move, command)
 
     def _delivered(self, progress: bytes) -> None:
         now, race = monotonic(), _RACE.findall(progress)[0]
@@ -157,13 +194,13 @@ class Racer(WSListener):
                 self._heard.get((race, player), 0) : int(n)
             ]
             self._heard[race, player] = int(n)
-            self._load.tally.deliveries += [now - due_at for due_at in steps]
+            self._load.timings.deliveries += [now - due_at for due_at in steps]
 
     def _send(self, message: bytes) -> None:
         if not self._is_closed:
             self._transport.send(self._kind, self._seat.prefix + message)
 
 
-async def fill_room(load: Load, seats: list[Seat], *, watches: bool = True) -> list[Racer]:
+async def fill_room(load: Load, seats: list[Entrance], *, watches: bool = True) -> list[Puppet]:
     rush = load.chance.randrange(1, _MOVES_IN_A_GAME) if load.rematch else 0
-    return [await Racer.join(load, seat, watches=watches, rush=rush) for seat in seats]
+    return [await Puppet.join(load, seat, watches=watches, rush=rush) for seat in seats]

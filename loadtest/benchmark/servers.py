@@ -2,47 +2,44 @@
 
 import asyncio
 import contextlib
+import ctypes
 import itertools
 import os
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import psutil
-from pydantic import TypeAdapter
 from redis import Redis
 
-from loadtest.benchmark import colyseus_peer
-from loadtest.benchmark.driver import Seat
-from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain.challenge import DAY_MS
-from tripeaks_server.domain.deal import Deal, proven
-from tripeaks_server.domain.settings import Setup, changed
+from loadtest.benchmark import colyseus_peer, stock
+from loadtest.benchmark.api import Api
+from loadtest.benchmark.driver import Entrance
+from loadtest.benchmark.links import Link, link_to
+from loadtest.benchmark.sources import Source, server_environment
+from loadtest.faults.relay import LOOPBACK
 from tripeaks_server.embedded import EmbeddedRedis
-from tripeaks_server.games.catalog import GAMES
-from tripeaks_server.store import keys
-from tripeaks_server.store.lifetimes import Lifetimes
-from tripeaks_server.store.stock import shelf_of
-from tripeaks_server.store.store import open_store
 
-_SETTINGS = changed(Setup(), SettingsChange()).settings
-_DEALS = 200
-_STOCK = 20_000
+_STOCK = 10_000
 
 
 @dataclass
 class Server:
     gateways: list[psutil.Process]
     redis: psutil.Process | None
-    new_room: Callable[..., Awaitable[list[Seat]]]
+    new_room: Callable[..., Awaitable[list[Entrance]]]
     """Takes nothing for a room of four. Ours also takes `players`, and settings."""
     database: Redis | None = None
+    api: Api | None = None
+    redis_link: Link | None = None
 
     def cpu_s(self) -> tuple[float, float]:
         """Of the gateways, and of Redis."""
@@ -53,8 +50,11 @@ class Server:
 
 
 def _cpu_s(process: psutil.Process) -> float:
-    times = process.cpu_times()
-    return times.user + times.system
+    """From the process's own CPU clock, since `cpu_times` counts in ticks of 10 ms."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(process.pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return time.clock_gettime(clock.value)
 
 
 @cache
@@ -64,14 +64,6 @@ def _cores() -> list[int]:
 
 def pin_driver() -> None:
     os.sched_setaffinity(0, {_cores()[-1]})
-
-
-@cache
-def _deals() -> list[Deal]:
-    build = GAMES["tri_peaks"].build
-    return [
-        proven(_SETTINGS, build(_SETTINGS.options, "easy", str(n)), "0" * 32) for n in range(_DEALS)
-    ]
 
 
 @contextlib.contextmanager
@@ -87,11 +79,11 @@ def _on_the_servers_core() -> Iterator[None]:
 
 @contextlib.asynccontextmanager
 async def _running(
-    command: Callable[[int], list[str]],
+    command: Callable[[int], list[str]], environment: dict[str, str] | None = None
 ) -> AsyncIterator[tuple[psutil.Process, str]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("TRIPEAKS_")}
+    environment = environment or server_environment()
     with _on_the_servers_core():
         process = psutil.Popen(command(port), stdout=subprocess.DEVNULL, env=environment)
     try:
@@ -103,50 +95,48 @@ async def _running(
                 await asyncio.sleep(0.05)
         yield process, f"127.0.0.1:{port}"
     finally:
-        process.kill()
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for each in [process, *process.children(recursive=True)]:
+                each.kill()
         process.wait()
 
 
 @contextlib.asynccontextmanager
-async def ours(gateways: int = 1) -> AsyncIterator[Server]:
+async def tripeaks(
+    source: Source, gateways: int = 1, *, far_redis: bool = False
+) -> AsyncIterator[Server]:
+    """With its default limits, and a Redis of its own. `far_redis` puts a `Link` before that."""
     async with contextlib.AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tripeaks-"))
         with _on_the_servers_core():
             url = stack.enter_context(EmbeddedRedis(Path(folder), say=print)).url
         redis = stack.enter_context(Redis.from_url(url, protocol=2))
-        stocked = [TypeAdapter(Deal).dump_json(deal) for deal in _deals()]
-        redis.rpush(keys.stock(shelf_of(_SETTINGS)), *stocked * (_STOCK // _DEALS))
-        serve = [
-            sys.executable,
-            "-m",
-            "tripeaks_server",
-            "serve",
-            "--redis-url",
-            url,
-            "--no-rate-limits",
-        ]
+        # A rewrite would take the core at a moment of its own, and shrink the file being measured.
+        redis.config_set("auto-aof-rewrite-percentage", 0)
+        _stock(redis, source)
+        link = None
+        if far_redis:
+            link = await stack.enter_async_context(link_to(urlsplit(url).path))
+            url = f"redis://{link.address}"
+        serve = [*source.python, "-m", "tripeaks_server", "serve", "--redis-url", url]
+        serve += ["--trusted-proxies", LOOPBACK, "--port"]
         started = [
-            await stack.enter_async_context(_running(lambda port: [*serve, "--port", str(port)]))
+            await stack.enter_async_context(
+                _running(lambda port: [*serve, str(port)], source.environment)
+            )
             for _ in range(gateways)
         ]
-        addresses = itertools.cycle(address for _, address in started)
-        store = await stack.enter_async_context(open_store(url, Lifetimes(DAY_MS, DAY_MS, DAY_MS)))
-        http = await stack.enter_async_context(httpx.AsyncClient(timeout=60))
-
-        async def new_room(players: int = 4, **settings: int) -> list[Seat]:
-            guests = [store.players.create(f"Racer {n + 2}", False, None) for n in range(players)]
-            tokens = [guest.token for guest in await asyncio.gather(*guests)]
-            answer = await http.post(
-                f"http://{started[0][1]}/v1/rooms",
-                json={"max_players": players, "countdown_s": 0, **settings},
-                headers={"Authorization": f"Bearer {tokens[0]}"},
-            )
-            path = f"/v1/rooms/{answer.raise_for_status().json()['code']}/ws"
-            joins = (b'{"type":"join","token":"%b"}' % token.encode() for token in tokens)
-            return [Seat(f"ws://{next(addresses)}{path}", join) for join in joins]
-
+        api = Api([address for _, address in started])
         redis_process = psutil.Process(redis.info("server")["process_id"])
-        yield Server([process for process, _ in started], redis_process, new_room, redis)
+        yield Server(
+            [process for process, _ in started], redis_process, api.new_room, redis, api, link
+        )
+
+
+def _stock(redis: Redis, source: Source) -> None:
+    """The same deals for every server, so that none searches for one while it is measured."""
+    shelf, *deals = source.run(Path(stock.__file__)).splitlines()
+    redis.rpush(shelf, *deals * (_STOCK // len(deals)))
 
 
 @contextlib.asynccontextmanager
@@ -155,8 +145,8 @@ async def relay() -> AsyncIterator[Server]:
     async with _running(lambda port: [*command, str(port)]) as (process, address):
         codes = itertools.count()
 
-        async def new_room() -> list[Seat]:
-            return [Seat(f"ws://{address}/{next(codes)}")] * 4
+        async def new_room() -> list[Entrance]:
+            return [Entrance(f"ws://{address}/{next(codes)}")] * 4
 
         yield Server([process], None, new_room)
 
@@ -164,14 +154,14 @@ async def relay() -> AsyncIterator[Server]:
 @contextlib.asynccontextmanager
 async def colyseus() -> AsyncIterator[Server]:
     with tempfile.NamedTemporaryFile("w") as decks:
-        decks.write("".join(" ".join(deal.deck) + "\n" for deal in _deals()))
+        decks.write("".join(" ".join(deal.deck) + "\n" for deal in stock.deals()))
         decks.flush()
         running = _running(lambda port: colyseus_peer.command(port, Path(decks.name)))
         async with running as (process, address), httpx.AsyncClient(timeout=60) as http:
 
-            async def new_room() -> list[Seat]:
+            async def new_room() -> list[Entrance]:
                 handshake = (colyseus_peer.JOINED, colyseus_peer.JOIN_ACK)
                 urls = await colyseus_peer.seat_urls(http, f"http://{address}")
-                return [Seat(url, None, colyseus_peer.PREFIX, handshake) for url in urls]
+                return [Entrance(url, None, colyseus_peer.PREFIX, handshake) for url in urls]
 
             yield Server([process], None, new_room)

@@ -1,0 +1,94 @@
+"""Sets up players and rooms over REST, each player at an address of their own."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+from dataclasses import dataclass, field
+from ipaddress import IPv4Address
+from typing import Any
+
+from click import ClickException
+
+from loadtest.benchmark.driver import Entrance
+
+# The range set aside for benchmarks. These are only named in a header, and never connected to.
+_ADDRESSES = itertools.cycle(range(int(IPv4Address("198.18.0.1")), int(IPv4Address("198.20.0.0"))))
+_PATIENCE_S = 60
+_RETRY_S = 0.25
+
+ROOM_SETTINGS = {"countdown_s": 0, "time_limit_s": 7200, "finish_window_s": 7200}
+"""No race runs out of time while its crowd is paused."""
+
+
+class Unavailable(ClickException):
+    """The server answered 503."""
+
+
+def new_address() -> dict[str, str]:
+    return {"X-Forwarded-For": str(IPv4Address(next(_ADDRESSES)))}
+
+
+@dataclass
+class Guest:
+    token: str = ""
+    headers: dict[str, str] = field(default_factory=new_address)
+
+
+class Api:
+    def __init__(self, addresses: list[str]) -> None:
+        self.address = addresses[0]
+        self._gateways = itertools.cycle(addresses)
+
+    async def post_once(self, guest: Guest, path: str, **body: object) -> Any:
+        """Written by hand, since httpx would cost the driver more than the call costs a server."""
+        content = json.dumps(body) if body else ""
+        headers = guest.headers | {
+            "Host": self.address,
+            "Connection": "close",
+            "Content-Type": "application/json",
+            "Content-Length": str(len(content)),
+        }
+        if guest.token:
+            headers["Authorization"] = f"Bearer {guest.token}"
+        lines = [f"POST {path} HTTP/1.1", *map(": ".join, headers.items()), "", content]
+        host, port = self.address.split(":")
+        async with asyncio.timeout(_PATIENCE_S):
+            reader, writer = await asyncio.open_connection(host, port)
+            with contextlib.closing(writer):
+                writer.write("\r\n".join(lines).encode())
+                head, _, answer = (await reader.read()).decode().partition("\r\n\r\n")
+        status = head[9:12]
+        if not status.startswith("2"):
+            failure = Unavailable if status == "503" else ClickException
+            raise failure(f"POST {path} was answered with {status} {answer}")
+        return json.loads(answer)
+
+    async def post(self, guest: Guest, path: str, **body: object) -> Any:
+        """Tries again while the server says that it is too busy."""
+        async with asyncio.timeout(_PATIENCE_S):
+            while True:
+                with contextlib.suppress(Unavailable):
+                    return await self.post_once(guest, path, **body)
+                await asyncio.sleep(_RETRY_S)
+
+    async def sign_up(self, name: str) -> Guest:
+        guest = Guest()
+        guest.token = (await self.post(guest, "/v1/players", name=name))["token"]
+        return guest
+
+    async def gather(self, players: int, **settings: object) -> tuple[str, list[Guest]]:
+        """A new room's code, and the guests for it. The first is its host."""
+        guests = await asyncio.gather(*(self.sign_up(f"Racer {n + 2}") for n in range(players)))
+        chosen = ROOM_SETTINGS | settings
+        room = await self.post(guests[0], "/v1/rooms", max_players=players, **chosen)
+        return room["code"], guests
+
+    async def new_room(self, players: int = 4, **settings: object) -> list[Entrance]:
+        code, guests = await self.gather(players, **settings)
+        return [self.entrance(code, guest) for guest in guests]
+
+    def entrance(self, code: str, guest: Guest) -> Entrance:
+        join = b'{"type":"join","token":"%b"}' % guest.token.encode()
+        url = f"ws://{next(self._gateways)}/v1/rooms/{code}/ws"
+        return Entrance(url, join, headers=guest.headers)

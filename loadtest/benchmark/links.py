@@ -1,0 +1,90 @@
+"""A network link on loopback that can be far, narrow or cut. It is the fault run's relay."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator
+from time import monotonic
+
+from loadtest.faults.relay import LOOPBACK, Relay, Streams
+
+_SEGMENT_BYTES = 1460
+_NARROW_BUFFER_BYTES = 16_384
+_CHUNK_BYTES = 65_536
+
+
+class Link:
+    """Shapes the replies of a Unix socket or of a port on loopback. Requests pass at once."""
+
+    address: str
+    """Where callers connect."""
+
+    def __init__(self, target: str | int, bytes_a_second: float | None) -> None:
+        self.delay_s = 0.0
+        """Added to each round trip. Replies overlap, as on a long wire."""
+        self._target, self._bytes_a_second = target, bytes_a_second
+        self._carriers: set[asyncio.Task[None]] = set()
+
+    async def connect(self) -> Streams:
+        if isinstance(self._target, str):
+            replies, requests = await asyncio.open_unix_connection(self._target)
+        else:
+            replies, requests = await self._open_port(self._target)
+        shaped = asyncio.StreamReader()
+        carrier = asyncio.create_task(self._carry(replies, shaped))
+        self._carriers.add(carrier)
+        carrier.add_done_callback(self._carriers.remove)
+        carrier.add_done_callback(lambda _: shaped.feed_eof())
+        return shaped, requests
+
+    def cut(self) -> None:
+        """Ends every open connection, with no goodbye."""
+        for carrier in self._carriers:
+            carrier.cancel()
+
+    async def _open_port(self, port: int) -> Streams:
+        if not self._bytes_a_second:
+            return await asyncio.open_connection(LOOPBACK, port)
+        # With loopback's own segments and buffers, the kernel would hide megabytes of backlog.
+        narrow = socket.socket()
+        narrow.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, _SEGMENT_BYTES)
+        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _NARROW_BUFFER_BYTES)
+        narrow.connect((LOOPBACK, port))
+        return await asyncio.open_connection(sock=narrow, limit=_NARROW_BUFFER_BYTES)
+
+    async def _carry(self, replies: asyncio.StreamReader, shaped: asyncio.StreamReader) -> None:
+        under_way: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
+
+        async def deliver() -> None:
+            while True:
+                due_at, data = await under_way.get()
+                await asyncio.sleep(max(0, due_at - monotonic()))
+                if not data:
+                    return
+                shaped.feed_data(data)
+
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(deliver())
+            with contextlib.suppress(OSError):
+                async for data in self._paced(replies):
+                    under_way.put_nowait((monotonic() + self.delay_s, data))
+            under_way.put_nowait((0, b""))
+
+    async def _paced(self, replies: asyncio.StreamReader) -> AsyncIterator[bytes]:
+        rate = self._bytes_a_second
+        while data := await replies.read(4 * _SEGMENT_BYTES if rate else _CHUNK_BYTES):
+            if rate:
+                await asyncio.sleep(len(data) / rate)
+            yield data
+
+
+@contextlib.asynccontextmanager
+async def link_to(target: str | int, bytes_a_second: float | None = None) -> AsyncIterator[Link]:
+    link = Link(target, bytes_a_second)
+    relay = Relay([link])
+    async with relay.listening():
+        link.address = f"{LOOPBACK}:{relay.port}"
+        try:
+            yield link
+        finally:
+            link.cut()
