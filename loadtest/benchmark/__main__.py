@@ -2,6 +2,7 @@
 
 import contextlib
 import resource
+import signal
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from pathlib import Path
 import click
 import uvloop
 
-from loadtest.benchmark import paired, scenarios, servers
+from loadtest.benchmark import big_rooms, overload, paired, rejoining, scenarios, servers, writes
 from loadtest.benchmark.profiling import Profiler
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.sources import Source, source_at
@@ -37,6 +38,13 @@ class _Scenario:
 _SCENARIOS = {
     "saturation": _Scenario(together=paired.saturation, has_peers=True),
     "capacity": _Scenario(together=paired.capacity),
+    "class_drops": _Scenario(rejoining.class_drops, far_redis=True),
+    "one_drops": _Scenario(rejoining.one_drops, far_redis=True),
+    "rematch": _Scenario(big_rooms.rematch),
+    "flipping": _Scenario(big_rooms.flipping),
+    "long_run": _Scenario(writes.long_run),
+    "attempts": _Scenario(writes.attempts),
+    "overload": _Scenario(overload.overload),
     "paced": _Scenario(scenarios.paced, rounds=3, has_peers=True),
     "growth": _Scenario(scenarios.growth, rounds=3),
     "many_rooms": _Scenario(scenarios.many_rooms, rounds=3),
@@ -91,6 +99,8 @@ def main(
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     servers.pin_driver()
+    # So that a run that is told to stop takes its servers with it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     profiler = Profiler(profile)
     with contextlib.ExitStack() as stack:
         sources = {OURS: Source()}

@@ -11,6 +11,7 @@ from typing import Any
 from click import ClickException
 
 from loadtest.benchmark.driver import Entrance
+from loadtest.faults.relay import LOOPBACK
 
 # The range set aside for benchmarks. These are only named in a header, and never connected to.
 _ADDRESSES = itertools.cycle(range(int(IPv4Address("198.18.0.1")), int(IPv4Address("198.20.0.0"))))
@@ -38,6 +39,7 @@ class Guest:
 class Api:
     def __init__(self, addresses: list[str]) -> None:
         self.address = addresses[0]
+        self.port = int(self.address.partition(":")[2])
         self._gateways = itertools.cycle(addresses)
 
     async def post_once(self, guest: Guest, path: str, **body: object) -> Any:
@@ -52,9 +54,8 @@ class Api:
         if guest.token:
             headers["Authorization"] = f"Bearer {guest.token}"
         lines = [f"POST {path} HTTP/1.1", *map(": ".join, headers.items()), "", content]
-        host, port = self.address.split(":")
         async with asyncio.timeout(_PATIENCE_S):
-            reader, writer = await asyncio.open_connection(host, port)
+            reader, writer = await asyncio.open_connection(LOOPBACK, self.port)
             with contextlib.closing(writer):
                 writer.write("\r\n".join(lines).encode())
                 head, _, answer = (await reader.read()).decode().partition("\r\n\r\n")

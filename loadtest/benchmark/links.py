@@ -19,10 +19,12 @@ class Link:
     address: str
     """Where callers connect."""
 
-    def __init__(self, target: str | int, bytes_a_second: float | None) -> None:
+    def __init__(self, target: str | int, is_narrow: bool) -> None:
         self.delay_s = 0.0
         """Added to each round trip. Replies overlap, as on a long wire."""
-        self._target, self._bytes_a_second = target, bytes_a_second
+        self.bytes_a_second: float | None = None
+        """For each connection. A link that is to be slowed should be made narrow."""
+        self._target, self._is_narrow = target, is_narrow
         self._carriers: set[asyncio.Task[None]] = set()
 
     async def connect(self) -> Streams:
@@ -43,7 +45,7 @@ class Link:
             carrier.cancel()
 
     async def _open_port(self, port: int) -> Streams:
-        if not self._bytes_a_second:
+        if not self._is_narrow:
             return await asyncio.open_connection(LOOPBACK, port)
         # With loopback's own segments and buffers, the kernel would hide megabytes of backlog.
         narrow = socket.socket()
@@ -58,7 +60,8 @@ class Link:
         async def deliver() -> None:
             while True:
                 due_at, data = await under_way.get()
-                await asyncio.sleep(max(0, due_at - monotonic()))
+                if (wait_s := due_at - monotonic()) > 0:
+                    await asyncio.sleep(wait_s)
                 if not data:
                     return
                 shaped.feed_data(data)
@@ -71,16 +74,16 @@ class Link:
             under_way.put_nowait((0, b""))
 
     async def _paced(self, replies: asyncio.StreamReader) -> AsyncIterator[bytes]:
-        rate = self._bytes_a_second
-        while data := await replies.read(4 * _SEGMENT_BYTES if rate else _CHUNK_BYTES):
-            if rate:
-                await asyncio.sleep(len(data) / rate)
+        most = 4 * _SEGMENT_BYTES if self._is_narrow else _CHUNK_BYTES
+        while data := await replies.read(most):
+            if self.bytes_a_second:
+                await asyncio.sleep(len(data) / self.bytes_a_second)
             yield data
 
 
 @contextlib.asynccontextmanager
-async def link_to(target: str | int, bytes_a_second: float | None = None) -> AsyncIterator[Link]:
-    link = Link(target, bytes_a_second)
+async def link_to(target: str | int, *, is_narrow: bool = False) -> AsyncIterator[Link]:
+    link = Link(target, is_narrow)
     relay = Relay([link])
     async with relay.listening():
         link.address = f"{LOOPBACK}:{relay.port}"
