@@ -35,8 +35,11 @@ async def overload(server: Server, seconds: float) -> Figures:
                 refusals_s.append(monotonic() - began)
                 return
             late.rooms.append(racers := [])
-            for guest in guests:
+
+            async def join(guest: Guest) -> None:
                 racers.append(await Puppet.join(late.load, api.entrance(room["code"], guest)))
+
+            await asyncio.gather(*map(join, guests))
             await late.start([racers])
 
         await early.start(await early.grow_to(_EARLY_PLAYERS, watches=False), pause_s=0.01)
@@ -55,12 +58,12 @@ async def overload(server: Server, seconds: float) -> Figures:
             await asyncio.sleep(max(0, began + _OFFER_FOR_S * number / rooms - monotonic()))
             arrivals.append(asyncio.create_task(arrive(guests)))
         measured = await early.sample(seconds)
-        failed = await _count_failures(arrivals)
+        waiting = await _count_waiting(arrivals)
     return {
         "capacity, moves/s": capacity,
         "new rooms offered": len(arrivals),
         "refused": len(refusals_s),
-        "failed, or still waiting": failed,
+        "neither refused nor seated in time": waiting,
         "drops and errors in new rooms": len(late.load.faults),
         **{f"refusal p{p}, ms": percentile(refusals_s or [math.inf], p) * 1e3 for p in (50, 99)},
         "running races: ack p50, ms": measured["ack p50, ms"],
@@ -69,9 +72,12 @@ async def overload(server: Server, seconds: float) -> Figures:
     }
 
 
-async def _count_failures(arrivals: list[asyncio.Task[None]]) -> int:
-    outcomes = await asyncio.gather(
-        *(asyncio.wait_for(arrival, _LONGEST_WAIT_S) for arrival in arrivals),
-        return_exceptions=True,
-    )
-    return sum(outcome is not None for outcome in outcomes)
+async def _count_waiting(arrivals: list[asyncio.Task[None]]) -> int:
+    done, waiting = await asyncio.wait(arrivals, timeout=_LONGEST_WAIT_S)
+    for arrival in waiting:
+        arrival.cancel()
+    failures = [error for arrival in done if (error := arrival.exception())]
+    for failure in failures:
+        if not isinstance(failure, TimeoutError):
+            raise failure
+    return len(waiting) + len(failures)

@@ -15,7 +15,7 @@ from loadtest.benchmark.tables import OURS, Figures, Samples, in_turn, record
 _SLICE_S = 1
 # Every server decides from the last whole second whether to coalesce progress.
 _SETTLE_S = 1.7
-_SIZES = range(2000, 8001, 500)
+_SIZES = range(2000, 8001, 250)
 _MOST_P99_MS = 100
 _TRIES = 2
 _BUSY_DRIVER_PERCENT = 90
