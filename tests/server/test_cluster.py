@@ -18,7 +18,7 @@ from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.node import node
 from tests.support.servers import Gateway, wait_for
 from tests.support.table import Table
-from tripeaks_client import AsyncClient, Refused, Timing
+from tripeaks_client import AsyncClient, Retrying, Refused, Timing
 from tripeaks_server.service.live.audience import Audience
 from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.store import keys
@@ -148,8 +148,9 @@ async def test_a_race_goes_on_while_its_slot_moves(cluster, racers, table):
     assert (await ann.moves(LADDER_WIN[6:9])).n == 9
     # What needs both gets TRYAGAIN, until the SDK's retry finds them together again.
     resigning = asyncio.ensure_future(bob.resign())
-    problem = await table.stranger().get(f"/v1/rooms/{ann.room.code}", expect=503)
-    assert (problem["code"], resigning.done()) == ("unavailable", False)
+    async with asyncio.timeout(PATIENCE_S):
+        retry = await anext(event async for event in bob if isinstance(event, Retrying))
+    assert (retry.code, resigning.done()) == ("unavailable", False)
     assert "errorstat_ASK" in migration.source.client.info("errorstats")
 
     migration.finish()
