@@ -49,7 +49,7 @@ async def room_socket(websocket: WebSocket) -> None:
 class Conversation:
     """It has a task only while it is joining, or has a backlog of commands to answer.
 
-    A move that finds it idle needs none: it is judged as it arrives, and acked as Redis replies.
+    A move that finds it idle needs none: it is judged and acked in plain callbacks.
     """
 
     _viewer: Viewer
@@ -57,6 +57,7 @@ class Conversation:
 
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
+        self._loop = asyncio.get_running_loop()
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
@@ -82,18 +83,16 @@ class Conversation:
     # What the wire calls
 
     def on_message(self, text: str | None) -> None:
-        if self._task is None and text and self._begin_quick_move(text):
-            return
+        if not self._backlog:
+            # Later, so that all the moves read in one turn of the event loop are judged in a row.
+            # With a system call between each two, they take far longer.
+            self._loop.call_soon(self._look_at_backlog)
         self._backlog.append(text)
         if len(self._backlog) > limits.MOST_WAITING_COMMANDS:
             self._backlog.clear()
             self._wire.cut_off()
-            return
-        if len(self._backlog) > _COMMANDS_BEFORE_PAUSING:
+        elif len(self._backlog) > _COMMANDS_BEFORE_PAUSING:
             self._wire.pause_reading()
-        if self._first_message and not self._first_message.done():
-            self._first_message.set_result(None)
-        self._answer_backlog_soon()
 
     def on_round_trip(self, seconds: float) -> None:
         if self._ping.add(seconds) and self._sender and self._ping.ms is not None:
@@ -147,7 +146,7 @@ class Conversation:
 
     async def _read_first(self, patience_s: float) -> AnyCommand:
         if not self._backlog:
-            self._first_message = asyncio.get_running_loop().create_future()
+            self._first_message = self._loop.create_future()
             async with asyncio.timeout(patience_s):
                 await self._first_message
             self._first_message = None
@@ -166,6 +165,16 @@ class Conversation:
             attendance.leave(stays_present=self._is_draining)
 
     # A move that finds the socket idle
+
+    def _look_at_backlog(self) -> None:
+        backlog = self._backlog
+        if self._task is None:
+            if len(backlog) == 1 and backlog[0] and self._begin_quick_move(backlog[0]):
+                backlog.clear()
+            else:
+                self._answer_backlog_soon()
+        elif backlog and self._first_message and not self._first_message.done():
+            self._first_message.set_result(None)
 
     def _begin_quick_move(self, text: str) -> bool:
         """False, having changed nothing but the allowance, unless the move has gone to Redis."""

@@ -73,12 +73,14 @@ class Wire(asyncio.Protocol):
     ) -> None:
         self.is_behind = False
         self.was_heard = False
+        self._loop = asyncio.get_running_loop()
         self._app = config.loaded_app
         self._app_state = app_state
         self._server_state = server_state
         self._state = _State.AWAITING_REQUEST
         self._unread = b""
         """The start of a frame that has yet to arrive whole."""
+        self._unsent = b""
         self._fragments: list[Frame] = []
         self._window_bits = 0
         """Of the compression that was agreed, if any was."""
@@ -92,16 +94,16 @@ class Wire(asyncio.Protocol):
 
     def send(self, frame: str) -> int:
         """Returns the bytes that the frame takes on the wire."""
-        if self._state is not _OPEN or self._transport.is_closing():
-            return 0
-        if self.is_behind and self._transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
-            self.cut_off()
+        if self._state is not _OPEN:
             return 0
         if self._window_bits and len(frame) >= LEAST_BYTES_TO_DEFLATE:
             data = frames.deflated_frame(frame, self._window_bits)
         else:
             data = text_frame(frame)
-        self._transport.write(data)
+        # The frames of one turn of the event loop share a system call.
+        if not self._unsent:
+            self._loop.call_soon(self._write_unsent)
+        self._unsent += data
         return len(data)
 
     def ping(self, payload: bytes) -> None:
@@ -252,25 +254,30 @@ class Wire(asyncio.Protocol):
         if not self._strays.take():
             self.cut_off()
 
-    # Closing
+    # Sending and closing
+
+    def _write_unsent(self) -> None:
+        data, self._unsent, transport = self._unsent, b"", self._transport
+        if not data or transport.is_closing():
+            return
+        if self.is_behind and transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
+            self.cut_off()
+        else:
+            transport.write(data)
 
     def _flush_framing(self) -> None:
         """Sends what websockets has to say: pings, pongs, a close frame, the end of the stream."""
         for data in self._framing.data_to_send():
-            if self._transport.is_closing():
-                return
-            if data:
-                self._transport.write(data)
-            else:
+            self._unsent += data
+            self._write_unsent()
+            if not data and not self._transport.is_closing():
                 # Closing with input unread would reset the connection, and lose our last frames.
                 self._transport.write_eof()
                 self._end(_State.CLOSED, by_peer=self._framing.parser_exc is None)
-        if self.is_behind and self._transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
-            self.cut_off()
 
     def _end(self, state: _State, *, by_peer: bool) -> None:
         was, self._state = self._state, state
-        loop = asyncio.get_running_loop()
+        loop = self._loop
         if was is _OPEN:
             assert self._keepalive is not None
             self._keepalive.stop()

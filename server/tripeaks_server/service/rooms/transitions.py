@@ -129,10 +129,10 @@ class Transitions:
             verdicts = committed.verdicts
             # So that an ack comes after what follows at once, such as a start with no countdown.
             for _ in tries():
-                self._set_timer(committed)
                 if committed.due_in_ms != 0:
                     break
                 committed = await self._committing.round(code, ())
+            self._set_timer(committed)
         except Exception as error:
             for each in group:
                 each.tell(error)
