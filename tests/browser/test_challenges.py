@@ -37,6 +37,7 @@ async def test_a_friend_races_the_ghost_of_a_player_who_has_gone(visit, server):
     await ann.page.goto(server.url)
     await ann.find("textbox", "Your name").fill("Ann")
     await ann.press("Challenge a friend")
+    await expect(ann.button("Resign")).to_be_disabled()
     deal = await ann.read_board()
     await expect(ann.button(re.compile("^Hint"))).to_have_count(0)
     await ann.resign()

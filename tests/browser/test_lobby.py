@@ -158,10 +158,8 @@ async def test_the_hosts_controls_do_no_more_than_they_say(visit, server, table)
     await expect(ann.button("Manage Bob")).to_be_focused()
 
     for seated in range(4, 11):
-        await expect(ann.page.locator("[aria-busy]")).to_have_count(0)
         await ann.press("Add a bot: Casual")
         await ann.sees(f"{seated} of {max(seated, 8)} seats")
-    await expect(ann.page.locator("[aria-busy]")).to_have_count(0)
     await ann.press("Add a bot: Casual")
     await ann.sees("A room holds at most 7 bots.", "10 of 10 seats")
 

@@ -139,6 +139,8 @@ class Visitor:
     async def press(self, target):
         """Clicks or taps a locator, or the button of that name."""
         target = self.button(target) if isinstance(target, str) else target
+        # A button ignores presses until its last action has been answered.
+        target = target.and_(self.page.locator(":not([aria-busy])"))
         await (target.tap() if self._has_touch else target.click())
 
     async def sees(self, *texts):

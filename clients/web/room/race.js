@@ -160,6 +160,8 @@ export function raceView(connection, race, game, signal) {
     element.dataset.status = status;
     element.classList.toggle("alone", isRacer && room.race.racers.length === 1);
     table.element.inert = !board || status !== "playing";
+    // The server refuses them all until this racer has cards.
+    for (const tool of tools.children) tool.toggleAttribute("disabled", !board);
     table.show(board ?? game.deal(settings), true);
     showGauges(board ?? game.deal(settings));
     ranking.update(room.race);
