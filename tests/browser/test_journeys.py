@@ -111,13 +111,19 @@ async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, 
     assert await stranger.read_board() != second_deal
 
 
+@pytest.mark.parametrize(
+    ("path", "way_in"),
+    [("/", "Race a friend"), ("/r/{code}", "Join the race")],
+    ids=["home", "invite"],
+)
 async def test_the_first_load_is_under_100_kb_and_comes_from_this_server_alone(
-    visit, server, record_property
+    visit, server, table, record_property, path, way_in
 ):
+    code = await (await table.person("Bob")).create_room()
     ann, requests = await visit(), []
     ann.page.on("request", lambda request: requests.append(request))
-    await ann.page.goto(server.url, wait_until="networkidle")
-    await expect(ann.button("Race a friend")).to_be_visible()
+    await ann.page.goto(server.url + path.format(code=code), wait_until="networkidle")
+    await expect(ann.button(way_in)).to_be_visible()
 
     sizes = [await request.sizes() for request in requests]
     total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)

@@ -29,6 +29,10 @@ async def test_files_are_compressed_and_revalidated(table):
     )
     headers = {"If-None-Match": first.headers["etag"]}
     assert (await visitor.request("GET", "/static/web/main.js", headers=headers)).status_code == 304
+    for encoding, expected in (("gzip", "gzip"), ("identity", None)):
+        page = await visitor.request("GET", "/", headers={"Accept-Encoding": encoding})
+        assert page.headers.get("content-encoding") == expected
+        assert page.text.startswith("<!doctype html>")
     await visitor.get("/static/web/%2e%2e/%2e%2e/pyproject.toml", expect=404)
 
 

@@ -24,7 +24,11 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _DOC_COMMENT = re.compile(rb"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)
-_STATIC_IMPORT = re.compile(r'^(?:import|export)\b[^;]*?\bfrom "(\.[^"]+)";', re.MULTILINE)
+_INDENT_AND_COMMENT = {
+    ".js": re.compile(rb"^ *(?://.*)?", re.MULTILINE),
+    ".css": re.compile(rb"^ *(?:/\*[^*\n]*\*/)?", re.MULTILINE),
+}
+_STATIC_IMPORT = re.compile(r'^(?:import|export) (?:[^;]*?\bfrom )?"(\.[^"]+)";', re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +54,12 @@ def assets() -> dict[str, Asset]:
 
 
 def _read(path: Path) -> bytes:
+    """Comments and indents would be a quarter of the download. Line numbers stay."""
     body = path.read_bytes()
-    if path.suffix != ".js":
-        return body
-    # JSDoc is a fifth of the download, and only the type checker reads it. Line numbers stay.
-    return _DOC_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
+    if path.suffix == ".js":
+        body = _DOC_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
+    unread = _INDENT_AND_COMMENT.get(path.suffix)
+    return unread.sub(b"", body) if unread else body
 
 
 @cache
@@ -69,6 +74,10 @@ def modules_under(entry: str) -> list[str]:
     return found
 
 
+def takes_gzip(request: Request) -> bool:
+    return "gzip" in request.headers.get("accept-encoding", "")
+
+
 def serve(request: Request, asset: Asset) -> Response:
     tag, compressed = _prepared(asset.body)
     headers = {
@@ -79,7 +88,7 @@ def serve(request: Request, asset: Asset) -> Response:
     }
     if tag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    if "gzip" in request.headers.get("accept-encoding", "") and len(compressed) < len(asset.body):
+    if takes_gzip(request) and len(compressed) < len(asset.body):
         return Response(compressed, 200, headers | {"Content-Encoding": "gzip"}, asset.media_type)
     return Response(asset.body, 200, headers, asset.media_type)
 

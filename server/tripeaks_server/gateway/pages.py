@@ -1,5 +1,6 @@
 """The web app's pages. They are one document; only its link preview differs."""
 
+import gzip
 import html
 import io
 import re
@@ -49,7 +50,10 @@ def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int 
         origin=html.escape(origin),
         preloads="".join(preloads),
     )
-    return HTMLResponse(document, status, PAGE_HEADERS)
+    body, headers = document.encode(), PAGE_HEADERS | {"Vary": "Accept-Encoding"}
+    if assets.takes_gzip(request):
+        body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=1), "gzip"
+    return HTMLResponse(body, status, headers)
 
 
 async def plain_page(request: Request) -> Response:

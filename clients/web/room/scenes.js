@@ -1,0 +1,51 @@
+/** Which of its views a room shows: the lobby, the race or the results. */
+
+import { follow } from "./follow.js";
+import { lobbyView } from "./lobby.js";
+import { raceView } from "./race.js";
+import { resultsView } from "./results.js";
+import { noteDeal } from "./terms.js";
+
+/** Long enough to see the last card land. */
+const LINGER_MS = 1400;
+
+/**
+ * @param {import("../router.js").Visit} visit
+ * @param {import("../sdk.js").Connection} connection
+ */
+export function showRoom(visit, connection) {
+  let lingering = "";
+  // Somebody who arrives after a race wants the lobby, not the results of strangers.
+  const { race: last, phase, players, host } = connection.room;
+  const me = players.find(({ id }) => id === connection.you);
+  const looksOn = !me || me.sitting_out || me.id === host;
+  const missedIt = phase === "results" && !looksOn && !last?.racers.some(({ id }) => id === me.id);
+  let dismissed = missedIt ? last?.id : "";
+
+  const rethink = follow(visit, connection, () => {
+    const { race, phase, challenge } = connection.room;
+    noteDeal(connection.room);
+    // An attempt's lobby and results are both its challenge's page.
+    const challengePage = challenge && `/c/${challenge}`;
+    // A failover can undo the end of a race.
+    if (phase !== "results") dismissed = "";
+    if (!race || phase === "lobby" || race.id === dismissed)
+      return challengePage || ["lobby", () => lobbyView(connection)];
+    if (phase !== "results") lingering = race.id;
+    else if (lingering === race.id) setTimeout(moveOn, LINGER_MS, race.id);
+    if (lingering === race.id)
+      return [race.id, (game, signal) => raceView(connection, race, game, signal)];
+    if (challengePage) return challengePage;
+    const toLobby = () => {
+      dismissed = race.id;
+      rethink();
+    };
+    return [`results ${race.id}`, (game) => resultsView(connection, race, game, toLobby)];
+  });
+
+  /** @param {string} from */
+  function moveOn(from) {
+    if (lingering === from) lingering = "";
+    rethink();
+  }
+}
