@@ -36,6 +36,11 @@ _FAULTS = """() => {
   ];
 }"""
 
+_WITH_HIDDEN_RANKS = """(cards) => cards.filter((card) => {
+  const { right, top, bottom } = card.querySelector("text").getBoundingClientRect();
+  return document.elementFromPoint(right - 2, (top + bottom) / 2) !== card;
+}).map((card) => card.ariaLabel)"""
+
 
 async def faults_at_every_size(page):
     faults = []
@@ -72,7 +77,9 @@ async def test_a_solo_game_on_a_phone_states_its_terms_and_suits_either_hand(vis
     await ann.read_board()
     await ann.sees("Time limit: 5 minutes. Take a hint, and this game sets no record.")
     await expect(ann.face_up.first).to_have_css("forced-color-adjust", "none")
-    assert (await ann.face_up.first.bounding_box())["height"] > 80
+    card = await ann.face_up.first.bounding_box()
+    assert (card["width"] > 45, card["height"] > 90) == (True, True)
+    assert await ann.face_up.evaluate_all(_WITH_HIDDEN_RANKS) == []
     stock = await ann.stock.bounding_box()
     assert (stock["x"] > 195, stock["y"] > 600) == (True, True)
 
