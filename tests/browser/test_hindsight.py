@@ -69,7 +69,7 @@ async def test_a_solo_loss_shows_its_slip_and_its_seed_and_outlives_a_failed_ana
     await ann.page.route("**/analysis", lambda route: route.abort())
     await ann.press(ann.find("link", "Play the best line"))
     await ann.reaches("Replay")
-    await ann.sees("Asking the solver", "Move 0")
+    await ann.sees("verdict could not be loaded. This page keeps trying.", "Move 0")
     await expect(ann.find("textbox", "Link to this seed")).to_have_value(link)
 
     await ann.page.goto(f"{server.url}/r/{code}/screen")
