@@ -30,6 +30,8 @@ async def test_tabs_follow_one_player_and_a_signed_out_browser_chooses(visit, se
     await name_box(second).fill("Gus")
     await second.press("Save")
     await expect(name_box(first)).to_have_value("Gus")
+    await second.press("Mute")
+    await expect(first.button("Mute")).to_have_attribute("aria-pressed", "true")
 
     await first.press(first.find("link", "Your page"))
     await first.press("Delete your data")
@@ -58,9 +60,9 @@ async def test_tabs_follow_one_player_and_a_signed_out_browser_chooses(visit, se
     assert not await first.stored("token")
 
 
-async def test_a_delete_whose_answer_is_lost_still_ends_as_deleted(visit, server, table):
+async def test_a_delete_that_fails_and_then_loses_its_answer_ends_as_deleted(visit, server, table):
     person, ann = await table.person("Ann"), await visit(PHONE)
-    ann.excuse("status of 401|net::ERR_FAILED")
+    ann.excuse("status of (401|500)|net::ERR_FAILED")
     await ann.become(person, f"{server.url}/me")
     seen_waiting = asyncio.Event()
 
@@ -72,10 +74,15 @@ async def test_a_delete_whose_answer_is_lost_still_ends_as_deleted(visit, server
         else:
             await route.continue_()
 
-    await ann.page.route("**/v1/players/me", lose_the_answer)
     await ann.press("Delete your data")
+    await ann.page.route("**/v1/players/me", lambda route: route.fulfill(status=500))
+    await ann.press("Yes, delete it")
+    await expect(ann.button("Try again")).to_be_visible()
+    assert await ann.stored("token") == person.token
+
+    await ann.page.route("**/v1/players/me", lose_the_answer)
     async with ann.page.expect_request(lambda request: request.method == "DELETE"):
-        await ann.press("Yes, delete it")
+        await ann.press("Try again")
     await ann.sees("Waiting for the server to confirm it")
     seen_waiting.set()
     await ann.sees("Your data is deleted", "Race a friend")
