@@ -17,7 +17,7 @@ async def test_a_laptop_and_a_phone_go_from_an_invite_through_a_race_to_a_rematc
 ):
     ann, bob = await visit(permissions=["clipboard-read", "clipboard-write"]), await visit(PHONE)
     await ann.host(server.url)
-    await ann.sees("Only this computer can reach the server", "tripeaks serve --host 0.0.0.0")
+    await ann.sees("Only this computer can reach the server", re.compile("^--host 0.0.0.0$"))
     await ann.press("Copy")
     await ann.sees("Copied")
     await bob.page.goto(await ann.page.evaluate("navigator.clipboard.readText()"))

@@ -30,6 +30,18 @@ async def test_a_seeds_link_opens_a_room_and_comes_back_after_a_solo_loss(play, 
             await tess.until(lambda copied=copied: tess.app.clipboard == copied)
 
 
+async def test_a_solo_loss_shows_the_move_that_lost_it(play):
+    async with play() as tess:
+        await tess.seat.configure(countdown_s=0, deal={"kind": "seed", "seed": "13"})
+        tess.type("s")
+        await tess.sees("23 to draw")
+        # The left one of two fours, which is the wrong one.
+        tess.type("4", "x", "y")
+        await tess.sees("Move 1 lost it: you played the 4♢, but the 4♠ kept the win alive.")
+        tess.type("m")
+        await tess.sees("23 to draw", "4♢", "5♠", "Move 1 lost it")
+
+
 async def test_a_host_pastes_a_deck_then_a_seed_and_goes_back_to_fresh_deals(play):
     async with play() as tess:
         await tess.seat.configure(countdown_s=0)

@@ -27,7 +27,7 @@ export function qrCode(origin, code) {
 
 export function privateWarning() {
   const text = words.invite;
-  return h("p", { class: "warning" }, text.onlyHere, h("code", {}, text.openUpCommand));
+  return h("p", { class: "warning" }, text.onlyHere, h("code", {}, text.openUpFlag));
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} box */

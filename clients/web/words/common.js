@@ -55,8 +55,8 @@ export const words = {
     copied: "Copied",
     copyByHand: "It is selected: copy it from there",
     onlyHere:
-      "Only this computer can reach the server. To let friends on your network in, start it with:",
-    openUpCommand: "tripeaks serve --host 0.0.0.0",
+      "Only this computer can reach the server. To let friends on your network in, add this to the command that starts it:",
+    openUpFlag: "--host 0.0.0.0",
   },
   preferences: {
     title: "Look and sound",

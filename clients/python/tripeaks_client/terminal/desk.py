@@ -50,6 +50,8 @@ class Desk:
         """Those of the latest race that its end overtook."""
         self.has_left = False
         self.view: GameView[Any] = GAMES[self.seat.room.settings.game].view()
+        self._boards: dict[int, AnyBoard] = {}
+        """Those that the player has moved from, by their `n`."""
         self._redraw = redraw
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._stage: object = None
@@ -72,6 +74,14 @@ class Desk:
     def live_board(self) -> AnyBoard | None:
         board = self.seat.board
         return board if self.is_race_on and board and board.status == "playing" else None
+
+    @property
+    def board_before_slip(self) -> AnyBoard | None:
+        """None if that move was not made in this window."""
+        if not (self.last_deal and self.last_deal.slip):
+            return None
+        board = self._boards.get(self.last_deal.slip.n - 1)
+        return board if board and board.race == self.last_deal.race else None
 
     def follow_room(self) -> None:
         """Drops what belonged to the page before, when the room has moved on."""
@@ -96,6 +106,8 @@ class Desk:
 
         async def fetch(deal: LastDeal) -> None:
             await deal.fetch()
+            self._redraw()
+            await deal.fetch_slip()
             self._redraw()
 
         if self.last_deal:
@@ -217,6 +229,7 @@ class Desk:
         if before and before.race == race:
             if (move := choose(before)) is None:
                 return False
+            self._boards[before.n] = before
             try:
                 after = await self.seat.move(move)
             except Refused:

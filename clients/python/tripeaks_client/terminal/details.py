@@ -9,6 +9,7 @@ from rich.text import Text
 
 from tripeaks_client.terminal import lobby, look, race, tables
 from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
 
 _ALL = sys.maxsize
@@ -23,6 +24,8 @@ def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
 
 def _parts(desk: Desk, space: Space) -> Iterator[RenderableType]:
     seat, room, deal = desk.seat, desk.seat.room, desk.last_deal
+    if deal and (board := desk.board_before_slip):
+        yield GAMES[board.game].view().draw(board, plain(str(deal.slip), "bold"), space)
     if room.race and room.race.results:
         yield tables.results(seat, room.race, _ALL)
     elif room.race:

@@ -81,6 +81,10 @@ class Game(ABC, Generic[V]):
     def share_done(self, counts: Counts, options: V) -> float:
         """From 0 to 1."""
 
+    def card_played(self, move: AnyMove, deck: list[str]) -> str | None:  # noqa: ARG002
+        """None for a draw. Only a game whose solver names the move that lost a run needs this."""
+        return None
+
 
 def rank_of(card: str) -> int:
     return RANKS.index(card[0])

@@ -1,9 +1,10 @@
-"""The seed or deck of the race that has just ended, which only its replay tells."""
+"""What only its replay tells of the race that has just ended: its seed or deck, and its slip."""
 
 from tripeaks_client import Refused, TripeaksError
 from tripeaks_client.terminal import words
 from tripeaks_client.terminal.door import Visit
 from tripeaks_client.terminal.seed_links import SeedLink
+from tripeaks_client.terminal.slip import Slip, find_slip
 from tripeaks_protocol.replays import Replay
 
 
@@ -11,6 +12,7 @@ class LastDeal:
     def __init__(self, visit: Visit, race: str) -> None:
         self.race = race
         self.replay: Replay | None = None
+        self.slip: Slip | None = None
         self.fault = ""
         """Why there is no replay, once fetching it has failed."""
         self._visit = visit
@@ -30,3 +32,7 @@ class LastDeal:
             self.fault = words.refusal(refusal.message)
         except TripeaksError:
             self.fault = "The seed could not be fetched."
+
+    async def fetch_slip(self) -> None:
+        if self.replay:
+            self.slip = await find_slip(self._visit.client, self.replay, self._visit.seat.you)

@@ -53,6 +53,10 @@ def remarks(desk: Desk) -> Iterator[Text]:
         yield plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if room.race and room.race.cut_short:
         yield plain(" The host ended the race early, so it sets no record.", look.QUIET)
+    if deal and deal.slip:
+        yield plain(f" {deal.slip}", f"bold {look.GOLD}")
+        if desk.board_before_slip:
+            yield plain(" M shows that board.", look.QUIET)
     if deal and deal.fault:
         yield plain(f" {deal.fault}", look.QUIET)
     elif deal and deal.replay:
@@ -98,6 +102,6 @@ def invite(desk: Desk) -> RenderableType:
     if visit.invite:
         hint = "They can open it in a browser, or give it to `tripeaks play`."
     else:
-        hint = "Only this computer can reach it. For others: tripeaks serve --host 0.0.0.0"
+        hint = "For this computer only. For others, add --host 0.0.0.0 to the serve command."
     line = Text.assemble(link, (" or code ", look.QUIET), plain(f"{code[:3]} {code[3:]}", "bold"))
     return look.panel("Invite your friends", Group(line, Text(hint, look.QUIET)))

@@ -2,8 +2,9 @@
 
 from tripeaks_client.terminal.game import Counts, Game
 from tripeaks_client.terminal.games.tri_peaks.view import TriPeaksView
+from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Scoring, Settings
-from tripeaks_protocol.tri_peaks import TriPeaksOptions
+from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
 
 
 class TriPeaks(Game[TriPeaksOptions]):
@@ -38,3 +39,6 @@ class TriPeaks(Game[TriPeaksOptions]):
 
     def share_done(self, counts: Counts, options: TriPeaksOptions) -> float:
         return 1 - counts.cards_left / (39 if options.extra_row else 28)
+
+    def card_played(self, move: AnyMove, deck: list[str]) -> str | None:
+        return deck[move.slot] if isinstance(move, Play) else None
