@@ -21,6 +21,16 @@ _IS_ABOVE_THE_BAR = """() => document.activeElement.getBoundingClientRect().bott
 _CUT_OFF = """() => [...document.querySelectorAll("html, .seats :is(.name, li), dd, .field")]
   .filter((element) => element.scrollWidth > element.clientWidth + 1)
   .map((element) => element.textContent)"""
+# The request blocks the page, which so has not heard of the race when its own button is pressed.
+_START_ELSEWHERE_FIRST = """(button, code) => {
+  const request = new XMLHttpRequest();
+  request.open("POST", `/v1/rooms/${code}/commands`, false);
+  request.setRequestHeader("Authorization", `Bearer ${JSON.parse(localStorage.tripeaks).token}`);
+  request.setRequestHeader("Content-Type", "application/json");
+  request.send('{"type": "start"}');
+  button.click();
+  return request.status;
+}"""
 
 
 def term(visitor, label):
@@ -99,7 +109,10 @@ async def test_a_guest_sees_the_rules_the_roll_and_the_changes_and_keeps_their_c
     await host.do("end_race", race=host.race)
     await expect(bob.button("Rematch")).to_be_visible()
     await expect(line).to_have_value("half a thought")
+    await expect(line).to_be_focused()
     await expect(log).to_have_js_property("scrollTop", 30)
+    await bob.page.reload()
+    await expect(line).to_have_value("half a thought")
 
     await leaver.person.command(host.code, "leave")
     await host.do("configure", settings={"game": "triple_scorpion", "countdown_s": 10})
@@ -114,6 +127,22 @@ async def test_a_guest_sees_the_rules_the_roll_and_the_changes_and_keeps_their_c
     await expect(term(bob, "CountdownChanged")).to_have_text("10 seconds")
     await host.do("configure", settings={"undo": True})
     await expect(term(bob, "Allow undo")).to_have_text("Yes")
+
+
+async def test_start_on_two_devices_is_one_race_and_leaves_a_short_bar(visit, server, table):
+    ann = await visit(NARROW)
+    await ann.host(server.url)
+    await ann.configure(table, countdown_s=0, deal={"kind": "random"})
+    rival = await (await table.person("Bob")).join(ann.code)
+    assert await ann.button("Start now").evaluate(_START_ELSEWHERE_FIRST, ann.code) == 200
+    await ann.resign()
+    await ann.reaches("You resigned")
+    assert await ann.page.locator(".toast").all_inner_texts() == []
+
+    await rival.until(lambda socket: socket.board)
+    await rival.resign()
+    await expect(ann.button("Race this deal again")).to_be_visible()
+    assert (await ann.find("region", "Next race").bounding_box())["height"] < 90
 
 
 async def test_the_hosts_controls_do_no_more_than_they_say(visit, server, table):
@@ -164,7 +193,8 @@ async def test_the_hosts_controls_do_no_more_than_they_say(visit, server, table)
     await ann.sees("A room holds at most 7 bots.", "10 of 10 seats")
 
     await ann.page.set_viewport_size(NARROW["viewport"])
-    await ann.page.get_by_text("All settings").press("Enter")
+    await expect(ann.find("combobox", "Seats"), "open since before the reload").to_be_visible()
+    await ann.page.get_by_text("All settings").press("Shift")
     assert await ann.page.evaluate(_CUT_OFF) == []
     for _ in range(12):
         await ann.page.keyboard.press("Tab")

@@ -92,7 +92,7 @@ export function briefing(connection, standsAlone) {
     const repeats = isOwnDeal(room.settings) && text.sameCards;
     write(people, tellsRoll ? dotted(inBrief(roll), repeats) : "");
     write(changed, changes.length ? text.changed(changes, CHANGES_IN_BRIEF) : "");
-    more.hidden = !changes.length && !tellsRoll;
+    more.hidden = !people.textContent && !changed.textContent;
     if (full.isConnected) redraw(full, [roll, changes, termRows(room)], () => inFull(room));
   }
   return { lines: [people, changed], more, update };

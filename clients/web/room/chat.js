@@ -22,6 +22,13 @@ export function emotes(connection) {
   return h("div", { class: "emotes" }, ...buttons);
 }
 
+/**
+ * On a touch screen the focus raises a keyboard over the results, which only a draft is worth.
+ * @param {import("./memory.js").Memory} memory
+ */
+const wantsFocus = ({ isChatting, chat }) =>
+  isChatting && (Boolean(chat) || !matchMedia("(pointer: coarse)").matches);
+
 /** @param {Connection} connection */
 export function chatPanel(connection) {
   const text = roomWords.chat;
@@ -39,6 +46,10 @@ export function chatPanel(connection) {
     placeholder: text.prompt,
     "aria-label": text.prompt,
     enterkeyhint: "send",
+    "data-focus": connection.room.settings.chat && wantsFocus(memory),
+    onfocus: noteFocus,
+    // A box that goes with its view is blurred too, and is off the page a moment later.
+    onblur: () => queueMicrotask(noteFocus),
   });
   draft(input, memory, "chat");
   const send = async () => {
@@ -60,6 +71,10 @@ export function chatPanel(connection) {
   const element = h("section", { class: "panel stack chat" }, h("h2", {}, text.title), log, speak);
   /** @type {Map<number, HTMLElement>} By the line's number. */
   const shown = new Map();
+
+  function noteFocus() {
+    if (input.isConnected) memory.isChatting = document.activeElement === input;
+  }
 
   /** By a line and not by pixels, since old lines go and the next view may be wider. */
   function notePlace() {

@@ -1,8 +1,9 @@
-/** What a person typed, opened or scrolled in a room, kept while its views come and go. */
+/** What a person typed, opened or scrolled in a room, kept across its views and a reload. */
 
 /**
  * @typedef {object} Memory
  * @property {string} [chat] A line not yet sent.
+ * @property {boolean} [isChatting] Whether the chat's box had the focus when its view went.
  * @property {{line: number, offset: number}} [reading] Where the chat is, unless at its end.
  * @property {string} [seed]
  * @property {string} [deck]
@@ -13,8 +14,29 @@
  * @property {{race: string, deal: import("../../js/src/protocol.js").Settings["deal"]}} [dealt]
  */
 
-/** @type {Map<string, Memory>} */
-const memories = new Map();
+const KEY = "tripeaks rooms";
+
+/** @returns {[code: string, memory: Memory][]} */
+function restore() {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY) ?? "[]");
+  } catch {
+    return [];
+  }
+}
+
+const memories = new Map(restore());
+
+function save() {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify([...memories]));
+  } catch {
+    // Where storage is denied, a reload starts blank.
+  }
+}
+addEventListener("pagehide", save);
+// A phone may discard a hidden tab with no `pagehide`.
+document.addEventListener("visibilitychange", save);
 
 /** @param {string} code */
 export function memoryOf(code) {
