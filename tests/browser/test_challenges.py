@@ -9,6 +9,7 @@ from tests.browser.audit import Audit
 from tests.support.browser import CLIMB, FIRST_WASTE, PHONE
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.table import start
+from tests.support.time_travel import fast_forward
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -37,7 +38,6 @@ async def test_a_friend_races_the_ghost_of_a_player_who_has_gone(visit, server):
     await ann.page.goto(server.url)
     await ann.find("textbox", "Your name").fill("Ann")
     await ann.press("Challenge a friend")
-    await expect(ann.button("Resign")).to_be_disabled()
     deal = await ann.read_board()
     await expect(ann.button(re.compile("^Hint"))).to_have_count(0)
     await ann.resign()
@@ -126,7 +126,7 @@ async def test_standings_are_paged_and_dead_ends_are_explained(visit, server, ta
     await expect(bob.button("Start")).to_have_count(0)
 
 
-async def test_a_series_with_a_head_start_ends_in_a_champion(visit, server, table):
+async def test_a_series_with_a_head_start_ends_in_a_champion(visit, server, table, redis):
     ann, wall = await visit(), await visit()
     await ann.host(server.url)
     await ann.configure(table, deal=LADDER_DEAL, countdown_s=0)
@@ -145,10 +145,13 @@ async def test_a_series_with_a_head_start_ends_in_a_champion(visit, server, tabl
         await ann.resign()
         await rival.resign()
 
-    await give_head_start("3 seconds")
-    await expect(ann.row("Chidi")).to_contain_text("3 s head start")
+    await give_head_start("1 minute")
+    await expect(ann.row("Chidi")).to_contain_text("60 s head start")
     await ann.press("Start now")
     await expect(ann.announcements).to_contain_text("A rival has a head start. Your cards come in")
+    await expect(ann.button("Resign")).to_be_disabled()
+    await rival.until(lambda socket: socket.board)
+    await fast_forward(redis, rival, 60)
     await win_by_a_card()
     await ann.sees("First to 2 wins · after 1 race")
     await expect(ann.button("Next race")).to_be_visible()

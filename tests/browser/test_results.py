@@ -54,6 +54,13 @@ _CUT_SHORT = """(names) => names.filter((name) => {
   const { left, right } = name.getBoundingClientRect();
   return name.scrollWidth > name.clientWidth + 1 || left < 0 || right > innerWidth;
 }).map((name) => name.textContent)"""
+_LINES_OF_SECOND_WORD = """(name) => {
+  const text = document.createTreeWalker(name, NodeFilter.SHOW_TEXT).nextNode();
+  const word = new Range();
+  word.setStart(text, text.data.indexOf(" ") + 1);
+  word.setEnd(text, text.data.lastIndexOf(" "));
+  return word.getClientRects().length;
+}"""
 
 
 async def one_two(host, winner, runner_up):
@@ -97,6 +104,10 @@ async def test_a_full_series_goes_through_a_play_off_to_its_champions_own_podium
         await visitor.page.set_viewport_size({"width": 320, "height": 568})
         names = visitor.page.locator(":is(.podium, .scores, .chart) .name")
         assert await names.evaluate_all(_CUT_SHORT) == []
+
+    await bob.page.set_viewport_size({"width": 768, "height": 1024})
+    name = bob.page.locator(".scores .name", has_text="Bob").last
+    assert await name.evaluate(_LINES_OF_SECOND_WORD) == 1, "a tablet has room for a long word"
 
     await wall.page.clock.fast_forward(10_000)
     await expect(wall.row("Latecomer")).to_be_visible()
