@@ -81,7 +81,7 @@ class Game(ABC, Generic[V]):
     def share_done(self, counts: Counts, options: V) -> float:
         """From 0 to 1."""
 
-    def card_played(self, move: AnyMove, deck: list[str]) -> str | None:  # noqa: ARG002
+    def card_played(self, move: AnyMove, deck: list[str]) -> str | None:
         """None for a draw. Only a game whose solver names the move that lost a run needs this."""
         return None
 
