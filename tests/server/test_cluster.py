@@ -18,7 +18,7 @@ from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.node import node
 from tests.support.servers import Gateway, wait_for
 from tests.support.table import Table
-from tripeaks_client import AsyncClient, Retrying, Refused, Timing
+from tripeaks_client import AsyncClient, Refused, Retrying, Timing
 from tripeaks_server.service.live.audience import Audience
 from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.store import keys
@@ -59,11 +59,22 @@ async def table(gateways):
 
 
 @pytest.fixture
-async def racers(gateways):
+async def retries():
+    """The second racer's, as they happen."""
+    return asyncio.Queue()
+
+
+@pytest.fixture
+async def racers(gateways, retries):
     """Two seats of the Python SDK's, on two gateways, in a race that has just begun."""
+
+    def note(event):
+        if isinstance(event, Retrying):
+            retries.put_nowait(event)
+
     async with (
         AsyncClient(gateways[0].url, timing=QUICK) as ann,
-        AsyncClient(gateways[1].url, timing=QUICK) as bob,
+        AsyncClient(gateways[1].url, timing=QUICK, on_event=note) as bob,
     ):
         await ann.sign_up("Ann")
         await bob.sign_up("Bob")
@@ -137,7 +148,7 @@ async def test_races_records_challenges_and_transfers(cluster, table):
     assert await ann.closed() == 4501
 
 
-async def test_a_race_goes_on_while_its_slot_moves(cluster, racers, table):
+async def test_a_race_goes_on_while_its_slot_moves(cluster, racers, retries, table):
     ann, bob = racers
     await play_to(3, ann, bob)
     migration = cluster.begin_migration(keys.room(ann.room.code))
@@ -148,8 +159,7 @@ async def test_a_race_goes_on_while_its_slot_moves(cluster, racers, table):
     assert (await ann.moves(LADDER_WIN[6:9])).n == 9
     # What needs both gets TRYAGAIN, until the SDK's retry finds them together again.
     resigning = asyncio.ensure_future(bob.resign())
-    async with asyncio.timeout(PATIENCE_S):
-        retry = await anext(event async for event in bob if isinstance(event, Retrying))
+    retry = await asyncio.wait_for(retries.get(), PATIENCE_S)
     assert (retry.code, resigning.done()) == ("unavailable", False)
     assert "errorstat_ASK" in migration.source.client.info("errorstats")
 
