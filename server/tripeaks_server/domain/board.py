@@ -29,6 +29,8 @@ _Trail = tuple[Position, "_Trail"] | None
 class Board:
     settings: Final[Settings]
     position: Final[Position]
+    score: Final[int] = 0
+    """The position's, by this race's scoring."""
     n: Final[int] = 0
     undos: Final[int] = 0
     trail: Final[_Trail] = None
@@ -46,28 +48,26 @@ class Board:
 
     @classmethod
     def dealt(cls, settings: Settings, deck: Deck) -> "Board":
-        return cls(settings, GAMES[settings.game].lay_out(deck, settings.options))
+        position = GAMES[settings.game].lay_out(deck, settings.options)
+        return cls(settings, position, position.score(_score_rule(settings)))
 
     @property
     def legal(self) -> list[AnyMove]:
         if self._legal is None:
-            undo = (_UNDO,) if self.trail else ()
-            self._legal = [] if self._is_finished else [*self.position.legal(), *undo]
+            self._legal = [] if self._is_finished() else [*self.position.legal()]
+            if self.trail and not self._is_finished():
+                self._legal.append(_UNDO)
         return self._legal
 
     @property
     def status(self) -> Status:
-        if self.legal:
+        if self._legal or self.legal:
             return "playing"
         return self.stopped or ("stuck" if self.position.cards_left else "won")
 
     @property
-    def score(self) -> int:
-        return self.position.score(_score_rule(self.settings))
-
-    @property
     def penalty_ms(self) -> int:
-        return self.undos * self.settings.undo_penalty_s * 1000
+        return self.undos and self.undos * self.settings.undo_penalty_s * 1000
 
     @property
     def reached_ms(self) -> int | None:
@@ -79,7 +79,7 @@ class Board:
         return self.scored_n == self.n > 0 and self.change != RESIGN
 
     def after(self, move: AnyMove, at_ms: int = 0) -> "Board":
-        if not self._legal and self._is_finished:
+        if not self._legal and self._is_finished():
             raise IllegalMove(f"the run is over ({self.status})")
         settings, undos, n = self.settings, self.undos, self.n + 1
         if move.kind == "undo":
@@ -88,12 +88,14 @@ class Board:
         else:
             position = self.position.after(move)
             trail = (self.position, self.trail) if settings.undo else None
-        change, rule = write_move(move), _score_rule(settings)
+        change, score = write_move(move), position.score(_score_rule(settings))
         scored_n, scored_ms = n, at_ms
-        if position.score(rule) == self.position.score(rule):
+        if score == self.score:
             scored_n, scored_ms = self.scored_n, self.scored_ms
         rev = self._next_rev(change)
-        return Board(settings, position, n, undos, trail, None, rev, scored_n, change, scored_ms)
+        return Board(
+            settings, position, score, n, undos, trail, None, rev, scored_n, change, scored_ms
+        )
 
     def scored_at(self, at_ms: int) -> "Board":
         """For a board that was made before its move had a time, as Redis gives it that."""
@@ -101,6 +103,7 @@ class Board:
         timed = Board(
             self.settings,
             self.position,
+            self.score,
             self.n,
             self.undos,
             self.trail,
@@ -120,7 +123,6 @@ class Board:
         """The board once the race is over."""
         return replace(self, stopped="timed_out") if self.status == "playing" else self
 
-    @property
     def _is_finished(self) -> bool:
         return bool(self.stopped) or self.position.cards_left == 0 or self.n >= MAX_MOVES
 

@@ -58,17 +58,19 @@ def board_json(race_id: str, state: Board) -> str:
 
 
 def _board_fields(race_id: str, state: Board) -> dict[str, Any]:
+    position = state.position
     return {
         "race": race_id,
         "n": state.n,
         "status": state.status,
-        "cards_left": state.position.cards_left,
+        "cards_left": position.cards_left,
         "score": state.score,
         "penalty_ms": state.penalty_ms,
         "reached_ms": state.reached_ms,
         "game": state.settings.game,
-        **state.position.visible(),
-        "legal": state.legal,
+        **position.visible(),
+        # A dict is several times quicker to encode than a model.
+        "legal": [*map(vars, state.legal)],
     }
 
 

@@ -11,7 +11,12 @@ _MODELS: dict[str, type[AnyMove]] = {
 
 
 def write_move(move: AnyMove) -> str:
-    return " ".join(map(str, vars(move).values()))
+    return _spelled(*vars(move).values())
+
+
+@lru_cache(maxsize=4096)
+def _spelled(*values: object) -> str:
+    return " ".join(map(str, values))
 
 
 @lru_cache(maxsize=4096)

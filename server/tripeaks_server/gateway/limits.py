@@ -16,20 +16,22 @@ PAUSE_AFTER_REFUSAL_S = 0.002
 
 
 class TokenBucket:
-    __slots__ = ("_a_second", "_burst", "_counted_at", "_left")
+    """It is kept as the time at which it will be full again."""
+
+    __slots__ = ("_each_s", "_full_at", "_size_s")
 
     def __init__(self, burst: int, a_second: int) -> None:
-        self._burst, self._a_second = burst, a_second
-        self._left = float(burst)
-        self._counted_at = time.monotonic()
+        self._each_s = 1 / a_second
+        # Half a token more, so that rounding can't cost the last one.
+        self._size_s = (burst + 0.5) * self._each_s
+        self._full_at = 0.0
 
     def take(self) -> bool:
         now = time.monotonic()
-        self._left = min(self._burst, self._left + (now - self._counted_at) * self._a_second)
-        self._counted_at = now
-        if self._left < 1:
+        full_at = (self._full_at if self._full_at > now else now) + self._each_s
+        if full_at - now > self._size_s:
             return False
-        self._left -= 1
+        self._full_at = full_at
         return True
 
 

@@ -122,15 +122,12 @@ def encode(events: Iterable[Event]) -> str:
     return "\n".join(map(_encode_one, events))
 
 
-def head_of_board_event(race: str, player: str, step: int) -> str:
-    return f"board\t{race}\t{player}\t{step}\t"
-
-
 def _encode_one(event: Event) -> str:
     match event:
         case BoardChanged():
-            head = head_of_board_event(event.race, event.player, event.step)
-            return f"{head}{event.progress}\t{event.board}"
+            # `commit_moves.lua` writes the same, with no board.
+            head = f"board\t{event.race}\t{event.player}\t{event.step}"
+            return f"{head}\t{event.progress}\t{event.board}"
         case RoomChanged():
             return f"room\t{to_json(event[:-1]).decode()}\t{event.frame}"
         case ChatSaid(number, frame):

@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from pydantic_core import to_json
 
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.race import grace_ms
 from tripeaks_server.store import keys
 from tripeaks_server.store.boards import KnownBoards
-from tripeaks_server.store.events import head_of_board_event, step_of
+from tripeaks_server.store.events import step_of
 from tripeaks_server.store.redis.calls import RedisCall
 from tripeaks_server.store.redis.link import resolving
 from tripeaks_server.store.redis.router import Router
@@ -25,13 +27,27 @@ _COMMIT = load_lua("commit_moves", "allow-oom")
 _MOST_IN_A_CALL = 500
 _REFUSED = -1
 
-# Room, race, player, the board after the move, and whom to tell.
-_Move = tuple[str, str, str, Board, OnCommit]
+# The player, the board after the move, and whom to tell.
+_Move = tuple[str, Board, OnCommit]
 
 
-class _Batch(NamedTuple):
-    call: RedisCall
-    moves: list[_Move]
+class _Batch(RedisCall):
+    """One call of the script. It takes moves until it is sent."""
+
+    def __init__(self) -> None:
+        super().__init__(_COMMIT)
+        self.size = 0
+        self.races: dict[tuple[str, str], tuple[list[object], list[_Move]]] = {}
+        """By room and race: the values for the script, and the moves that they stand for."""
+
+    def place_of(self, key: str) -> int:
+        """Adds a key, and gives its place in the script's KEYS."""
+        self.keys.append(key)
+        return len(self.keys)
+
+    def packed(self) -> bytes:
+        self.args = [to_json([values for values, _ in self.races.values()]).decode()]
+        return super().packed()
 
 
 class MoveStore:
@@ -54,54 +70,62 @@ class MoveStore:
         self, code: str, race: str, player: str, before: Board, after: Board, tell: OnCommit
     ) -> None:
         """Appends the change that led to `after`, if the stored board is still `before`."""
-        partition, race_key, channel = _place_of(code, race)
-        shard = partition if self._router.is_sharded else 0
+        shard = keys.partition_of_id(race) if self._router.is_sharded else 0
         batch = self._batches.get(shard)
-        if batch is None or batch.call.sent or len(batch.moves) >= _MOST_IN_A_CALL:
-            batch = self._batches[shard] = _Batch(RedisCall(_COMMIT), [])
-        call, moves = batch
-        moves.append((code, race, player, after, tell))
-        call.keys.append(race_key)
-        ending = ""
-        if not after.legal:
-            grace = grace_ms(after)
-            ending = f"{code} {'' if grace is None else grace}"
-            call.keys += keys.room(code), keys.deadlines(partition)
-        needs_time = after.has_just_scored and after.reached_ms is not None
-        call.args += (
+        if batch is None or batch.sent or batch.size >= _MOST_IN_A_CALL:
+            batch = self._batches[shard] = _Batch()
+        if (of_race := batch.races.get((code, race))) is None:
+            race_key, channel = _keys_of(code, race)
+            head = [batch.place_of(race_key), race, code, channel]
+            of_race = batch.races[code, race] = head, []
+        values, moves = of_race
+        needs_time = after.has_just_scored and after.settings.scoring == "time"
+        values += (
             player,
+            field_of_move(player, after.n),
             before.rev,
             after.rev,
-            field_of_move(player, after.n),
             after.change,
+            str(step_of(after)),
             views.progress_json(player, after, open_ended=needs_time),
-            after.penalty_ms if needs_time else "",
-            channel,
-            head_of_board_event(race, player, step_of(after)),
-            ending,
+            needs_time and after.penalty_ms,
+            not after.legal and _ending(batch, code, after),
         )
-        if len(moves) == 1:
-            self._router.send(call, partial(self._tell_all, batch))
+        moves.append((player, after, tell))
+        batch.size += 1
+        if batch.size == 1:
+            self._router.send(batch, partial(self._tell_all, batch))
 
     def _tell_all(self, batch: _Batch, reply: Any) -> None:
         # A call can fail before it is sent, and must then take no more moves.
-        batch.call.sent = True
+        batch.sent = True
         if isinstance(reply, Exception):
-            for *_, tell in batch.moves:
-                tell(reply)
+            for _, moves in batch.races.values():
+                for _, _, tell in moves:
+                    tell(reply)
             return
-        times, due_rooms = reply
+        times, due_rooms = iter(reply[0]), reply[1]
         for code in due_rooms:
             self.on_room_due(code)
-        for (code, race, player, board, tell), at_ms in zip(batch.moves, times, strict=True):
-            if at_ms == _REFUSED:
-                tell(None)
-                continue
-            timed = board.scored_at(at_ms) if board.has_just_scored else board
-            self._boards.put(code, race, player, timed)
-            tell(timed)
+        for (code, race), (_, moves) in batch.races.items():
+            for (player, board, tell), at_ms in zip(moves, times, strict=False):
+                if at_ms == _REFUSED:
+                    tell(None)
+                    continue
+                timed = board.scored_at(at_ms) if board.has_just_scored else board
+                self._boards.put(code, race, player, timed)
+                tell(timed)
+        # Or an idle gateway would keep this batch's boards and sockets until the next.
+        batch.races.clear()
+
+
+def _ending(batch: _Batch, code: str, board: Board) -> dict[str, int]:
+    deadlines = keys.deadlines(keys.partition_of_text(code))
+    ending = {"room": batch.place_of(keys.room(code)), "deadlines": batch.place_of(deadlines)}
+    grace = grace_ms(board)
+    return ending if grace is None else ending | {"grace_ms": grace}
 
 
 @lru_cache(maxsize=4096)
-def _place_of(code: str, race: str) -> tuple[int, str, str]:
-    return keys.partition_of_text(code), keys.by_id("race", race), keys.channel(code)
+def _keys_of(code: str, race: str) -> tuple[str, str]:
+    return keys.by_id("race", race), keys.channel(code)

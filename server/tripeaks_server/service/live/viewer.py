@@ -111,6 +111,8 @@ class Viewer:
         self._steps_sent[race] = step
 
     def offer(self, event: BoardChanged) -> None:
+        if self.is_live and event.step <= self._steps_sent.get(event.race, -1):
+            return
         held = self._held_board
         if held is None or event.step > held.step or (event.step == held.step and event.board):
             self._held_board = event
