@@ -1,4 +1,4 @@
-"""Prints the figures of docs/solver.md: `python -m loadtest.solver_figures`.
+"""Prints the Tri Peaks figures in docs/solver.md: `python -m loadtest.solver_figures`.
 
 Deals are seeded, so all but the times repeat exactly. Times are CPU time.
 """
