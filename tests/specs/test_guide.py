@@ -5,14 +5,15 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 from string import Template
 
 import pytest
 
+from tests.support.docs import DOCS, shell_block
 from tests.support.published import COMMAND
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "protocol-guide.md").read_text("utf-8")
+PAGE = "build-a-client.md"
+GUIDE = (DOCS / PAGE).read_text("utf-8")
 
 
 def blocks(language):
@@ -34,7 +35,7 @@ def fits(shown, real, names):
 def names(server):
     if not (shutil.which("curl") and shutil.which("jq")):
         pytest.skip("curl and jq are needed: install them with your package manager")
-    script = blocks("sh") + "echo $TOKEN $CODE"
+    script = shell_block(PAGE, "TOKEN=") + "echo $TOKEN $CODE"
     env = os.environ | {"SERVER": server.url}
     token, code = subprocess.check_output(["sh", "-ec", script], env=env, text=True).split()
     return {"TOKEN": token, "CODE": code}
