@@ -1,5 +1,6 @@
 """A room's settings: what a host asks for, and what everybody sees."""
 
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator
@@ -53,18 +54,25 @@ class WinnableDeal(Model):
     """How often a player who sees only face-up cards wins it. The default is the game's own."""
 
 
+# `once` is left out when false, since a server from before it would refuse the field.
 class SeedDeal(Model):
-    """The deck that a seed shuffles to, in every race."""
+    """The deck that a seed shuffles to, in every race unless `once`."""
 
     kind: Literal["seed"] = "seed"
     seed: Annotated[str, PlainValidator(_read_seed, json_schema_input_type=str | int)]
+    once: bool = Field(default=False, exclude_if=not_)
+    """For one race only, after which the room has fresh winnable deals. A race that is called
+    off in its countdown does not count."""
 
 
 class DeckDeal(Model):
-    """These cards, in dealing order, in every race."""
+    """These cards, in dealing order, in every race unless `once`."""
 
     kind: Literal["deck"] = "deck"
     deck: Annotated[str, PlainValidator(_read_deck_text, json_schema_input_type=str | list[str])]
+    once: bool = Field(default=False, exclude_if=not_)
+    """For one race only, after which the room has fresh winnable deals. A race that is called
+    off in its countdown does not count."""
 
 
 DealChoice = Annotated[RandomDeal | WinnableDeal | SeedDeal | DeckDeal, Field(discriminator="kind")]
@@ -98,6 +106,11 @@ class DealSummary(Model):
 
     kind: Literal["random", "winnable", "seed", "deck"] = "random"
     difficulty: Difficulty | None = None
+    once: bool = False
+    """The host's seed or deck is for one race, and fresh winnable deals follow it."""
+    choice: int = 0
+    """How many seeds and decks have been chosen in this room. It rises when the host chooses
+    another, and tells nothing of the cards."""
 
 
 class Settings(Model):

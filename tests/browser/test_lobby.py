@@ -92,6 +92,12 @@ async def test_a_guest_sees_the_rules_the_roll_and_the_changes_and_keeps_their_c
     bob = await visit(NARROW)
     await bob.join(f"{host.person.gateway.url}/r/{host.code}", LONG_NAME)
     await expect(term(bob, "Start when all are ready")).to_have_text("No")
+    bar = bob.find("region", "Next race")
+    await host.do("configure", settings={"deal": {"kind": "seed", "seed": "one", "once": True}})
+    await expect(term(bob, "Deals")).to_have_text("The host's seed, for one race")
+    await expect(bar).not_to_contain_text("Changed")
+    await host.do("configure", settings={"deal": {"kind": "seed", "seed": "two"}})
+    await expect(bar).to_contain_text("Changed · Deals: The host's seed (choice 2)")
     for number in range(4):
         for socket in (host, leaver):
             await socket.do("say", text=f"Line {number} " + "w" * 60)
@@ -114,12 +120,15 @@ async def test_a_guest_sees_the_rules_the_roll_and_the_changes_and_keeps_their_c
     await bob.page.reload()
     await expect(line).to_have_value("half a thought")
 
+    await expect(bar).not_to_contain_text("Changed")
+    await host.do("configure", settings={"deal": {"kind": "seed", "seed": "three"}})
+    await expect(bar).to_contain_text("Changed · Deals: The host's seed (choice 3)")
+
     await leaver.person.command(host.code, "leave")
     await host.do("configure", settings={"game": "triple_scorpion", "countdown_s": 10})
     await host.do("add_bot", strength="skilled")
     await host.do("head_start", player=host.id, seconds=20)
     await host.do("ready", ready=True)
-    bar = bob.find("region", "Next race")
     for news in ("Ready: .Player A", "Left: .Player B", "Game: Triple Scorpion", r"20\ss ahead"):
         await expect(bar).to_contain_text(re.compile(news))
     await bob.press("Details")

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.decks import DRAW
+from tests.support.decks import DRAW, LADDER
 from tests.support.table import start
 from tests.support.time_travel import fast_forward
 
@@ -161,6 +161,56 @@ async def test_the_host_ends_a_race_or_calls_off_its_countdown(table):
     await ann.do("end_race", race=race)
     assert (ann.room["phase"], ann.room["race"]) == ("lobby", None)
     await ann.person.get(f"/v1/races/{race}", expect=404)
+
+
+async def deck_raced(host, **how):
+    last = host.room["race"] and host.race
+    await host.do("start", **how)
+    await host.until(lambda s: s.room["phase"] == "racing" and s.race != last)
+    await host.do("end_race", race=host.race)
+    return (await host.replay())["deck"]
+
+
+@pytest.mark.parametrize(
+    "deal", [{"kind": "seed", "seed": "friday"}, {"kind": "deck", "deck": LADDER}]
+)
+async def test_a_deal_for_one_race_outlasts_a_countdown_and_a_host_but_not_its_race(table, deal):
+    ann, bob = await table.room(2, deal=deal)
+    chosen = await deck_raced(ann)
+    assert ann.room["settings"]["deal"]["kind"] == deal["kind"]
+
+    await ann.do("configure", settings={"deal": deal | {"once": True}, "countdown_s": 60})
+    await ann.do("start")
+    await ann.do("end_race", race=ann.race)
+    await ann.do("configure", settings={"countdown_s": 0})
+    await ann.do("hand_over", player=bob.id)
+    await bob.until(lambda s: s.room["host"] == bob.id)
+    assert await deck_raced(bob) == chosen
+    fresh = {"kind": "winnable", "once": False, "choice": 1}
+    assert fresh.items() <= bob.room["settings"]["deal"].items()
+    assert await deck_raced(bob, same_deal=True) == chosen
+    assert await deck_raced(bob) != chosen
+
+    await bob.do("configure", settings={"deal": deal | {"once": True}})
+    assert await deck_raced(bob, same_deal=True) != chosen
+    assert await deck_raced(bob) == chosen
+
+
+async def test_guests_can_tell_that_the_host_chose_other_cards_but_not_which(table):
+    ann, bob = await table.room(2, deal={"kind": "seed", "seed": "first secret"})
+    for change, choice in [
+        ({"undo": True}, 1),
+        ({"deal": {"kind": "seed", "seed": " First Secret", "once": True}}, 1),
+        ({"deal": {"kind": "seed", "seed": "second secret"}}, 2),
+        ({"deal": {"kind": "random"}}, 2),
+        ({"deal": {"kind": "deck", "deck": LADDER}}, 3),
+        ({"deal": {"kind": "deck", "deck": ",".join(LADDER).lower()}}, 3),
+        ({"deal": {"kind": "deck", "deck": LADDER[::-1]}}, 4),
+    ]:
+        await ann.do("configure", settings=change)
+        assert ann.room["settings"]["deal"]["choice"] == choice, change
+    await bob.until(lambda s: s.room["settings"]["deal"]["choice"] == 4)
+    assert "secret" not in str(bob.messages).lower()
 
 
 async def test_a_host_runs_a_room_without_racing(table):

@@ -35,6 +35,19 @@ async def test_a_guest_is_told_what_changed_and_who_has_gone(play, table):
         await tess.reads("Starting in", "within 2 minutes.")
 
 
+async def test_a_guest_is_told_of_another_seed_and_that_it_is_for_one_race(play, table):
+    [host] = await table.room(1, deal={"kind": "seed", "seed": "one", "once": True})
+    async with play(room=host.code) as tess:
+        await tess.reads("The host chose a seed: it is for one race")
+        await host.do("configure", settings={"deal": {"kind": "seed", "seed": "two", "once": True}})
+        await tess.reads("The host changed the deal", "a seed (choice 2)")
+        await start(host)
+        await tess.sees("23 to draw")
+        await host.do("end_race", race=host.race)
+        await tess.reads("deal is fresh")
+        assert "changed" not in "".join(tess.lines)
+
+
 @pytest.mark.parametrize(
     "change",
     [

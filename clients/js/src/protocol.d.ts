@@ -190,12 +190,24 @@ export interface Credentials {
 export interface DealSummary {
   kind: "random" | "winnable" | "seed" | "deck";
   difficulty: "any" | "easy" | "medium" | "hard" | null;
+  /** The host's seed or deck is for one race, and fresh winnable deals follow it. */
+  once: boolean;
+  /**
+   * How many seeds and decks have been chosen in this room. It rises when the host chooses another,
+   * and tells nothing of the cards.
+   */
+  choice: number;
 }
 
-/** These cards, in dealing order, in every race. */
+/** These cards, in dealing order, in every race unless `once`. */
 export interface DeckDeal {
   kind: "deck";
   deck: string | string[];
+  /**
+   * For one race only, after which the room has fresh winnable deals. A race that is called off in
+   * its countdown does not count.
+   */
+  once?: boolean;
 }
 
 /** Turn the next stock card onto the waste. */
@@ -741,10 +753,15 @@ export interface Seat {
   strength: "casual" | "skilled" | "expert" | null;
 }
 
-/** The deck that a seed shuffles to, in every race. */
+/** The deck that a seed shuffles to, in every race unless `once`. */
 export interface SeedDeal {
   kind: "seed";
   seed: string | number;
+  /**
+   * For one race only, after which the room has fresh winnable deals. A race that is called off in
+   * its countdown does not count.
+   */
+  once?: boolean;
 }
 
 /** The series so far. A tie for the lead is played off; after a champion it starts afresh. */

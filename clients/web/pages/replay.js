@@ -3,14 +3,13 @@
 import { figureOf } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
 import { playOut } from "../games/play_out.js";
-import { borrowDeal } from "../room/borrowed_deal.js";
 import { dealPanel } from "../room/deal_panel.js";
 import { fetched } from "../room/fetched.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
-import { asViewer, client } from "../session.js";
+import { asPlayer, asViewer, client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { linkBox, sharedOrigin } from "../shell/sharing.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
@@ -220,7 +219,7 @@ export async function page({ show, signal }, id) {
     if (wantsLine && analysis.line && !signal.aborted) playLine(analysis.line);
     return [hindsight(analysis, !wantsLine && `/replay/${replay.id}?${query}`)];
   }, resultWords.analysis.fetching);
-  const raceIt = async () => navigate(`/r/${await borrowDeal(replay)}`);
+  const raceIt = () => raceDealOf(replay);
   show(
     framed(
       "replay",
@@ -247,4 +246,25 @@ export async function page({ show, signal }, id) {
     text.title,
   );
   controls.seek(0);
+}
+
+/**
+ * Opens a room for friends with a replay's rules, and its cards for the first race.
+ * @param {import("../../js/src/protocol.js").Replay} replay
+ */
+async function raceDealOf({ settings, seed, deck }) {
+  const room = await asPlayer(() =>
+    client.createRoom({
+      ...settings,
+      max_players: Math.max(8, settings.max_players),
+      // A solo game has no countdown, and friends need the usual one.
+      countdown_s: settings.countdown_s || null,
+      auto_start: true,
+      chat: true,
+      free_draws: true,
+      series: { kind: "none" },
+      deal: seed === null ? { kind: "deck", deck, once: true } : { kind: "seed", seed, once: true },
+    }),
+  );
+  navigate(`/r/${room.code}`);
 }

@@ -89,8 +89,9 @@ export function briefing(connection, standsAlone) {
     const [roll, changes] = [rollOf(room), changesIn(room)];
     const hasCompany = room.players.length > 1 || roll.left.length > 0;
     const tellsRoll = hasCompany && Boolean(standsAlone || room.race);
-    const repeats = isOwnDeal(room.settings) && text.sameCards;
-    write(people, tellsRoll ? dotted(inBrief(roll), repeats) : "");
+    const { once } = room.settings.deal;
+    const cards = isOwnDeal(room.settings) && (once ? text.cardsOnce : text.sameCards);
+    write(people, tellsRoll ? dotted(inBrief(roll), cards) : "");
     write(changed, changes.length ? text.changed(changes, CHANGES_IN_BRIEF) : "");
     more.hidden = !people.textContent && !changed.textContent;
     if (full.isConnected) redraw(full, [roll, changes, termRows(room)], () => inFull(room));

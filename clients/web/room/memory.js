@@ -8,6 +8,7 @@
  * @property {string} [seed]
  * @property {string} [deck]
  * @property {string} [seedInUse] A room does not tell its seed, even to the host.
+ * @property {number} [firstChoice] The first seed or deck seen here, before any race.
  * @property {boolean} [showsSettings]
  * @property {boolean} [showsDeal]
  * @property {boolean} [pausedAutoStart] Whether sitting out is what turned it off.

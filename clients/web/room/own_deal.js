@@ -95,9 +95,9 @@ export function ownDeal(connection) {
 
   function update() {
     const { settings } = connection.room;
-    const { kind } = settings.deal;
+    const seed = settings.deal.kind === "seed" ? memory.seedInUse : "";
     chosen.hidden = !isOwnDeal(settings);
-    write(inUse, chosen.hidden ? "" : text.inUse(kind, kind === "seed" ? memory.seedInUse : ""));
+    write(inUse, chosen.hidden ? "" : text.inUse(settings.deal, seed));
   }
   return { element: h("div", {}, boxes, chosen), update };
 }

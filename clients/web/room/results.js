@@ -4,10 +4,8 @@ import { sharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { confetti } from "../ui/motion.js";
-import { attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
 import { resultWords } from "../words/results.js";
-import { returnDeal } from "./borrowed_deal.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
 import { dealPanel } from "./deal_panel.js";
@@ -36,7 +34,6 @@ export function resultsView(connection, race, game, toLobby) {
   // Clearing the board has had its celebration already.
   if (hasWinner && own?.place === 1 && own.status !== "won") sounds.win();
   if (hasWinner) confetti();
-  attempt(() => returnDeal(connection));
 
   const firstAsked = client.getReplay(race.id);
   const getReplay = () => firstAsked.catch(() => client.getReplay(race.id));

@@ -87,7 +87,7 @@ function createFields(connection, run) {
     const dealt = () => now().deal.difficulty ?? now().deal.kind;
     return [
       ...Object.entries(GAMES[game].options).map((entry) => option(game, ...entry)),
-      [() => deal.set(dealt(), text.hostsOwn(dealt())), applies],
+      [() => deal.set(dealt(), text.hostsOwn(now().deal)), applies],
       [() => scoring.set(now().scoring), applies],
     ];
   };

@@ -13,7 +13,7 @@ const { settings: text, changes: changeWords } = roomWords;
 /** @type {SettingsChange} */
 export const FRESH_DEALS = { deal: { kind: "winnable" } };
 
-/** Whether every race has the same cards. @param {Settings} settings */
+/** Whether the host chose the cards. @param {Settings} settings */
 export const isOwnDeal = ({ deal }) => deal.kind === "seed" || deal.kind === "deck";
 
 /**
@@ -36,7 +36,7 @@ function termsOf(settings) {
       const value = Reflect.get(options, name);
       return [label, choices ? choices[value] : text.yesOrNo(value)];
     }),
-    [text.deal, about.deals[deal.difficulty ?? deal.kind] ?? text.hostsOwn(deal.kind)],
+    [text.deal, about.deals[deal.difficulty ?? deal.kind] ?? text.hostsOwn(deal)],
     [text.scoring, about.scorings[scoring]],
     prices && [text.prices, prices],
     span("time_limit_s"),
@@ -53,21 +53,29 @@ function termsOf(settings) {
 
 /**
  * Notes how the room deals while a race is on. The race itself can't say: it calls a deal that is
- * raced again a deck.
+ * raced again a deck. Before any race, it notes the first seed or deck, to tell another from it.
  * @param {Room} room
  */
 export function noteDeal({ code, race, phase, settings }) {
+  if (!race && isOwnDeal(settings)) memoryOf(code).firstChoice ??= settings.deal.choice;
   if (race && (phase === "countdown" || phase === "racing"))
     memoryOf(code).dealt = { race: race.id, deal: settings.deal };
 }
 
+/** The settings that a change is measured from. @param {Room} room @returns {Settings} */
+function earlierSettings({ code, race, settings }) {
+  const { dealt, firstChoice = settings.deal.choice } = memoryOf(code);
+  if (!race) return { ...settings, deal: { ...settings.deal, choice: firstChoice } };
+  if (dealt?.race === race.id) return { ...race.settings, deal: dealt.deal };
+  const { kind, once, choice } = race.settings.deal;
+  const mayBeRepeat = kind === "deck" && !once;
+  return mayBeRepeat ? { ...race.settings, deal: { ...settings.deal, choice } } : race.settings;
+}
+
 /** @param {Room} room */
-function changedTerms({ code, race, settings }) {
-  if (!race) return [];
-  const { dealt } = memoryOf(code);
-  const likely = race.settings.deal.kind === "deck" ? settings.deal : race.settings.deal;
-  const before = termsOf({ ...race.settings, deal: dealt?.race === race.id ? dealt.deal : likely });
-  return [...termsOf(settings)].filter(([label, value]) => before.get(label) !== value);
+function changedTerms(room) {
+  const before = termsOf(earlierSettings(room));
+  return [...termsOf(room.settings)].filter(([label, value]) => before.get(label) !== value);
 }
 
 /**
@@ -76,14 +84,14 @@ function changedTerms({ code, race, settings }) {
  */
 export function changesIn(room) {
   const { race, players } = room;
-  if (!race) return [];
-  const before = new Map(race.racers.map((racer) => [racer.id, racer]));
-  const isSeated = (/** @type {string} */ id) => players.some((seat) => seat.id === id);
   const [game, rules] = [true, false].map((wanted) =>
     changedTerms(room)
       .filter(([label]) => (label === text.game) === wanted)
       .map(([label, value]) => changeWords.term(label, value)),
   );
+  if (!race) return rules;
+  const before = new Map(race.racers.map((racer) => [racer.id, racer]));
+  const isSeated = (/** @type {string} */ id) => players.some((seat) => seat.id === id);
   return [
     ...game,
     ...players

@@ -80,7 +80,9 @@ export const roomWords = {
     deal: "Deals",
     game: "Game",
     prices: "Points",
-    hostsOwn: (/** @type {string} */ kind) => `The host's ${kind}`,
+    /** @param {Settings["deal"]} deal */
+    hostsOwn: ({ kind, choice, once }) =>
+      `The host's ${kind}${choice > 1 ? ` (choice ${choice})` : ""}${once ? ", for one race" : ""}`,
     yesOrNo: (/** @type {boolean} */ on) => (on ? "Yes" : "No"),
     scoring: "The winner has",
     time_limit_s: "Time limit",
@@ -115,6 +117,7 @@ export const roomWords = {
   briefing: {
     more: "Details",
     sameCards: "Every race has the same cards",
+    cardsOnce: "The next race has the host's cards",
     groups: {
       ready: "Ready",
       waiting: "Not ready",

@@ -30,8 +30,12 @@ export const seedWords = {
     useSeed: "Use seed",
     useDeck: "Use deck",
     fresh: "Back to fresh deals",
-    /** @param {string} kind @param {string} [seed] */
-    inUse: (kind, seed) =>
-      `Every race has the same cards, from ${seed ? `the seed “${named(seed)}”` : `the ${kind}`}.`,
+    /** @param {{kind: string, once: boolean}} deal @param {string} [seed] */
+    inUse({ kind, once }, seed) {
+      const source = seed ? `the seed “${named(seed)}”` : `the ${kind}`;
+      return once
+        ? `The next race is dealt from ${source}. Fresh deals follow.`
+        : `Every race has the same cards, from ${source}.`;
+    },
   },
 };

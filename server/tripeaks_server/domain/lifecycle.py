@@ -56,7 +56,8 @@ def starts_by_itself(room: Room, now: int, pace: Pace) -> bool:
 def start(room: Room, lineup: Lineup, now: int) -> Change:
     settings, challenge = room.setup.settings, room.origin.challenge
     if lineup.is_repeat:
-        settings = settings.model_copy(update={"deal": DealSummary(kind="deck")})
+        repeated = DealSummary(kind="deck", choice=settings.deal.choice)
+        settings = settings.model_copy(update={"deal": repeated})
     starts_at = now + settings.countdown_s * 1000
     race = DealtRace(
         lineup.race_id,

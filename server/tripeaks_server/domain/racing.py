@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tripeaks_server.domain import playback, series, views
+from tripeaks_server.domain import playback, series, settings, views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.finished import Finished
@@ -116,6 +116,7 @@ def _settle(room: Room, state: RaceState) -> Change:
     room = replace(
         room,
         phase="results",
+        setup=settings.after_race(room.setup, race.settings),
         race=views.race(race),
         series=series.after_race(room.series, race, room.removed),
         next_step_at=None,

@@ -12,10 +12,12 @@ from tripeaks_protocol.settings import (
     DealChoice,
     DealSummary,
     DeckDeal,
+    SeedDeal,
     Settings,
     SettingsChange,
     WinnableDeal,
 )
+from tripeaks_protocol.text import clean_seed
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.decks import DeckError, read_deck
 from tripeaks_server.games.interface import Game
@@ -60,9 +62,36 @@ def changed(setup: Setup, change: SettingsChange) -> Setup:
         values["undo"] = False
 
     deal = _checked(values["deal"], game)
-    difficulty = deal.difficulty if isinstance(deal, WinnableDeal) else None
-    values["deal"] = DealSummary(kind=deal.kind, difficulty=difficulty)
+    values["deal"] = _summary(deal, setup)
     return Setup(Settings(**values), deal)
+
+
+def after_race(setup: Setup, raced: Settings) -> Setup:
+    """Goes back to fresh deals, if the race used up a seed or deck that was for one race."""
+    # A challenge's attempt has the summary, but no seed or deck of its own to use up.
+    if raced.deal.once and isinstance(setup.deal, SeedDeal | DeckDeal):
+        return changed(setup, SettingsChange(deal=WinnableDeal()))
+    return setup
+
+
+def _summary(deal: DealChoice, before: Setup) -> DealSummary:
+    choice, cards_before = before.settings.deal.choice, _chosen_cards(before.deal)
+    if _chosen_cards(deal) not in (None, cards_before):
+        # A room stored before choices were counted may have a seed or deck, and a count of 0.
+        choice = max(choice, 1 if cards_before else 0) + 1
+    return DealSummary(
+        kind=deal.kind,
+        difficulty=deal.difficulty if isinstance(deal, WinnableDeal) else None,
+        once=isinstance(deal, SeedDeal | DeckDeal) and deal.once,
+        choice=choice,
+    )
+
+
+def _chosen_cards(deal: DealChoice) -> tuple[str, str] | None:
+    """What tells one seed or deck from another, however it was typed."""
+    if isinstance(deal, SeedDeal):
+        return deal.kind, clean_seed(deal.seed)
+    return (deal.kind, deal.deck) if isinstance(deal, DeckDeal) else None
 
 
 def _fresh_for(name: GameName, setup: Setup) -> dict[str, Any]:
@@ -84,6 +113,6 @@ def _checked(deal: DealChoice, game: Game) -> DealChoice:
     if not isinstance(deal, DeckDeal):
         return deal
     try:
-        return DeckDeal(deck=" ".join(read_deck(deal.deck, game.packs)))
+        return DeckDeal(deck=" ".join(read_deck(deal.deck, game.packs)), once=deal.once)
     except DeckError as error:
         raise invalid(f"deal.deck: {error}") from None

@@ -27,6 +27,9 @@ class News:
         if room.phase == "racing" and before.phase != "racing":
             self.lines.clear()
             self._agreed = room.settings
+        if before.phase == "racing" and _has_used_up_its_deal(room):
+            # Fresh deals were part of what was agreed, and are not the host's doing.
+            self._agreed = self._agreed.model_copy(update={"deal": room.settings.deal})
         if room.host == self._you or (self._is_ready(room) and not self._is_ready(before)):
             self._agreed = room.settings
         self.lines.extendleft(self._between(before, room))
@@ -46,6 +49,11 @@ class News:
             yield f"{new[after.host].name} is now the host."
         if after.locked != before.locked:
             yield f"The room is {'locked' if after.locked else 'open'}."
+
+
+def _has_used_up_its_deal(room: Room) -> bool:
+    was_for_one_race = room.race is not None and room.race.settings.deal.once
+    return was_for_one_race and room.settings.deal.kind == "winnable"
 
 
 def _head_start(seat: Seat) -> str:

@@ -6,6 +6,7 @@ from tripeaks_protocol.series import FirstTo, PointsOver
 from tripeaks_protocol.settings import Settings
 
 _SAME_CARDS = "every race has the same cards, which the host may know."
+_ONE_RACE = "it is for one race, and the host may know it. Fresh deals follow."
 
 
 def of_a_race(settings: Settings, *, is_solo: bool = False) -> dict[str, str]:
@@ -55,7 +56,8 @@ def _deal(settings: Settings) -> str:
         return f"Every{level} deal is fresh and can be won."
     if deal.kind == "random":
         return "Every deal is a fresh shuffle, winnable or not."
-    return f"The host chose a {deal.kind}: {_SAME_CARDS}"
+    which = f" (choice {deal.choice})" if deal.choice > 1 else ""
+    return f"The host chose a {deal.kind}{which}: {_ONE_RACE if deal.once else _SAME_CARDS}"
 
 
 def _series(settings: Settings) -> str:
