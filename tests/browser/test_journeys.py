@@ -100,21 +100,22 @@ async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, 
     await stranger.press("Play")
     await stranger.sees("Move 0 · 28 left · Resigned")
     await stranger.press("Race this deal")
-    await stranger.sees("The host chose this deal")
+    await stranger.sees("The host chose this deal", "Fresh deals follow.")
     room = f"/v1/rooms/{stranger.code}"
     assert (await table.stranger().get(room))["settings"]["countdown_s"] == 3
     await stranger.configure(table, countdown_s=0)
     await stranger.press("Start now")
     assert await stranger.read_board() == second_deal
     await stranger.resign()
+    await expect(stranger.find("region", "Next race")).to_contain_text("Changed · Deals:")
     await stranger.press("New deal")
     assert await stranger.read_board() != second_deal
 
 
 @pytest.mark.parametrize(
     ("path", "way_in"),
-    [("/", "Race a friend"), ("/r/{code}", "Join the race")],
-    ids=["home", "invite"],
+    [("/", "Race a friend"), ("/r/{code}", "Join the race"), ("/daily/triple_scorpion", "Start")],
+    ids=["home", "invite", "daily"],
 )
 async def test_the_first_load_is_under_100_kb_and_comes_from_this_server_alone(
     visit, server, table, record_property, path, way_in
@@ -122,11 +123,13 @@ async def test_the_first_load_is_under_100_kb_and_comes_from_this_server_alone(
     code = await (await table.person("Bob")).create_room()
     ann, requests = await visit(), []
     ann.page.on("request", lambda request: requests.append(request))
+    network, sizes = await ann.page.context.new_cdp_session(ann.page), []
+    network.on("Network.loadingFinished", lambda load: sizes.append(load["encodedDataLength"]))
+    await network.send("Network.enable")
     await ann.page.goto(server.url + path.format(code=code), wait_until="networkidle")
     await expect(ann.button(way_in)).to_be_visible()
 
-    sizes = [await request.sizes() for request in requests]
-    total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
+    total = sum(sizes)
     record_property("first_load_bytes", total)
     assert 10_000 < total < 100_000
     assert all(request.url.startswith(server.url) for request in requests)

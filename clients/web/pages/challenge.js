@@ -43,15 +43,23 @@ export const daily = (visit, game) =>
 
 /** @param {Visit} visit @param {() => Promise<Challenge>} load */
 async function open({ show, signal }, load) {
+  /** Until Start, only a daily's result needs the game's code. @type {Game | undefined} */
+  let game;
+  async function fetchChallenge() {
+    const latest = await asViewer(load);
+    if (latest.day && latest.attempt?.standing) game = await loadGame(latest.settings);
+    return latest;
+  }
   let [challenge, shared] = await Promise.all([
-    asViewer(load),
+    fetchChallenge(),
     sharedOrigin(),
     loadStyles("records"),
   ]);
-  // Before Start, so that no time on the clock goes on fetching the board.
-  const game = await loadGame(challenge.settings);
 
   const name = nameField();
+  // Somebody who types a name is about to start.
+  const prefetch = () => loadGame(challenge.settings).catch(() => {});
+  name.input.addEventListener("input", prefetch, { once: true });
   const columns = h("div", { class: "columns" });
 
   function panels() {
@@ -72,7 +80,7 @@ async function open({ show, signal }, load) {
   // People come back to this tab to see whether their friends have played.
   async function refresh() {
     if (document.hidden) return;
-    challenge = await asViewer(load).catch(() => challenge);
+    challenge = await fetchChallenge().catch(() => challenge);
     if (!signal.aborted) redraw(columns, challenge, panels);
   }
   document.addEventListener("visibilitychange", refresh, { signal });
@@ -126,7 +134,9 @@ function ownPart(challenge, name) {
 }
 
 /** @param {Challenge} challenge @param {string} name */
-async function start({ id }, name) {
+async function start({ id, settings }, name) {
+  // Before the attempt, so that no time on the clock goes on fetching the board.
+  await loadGame(settings);
   try {
     navigate(await asPlayer(() => beginAttempt(id), name));
   } catch (error) {
@@ -173,11 +183,11 @@ function spoilerFree(challenge, own, game) {
   ].filter(Boolean);
 }
 
-/** @param {Challenge} challenge @param {Game} game @param {{origin: string, isPrivate: boolean}} shared */
+/** @param {Challenge} challenge @param {Game | undefined} game @param {{origin: string, isPrivate: boolean}} shared */
 function sharePanel(challenge, game, { origin, isPrivate }) {
   const { id, day, settings, attempt } = challenge;
   const link = origin + (day ? `/daily/${settings.game}` : `/c/${id}`);
-  const own = day && attempt?.standing;
+  const result = day && attempt?.standing && game && spoilerFree(challenge, attempt.standing, game);
 
   /** @param {string[]} lines */
   function resultBox(lines) {
@@ -188,9 +198,9 @@ function sharePanel(challenge, game, { origin, isPrivate }) {
   return h(
     "section",
     { class: "panel stack share" },
-    h("h2", {}, own ? text.brag : text.send),
-    h("p", { class: "quiet" }, own ? text.bragHow : text.sendHow),
-    ...(own ? resultBox([...spoilerFree(challenge, own, game), link]) : [linkBox(text.link, link)]),
+    h("h2", {}, result ? text.brag : text.send),
+    h("p", { class: "quiet" }, result ? text.bragHow : text.sendHow),
+    ...(result ? resultBox([...result, link]) : [linkBox(text.link, link)]),
     isPrivate && privateWarning(),
   );
 }
