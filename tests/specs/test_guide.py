@@ -1,4 +1,4 @@
-"""The protocol guide's examples, run as they are written."""
+"""The race in docs/build-a-client.md, run as it is written."""
 
 import json
 import os
