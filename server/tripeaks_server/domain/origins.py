@@ -1,6 +1,7 @@
 """Where a room comes from, which settles who sits, who starts, what a host may do and what counts.
 
-Code that must treat rooms differently asks the origin's policy, and never which origin it is.
+The rules ask a room's origin for its policy. Only fetching a lineup, which needs Redis, must know
+which origin it is.
 """
 
 from dataclasses import dataclass

@@ -31,7 +31,7 @@ _REFUSED = -1
 _Move = tuple[str, Board, OnCommit]
 
 
-class _Batch(RedisCall):
+class _MovesCall(RedisCall):
     """One call of the script. It takes moves until it is sent."""
 
     def __init__(self) -> None:
@@ -56,7 +56,7 @@ class MoveStore:
         """Is told the code of a room when a move has brought its race's end forward."""
         self._router = router
         self._boards = boards
-        self._batches: dict[int, _Batch] = {}
+        self._batches: dict[int, _MovesCall] = {}
 
     def commit(
         self, code: str, race: str, player: str, before: Board, after: Board
@@ -73,7 +73,7 @@ class MoveStore:
         shard = keys.partition_of_id(race) if self._router.is_sharded else 0
         batch = self._batches.get(shard)
         if batch is None or batch.sent or batch.size >= _MOST_IN_A_CALL:
-            batch = self._batches[shard] = _Batch()
+            batch = self._batches[shard] = _MovesCall()
         if (of_race := batch.races.get((code, race))) is None:
             race_key, channel = _keys_of(code, race)
             head = [batch.place_of(race_key), race, code, channel]
@@ -96,7 +96,7 @@ class MoveStore:
         if batch.size == 1:
             self._router.send(batch, partial(self._tell_all, batch))
 
-    def _tell_all(self, batch: _Batch, reply: Any) -> None:
+    def _tell_all(self, batch: _MovesCall, reply: Any) -> None:
         # A call can fail before it is sent, and must then take no more moves.
         batch.sent = True
         if isinstance(reply, Exception):
@@ -119,7 +119,7 @@ class MoveStore:
         batch.races.clear()
 
 
-def _ending(batch: _Batch, code: str, board: Board) -> dict[str, int]:
+def _ending(batch: _MovesCall, code: str, board: Board) -> dict[str, int]:
     deadlines = keys.deadlines(keys.partition_of_text(code))
     ending = {"room": batch.place_of(keys.room(code)), "deadlines": batch.place_of(deadlines)}
     grace = grace_ms(board)

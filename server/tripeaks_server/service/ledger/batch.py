@@ -17,7 +17,7 @@ class RankedAttempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Finish:
     """One player's part in one finished race."""
 
     player: str
@@ -30,7 +30,7 @@ class Batch:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.change = store.ledger.transaction()
-        self.outcomes: list[Outcome] = []
+        self.finishes: list[Finish] = []
         """Oldest first. Races already counted and deleted players are left out."""
         self.careers: dict[str, Career] = {}
         """By player. The commit writes them all."""
@@ -48,7 +48,7 @@ class Batch:
                 if career := careers.get(player):
                     self.careers[player] = career
                     attempt = await self._attempt(finished, player)
-                    self.outcomes.append(Outcome(player, finished, attempt))
+                    self.finishes.append(Finish(player, finished, attempt))
                 else:
                     # The player was deleted while the race was on.
                     await self.store.races.anonymise(finished.race, player)
@@ -59,8 +59,8 @@ class Batch:
         if missing := [player for player in players if player not in self.careers]:
             self.careers |= await self.store.ledger.careers_to_change(self.change, missing)
 
-    def attempts(self) -> Iterator[tuple[Outcome, RankedAttempt]]:
-        return ((outcome, outcome.attempt) for outcome in self.outcomes if outcome.attempt)
+    def attempts(self) -> Iterator[tuple[Finish, RankedAttempt]]:
+        return ((finish, finish.attempt) for finish in self.finishes if finish.attempt)
 
     async def commit(self) -> bool:
         """False if something that the batch read has changed since."""

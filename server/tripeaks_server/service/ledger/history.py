@@ -5,8 +5,8 @@ from tripeaks_server.service.ledger.batch import Batch
 
 
 async def count(batch: Batch) -> None:
-    for outcome in batch.outcomes:
-        past = outcome.finished.past_race(outcome.player)
-        if outcome.attempt:
-            past = as_ranked(past, outcome.attempt.rank)
-        batch.store.ledger.add_to_history(batch.change, outcome.player, past)
+    for finish in batch.finishes:
+        past = finish.finished.past_race(finish.player)
+        if finish.attempt:
+            past = as_ranked(past, finish.attempt.rank)
+        batch.store.ledger.add_to_history(batch.change, finish.player, past)

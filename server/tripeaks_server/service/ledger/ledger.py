@@ -27,7 +27,7 @@ _MOST_RACERS_A_BATCH = 64
 
 
 @dataclass(slots=True)
-class _Turn:
+class _Counting:
     """One task's try at some races, which this gateway's other tasks wait for."""
 
     is_over: asyncio.Event = field(default_factory=asyncio.Event)
@@ -41,7 +41,7 @@ class Ledger:
         self._background = background
         self._being_emptied: set[int] = set()
         self._prompted: set[int] = set()
-        self._turns: dict[str, _Turn] = {}
+        self._being_counted: dict[str, _Counting] = {}
         """By race. They only save work, as when a whole room reads at once: markers give safety."""
 
     def prompt(self, partition: int) -> None:
@@ -69,24 +69,26 @@ class Ledger:
     async def _count(self, races: Sequence[Finished]) -> None:
         for together in _batches(races):
             if left := await self._left_by_others(together):
-                await self._take_turn(left)
+                await self._count_for_all(left)
 
     async def _left_by_others(self, races: list[Finished]) -> list[Finished]:
-        while turn := next((self._turns[r.race] for r in races if r.race in self._turns), None):
-            await turn.is_over.wait()
-            races = [finished for finished in races if finished.race not in turn.dealt_with]
+        while counting := next(
+            (self._being_counted[r.race] for r in races if r.race in self._being_counted), None
+        ):
+            await counting.is_over.wait()
+            races = [finished for finished in races if finished.race not in counting.dealt_with]
         return races
 
-    async def _take_turn(self, races: Sequence[Finished]) -> None:
-        turn, ids = _Turn(), frozenset(finished.race for finished in races)
-        self._turns |= dict.fromkeys(ids, turn)
+    async def _count_for_all(self, races: Sequence[Finished]) -> None:
+        counting, ids = _Counting(), frozenset(finished.race for finished in races)
+        self._being_counted |= dict.fromkeys(ids, counting)
         try:
             await self._count_together(races)
-            turn.dealt_with = ids
+            counting.dealt_with = ids
         finally:
             for race in ids:
-                del self._turns[race]
-            turn.is_over.set()
+                del self._being_counted[race]
+            counting.is_over.set()
 
     async def _count_together(self, races: Sequence[Finished]) -> None:
         try:

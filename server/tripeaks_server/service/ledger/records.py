@@ -4,8 +4,8 @@ from tripeaks_server.service.ledger.batch import Batch
 
 
 async def count(batch: Batch) -> None:
-    for outcome in batch.outcomes:
-        player, finished, attempt = outcome.player, outcome.finished, outcome.attempt
+    for finish in batch.finishes:
+        player, finished, attempt = finish.player, finish.finished, finish.attempt
         career = batch.careers[player]
         if due := career.attempts_to_settle(finished.ended_at):
             challenges = dict.fromkeys(each.challenge for each in due)

@@ -22,19 +22,19 @@ from tripeaks_server.domain.rivals import (
     met_through_link,
     summed,
 )
-from tripeaks_server.service.ledger.batch import Batch, Outcome
+from tripeaks_server.service.ledger.batch import Batch, Finish
 from tripeaks_server.store.store import Store
 
 
 async def count(batch: Batch) -> None:
     # A fold can't see the batch's own writes, so each player gets at most one, and first.
-    for player, now in {each.player: each.finished.ended_at for each in batch.outcomes}.items():
+    for player, now in {each.player: each.finished.ended_at for each in batch.finishes}.items():
         if batch.careers[player].is_due_a_fold(now):
             await _fold(batch, player, now)
-    for outcome in batch.outcomes:
-        if outcome.attempt and outcome.attempt.challenge.day is None:
-            await _count_attempt(batch, outcome, outcome.attempt.challenge)
-        _count_race(batch, outcome)
+    for finish in batch.finishes:
+        if finish.attempt and finish.attempt.challenge.day is None:
+            await _count_attempt(batch, finish, finish.attempt.challenge)
+        _count_race(batch, finish)
 
 
 async def head_to_heads(store: Store, player: str) -> HeadToHeads:
@@ -42,8 +42,8 @@ async def head_to_heads(store: Store, player: str) -> HeadToHeads:
     return await _sum(store, player, career, rows, career.open_links)
 
 
-def _count_race(batch: Batch, outcome: Outcome) -> None:
-    player, finished, ledger = outcome.player, outcome.finished, batch.store.ledger
+def _count_race(batch: Batch, finish: Finish) -> None:
+    player, finished, ledger = finish.player, finish.finished, batch.store.ledger
     runs = finished.finishers
     merits = {player: run.merit for player, run in runs.items() if not run.cut_short}
     if player in merits and (met := met_in_race(player, merits, finished.ended_at)):
@@ -52,16 +52,16 @@ def _count_race(batch: Batch, outcome: Outcome) -> None:
     ledger.renew_meetings(batch.change, player)
 
 
-async def _count_attempt(batch: Batch, outcome: Outcome, link: Challenge) -> None:
-    challenges, finisher = batch.store.challenges, outcome.finished.finishers[outcome.player]
+async def _count_attempt(batch: Batch, finish: Finish, link: Challenge) -> None:
+    challenges, finisher = batch.store.challenges, finish.finished.finishers[finish.player]
     entrants = []
     if not await challenges.has_log(batch.change, link.id):
         # Format 1 kept no log, and counted its attempts' meetings into their careers.
         best = await challenges.best_merits(link.id, MOST_MET_BY_AN_ATTEMPT)
         await batch.add_careers(best)
         entrants = [Entrant(p, merit) for p, merit in best.items() if p in batch.careers]
-    met_at = None if finisher.cut_short else outcome.finished.ended_at
-    entrants.append(Entrant(outcome.player, finisher.merit, met_at))
+    met_at = None if finisher.cut_short else finish.finished.ended_at
+    entrants.append(Entrant(finish.player, finisher.merit, met_at))
     challenges.add_to_log(batch.change, link, entrants)
     for entrant in entrants:
         batch.careers[entrant.player] = batch.careers[entrant.player].with_link(link)

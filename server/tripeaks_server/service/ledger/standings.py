@@ -5,5 +5,5 @@ from tripeaks_server.service.ledger.batch import Batch
 
 async def count(batch: Batch) -> None:
     challenges = batch.store.challenges
-    for outcome, attempt in batch.attempts():
-        await challenges.enter(batch.change, attempt.challenge, outcome.player, attempt.entry)
+    for finish, attempt in batch.attempts():
+        await challenges.enter(batch.change, attempt.challenge, finish.player, attempt.entry)

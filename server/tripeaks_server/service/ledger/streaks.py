@@ -4,7 +4,7 @@ from tripeaks_server.service.ledger.batch import Batch
 
 
 async def count(batch: Batch) -> None:
-    for outcome, attempt in batch.attempts():
-        player, daily = outcome.player, attempt.challenge
+    for finish, attempt in batch.attempts():
+        player, daily = finish.player, attempt.challenge
         if daily.day is not None:
             batch.careers[player] = batch.careers[player].with_daily(daily.settings.game, daily.day)

@@ -7,7 +7,7 @@ The contract, for each socket:
 3. It is sent its own boards, and of other racers only their counts.
 4. Its boards never go back: one that comes while a command is being answered waits for the answer.
 5. It gets the newest `room` and `progress`, not every one. But it hears at once of each change of
-   phase, before that race's boards, and of every racer's last step before the results.
+   phase or of a race's end, before any boards, and of each racer's last step before the results.
 6. The answer to a command that changes the room follows a `room` frame that has the change.
 7. Nothing here waits for a socket, so a slow one delays nobody else.
 
