@@ -18,7 +18,11 @@ async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(own_redis, launch)
         await FROZEN.check_answers(table, now)
         ann, zoe, eve = (FROZEN.holder_of(table, name) for name in ("ann", "zoe", "eve"))
 
+        problem = await FROZEN.holder_of(table, "tester").call("POST", "/v1/challenges", {}, 403)
+        assert problem["code"] == "not_for_load_tests"
+
         host = await ann.join(rooms["series"])
+        assert [line["text"] for line in host.messages[0]["chat"]] == ["Hi"]
         await host.do("say", text="Again")
         assert [m["line"]["number"] for m in host.messages if m["type"] == "chat"] == [3]
         assert (host.room["series"]["races"], len(host.room["series"]["table"])) == (1, 2)
@@ -26,7 +30,7 @@ async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(own_redis, launch)
         assert len(host.room["series"]["table"]) == 3
 
         leader = await zoe.join(rooms["head_start"])
-        await leader.move(*LADDER_WIN[5:])
+        await leader.move(*LADDER_WIN[20:])
         await leader.do("sync")
         race = leader.room["race"]
         assert race["ends_at"] == race["starts_at"] + 600_000 + leader.board["reached_ms"]
