@@ -15,6 +15,7 @@ from tripeaks_server.domain.groups import Proposal
 from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.origins import AttemptAt
 from tripeaks_server.domain.pace import Pace
+from tripeaks_server.domain.race import RunLog
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.cards import PACK
 
@@ -79,6 +80,12 @@ def test_a_repeated_key_gets_the_first_refusal_unless_that_may_pass(code, is_fin
 def test_a_start_or_a_removal_ends_its_group(decide):
     group = decided(Proposal(decide), Proposal(lock))
     assert (len(group.verdicts), group.change.room.locked) == (1, False)
+
+
+def test_the_moves_that_bots_have_due_are_kept_under_a_command():
+    due = replace(start(ROOM, 0), runs={"a bot": RunLog(resigned_ms=1)})
+    change = groups.decided(due, due.race, [Proposal(lock)], {}, 0, Pace()).change
+    assert (change.room.locked, change.race, change.runs) == (True, due.race, due.runs)
 
 
 def flipped(room, player, now):

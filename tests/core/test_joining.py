@@ -54,11 +54,12 @@ async def test_racers_are_back_in_five_round_trips_however_many_come(
 
 async def test_a_socket_that_leaves_gives_back_its_counts_its_leases_and_its_room(limited_service):
     [ann] = await seated(limited_service, 1)
+    leases = +limited_service.leases._holders
     screen = await ann.join()
     assert limited_service.limits._sockets.total() == 2
     screen.attendance.leave(stays_present=False)
     assert not limited_service.limits._sockets
-    assert not +limited_service.leases._holders
+    assert +limited_service.leases._holders == leases
     assert limited_service.delivery.rooms_watched == 0
 
 

@@ -102,6 +102,7 @@ async def seated(service, players=2, **settings):
     choices = SettingsChange.model_validate({"countdown_s": 0, "deal": LADDER_DEAL} | settings)
     code = (await service.rooms.create(people[0].player, choices, None)).code
     # As if on sockets, since a presence over REST would run out on a slow machine.
+    service.leases.hold(keys.partition_of_text(code))
     await asyncio.gather(*(service.rooms.join_on_socket(code, p.player, 0) for p in people))
     return [Guest(service, credentials, code) for credentials in people]
 
