@@ -35,7 +35,9 @@ class Verdict:
     outcome: str | None = None
     """What to record under the proposal's key."""
     adds_data: bool = False
-    """It adds a seat, a line of chat or a race, which a full Redis can't take."""
+    """It adds a seat, a line of chat or a race, which a full Redis can't take with a key."""
+    starts_race: bool = False
+    """A full Redis can't take that even without a key."""
 
 
 @dataclass(slots=True)
@@ -90,7 +92,9 @@ def _judged(
         is_final = isinstance(error, Refusal) and not error.code.retry
         return Change(room), Verdict(error, _outcome_of(error) if is_final else None)
     change = Change(decision) if isinstance(decision, Room) else decision
-    return change, Verdict(outcome=_DONE, adds_data=lifecycle.has_grown(room, change.room))
+    adds_data = lifecycle.has_grown(room, change.room)
+    starts_race = change.room.running is not None and room.running is None
+    return change, Verdict(outcome=_DONE, adds_data=adds_data, starts_race=starts_race)
 
 
 def _on_top(earlier: Change, later: Change) -> Change:

@@ -26,9 +26,9 @@ class TokenBucket:
         self._size_s = (burst + 0.5) * self._each_s
         self._full_at = 0.0
 
-    def take(self) -> bool:
+    def take(self, amount: int = 1) -> bool:
         now = time.monotonic()
-        full_at = (self._full_at if self._full_at > now else now) + self._each_s
+        full_at = (self._full_at if self._full_at > now else now) + amount * self._each_s
         if full_at - now > self._size_s:
             return False
         self._full_at = full_at

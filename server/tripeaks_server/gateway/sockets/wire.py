@@ -31,6 +31,7 @@ from tripeaks_server.gateway.sockets.keepalive import Keepalive
 MAX_QUEUED_BYTES = 512 * 1024
 LEAST_BYTES_TO_DEFLATE = 4096
 """Boards, and the frames of small rooms, would cost more to compress than they do to send."""
+_INFLATED_BYTES_A_STRAY = 256
 _CLOSE_TIMEOUT_S = 2.0
 _SCOPE_KEY = "tripeaks.wire"
 
@@ -218,6 +219,10 @@ class Wire(asyncio.Protocol):
             elif frame.opcode is Opcode.PING:
                 self._count_stray()
             elif frame.opcode is not Opcode.CLOSE:
+                # Or one read of tiny compressed frames could queue 64 MB of commands.
+                inflated = len(frame.data) - len(frame_bytes)
+                if inflated >= _INFLATED_BYTES_A_STRAY:
+                    self._count_stray(inflated // _INFLATED_BYTES_A_STRAY)
                 self._add_fragment(frame)
         self._flush_framing()
 
@@ -249,9 +254,9 @@ class Wire(asyncio.Protocol):
         else:
             self.listener.on_round_trip(seconds)
 
-    def _count_stray(self) -> None:
+    def _count_stray(self, weight: int = 1) -> None:
         """For a frame that no command's allowance pays for."""
-        if not self._strays.take():
+        if not self._strays.take(weight):
             self.cut_off()
 
     # Sending and closing

@@ -79,14 +79,15 @@ class Audience:
         self._send_progress()
         viewer.outlet.send(snapshot.model_dump_json())
         viewer.start_from(snapshot.board)
+        # A race's steps come after the news of its start, and before its results.
+        has_begun = self._progress.race == room.race and snapshot.room.phase != "countdown"
+        if has_begun:
+            self._progress.send_newer(viewer, snapshot.progress)
         if self._room and self._room.version > room.version:
             room = self._room
             viewer.outlet.send(room.frame)
-        if self._progress.race == room.race:
-            race = snapshot.room.race
-            self._progress.send_newer(
-                viewer, snapshot.progress if race and race.id == room.race else ()
-            )
+        if not has_begun and self._progress.race == room.race:
+            self._progress.send_newer(viewer)
         last_line = snapshot.chat[-1].number if snapshot.chat else 0
         for said in self._chat:
             if said.number > last_line and snapshot.room.settings.chat:

@@ -1,6 +1,7 @@
 """Sockets coming and going: subscriptions, snapshots, and presence."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Collection
 from functools import partial
 from time import monotonic
@@ -101,8 +102,15 @@ class Delivery:
                 return
 
     async def bring_up_to_date(self, viewer: Viewer) -> None:
-        """Returns once the socket has been sent the room as it is now, or as it was later."""
+        """Returns once the socket has been sent the room as it is now, or as it was later.
+
+        The caller holds the viewer's turn, so a snapshot that is due can only be sent from here.
+        """
         await self._store.subscriber.hear_all_so_far(keys.channel(viewer.code))
+        if not viewer.is_live:
+            # The command has been committed, so its ack must go out even if this fails.
+            with contextlib.suppress(Refusal):
+                await self.show(viewer)
         viewer.send_owed_room(monotonic())
 
     def report_presence_soon(self, code: str) -> None:

@@ -92,7 +92,13 @@ class Viewer:
             self._turn_takers = []
         else:
             self._turn_takers.append(turn := asyncio.get_running_loop().create_future())
-            await turn
+            try:
+                await turn
+            except asyncio.CancelledError:
+                # The turn may have been handed over just before, and must be passed on.
+                if not turn.cancelled():
+                    self.end_turn()
+                raise
 
     async def __aexit__(self, *_: object) -> None:
         self.end_turn()

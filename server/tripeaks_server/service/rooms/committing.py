@@ -166,9 +166,14 @@ def _for_a_full_redis(
     def refuse(room: Room, now: int) -> Room:
         raise Full
 
+    judged = list(zip(proposals, group.verdicts, strict=False))
+    refused_keys = {each.idempotency_key for each, verdict in judged if verdict.adds_data} - {None}
+
     def adapted(proposal: Proposal, verdict: Verdict) -> Proposal:
         if proposal.idempotency_key in recorded:
             return proposal
-        return Proposal(refuse) if verdict.adds_data else replace(proposal, idempotency_key=None)
+        if verdict.starts_race or proposal.idempotency_key in refused_keys:
+            return Proposal(refuse)
+        return replace(proposal, idempotency_key=None)
 
-    return list(map(adapted, proposals, group.verdicts))
+    return [adapted(*each) for each in judged]

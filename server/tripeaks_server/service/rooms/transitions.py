@@ -102,7 +102,8 @@ class Transitions:
 
     def prompt(self, code: str) -> None:
         """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""
-        if all(each.proposal is not _WHAT_IS_DUE for each in self._queues.get(code, ())):
+        waiting = (each.proposal for each in self._queues.get(code, ()) if not each.answer.done())
+        if all(proposal is not _WHAT_IS_DUE for proposal in waiting):
             self._propose(code, _WHAT_IS_DUE).add_done_callback(log_any_bug)
 
     def _propose(self, code: str, proposal: Proposal) -> asyncio.Future[RoomAt]:

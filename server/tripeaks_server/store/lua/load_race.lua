@@ -16,4 +16,11 @@ for _, name in ipairs(redis.call('HKEYS', race)) do
   end
 end
 if #names == 0 then return false end
-return { now, names, redis.call('HMGET', race, unpack(names)) }
+
+-- Lua can unpack under 8,000 values, and 64 of the longest runs have more fields than that.
+local values = {}
+for first = 1, #names, 1000 do
+  local part = redis.call('HMGET', race, unpack(names, first, math.min(first + 999, #names)))
+  for _, value in ipairs(part) do values[#values + 1] = value end
+end
+return { now, names, values }
