@@ -19,6 +19,7 @@ from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.tally import UNKNOWN, Reading, Tally
 from tripeaks_server.gateway.observing import count_refusal
 from tripeaks_server.gateway.problems import as_refusal
+from tripeaks_server.gateway.sockets.chores import Chores
 from tripeaks_server.gateway.sockets.joining import Attendance
 from tripeaks_server.gateway.sockets.ping import PingMeter
 from tripeaks_server.gateway.sockets.wire import Wire
@@ -57,7 +58,7 @@ class Conversation:
 
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
-        self._loop = asyncio.get_running_loop()
+        self._chores: Chores = websocket.state.chores
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
@@ -84,9 +85,7 @@ class Conversation:
 
     def on_message(self, text: str | None) -> None:
         if not self._backlog:
-            # Later, so that all the moves read in one turn of the event loop are judged in a row.
-            # With a system call between each two, they take far longer.
-            self._loop.call_soon(self._look_at_backlog)
+            self._chores.add(self._look_at_backlog)
         self._backlog.append(text)
         if len(self._backlog) > limits.MOST_WAITING_COMMANDS:
             self._backlog.clear()
@@ -146,7 +145,7 @@ class Conversation:
 
     async def _read_first(self, patience_s: float) -> AnyCommand:
         if not self._backlog:
-            self._first_message = self._loop.create_future()
+            self._first_message = asyncio.get_running_loop().create_future()
             async with asyncio.timeout(patience_s):
                 await self._first_message
             self._first_message = None

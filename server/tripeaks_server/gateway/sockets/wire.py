@@ -24,6 +24,7 @@ from tripeaks_protocol.errors import CloseCode
 from tripeaks_server.gateway import limits
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.gateway.sockets import frames
+from tripeaks_server.gateway.sockets.chores import Chores
 from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, payload_span, text_frame
 from tripeaks_server.gateway.sockets.handshake import QUIET_LOGGER, shake_hands
 from tripeaks_server.gateway.sockets.keepalive import Keepalive
@@ -74,7 +75,7 @@ class Wire(asyncio.Protocol):
     ) -> None:
         self.is_behind = False
         self.was_heard = False
-        self._loop = asyncio.get_running_loop()
+        self._chores: Chores = app_state["chores"]
         self._app = config.loaded_app
         self._app_state = app_state
         self._server_state = server_state
@@ -103,7 +104,7 @@ class Wire(asyncio.Protocol):
             data = text_frame(frame)
         # The frames of one turn of the event loop share a system call.
         if not self._unsent:
-            self._loop.call_soon(self._write_unsent)
+            self._chores.add(self._write_unsent)
         self._unsent += data
         return len(data)
 
@@ -282,7 +283,7 @@ class Wire(asyncio.Protocol):
 
     def _end(self, state: _State, *, by_peer: bool) -> None:
         was, self._state = self._state, state
-        loop = self._loop
+        loop = asyncio.get_running_loop()
         if was is _OPEN:
             assert self._keepalive is not None
             self._keepalive.stop()
