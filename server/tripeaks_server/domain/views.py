@@ -1,7 +1,6 @@
 """The only place where secret state becomes wire models."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from pydantic_core import to_json
 
@@ -24,7 +23,17 @@ from tripeaks_server.games.catalog import GAMES
 
 def board(race_id: str, state: Board) -> AnyBoard:
     """For the board's owner alone."""
-    return GAMES[state.settings.game].board.model_validate(_board_fields(race_id, state))
+    fields = {
+        "race": race_id,
+        "n": state.n,
+        "status": state.status,
+        "cards_left": state.position.cards_left,
+        "score": state.score,
+        "penalty_ms": state.penalty_ms,
+        "reached_ms": state.reached_ms,
+        "legal": state.legal,
+    }
+    return GAMES[state.settings.game].board.model_validate(fields | state.position.visible())
 
 
 def progress(player: str, state: Board) -> rooms.Progress:
@@ -54,24 +63,15 @@ def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str
 
 
 def board_json(race_id: str, state: Board) -> str:
-    return to_json(_board_fields(race_id, state)).decode()
-
-
-def _board_fields(race_id: str, state: Board) -> dict[str, Any]:
-    position = state.position
-    return {
-        "race": race_id,
-        "n": state.n,
-        "status": state.status,
-        "cards_left": position.cards_left,
-        "score": state.score,
-        "penalty_ms": state.penalty_ms,
-        "reached_ms": state.reached_ms,
-        "game": state.settings.game,
-        **position.visible(),
-        # A dict is several times quicker to encode than a model.
-        "legal": [*map(vars, state.legal)],
-    }
+    position, reached_ms = state.position, state.reached_ms
+    # A dict is quicker to encode than a model.
+    legal = to_json([*map(vars, state.legal)]).decode()
+    return (
+        f'{{"race":"{race_id}","n":{state.n},"status":"{state.status}",'
+        f'"cards_left":{position.cards_left},"score":{state.score},"penalty_ms":{state.penalty_ms},'
+        f'"reached_ms":{"null" if reached_ms is None else reached_ms},'
+        f'"game":"{state.settings.game}",{position.visible_json()},"legal":{legal}}}'
+    )
 
 
 def race(state: DealtRace) -> rooms.Race:

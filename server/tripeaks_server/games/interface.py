@@ -35,6 +35,9 @@ class Position(Protocol):
     def visible(self) -> dict[str, Any]:
         """What the player sees: the game's own fields of its board model."""
 
+    def visible_json(self) -> str:
+        """The same as JSON, without the braces. Every move needs it, so it may be worth tuning."""
+
 
 Line = tuple[AnyMove, ...]
 """Moves from the start of a game, with no undo among them."""

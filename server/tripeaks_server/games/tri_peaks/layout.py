@@ -1,9 +1,14 @@
 """The shape of the peaks. A set of slots is a bit mask, with bit i for slot i."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import itemgetter
+
+from pydantic_core import to_json
 
 from tripeaks_protocol.base import FACE_DOWN
+from tripeaks_server.games.cards import Deck
 
 PEAKS = 3
 _SHAPES_REMEMBERED = 8192
@@ -16,6 +21,19 @@ _ROWS = (
     tuple(range(0, 21, 2)),
 )
 PLACES = [(row, x) for row, xs in enumerate(_ROWS) for x in xs]
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What can be told from which slots still hold a card, whatever the deck."""
+
+    uncovered: tuple[int, ...]
+    backs: tuple[str | None, ...]
+    """Every slot as it would look with all its cards face down."""
+    json: str
+    """The slots as a player sees them, with a `%s` for each uncovered card."""
+    face_up: Callable[[Deck], object]
+    """Picks those cards out of a deck."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +76,18 @@ class Layout:
         return tuple(map(len, below))
 
     def uncovered(self, remaining: int) -> tuple[int, ...]:
-        return self.shape(remaining)[0]
+        return self.shape(remaining).uncovered
 
     @lru_cache(maxsize=_SHAPES_REMEMBERED)  # noqa: B019 (layouts live for good)
-    def shape(self, remaining: int) -> tuple[tuple[int, ...], tuple[str | None, ...]]:
-        """The uncovered slots, and every slot as it would look with all its cards face down."""
+    def shape(self, remaining: int) -> Shape:
         held = [remaining >> slot & 1 for slot in range(self.size)]
-        uncovered = (
+        uncovered = tuple(
             slot for slot, covers in enumerate(self.covers) if held[slot] and not remaining & covers
         )
-        return tuple(uncovered), tuple(FACE_DOWN if card else None for card in held)
+        backs = tuple(FACE_DOWN if card else None for card in held)
+        with_gaps = ["%s" if slot in uncovered else back for slot, back in enumerate(backs)]
+        face_up = itemgetter(*uncovered) if uncovered else itemgetter(slice(0))
+        return Shape(uncovered, backs, to_json(with_gaps).decode(), face_up)
 
 
 STANDARD = Layout.of_rows(4)

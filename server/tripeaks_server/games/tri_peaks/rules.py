@@ -33,6 +33,13 @@ def fitting(alternate_colors: bool) -> dict[Card, Deck]:
     }
 
 
+# The same as sets, by `alternate_colors`.
+_PLAYABLE = {
+    alternate: {waste: frozenset(cards) for waste, cards in fitting(alternate).items()}
+    for alternate in (False, True)
+}
+
+
 def layout_of(options: TriPeaksOptions) -> Layout:
     return EXTRA_ROW if options.extra_row else STANDARD
 
@@ -62,14 +69,13 @@ class TriPeaks:
         return self.remaining.bit_count()
 
     def legal(self) -> list[Play | Draw]:
-        table = self.table
-        playable = fitting(table.alternate_colors)[self.waste]
-        moves: list[Play | Draw] = [
-            PLAYS[slot]
-            for slot in table.layout.uncovered(self.remaining)
-            if table.deck[slot] in playable
-        ]
-        if self.stock and self.remaining:
+        table, remaining = self.table, self.remaining
+        deck, playable = table.deck, _PLAYABLE[table.alternate_colors][self.waste]
+        moves: list[Play | Draw] = []
+        for slot in table.layout.shape(remaining).uncovered:
+            if deck[slot] in playable:
+                moves.append(PLAYS[slot])
+        if self.stock and remaining:
             moves.append(DRAW)
         return moves
 
@@ -87,10 +93,15 @@ class TriPeaks:
             return self.points + _DRAW_COST * (all_draws - (self.stock if self.remaining else 0))
         return self.points if rule == "streak" else -self.remaining.bit_count()
 
+    def visible_json(self) -> str:
+        shape = self.table.layout.shape(self.remaining)
+        slots = shape.json % shape.face_up(self.table.deck)
+        return f'"slots":{slots},"waste":"{self.waste}","stock":{self.stock},"streak":{self.streak}'
+
     def visible(self) -> dict[str, Any]:
-        uncovered, backs = self.table.layout.shape(self.remaining)
-        slots = list(backs)
-        for slot in uncovered:
+        shape = self.table.layout.shape(self.remaining)
+        slots = list(shape.backs)
+        for slot in shape.uncovered:
             slots[slot] = self.table.deck[slot]
         return {"slots": slots, "waste": self.waste, "stock": self.stock, "streak": self.streak}
 
@@ -103,7 +114,7 @@ class TriPeaks:
         if self.remaining & layout.covers[slot]:
             raise IllegalMove(f"the card in slot {slot} is still covered")
         card = self.table.deck[slot]
-        if card not in fitting(self.table.alternate_colors)[self.waste]:
+        if card not in _PLAYABLE[self.table.alternate_colors][self.waste]:
             if not are_neighbours(card, self.waste):
                 raise IllegalMove(f"{card} is not one rank above or below {self.waste}")
             raise IllegalMove(f"{card} has the same colour as {self.waste}")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from pydantic_core import to_json
+
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionOptions
 from tripeaks_server.games.cards import Deck
@@ -60,6 +62,9 @@ class TripleScorpion:
             "links": self.links,
             "dead_end": is_dead_end(self.piles),
         }
+
+    def visible_json(self) -> str:
+        return to_json(self.visible()).decode()[1:-1]
 
     def _check_places(self, move: Shift) -> None:
         count = len(self.piles)
