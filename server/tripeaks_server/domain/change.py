@@ -27,6 +27,8 @@ class Change:
     """At the start, the racers who may send moves."""
     finished: Finished | None = None
     """At the end, what the ledger needs."""
+    passed_through: Room | None = None
+    """The room in a countdown of no length, which clients are told of like any other."""
     deleted_player: str | None = None
     """Whose name this change takes out of the room, since they have deleted their data."""
 

@@ -98,7 +98,7 @@ def _judged(
 
 
 def _on_top(earlier: Change, later: Change) -> Change:
-    """If the earlier change has a race, it is bots' or ghosts' moves, which must be kept."""
+    """One change that does both. An earlier one with a race is bots' or ghosts' moves."""
     if earlier.race is None:
         return later
     race = later.race or earlier.race

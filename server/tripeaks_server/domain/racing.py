@@ -1,5 +1,6 @@
 """A race in its room, from the end of the countdown to the results."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tripeaks_server.domain import playback, series, settings, views
@@ -19,7 +20,8 @@ def advance(room: Room, state: RaceState | None) -> Change:
     if state is None:
         return called_off(room)
     if room.phase == "countdown":
-        return _begin(room, state) if state.now >= state.race.starts_at else Change(room)
+        is_time = state.now >= state.race.starts_at
+        return _begin(room, state.race, state.planned_runs) if is_time else Change(room)
     return _settle(room, state) if state.sealed else _play_back(room, state)
 
 
@@ -37,18 +39,25 @@ def at_place(settled: Change, place: int) -> Change:
     return replace(settled, race=race, room=settled.room.with_race(results=list(results)))
 
 
-def _begin(room: Room, state: RaceState) -> Change:
+def without_waiting(started: Change, now: int) -> Change:
+    """A start, and in the same change the deal too if the race has no countdown."""
+    race = started.race
+    if race is None or now < race.starts_at:
+        return started
+    begun = _begin(started.room, race, started.planned_runs)
+    return replace(begun, passed_through=started.room) if begun.race else started
+
+
+def _begin(room: Room, race: DealtRace, planned: Mapping[str, RunLog]) -> Change:
     assert room.race is not None
     ids = [racer.id for racer in room.race.racers]
     load_testers = tuple(seat.id for seat in room.seats if seat.is_load_tester and seat.id in ids)
-    race = replace(state.race, racers=tuple(room.race.racers), load_testers=load_testers)
-    people = [player for player in ids if player not in state.planned_runs]
+    race = replace(race, racers=tuple(room.race.racers), load_testers=load_testers)
+    people = [player for player in ids if player not in planned]
     if not people:
         return called_off(room)
     dealt = race.dealt()
-    planned_runs = {
-        p: state.planned_runs[p].delayed(race.wait_ms(p)) for p in ids if p in state.planned_runs
-    }
+    planned_runs = {p: planned[p].delayed(race.wait_ms(p)) for p in ids if p in planned}
     # A bot's win brings the end forward from the outset, but the room is not told until it comes.
     bots = {r.id: planned_runs[r.id] for r in race.racers if r.id in planned_runs and not r.ghost}
     end_ms = playback.latest_end_ms(race, {p: (run, run.board(dealt)) for p, run in bots.items()})

@@ -11,6 +11,7 @@ from pydantic_core import from_json, to_json
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.stored import Stored
+from tripeaks_server.store.recent import Recent
 
 T = TypeVar("T")
 
@@ -27,11 +28,15 @@ class Unreadable(Refusal):
 class Document(Generic[T]):
     """Reads and writes one type. A `Stored` value keeps the fields that this release lacks."""
 
-    def __init__(self, kind: type[T]) -> None:
+    def __init__(self, kind: type[T], remembered: int = 0) -> None:
+        """So many of the texts last written are `remembered`, and need no parsing when read."""
         self._adapter = TypeAdapter(kind)
+        self._written: Recent[str, T] | None = Recent(remembered) if remembered else None
 
     def read(self, text: str) -> T:
         """Raises `Unreadable` if the text does not hold this type."""
+        if self._written and (value := self._written.get(text)):
+            return value
         try:
             return self._adapter.validate_json(text, extra="forbid", context={"extra": "forbid"})
         except ValidationError:
@@ -59,6 +64,8 @@ class Document(Generic[T]):
         text = self._adapter.dump_json(value)
         if isinstance(value, Stored) and value.from_newer_release:
             text = to_json(_merged(from_json(text), *value.from_newer_release))
+        if self._written:
+            self._written.put(text.decode(), value)
         return text.decode()
 
 

@@ -105,6 +105,8 @@ def telling_of(before: Room | None, change: Change) -> list[Event]:
     if before is None or room.version > before.version:
         # Boards follow the news of a start, and come before the results.
         events.insert(0 if room.running else len(events), RoomChanged.of(room))
+    if change.passed_through:
+        events.insert(0, RoomChanged.of(change.passed_through))
     if deleted:
         # Before the news that their seat has gone, which would close their sockets as "left".
         events.insert(0, PlayerDeleted(deleted))

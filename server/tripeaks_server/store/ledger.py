@@ -18,7 +18,7 @@ from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
 
 MOST_HISTORY = 500
-FINISHED = Document(Finished)
+FINISHED = Document(Finished, remembered=100)
 
 _LOAD_MEETINGS = load_lua("load_meetings", "no-writes")
 _CAREER = Document(Career)

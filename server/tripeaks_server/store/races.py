@@ -20,7 +20,7 @@ from tripeaks_server.store.tries import tries
 EVERYONE = "*"
 
 _LOAD = load_lua("load_race", "allow-oom")
-_RACE = Document(DealtRace)
+_RACE = Document(DealtRace, remembered=1000)
 
 
 class RaceStore:

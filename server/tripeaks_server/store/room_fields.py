@@ -21,15 +21,19 @@ class RoomHash(NamedTuple):
     chat_fields: frozenset[str] = frozenset()
     """Format 1 has none, and keeps its chat in the document."""
 
-    @classmethod
-    def read(cls, fields: Mapping[str, str]) -> "RoomHash":
+    doc: str = ""
+
+    def as_read(self, fields: Mapping[str, str]) -> "RoomHash":
+        """The hash with these fields. The end of a race changes only the rev of the one before."""
         if "doc" not in fields:
-            return cls(fields.get("rev", ""))
-        room = _ROOM.read(fields["doc"])
+            return RoomHash(fields.get("rev", ""))
         chat_fields = frozenset(name for name in fields if name.startswith(_CHAT))
+        if (fields["doc"], chat_fields) == (self.doc, self.chat_fields):
+            return self._replace(rev=fields["rev"])
+        room = _ROOM.read(fields["doc"])
         if lines := _LINE.read_all(fields[name] for name in chat_fields):
             room = replace(room, chat=tuple(sorted(lines, key=lambda line: line.number)))
-        return cls(fields["rev"], room, chat_fields)
+        return RoomHash(fields["rev"], room, chat_fields, fields["doc"])
 
     def holding(self, room: Room) -> tuple["RoomHash", dict[str, str]]:
         """The hash once it holds this room, and the fields that must be written for that."""
@@ -39,4 +43,4 @@ class RoomHash(NamedTuple):
         fields["doc"] = _ROOM.write(replace(room, chat=()) if room.chat else room)
         lines = {f"{_CHAT}{line.number}": line for line in room.chat}
         fields |= {name: _LINE.write(lines[name]) for name in lines.keys() - self.chat_fields}
-        return RoomHash(fields["rev"], room, frozenset(lines)), fields
+        return RoomHash(fields["rev"], room, frozenset(lines), fields["doc"]), fields

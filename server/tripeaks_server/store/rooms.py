@@ -69,7 +69,7 @@ class RoomStore:
         touched += (keys.outcome(partition, key) for key in idempotency_keys)
         now, flat, deadline, found = await self._router.run(_LOAD, touched, code, known.rev)
         if flat is not None:
-            known = RoomHash.read(dict(zip(flat[::2], flat[1::2], strict=True)))
+            known = known.as_read(dict(zip(flat[::2], flat[1::2], strict=True)))
             if known.room:
                 self._known.put(code, known)
         outcomes = {key: text for key, text in zip(idempotency_keys, found, strict=True) if text}

@@ -69,7 +69,7 @@ class Delivery:
             self.report_presence_soon(code)
 
     async def listen(self, viewer: Viewer) -> int:
-        """The first half of a join, which changes nothing. It gives what `welcome` needs."""
+        """Subscribes for a socket that is joining. Gives the count of gaps, for `welcome`."""
         audience = self._audiences[viewer.code]
         gaps = audience.gaps
         await together(self._subscribe(audience), self._check_token(viewer))

@@ -1,5 +1,6 @@
 """One round of a room's changes: load it, apply what is due and what waits, and commit."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -66,12 +67,10 @@ class Committing:
                 if is_full:
                     # A start that stayed due would jam every other command.
                     group.change = Change(room.with_nobody_ready())
-                elif lineup and lineup.fits(room):
-                    group.change = lifecycle.start(room, lineup, stored.now)
                 else:
-                    # Load again afterwards, or the time that this takes comes out of the countdown.
-                    lineup = await self._dealer.line_up(room)
-                    continue
+                    if not (lineup and lineup.fits(room)):
+                        lineup, stored = await self._line_up(room, stored)
+                    group.change = lifecycle.start(room, lineup, stored.now)
             try:
                 if committed := await self._commit_group(stored, group):
                     return committed
@@ -89,10 +88,14 @@ class Committing:
         room = lifecycle.refreshed(change.room, now, self._pace)
         if lifecycle.looks_different(stored.room, room):
             room = replace(room, version=room.version + 1)
+        change = replace(change, room=room)
+        if room.running and not (stored.room and stored.room.running):
+            change = racing.without_waiting(change, now)
+        if change.passed_through:
+            change = replace(change, room=replace(change.room, version=room.version + 1))
+        room = change.room
         deadline = lifecycle.next_deadline(room, now, self._store.lifetimes.room_ms, self._pace)
-        if not await self._store.rooms.commit(
-            stored, replace(change, room=room), deadline, outcomes
-        ):
+        if not await self._store.rooms.commit(stored, change, deadline, outcomes):
             return None
         if change.finished:
             self._on_finished(keys.partition_of_text(room.code))
@@ -104,6 +107,12 @@ class Committing:
             return Committed(change.room, stored.now, verdicts=group.verdicts)
         committed = await self.commit(stored, change, group.outcomes)
         return committed and replace(committed, verdicts=group.verdicts)
+
+    async def _line_up(self, room: Room, stored: StoredRoom) -> tuple[Lineup, StoredRoom]:
+        """Also moves the time on, or the bots' thinking would come out of the countdown."""
+        began = time.monotonic()
+        lineup = await self._dealer.line_up(room)
+        return lineup, replace(stored, now=stored.now + int((time.monotonic() - began) * 1000))
 
     async def _unless_expired(self, stored: StoredRoom) -> Room | None:
         """None if it has tried to delete the room, which must then be loaded again."""
@@ -118,9 +127,9 @@ class Committing:
     async def _due(
         self, stored: StoredRoom, room: Room, proposals: Sequence[Proposal]
     ) -> tuple[Change | None, DealtRace | None]:
-        """What the clock has made due, and the running race if that or a proposal needs it.
+        """The change that the clock has made due, and the running race if anything needs it.
 
-        There is no change if runs had to be resigned first, so that all must be loaded again.
+        The change is None if runs had to be resigned first. The room must then be loaded again.
         """
         is_needed = stored.is_due or any(each.decide_on_race for each in proposals)
         if not (room.running and is_needed):
@@ -134,7 +143,10 @@ class Committing:
         return await self._with_place(racing.advance(room, state)), race
 
     async def _resign_the_unseated(self, room: Room, state: RaceState) -> bool:
-        """Whether there were any. It follows the commit that took their seats, which is final."""
+        """Resigns the runs of racers who have lost their seats, and says whether there were any.
+
+        It comes after the commit that took the seats, so a refused command resigns nobody.
+        """
         boards = {} if state.sealed else racing.runs_to_resign(room, state)
         for player, board in boards.items():
             await self._store.moves.commit(
