@@ -72,3 +72,8 @@ def own_redis(tmp_path):
 async def table(server, second_server):
     async with Table(server, second_server) as table:
         yield table
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that the run does not end with one core waiting on another."""
+    items.sort(key=lambda item: item.get_closest_marker("timeout") is None)

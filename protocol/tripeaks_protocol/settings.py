@@ -106,11 +106,12 @@ class DealSummary(Model):
 
     kind: Literal["random", "winnable", "seed", "deck"] = "random"
     difficulty: Difficulty | None = None
-    once: bool = False
+    # Both are left out unless set, so that settings with a fresh deal can be sent back as they are.
+    once: bool = Field(default=False, exclude_if=not_)
     """The host's seed or deck is for one race, and fresh winnable deals follow it."""
-    choice: int = 0
-    """How many seeds and decks have been chosen in this room. It rises when the host chooses
-    another, and tells nothing of the cards."""
+    choice: int = Field(default=0, exclude_if=not_)
+    """For a seed or a deck, how many have been chosen in this room. It rises when the host
+    chooses another, and tells nothing of the cards."""
 
 
 class Settings(Model):

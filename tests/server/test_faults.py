@@ -122,6 +122,8 @@ async def test_a_frozen_redis_is_given_up_on_and_then_all_heals(launch, own_redi
 
 
 async def test_a_client_that_never_reads_is_dropped_and_its_room_plays_on(table):
+    # Compressed, its snapshots would take far longer to fill the buffers.
+    table.compression = None
     ann, deaf = await table.race(undo=True)
     for _ in range(30):
         await ann.do("say", text="🃏" * 200)

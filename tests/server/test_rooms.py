@@ -186,8 +186,7 @@ async def test_a_deal_for_one_race_outlasts_a_countdown_and_a_host_but_not_its_r
     await ann.do("hand_over", player=bob.id)
     await bob.until(lambda s: s.room["host"] == bob.id)
     assert await deck_raced(bob) == chosen
-    fresh = {"kind": "winnable", "once": False, "choice": 1}
-    assert fresh.items() <= bob.room["settings"]["deal"].items()
+    assert bob.room["settings"]["deal"] == {"kind": "winnable", "difficulty": "any"}
     assert await deck_raced(bob, same_deal=True) == chosen
     assert await deck_raced(bob) != chosen
 
@@ -202,14 +201,14 @@ async def test_guests_can_tell_that_the_host_chose_other_cards_but_not_which(tab
         ({"undo": True}, 1),
         ({"deal": {"kind": "seed", "seed": " First Secret", "once": True}}, 1),
         ({"deal": {"kind": "seed", "seed": "second secret"}}, 2),
-        ({"deal": {"kind": "random"}}, 2),
+        ({"deal": {"kind": "random"}}, None),
         ({"deal": {"kind": "deck", "deck": LADDER}}, 3),
         ({"deal": {"kind": "deck", "deck": ",".join(LADDER).lower()}}, 3),
         ({"deal": {"kind": "deck", "deck": LADDER[::-1]}}, 4),
     ]:
         await ann.do("configure", settings=change)
-        assert ann.room["settings"]["deal"]["choice"] == choice, change
-    await bob.until(lambda s: s.room["settings"]["deal"]["choice"] == 4)
+        assert ann.room["settings"]["deal"].get("choice") == choice, change
+    await bob.until(lambda s: s.room["settings"]["deal"].get("choice") == 4)
     assert "secret" not in str(bob.messages).lower()
 
 

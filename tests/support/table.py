@@ -22,6 +22,7 @@ class Table:
     def __init__(self, *gateways, headers=None):
         self.gateways, self.headers = gateways, headers
         self.sockets = []
+        self.compression = "deflate"
         self._turns = itertools.cycle(gateways)
 
     async def __aenter__(self):
@@ -102,6 +103,7 @@ class Person:
     async def connect(self, code, via=None):
         url = (via or self.gateway).url.replace("http", "ws")
         options = {"close_timeout": 1, "additional_headers": self.table.headers}
+        options["compression"] = self.table.compression
         socket = Socket(self, code, await connect(f"{url}/v1/rooms/{code}/ws", **options))
         self.table.sockets.append(socket)
         return socket

@@ -191,12 +191,12 @@ export interface DealSummary {
   kind: "random" | "winnable" | "seed" | "deck";
   difficulty: "any" | "easy" | "medium" | "hard" | null;
   /** The host's seed or deck is for one race, and fresh winnable deals follow it. */
-  once: boolean;
+  once?: boolean;
   /**
-   * How many seeds and decks have been chosen in this room. It rises when the host chooses another,
-   * and tells nothing of the cards.
+   * For a seed or a deck, how many have been chosen in this room. It rises when the host chooses
+   * another, and tells nothing of the cards.
    */
-  choice: number;
+  choice?: number;
 }
 
 /** These cards, in dealing order, in every race unless `once`. */

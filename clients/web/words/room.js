@@ -81,7 +81,7 @@ export const roomWords = {
     game: "Game",
     prices: "Points",
     /** @param {Settings["deal"]} deal */
-    hostsOwn: ({ kind, choice, once }) =>
+    hostsOwn: ({ kind, choice = 0, once }) =>
       `The host's ${kind}${choice > 1 ? ` (choice ${choice})` : ""}${once ? ", for one race" : ""}`,
     yesOrNo: (/** @type {boolean} */ on) => (on ? "Yes" : "No"),
     scoring: "The winner has",

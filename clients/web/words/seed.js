@@ -30,7 +30,7 @@ export const seedWords = {
     useSeed: "Use seed",
     useDeck: "Use deck",
     fresh: "Back to fresh deals",
-    /** @param {{kind: string, once: boolean}} deal @param {string} [seed] */
+    /** @param {{kind: string, once?: boolean}} deal @param {string} [seed] */
     inUse({ kind, once }, seed) {
       const source = seed ? `the seed “${named(seed)}”` : `the ${kind}`;
       return once

@@ -34,6 +34,8 @@ class Setup:
 
     settings: Settings = field(default_factory=Settings)
     deal: DealChoice = field(default_factory=WinnableDeal)
+    choices: int = 0
+    """How many seeds and decks have been chosen in the room."""
 
     def same_rules_as(self, other: "Setup") -> bool:
         """Whether a race would be the same under both."""
@@ -62,8 +64,9 @@ def changed(setup: Setup, change: SettingsChange) -> Setup:
         values["undo"] = False
 
     deal = _checked(values["deal"], game)
-    values["deal"] = _summary(deal, setup)
-    return Setup(Settings(**values), deal)
+    choices = _choices_with(deal, setup)
+    values["deal"] = _summary(deal, choices)
+    return Setup(Settings(**values), deal, choices)
 
 
 def after_race(setup: Setup, raced: Settings) -> Setup:
@@ -74,16 +77,20 @@ def after_race(setup: Setup, raced: Settings) -> Setup:
     return setup
 
 
-def _summary(deal: DealChoice, before: Setup) -> DealSummary:
-    choice, cards_before = before.settings.deal.choice, _chosen_cards(before.deal)
-    if _chosen_cards(deal) not in (None, cards_before):
-        # A room stored before choices were counted may have a seed or deck, and a count of 0.
-        choice = max(choice, 1 if cards_before else 0) + 1
+def _choices_with(deal: DealChoice, before: Setup) -> int:
+    cards_before = _chosen_cards(before.deal)
+    if _chosen_cards(deal) in (None, cards_before):
+        return before.choices
+    # A room of format 1 may have a seed or deck, and a count of 0.
+    return max(before.choices, 1 if cards_before else 0) + 1
+
+
+def _summary(deal: DealChoice, choices: int) -> DealSummary:
     return DealSummary(
         kind=deal.kind,
         difficulty=deal.difficulty if isinstance(deal, WinnableDeal) else None,
         once=isinstance(deal, SeedDeal | DeckDeal) and deal.once,
-        choice=choice,
+        choice=choices if _chosen_cards(deal) else 0,
     )
 
 
