@@ -186,7 +186,7 @@ async def test_a_deal_for_one_race_outlasts_a_countdown_and_a_host_but_not_its_r
     await ann.do("hand_over", player=bob.id)
     await bob.until(lambda s: s.room["host"] == bob.id)
     assert await deck_raced(bob) == chosen
-    assert bob.room["settings"]["deal"] == {"kind": "winnable", "difficulty": "any"}
+    assert bob.room["settings"]["deal"] == {"kind": "winnable", "difficulty": "easy"}
     assert await deck_raced(bob, same_deal=True) == chosen
     assert await deck_raced(bob) != chosen
 

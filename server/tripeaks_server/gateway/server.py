@@ -18,6 +18,10 @@ from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.sockets.wire import Wire
 from tripeaks_server.gateway.workers import supervise
 
+# libuv accepts one connection on a socket in each turn of the event loop. A busy gateway's turns
+# are long, so with one socket, newcomers and racers who have dropped would queue without end.
+_ACCEPTS_A_TURN = 16
+
 
 def new_tallies(workers: int) -> list[Tally]:
     paths = [route.path for route in ROUTES]
@@ -41,7 +45,8 @@ def _serve_as_worker(config: Config, tally: Tally, workers: int, listener: socke
 def _serve(settings: uvicorn.Config, listener: socket.socket) -> None:
     # Once it has drained, uvicorn raises the signal that stopped it again.
     with contextlib.suppress(KeyboardInterrupt):
-        DrainingServer(settings).run(sockets=[listener])
+        copies = [listener.dup() for _ in range(_ACCEPTS_A_TURN - 1)]
+        DrainingServer(settings).run(sockets=[listener, *copies])
 
 
 def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:

@@ -93,7 +93,7 @@ async def open_service(
         service = Service(store, background, pace, rate_limits)
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
-        background.start(service.strain.keep_sampling())
+        background.start(service.strain.keep_sampling(store.now))
         try:
             yield service
         finally:
