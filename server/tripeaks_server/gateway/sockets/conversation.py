@@ -72,8 +72,8 @@ class Conversation:
         self._backlog: list[str | None] = []
         self._first_message: asyncio.Future[None] | None = None
         self._answering_id: int | None = None
-        self._quick_move: tuple[str, MakeMove, float] | None = None
-        """The text, the command and the time of arrival of a move that Redis has yet to answer."""
+        self._quick_move = "", "", 0.0
+        """The text, race and time of arrival of the move that last went straight to Redis."""
         self._is_joining = True
         self._is_draining = self._is_closed = False
         self._tally.readings[Reading.SOCKETS] += 1
@@ -180,7 +180,8 @@ class Conversation:
         sender, command = self._sender, well_formed_move(text)
         if not (sender and command) or command.id is None or not self._viewer.take_turn():
             return False
-        self._quick_move = text, command, perf_counter()
+        self._answering_id = command.id
+        self._quick_move = text, command.race, perf_counter()
         is_allowed = self._allowance is None or self._allowance.take()
         if is_allowed and self._service.play.try_move(sender, command, self._end_quick_move):
             return True
@@ -188,25 +189,21 @@ class Conversation:
         return False
 
     def _end_quick_move(self, board: Board | Exception | None) -> None:
-        assert self._quick_move is not None
-        (text, command, began), self._quick_move = self._quick_move, None
-        if isinstance(board, Board):
-            self._acknowledge(command, board, began)
-        elif board is None:
+        text, race, began = self._quick_move
+        if type(board) is Board:
+            self._acknowledge(race, board, began)
+        elif isinstance(board, Exception):
+            self._send_answer("move", self._as_error(as_refusal(board)))
+        else:
             self._backlog.insert(0, text)
             self._answer_backlog_soon()
-        else:
-            self._answering_id = command.id
-            self._send_answer(command, self._as_error(as_refusal(board)))
         self._viewer.end_turn()
 
-    def _acknowledge(self, command: MakeMove, board: Board, began: float) -> None:
+    def _acknowledge(self, race: str, board: Board, began: float) -> None:
         # Nearly every frame is this one, so it is made without a model.
-        race = command.race
         self._viewer.note_sent(race, step_of(board))
-        self._wire.send(
-            f'{{"type":"ack","id":{command.id},"board":{views.board_json(race, board)}}}'
-        )
+        shown = views.board_json(race, board)
+        self._wire.send(f'{{"type":"ack","id":{self._answering_id},"board":{shown}}}')
         self._tally.count_acked_move(perf_counter() - began)
 
     # Every other command
@@ -236,13 +233,13 @@ class Conversation:
         try:
             command = self._read_command(text)
             if self._sender and type(command) is MakeMove and command.id is not None:
-                self._acknowledge(
-                    command, await self._service.play.move(self._sender, command), began
-                )
+                board = await self._service.play.move(self._sender, command)
+                self._acknowledge(command.race, board, began)
             else:
-                self._send_answer(command, await self._carry_out(command))
+                self._send_answer(command.type, await self._carry_out(command))
         except Exception as error:
-            self._send_answer(command, self._as_error(as_refusal(error)))
+            kind = command.type if command else UNKNOWN
+            self._send_answer(kind, self._as_error(as_refusal(error)))
         return command is not None
 
     async def _carry_out(self, command: AnyCommand) -> Ack:
@@ -270,8 +267,8 @@ class Conversation:
         await service.delivery.bring_up_to_date(viewer)
         return ack
 
-    def _send_answer(self, command: AnyCommand | None, answer: Ack | Error) -> None:
-        self._tally.commands[command.type if command else UNKNOWN, answer.type] += 1
+    def _send_answer(self, command_type: str, answer: Ack | Error) -> None:
+        self._tally.commands[command_type, answer.type] += 1
         if answer.board:
             self._viewer.note_sent(answer.board.race, step_of(answer.board))
         self._wire.send(answer.model_dump_json())

@@ -9,7 +9,7 @@
 -- Returns each change's time in its race, or REFUSED; and the rooms whose races now end sooner.
 local HEAD, EACH, REFUSED = 4, 9, -1
 local now = now_ms()
-local times, due_rooms = {}, {}
+local times, answered, due_rooms = {}, 0, {}
 
 -- Returns when the race now ends.
 local function end_run(race, code, ending, ends_at, player, rev)
@@ -29,43 +29,45 @@ local function end_run(race, code, ending, ends_at, player, rev)
   return new_end
 end
 
+-- Used again for each race, since growing a new table costs more than filling it.
+local names, writes, events, moved_in = { 'playing', 'starts_at', 'ends_at' }, {}, {}, {}
+
 local function commit_race(values)
-  local race, race_id, code, channel = KEYS[values[1]], values[2], values[3], values[4]
-  local names = { 'playing', 'starts_at', 'ends_at' }
+  local race, code, channel, event_head = KEYS[values[1]], values[2], values[3], values[4]
+  local named, written, told = 3, 0, 0
   for i = HEAD + 1, #values, EACH do
-    names[#names + 1] = 'rev:' .. values[i]
-    names[#names + 1] = values[i + 1]
+    names[named + 1], names[named + 2], named = 'rev:' .. values[i], values[i + 1], named + 2
   end
-  local stored = redis.call('HMGET', race, unpack(names))
+  local stored = redis.call('HMGET', race, unpack(names, 1, named))
   local ends_at = stored[1] and stored[1] ~= '0' and tonumber(stored[3]) or now
   local at_ms = math.max(0, now - (stored[2] or now))
-  local at, writes, events, has_moved, name = whole(at_ms), {}, {}, {}, 4
+  local at, name = whole(at_ms), 4
 
   for i = HEAD + 1, #values, EACH do
     local player, run_field, expected_rev, rev, change, step, progress, penalty_ms, ending =
       unpack(values, i, i + EACH - 1)
-    if stored[name] == expected_rev and now < ends_at and not has_moved[player] then
-      has_moved[player] = true
+    answered = answered + 1
+    times[answered] = REFUSED
+    if stored[name] == expected_rev and now < ends_at and moved_in[player] ~= race then
+      times[answered], moved_in[player] = at_ms, race
       if penalty_ms then
         progress = progress .. (penalty_ms == 0 and at or whole(at_ms + penalty_ms)) .. '}'
       end
-      local last = #writes
-      writes[last + 1], writes[last + 2] = names[name], rev
-      writes[last + 3] = run_field
-      writes[last + 4] = (stored[name + 1] or '') .. at .. ' ' .. change .. '\n'
-      writes[last + 5], writes[last + 6] = 'progress:' .. player, progress
-      events[#events + 1] =
-        'board\t' .. race_id .. '\t' .. player .. '\t' .. step .. '\t' .. progress .. '\t'
+      writes[written + 1], writes[written + 2] = names[name], rev
+      writes[written + 3] = run_field
+      writes[written + 4] = (stored[name + 1] or '') .. at .. ' ' .. change .. '\n'
+      writes[written + 5], writes[written + 6] = 'progress:' .. player, progress
+      events[told + 1], events[told + 2] = told == 0 and event_head or '\n' .. event_head, player
+      events[told + 3], events[told + 4] = step, progress
+      written, told = written + 6, told + 4
       if ending then ends_at = end_run(race, code, ending, ends_at, player, rev) end
-      times[#times + 1] = at_ms
-    else
-      times[#times + 1] = REFUSED
     end
     name = name + 2
   end
-  if #writes > 0 then
-    redis.call('HSET', race, unpack(writes))
-    redis.call('SPUBLISH', channel, table.concat(events, '\n'))
+  if written > 0 then
+    redis.call('HSET', race, unpack(writes, 1, written))
+    events[told + 1] = ''
+    redis.call('SPUBLISH', channel, table.concat(events, '\t', 1, told + 1))
   end
 end
 
