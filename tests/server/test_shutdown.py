@@ -2,10 +2,15 @@
 
 import asyncio
 import contextlib
+import os
+import socket
 
 import pytest
+import uvicorn
 import uvloop
 
+from tripeaks_server.gateway import server
+from tripeaks_server.gateway.draining import DrainingServer
 from tripeaks_server.service.background import Background
 from tripeaks_server.store.redis.address import Address
 from tripeaks_server.store.redis.link import Link
@@ -59,3 +64,17 @@ async def test_work_that_swallows_a_cancellation_is_stopped_all_the_same():
     closing = asyncio.create_task(background.close())
     await asyncio.wait([closing], timeout=10)
     assert (closing.done(), ended.is_set()) == (True, True)
+
+
+def test_a_worker_that_starts_leaves_the_shared_listener_unable_to_block(monkeypatch):
+    """Another worker would hang in `accept`, deaf to its sockets and to SIGTERM."""
+    blocking = []
+
+    def note_and_close(_, sockets):
+        for each in sockets:
+            blocking.append(os.get_blocking(each.fileno()))
+            each.close()
+
+    monkeypatch.setattr(DrainingServer, "run", note_and_close)
+    server._serve(uvicorn.Config(None, log_config=None), socket.create_server(("127.0.0.1", 0)))
+    assert set(blocking) == {False}

@@ -103,9 +103,9 @@ class Gateway:
         return self
 
     def __exit__(self, *_):
-        self.stop()
-        output = self.output
-        self._output.close()
+        with self._output:
+            self.stop()
+            output = self.output
         assert "Traceback" not in output, output
 
     @property

@@ -21,6 +21,7 @@ from tripeaks_server.gateway.workers import supervise
 # libuv accepts one connection on a socket in each turn of the event loop. A busy gateway's turns
 # are long, so with one socket, newcomers and racers who have dropped would queue without end.
 _ACCEPTS_A_TURN = 16
+_TIME_TO_EXIT_S = 15
 
 
 def new_tallies(workers: int) -> list[Tally]:
@@ -34,7 +35,12 @@ def run(config: Config, listener: socket.socket, tallies: Sequence[Tally]) -> No
         _serve(_settings(config, tallies[0], workers=1), listener)
         return
     jobs = [partial(_serve_as_worker, config, tally, len(tallies)) for tally in tallies]
-    supervise(jobs, listener, on_death=lambda number: tallies[number].clear_readings())
+    supervise(
+        jobs,
+        listener,
+        on_death=lambda number: tallies[number].clear_readings(),
+        stop_within_s=config.drain_delay_s + DRAIN_TIMEOUT_S + _TIME_TO_EXIT_S,
+    )
 
 
 def _serve_as_worker(config: Config, tally: Tally, workers: int, listener: socket.socket) -> None:
@@ -43,9 +49,11 @@ def _serve_as_worker(config: Config, tally: Tally, workers: int, listener: socke
 
 
 def _serve(settings: uvicorn.Config, listener: socket.socket) -> None:
+    # Copying a blocking socket would make it block in the other workers too, which share it.
+    listener.setblocking(False)
+    copies = [listener.dup() for _ in range(_ACCEPTS_A_TURN - 1)]
     # Once it has drained, uvicorn raises the signal that stopped it again.
     with contextlib.suppress(KeyboardInterrupt):
-        copies = [listener.dup() for _ in range(_ACCEPTS_A_TURN - 1)]
         DrainingServer(settings).run(sockets=[listener, *copies])
 
 

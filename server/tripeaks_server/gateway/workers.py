@@ -23,7 +23,10 @@ _HUNG_AFTER_S = 30
 
 
 def supervise(
-    jobs: Sequence[Serve], listener: socket.socket, on_death: Callable[[int], None]
+    jobs: Sequence[Serve],
+    listener: socket.socket,
+    on_death: Callable[[int], None],
+    stop_within_s: float,
 ) -> None:
     """Keeps a worker on each job until a signal asks for a stop, and then waits for them to drain.
 
@@ -49,8 +52,9 @@ def supervise(
         listener.close()
         for worker in workers:
             worker.ask_to_stop()
+        deadline = time.monotonic() + stop_within_s
         for worker in workers:
-            worker.wait()
+            worker.wait_until(deadline)
 
 
 class _Worker:
@@ -76,8 +80,11 @@ class _Worker:
     def ask_to_stop(self) -> None:
         self._pipe.close()
 
-    def wait(self) -> None:
-        self._process.join()
+    def wait_until(self, deadline: float) -> None:
+        self._process.join(max(0, deadline - time.monotonic()))
+        if self._process.is_alive():
+            logger.error("a worker did not stop in time, and was killed")
+            self.kill()
 
     def kill(self) -> int | None:
         """Returns the exit code."""
