@@ -8,7 +8,7 @@ from tripeaks_protocol.players import Player
 
 
 class Kind(StrEnum):
-    """Its values are stored."""
+    """What sort of player somebody is. The values are stored, in the field `bot`."""
 
     PERSON = "0"
     BOT = "1"

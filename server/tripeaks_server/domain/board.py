@@ -30,7 +30,7 @@ class Board:
     settings: Final[Settings]
     position: Final[Position]
     score: Final[int] = 0
-    """The position's, by this race's scoring."""
+    """The position's score, by this race's scoring."""
     n: Final[int] = 0
     undos: Final[int] = 0
     trail: Final[_Trail] = None
@@ -98,7 +98,7 @@ class Board:
         )
 
     def scored_at(self, at_ms: int) -> "Board":
-        """For a board that was made before its move had a time, as Redis gives it that."""
+        """This board with the time of its move, which Redis gives only at the commit."""
         # Spelled out, since `replace` would take as long as the move itself.
         timed = Board(
             self.settings,

@@ -44,9 +44,9 @@ class Verdict:
 class Group:
     change: Change
     verdicts: list[Verdict] = field(default_factory=list)
-    """Of the first so many proposals. The rest must wait for the next commit."""
+    """One for each proposal that was decided, in order. The rest wait for the next commit."""
     outcomes: dict[str, str] = field(default_factory=dict)
-    """To record, by idempotency key."""
+    """The outcomes to record, by idempotency key."""
 
 
 def decided(

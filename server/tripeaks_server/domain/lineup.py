@@ -16,7 +16,7 @@ class Lineup:
     race_id: str
     deal: Deal
     planned_runs: Mapping[str, RunLog] = field(default_factory=dict)
-    """Of the bots and the ghosts."""
+    """The whole runs of the bots and the ghosts, to be played back."""
     ghosts: Sequence[Player] = ()
     is_repeat: bool = False
     """The deal is that of the room's last race."""

@@ -35,7 +35,7 @@ def _prototype(character: str) -> str:
     """One spelling for all that Unicode's data says can be confused with the character."""
     family = {character, *_look_alikes(character)}
     family.update(*map(_look_alikes, list(family)))
-    # The longest, so that "m" and "rn" meet.
+    # Choose the longest spelling, so that "m" and "rn" both become "rn".
     return min(family, key=lambda spelling: (-len(spelling), spelling))
 
 

@@ -37,7 +37,7 @@ class RunLog:
 
     @property
     def times(self) -> list[int]:
-        """When the run changes."""
+        """The time of each change to the run."""
         return [*(step.at_ms for step in self.steps), self.last_change_ms]
 
     def scored_ms(self, board: Board) -> int:
@@ -86,7 +86,7 @@ class DealtRace(Stored):
     deal: Deal
     starts_at: int
     ends_at: int
-    """Secret while it stands for a win that a bot has yet to make."""
+    """A bot's planned win can bring this forward, so clients see the room's copy instead."""
     racers: tuple[Racer, ...] = ()
     """Empty during the countdown."""
     challenge: str | None = None
@@ -99,7 +99,7 @@ class DealtRace(Stored):
     placed_by_standings: bool = False
     """Its result's place follows its challenge's standings. Format 1's attempts stay first."""
     load_testers: tuple[str, ...] = ()
-    """The racers who are to have no record of it."""
+    """The racers for whom the ledger is to keep nothing of this race."""
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)
@@ -124,9 +124,9 @@ class RaceState:
     sealed: bool
     """No run can change any more."""
     runs: Mapping[str, RunLog]
-    """Those that were asked for."""
+    """The runs that the load asked for, by player."""
     boards: Mapping[str, Board]
-    """Where those runs have got to."""
+    """The board that each of those runs has reached."""
     progress: Mapping[str, Progress]
     planned_runs: Mapping[str, RunLog]
     """Whole runs that are played back by the clock, if all runs were asked for."""

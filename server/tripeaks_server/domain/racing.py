@@ -139,7 +139,7 @@ def _settle(room: Room, state: RaceState) -> Change:
 
 
 def _was_ended_by_host(room: Room, race: DealtRace, player: str, run: RunLog) -> bool:
-    """Not if the run was over before its seat was taken, or a host could erase a defeat."""
+    """False if the run ended before its seat was taken, or a host could erase a defeat."""
     withdrawal = room.withdrawals.get(player)
     if withdrawal is None or not withdrawal.by_host or run.resigned_ms is None:
         return False

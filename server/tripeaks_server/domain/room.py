@@ -90,10 +90,10 @@ class Room(Stored):
     creator: str | None = None
     """Whom no host may unseat: who made the room, or whoever they handed it to."""
     departed: tuple[str, ...] = ()
-    """Those who have had a seat lately, and can still be removed."""
+    """Players who have had a seat lately, and can still be removed."""
     withdrawals: Mapping[str, Withdrawal] = field(default_factory=dict)
     lines_said: int = 0
-    """As of when lines were last struck from the chat, so that no number is used twice."""
+    """The last line's number when lines were last struck, so that no number is used twice."""
     spoke_at: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     """When each player last spoke. By player and not by seat, since a new seat is easily had."""
     rested_at: Mapping[str, int] = field(default_factory=dict)

@@ -36,7 +36,7 @@ def after_race(series: Series | None, race: DealtRace, removed: Collection[str])
 
 
 def decided(series: Series, rules: Rules, removed: Collection[str]) -> Series:
-    """With its champion, if it has one among those who have not been removed."""
+    """The series with its champion, if it has one among those who have not been removed."""
     table, champion = without(series, removed).table, None
     if table and not isinstance(rules, NoSeries):
         leader, *others = table

@@ -22,7 +22,7 @@ from tripeaks_server.games.catalog import GAMES
 
 
 def board(race_id: str, state: Board) -> AnyBoard:
-    """For the board's owner alone."""
+    """A board as its owner sees it. Send it to nobody else."""
     fields = {
         "race": race_id,
         "n": state.n,
@@ -153,7 +153,7 @@ def challenge(
         person = people[entry.result.player]
         result = dict(entry.result)
         if state.challenge.settings.scoring == "time":
-            # From the merit, since format 1's results lack it.
+            # Format 1's results have no `reached_ms`, so it is taken from the merit.
             result["reached_ms"] = time_in(entry.merit)
         return challenges.Standing(**result, name=person.name, bot=person.bot, race=entry.race)
 

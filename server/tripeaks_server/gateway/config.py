@@ -7,7 +7,7 @@ from tripeaks_server.gateway.logs.setup import LogSettings
 from tripeaks_server.store.lifetimes import Lifetimes
 
 MAX_MESSAGE_BYTES = 16_384
-"""For a frame and a request body alike. The largest honest one is a three-pack deck."""
+"""The most in a frame or a request body. The largest honest one holds a three-pack deck."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Config:
     has_metrics: bool = False
     drain_delay_s: int = 0
     patience_s: float = 10
-    """For the whole of a request, and for a socket's `join`."""
+    """How long a client has to send a whole request, or a socket's `join`."""
     keep_alive_s: int = 75
     """For an idle connection. A load balancer answers 502 if we close one that it still holds."""
     pace: Pace = USUAL_PACE

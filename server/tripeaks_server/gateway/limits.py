@@ -12,11 +12,11 @@ MOST_STRAY_FRAMES = 4096
 MOST_WAITING_COMMANDS = 4096
 """A client may send a whole run at once, which is 2,000 moves at most."""
 PAUSE_AFTER_REFUSAL_S = 0.002
-"""Or refusing a flood would be a flood of work."""
+"""A socket waits this long after an unreadable or refused frame, so that a flood is cheap."""
 
 
 class TokenBucket:
-    """It is kept as the time at which it will be full again."""
+    """A rate limit with a burst, kept as the time at which the bucket will be full again."""
 
     __slots__ = ("_each_s", "_full_at", "_size_s")
 

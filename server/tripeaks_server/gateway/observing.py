@@ -35,7 +35,7 @@ def note_refusal(connection: HTTPConnection, code: ErrorCode) -> None:
 
 def count_refusal(tally: Tally, code: ErrorCode, route: str, address: str | None) -> None:
     tally.refusals[code] += 1
-    # Not the refusal's message, which may quote what the caller sent.
+    # The log omits the refusal's message, which may quote what the caller sent.
     logger.debug("refused", extra={"code": code.value, "route": route, "address": address})
 
 
@@ -53,6 +53,6 @@ def _address_of(connection: HTTPConnection) -> str | None:
 
 
 def _route_of(connection: HTTPConnection) -> str:
-    """The template, since a path holds codes and ids."""
+    """The route's template and not the path, which holds room codes and ids."""
     route = connection.scope.get("route")
     return route.path if route else UNKNOWN

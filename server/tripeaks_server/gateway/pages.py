@@ -67,7 +67,7 @@ async def invite_page(request: Request) -> Response:
         await call.check_code()
         room = await call.service.rooms.view(call.code)
     except Refusal:
-        # The app asks again, and explains.
+        # The page is served all the same: the web app makes the request, and shows the error.
         return page(request)
     host = next((seat.name for seat in room.players if seat.id == room.host), "A friend")
     title = f"{host} challenges you to {GAMES[room.settings.game].title}"

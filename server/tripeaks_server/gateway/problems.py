@@ -50,7 +50,7 @@ def no_such_route(request: Request, error: HTTPException) -> Response:
 
 
 async def upgrade_required(request: Request) -> Response:
-    """For a plain request to a socket's path."""
+    """Answers a plain request to a socket's path."""
     why = (
         "this path takes only a WebSocket. If you opened one, "
         "a proxy on the way probably dropped the Upgrade header, or `Connection: upgrade`"

@@ -44,7 +44,7 @@ class Call:
 
     @cached_property
     def caller(self) -> Caller:
-        """It has its player once the token has been checked."""
+        """Who is calling. Its player is set once the token has been checked."""
         return caller_of(self.request)
 
     async def spend(self, *allowances: Allowance) -> None:

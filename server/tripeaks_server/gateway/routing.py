@@ -31,11 +31,11 @@ class Endpoint:
     status: int = 200
     spends: tuple[Allowance, ...] = ()
     is_free: bool = False
-    """Not counted among an address's requests."""
+    """The endpoint is not counted among an address's requests."""
 
     @cached_property
     def types(self) -> dict[str, Any]:
-        """Of the handler's parameters, and of its answer under "return"."""
+        """The types of the handler's parameters, and of its answer under "return"."""
         return get_type_hints(self.handler, include_extras=True)
 
     @cached_property

@@ -12,7 +12,7 @@ class Allowance:
     holder: Holder
     burst: int
     a_minute: int
-    """How many come back."""
+    """How many of the burst come back in a minute."""
 
     @property
     def each_ms(self) -> int:

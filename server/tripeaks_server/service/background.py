@@ -22,7 +22,7 @@ class Background:
         self._closed = False
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """A refusal ends the work quietly: a deadline in Redis has it done again."""
+        """Runs work in a task. A refusal ends it quietly, since a deadline has it done again."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)

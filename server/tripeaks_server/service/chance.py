@@ -4,5 +4,5 @@ import secrets
 
 
 def new_secret() -> str:
-    """128 bits: a few face-up cards would give away any seed that can be guessed."""
+    """128 random bits, since a few face-up cards would give away a guessable seed."""
     return secrets.token_hex(16)

@@ -48,7 +48,7 @@ class Dealer:
         return Lineup(room, race_id, deal, runs, is_repeat=repeat is not None)
 
     def expect_bots(self) -> None:
-        """Has the process that plays them started, so that their first race need not wait."""
+        """Starts the process that plays bots, so that their first race need not wait for it."""
         self._background.start(self._solving.warm_up())
 
     def stock_up(self, settings: Settings) -> None:

@@ -44,7 +44,7 @@ class Limits:
         self._strain = strain
 
     async def spend(self, caller: Caller, *allowances: Allowance) -> None:
-        """Takes one of each in turn. A player's goes first, so as to spare their neighbours'."""
+        """Takes one of each allowance. List a player's first, so a refusal spares the address's."""
         for allowance in allowances:
             await self._take(caller, allowance, needed=1, taken=1)
 

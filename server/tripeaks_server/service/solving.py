@@ -50,7 +50,7 @@ class Solving:
     async def study(
         self, settings: Settings, deck: Deck, lines: Sequence[Line]
     ) -> tuple[Study, float]:
-        """With the seconds of CPU that it took."""
+        """The solver's study of these lines, and the seconds of CPU that it took."""
         if self._studying.statistics().tasks_waiting >= MOST_STUDIES_WAITING:
             why = "the solver is busy with other races; try again in a moment"
             raise Refusal(ErrorCode.UNAVAILABLE, why, retry_after_s=5)

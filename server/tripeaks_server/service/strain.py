@@ -14,7 +14,7 @@ _SAMPLE_S = 0.25
 _SAMPLES_KEPT = 7
 _BUSY_SHARE = 0.5
 MOST_DELAY_S = 0.04
-"""An ack waits about twice as long, and one in a hundred three times."""
+"""Beyond this extra wait for Redis, acks come late enough for a race to feel slow."""
 
 
 class Strain:

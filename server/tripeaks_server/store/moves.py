@@ -115,7 +115,7 @@ class MoveStore:
                 timed = board.scored_at(at_ms) if board.has_just_scored else board
                 self._boards.put(code, race, player, timed)
                 tell(timed)
-        # Or an idle gateway would keep this batch's boards and sockets until the next.
+        # An idle gateway would otherwise keep these boards and sockets until its next batch.
         batch.races.clear()
 
 

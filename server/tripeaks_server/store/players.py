@@ -14,7 +14,7 @@ from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import load_lua
 
 MOST_TOKENS = 20
-"""A new device beyond these signs out the oldest."""
+"""A player's most tokens. One more device signs the oldest out."""
 
 _CHANGE_TOKENS = load_lua("change_tokens", "allow-oom")
 _CREATE = load_lua("create_once")

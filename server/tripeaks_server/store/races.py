@@ -67,7 +67,7 @@ class RaceStore:
                 return
 
     def _board(self, race: DealtRace, player: str, run: RunLog, rev: str | None) -> Board:
-        """Where a run leads. Only a person's has a `rev`."""
+        """The board that a run has reached. Only a person's run has a stored `rev`."""
         board = self._boards.get(race.room, race.id, player)
         if board and board.rev != rev:
             board = _played_on(board, run)

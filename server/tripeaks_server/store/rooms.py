@@ -41,7 +41,7 @@ class StoredRoom:
     is_due: bool
     """The room's deadline has passed."""
     outcomes: Mapping[str, str]
-    """Those on record, by the idempotency keys that were asked about."""
+    """The recorded outcomes of the idempotency keys that the load asked about."""
 
     @property
     def room(self) -> Room | None:
@@ -57,7 +57,7 @@ class RoomStore:
         self._gateway = gateway
         self._boards = boards
         self._known: Recent[str, RoomHash] = Recent(_ROOMS_REMEMBERED)
-        """By code. Redis does not send a room again while its rev is the known one."""
+        """The last hash seen for each code. Redis sends a room only if its rev has changed."""
         # The deadline ends an idle room. This is a backstop, long enough that a race cut short
         # by an outage is still settled.
         self._backstop_ms = lifetimes.room_ms + lifetimes.replay_ms + DAY_MS
@@ -157,7 +157,7 @@ class RoomStore:
         named, were_named = (room.named_players if room else set() for room in (after, before))
         for player in were_named - named:
             sets[keys.rooms_naming(partition, player)] = {"holds_room": False}
-        # Each return renews the index, however long the room lasts.
+        # A player's index is renewed whenever they connect, so it outlasts the room.
         for player in (named - were_named) | (_connected(after) - _connected(before)):
             entry = {"holds_room": True, "lifetime_ms": self._index_ms}
             sets[keys.rooms_naming(partition, player)] = entry

@@ -24,7 +24,7 @@ class Handover(Stored):
     expires_at: int
     claimed_by: str | None = None
     delivered: bool = False
-    """Its token has been added, and must stay revoked if it has been since."""
+    """The new device's token has been added, so a repeat must not revive it once revoked."""
 
 
 _HANDOVER = Document(Handover)

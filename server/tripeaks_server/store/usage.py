@@ -19,7 +19,7 @@ class UsageStore:
         self._gateway = gateway
 
     async def spend(self, what: str, who: str, size_ms: int, needed_ms: int, taken_ms: int) -> int:
-        """Amounts are the time that they take to come back. Gives 0, or how long to wait."""
+        """Spends from an allowance, measured in time to refill. Gives 0, or how long to wait."""
         bucket = _key("allowance", what, who)
         return int(await self._router.run(_SPEND, [bucket], size_ms, needed_ms, taken_ms))
 

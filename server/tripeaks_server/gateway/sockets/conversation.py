@@ -113,7 +113,7 @@ class Conversation:
         if not by_peer:
             self._backlog.clear()
         if self._is_joining and self._task:
-            # Or a slow server would go on seating sockets whose clients have given up on them.
+            # Drop the join. A slow server must not seat sockets whose clients have given up.
             self._task.cancel()
             self._task.add_done_callback(lambda _: self._leave())
         elif not self._backlog:

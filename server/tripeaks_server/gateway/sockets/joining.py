@@ -26,7 +26,7 @@ class Attendance:
 
     def __init__(self, service: Service, caller: Caller) -> None:
         self.caller = caller
-        """It has its player once the token has been checked."""
+        """Who is calling. Its player is set once the token has been checked."""
         self.viewer: Viewer | None = None
         self._service = service
         self._counted: list[str] = []

@@ -220,7 +220,7 @@ class Wire(asyncio.Protocol):
             elif frame.opcode is Opcode.PING:
                 self._count_stray()
             elif frame.opcode is not Opcode.CLOSE:
-                # Or one read of tiny compressed frames could queue 64 MB of commands.
+                # Inflation is charged for, since one read of tiny frames could queue 64 MB.
                 inflated = len(frame.data) - len(frame_bytes)
                 if inflated >= _INFLATED_BYTES_A_STRAY:
                     self._count_stray(inflated // _INFLATED_BYTES_A_STRAY)
@@ -256,7 +256,7 @@ class Wire(asyncio.Protocol):
             self.listener.on_round_trip(seconds)
 
     def _count_stray(self, weight: int = 1) -> None:
-        """For a frame that no command's allowance pays for."""
+        """Charges for a frame that no command's allowance pays for, such as a ping."""
         if not self._strays.take(weight):
             self.cut_off()
 

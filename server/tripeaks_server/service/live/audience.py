@@ -41,7 +41,7 @@ class Audience:
     def __init__(
         self, code: str, keeper: Keeper, coalescing: Coalescing, stragglers_s: float
     ) -> None:
-        """For `stragglers_s` after a break, events may come from a history that was undone."""
+        """`stragglers_s` is how long after a failover the old master's events may still come."""
         self.code = code
         self.viewers: set[Viewer] = set()
         self.players: dict[str, list[Viewer]] = {}

@@ -34,7 +34,7 @@ class Committed:
     due_in_ms: int | None = None
     """Until the room next needs attention. None if nothing had to be written."""
     verdicts: Sequence[Verdict] = ()
-    """Of the first so many proposals. The rest have not been decided."""
+    """One for each proposal that was decided, in order. The rest wait for the next round."""
 
 
 class Committing:

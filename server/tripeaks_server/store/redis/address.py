@@ -22,7 +22,7 @@ _STRICT_CHECKS = range(80, 95)
 
 class Node(NamedTuple):
     host: str
-    """Or the path of a unix socket, whose port is 0."""
+    """A host's name or address, or the path of a unix socket, whose port is 0."""
     port: int
 
     def __str__(self) -> str:
@@ -55,7 +55,7 @@ class Address:
 
 
 def without_password(url: str) -> str:
-    """Hides too much rather than too little, since the URL may be malformed."""
+    """The URL, fit to be shown. It may be malformed, so this hides too much if in doubt."""
     url = re.sub(r"([?&]\w*password=)[^&]*", r"\1***", url.strip())
     return re.sub(r"^(\w+://)?.*@", r"\1***@", url, flags=re.DOTALL)
 

@@ -23,7 +23,7 @@ def pack(*words: Value) -> bytes:
 
 
 class Connection(asyncio.Protocol, ABC):
-    """Any failure breaks it for good, and its owner makes another."""
+    """Any failure breaks a connection for good, and its owner makes another."""
 
     def __init__(self, address: Address, node: Node) -> None:
         self.broken = False

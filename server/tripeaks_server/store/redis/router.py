@@ -167,7 +167,7 @@ class Router:
         for node in sorted(known, key=lambda node: node == suspect):
             with contextlib.suppress(exceptions.RedisError):
                 await self._map_slots(node)
-                # Its answer may be stale too, so it is the last to be asked again.
+                # This node's map may be stale too, so the others are asked first next time.
                 known.append(known.pop(known.index(node)))
                 return
 
