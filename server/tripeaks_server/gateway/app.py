@@ -38,10 +38,9 @@ ROUTES: list[Route] = [
     Route(conversation.PATH, upgrade_required),
 ]
 
-# Python's default of 700 collects over and over among the moves of one batch, which all die young.
-# The middle generation is kept small, since collecting ten rounds at once stalls for 150 ms, and
-# the oldest, which takes longer still, is collected rarely.
-_GC_THRESHOLDS = (10_000, 0, 200)
+# Moves and sockets make no reference cycles, so collections find almost nothing. Yet each visits
+# every board made since the last, and stalls a busy gateway for tens of milliseconds.
+_GC_THRESHOLDS = (200_000, 0, 10)
 
 
 async def _not_routed(request: Request, error: Exception) -> Response:
