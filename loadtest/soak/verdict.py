@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 
 MOST_GROWTH = 0.03
-# What is meant to outlast a soak: markers, idempotency keys, limits, the stock and the format.
-_LASTING = {"counted", "replays", "outcome", "allowance", "stock", "format"}
+# What is meant to outlast a soak: markers, idempotency keys, limits, the stock, the format,
+# and a challenge's standings, whose wins are final only a day after it closes.
+_LASTING = {"counted", "replays", "standings", "outcome", "allowance", "stock", "format"}
 
 
 def growth(samples: Sequence[int]) -> float:
@@ -16,7 +17,13 @@ def growth(samples: Sequence[int]) -> float:
 
 
 def kinds_of(keys: Iterable[str]) -> Counter[str]:
-    return Counter("stock" if "{stock}" in key else key.split(":")[2] for key in keys)
+    return Counter(map(_kind_of, keys))
+
+
+def _kind_of(key: str) -> str:
+    if key.endswith((":standings", ":log")):
+        return "standings"
+    return "stock" if "{stock}" in key else key.split(":")[2]
 
 
 def leftovers(kinds: Counter[str]) -> dict[str, int]:

@@ -276,9 +276,10 @@ class Wire(asyncio.Protocol):
         for data in self._framing.data_to_send():
             self._unsent += data
             self._write_unsent()
-            if not data and not self._transport.is_closing():
+            if not data:
                 # Closing with input unread would reset the connection, and lose our last frames.
-                self._transport.write_eof()
+                if not self._transport.is_closing():
+                    self._transport.write_eof()
                 self._end(_State.CLOSED, by_peer=self._framing.parser_exc is None)
 
     def _end(self, state: _State, *, by_peer: bool) -> None:
