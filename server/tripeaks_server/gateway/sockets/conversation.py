@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.websockets import WebSocket
 
-from tripeaks_protocol.commands import AnyCommand, Join, Leave, MakeMove, Ping, Sync
+from tripeaks_protocol.commands import AnyCommand, Join, Leave, MakeMove, Ping, Resign, Sync
 from tripeaks_protocol.errors import CloseCode, ErrorCode
 from tripeaks_protocol.messages import Ack, Error
 from tripeaks_protocol.reading import COMMAND, command_id, parse_object, read, well_formed_move
@@ -264,7 +264,9 @@ class Conversation:
             why = f"a spectator can't send '{command.type}': join as a player"
             raise Refusal(_SPECTATOR_REFUSALS.get(command.type, ErrorCode.NOT_HOST), why)
         ack = await service.act(self._caller, self._sender, command)
-        await service.delivery.bring_up_to_date(viewer)
+        # A resignation is acked at once, like a move, so that the results can't overtake its ack.
+        if not isinstance(command, Resign):
+            await service.delivery.bring_up_to_date(viewer)
         return ack
 
     def _send_answer(self, command_type: str, answer: Ack | Error) -> None:
