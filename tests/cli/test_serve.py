@@ -12,6 +12,8 @@ from tests.support.servers import Redis, free_port, tripeaks
 from tripeaks_server.cli import serve
 from tripeaks_server.cli.private_server import private_server
 
+WORDS = "dämlich\r\nb@$$*\r\nдурак\r\n笨蛋\r\n"
+
 
 def refusal(*flags):
     done = tripeaks("serve", *flags)
@@ -107,6 +109,27 @@ def test_the_port_is_the_flag_then_our_variable_then_the_platform_s(
 def test_a_mistyped_port_is_not_passed_over(settings):
     with pytest.raises(click.BadParameter, match="80o0"):
         settings(TRIPEAKS_PORT="80o0", PORT="3")
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("", "utf-8"), *((WORDS, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16"))],
+)
+def test_blocked_words_are_read_as_they_were_saved(settings, tmp_path, words, encoding):
+    (tmp_path / "words").write_bytes(words.encode(encoding))
+    assert settings("--blocked-words", str(tmp_path / "words"))["blocked_words"] == words
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "No such file"), (b"a\n" * 2**17 + b"a", "limit of 256 KB"), (bytes(99), "not a text")],
+    ids=["missing", "large", "binary"],
+)
+def test_a_bad_file_of_blocked_words_is_named(settings, tmp_path, content, cause):
+    if content:
+        (tmp_path / "words").write_bytes(content)
+    with pytest.raises(click.BadParameter, match=f"/words.* {cause}"):
+        settings("--blocked-words", str(tmp_path / "words"))
 
 
 def test_the_image_follows_a_platforms_port(settings):

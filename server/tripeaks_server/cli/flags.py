@@ -1,15 +1,18 @@
 """Reading the flags of `tripeaks serve`, each of which is also a variable."""
 
 import contextlib
+import io
 import os
 import re
 from collections.abc import Callable
 from ipaddress import ip_network
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import click
 
+from tripeaks_server.cli.sources import read_source
 from tripeaks_server.gateway.logs.setup import LEVELS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -18,6 +21,7 @@ PORT = click.IntRange(0, 65535)
 BOT_SPEEDS = click.FloatRange(0.1, 100)
 LOG_FORMATS = click.Choice(["auto", "text", "json"], case_sensitive=False)
 LOG_LEVELS = click.Choice(LEVELS, case_sensitive=False)
+MAX_WORDS_KB = 256
 _ARGUMENTS = "tripeaks.arguments"
 
 
@@ -74,6 +78,27 @@ def read_secret(context: click.Context, _: click.Parameter, value: str | None) -
     if value and not re.fullmatch(r"[!-~]{16,}", value):
         raise click.BadParameter("expected 16 or more ASCII characters, with no spaces")
     return value or None
+
+
+def read_blocked_words(context: click.Context, _: click.Parameter, path: Path | None) -> str:
+    if path is None:
+        return ""
+    name, most = click.format_filename(path), MAX_WORDS_KB * 1024
+    try:
+        with path.expanduser().open("rb") as file:
+            raw = file.read(most + 1)
+    except OSError as error:
+        raise click.BadParameter(f"can't read {name}: {error.strerror}") from None
+    if len(raw) > most:
+        raise click.BadParameter(f"{name} is over the limit of {MAX_WORDS_KB} KB")
+    if not raw.strip():
+        return ""
+    source = io.BytesIO(raw)
+    source.name = name
+    try:
+        return read_source(source)[1]
+    except click.ClickException as error:
+        raise click.BadParameter(error.message) from None
 
 
 def _forget_service_links() -> None:

@@ -39,6 +39,12 @@ from tripeaks_server.store.store import StoreError, open_store
 @option(
     "--load-test-key", callback=flags.read_secret, help="Lifts the per-address limits for locust."
 )
+@option(
+    "--blocked-words",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=flags.read_blocked_words,
+    help=f"Words to keep out of names and chat: a text file of up to {flags.MAX_WORDS_KB} KB.",
+)
 @option("--keep-rooms", default="24h", type=Duration(), help="After the last player has gone.")
 @option("--keep-replays", default="30d", type=Duration(), help="And closed challenges.")
 @option("--keep-players", default="400d", type=Duration(), help="And their records, once idle.")
@@ -68,6 +74,7 @@ def command(
     no_rate_limits: bool,
     trusted_proxies: tuple[str, ...],
     load_test_key: str | None,
+    blocked_words: str,
     keep_rooms: int,
     keep_replays: int,
     keep_players: int,
@@ -110,6 +117,7 @@ def command(
                 rate_limits=not no_rate_limits,
                 trusted_proxies=trusted_proxies,
                 load_test_key=load_test_key,
+                blocked_words=blocked_words,
                 lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players, lease),
                 logs=logs,
                 has_metrics=metrics_url is not None,

@@ -20,6 +20,8 @@ class Config:
     rate_limits: bool = True
     trusted_proxies: tuple[str, ...] = ()
     load_test_key: str | None = field(default=None, repr=False)
+    blocked_words: str = field(default="", repr=False)
+    """The text of the host's file of words that names and chat may not hold."""
     has_metrics: bool = False
     drain_delay_s: int = 0
     patience_s: float = 10
