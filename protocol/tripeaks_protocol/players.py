@@ -1,5 +1,7 @@
 """Players."""
 
+from operator import not_
+
 from pydantic import Field
 
 from tripeaks_protocol.base import Instant, Model
@@ -29,6 +31,24 @@ class Player(Model):
     """A program, and not a person."""
 
 
+class Profile(Player):
+    """A player, as only they see themselves."""
+
+    has_recovery_code: bool = Field(default=False, exclude_if=not_)
+    """Whether you have a recovery code that works. Left out while you have none."""
+
+    # Programs compare their own player with those in other answers, so the flag must not count.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Player) and _as_seen(self) == _as_seen(other)
+
+    def __hash__(self) -> int:
+        return hash(_as_seen(self))
+
+
+def _as_seen(player: Player) -> Player:
+    return Player(id=player.id, name=player.name, bot=player.bot)
+
+
 class Credentials(Model):
     """A player and a token. The server keeps only a hash of the token, so store it."""
 
@@ -50,10 +70,16 @@ class Transfer(Model):
     expires_at: Instant
 
 
-class NewDevice(Model):
-    """A transfer's code, read in any case, with spaces or dashes."""
+class RecoveryCode(Model):
+    """A code that signs any number of devices in as you. The server keeps only its hash."""
 
-    code: str = Field(max_length=64)
+    code: str
+
+
+class NewDevice(Model):
+    """A transfer's code or a recovery code, read in any case, with spaces or dashes."""
+
+    code: str = Field(max_length=200)
 
 
 class Arrival(Credentials):

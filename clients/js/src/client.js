@@ -83,12 +83,12 @@ export class Client {
     return player;
   }
 
-  /** @returns {Promise<Wire.Player>} */
+  /** @returns {Promise<Wire.Profile>} */
   getMe() {
     return this.#call("GET", "players/me");
   }
 
-  /** @type {(name: string) => Promise<Wire.Player>} */
+  /** @type {(name: string) => Promise<Wire.Profile>} */
   async rename(name) {
     return this.#call("PATCH", "players/me", { name });
   }
@@ -103,7 +103,10 @@ export class Client {
     return this.#giveUpToken("players/me/token");
   }
 
-  /** @returns {Promise<Wire.Revocation>} */
+  /**
+   * Signs out every other device, and voids a recovery code that this one has never seen.
+   * @returns {Promise<Wire.Revocation>}
+   */
   revokeOtherTokens() {
     return this.#call("DELETE", "players/me/other-tokens");
   }
@@ -117,7 +120,15 @@ export class Client {
   }
 
   /**
-   * Becomes the player who made a transfer.
+   * Makes a lasting code that signs any device in as you, and voids the one before.
+   * @returns {Promise<Wire.RecoveryCode>}
+   */
+  createRecoveryCode() {
+    return this.#call("POST", "players/me/recovery-code");
+  }
+
+  /**
+   * Becomes the player who made a transfer or a recovery code.
    * @param {string} code As typed, or a link with it in the fragment.
    */
   async claimTransfer(code) {

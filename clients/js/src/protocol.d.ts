@@ -399,7 +399,7 @@ export interface NewChallenge {
   open_for_s?: number;
 }
 
-/** A transfer's code, read in any case, with spaces or dashes. */
+/** A transfer's code or a recovery code, read in any case, with spaces or dashes. */
 export interface NewDevice {
   code: string;
 }
@@ -511,6 +511,16 @@ export interface Problem {
   board?: TriPeaksBoard | TripleScorpionBoard | null;
 }
 
+/** A player, as only they see themselves. */
+export interface Profile {
+  id: string;
+  name: string;
+  /** A program, and not a person. */
+  bot: boolean;
+  /** Whether you have a recovery code that works. Left out while you have none. */
+  has_recovery_code?: boolean;
+}
+
 /** All that others learn of a board: counts, and no card, slot or move. */
 export interface Progress {
   player: string;
@@ -587,6 +597,11 @@ export interface Ready {
 /** One record for each variant played, so there are only ever a few. */
 export interface Records {
   records: VariantRecord[];
+}
+
+/** A code that signs any number of devices in as you. The server keeps only its hash. */
+export interface RecoveryCode {
+  code: string;
 }
 
 /** Host only: keep a player out, even one who has just left. Their seat and chat go. */

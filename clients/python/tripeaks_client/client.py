@@ -28,6 +28,8 @@ from tripeaks_protocol.players import (
     NewTransfer,
     Player,
     PlayerChange,
+    Profile,
+    RecoveryCode,
     Revocation,
     Transfer,
 )
@@ -86,15 +88,15 @@ class BaseClient(RestCaller, Generic[C]):
         return credentials.player
 
     @verb
-    def get_me(self) -> Steps[Player]:
+    def get_me(self) -> Steps[Profile]:
         """The player whom the token stands for."""
-        return self._call("GET", "/v1/players/me", Player)
+        return self._call("GET", "/v1/players/me", Profile)
 
     @verb
-    def rename(self, name: str) -> Steps[Player]:
+    def rename(self, name: str) -> Steps[Profile]:
         """Change your name. A room shows it from the next time you join."""
         body = checked(PlayerChange, name=name)
-        return (yield from self._call("PATCH", "/v1/players/me", Player, body))
+        return (yield from self._call("PATCH", "/v1/players/me", Profile, body))
 
     @verb
     def create_transfer(self, room: str | None = None) -> Steps[Transfer]:
@@ -103,8 +105,13 @@ class BaseClient(RestCaller, Generic[C]):
         return (yield from self._call("POST", "/v1/players/me/transfers", Transfer, body))
 
     @verb
+    def create_recovery_code(self) -> Steps[RecoveryCode]:
+        """A lasting code that signs any device in as you. It voids the one before."""
+        return self._call("POST", "/v1/players/me/recovery-code", RecoveryCode)
+
+    @verb
     def claim_transfer(self, code: str) -> Steps[Arrival]:
-        """Become the player who made the code, with a `token` of this client's own."""
+        """Become the player who made a transfer or a recovery code, with a new `token`."""
         arrival = yield from self._call(
             "POST", "/v1/devices", Arrival, checked(NewDevice, code=code)
         )
@@ -113,7 +120,7 @@ class BaseClient(RestCaller, Generic[C]):
 
     @verb
     def revoke_other_tokens(self) -> Steps[Revocation]:
-        """Sign out every device but this one."""
+        """Sign out every other device, and void a recovery code that this one has never seen."""
         return self._call("DELETE", "/v1/players/me/other-tokens", Revocation)
 
     @verb

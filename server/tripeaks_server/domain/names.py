@@ -24,13 +24,15 @@ def distinct(name: str, taken: Iterable[str]) -> str:
 def _looks(name: str) -> set[str]:
     """The name as it is drawn, and as it is read in either case. Names that share one clash."""
     marks = without_blanks(unicodedata.normalize("NFKD", name))
-    return {_skeleton(form) for form in (_skeleton(marks).lower(), marks.casefold(), marks.upper())}
+    return {skeleton(form) for form in (skeleton(marks).lower(), marks.casefold(), marks.upper())}
 
 
-def _skeleton(text: str) -> str:
+def skeleton(text: str) -> str:
+    """One spelling for all texts that are drawn alike."""
     return unicodedata.normalize("NFD", "".join(map(_prototype, text)))
 
 
+@lru_cache(maxsize=4096)
 def _prototype(character: str) -> str:
     """One spelling for all that Unicode's data says can be confused with the character."""
     family = {character, *_look_alikes(character)}

@@ -32,6 +32,7 @@ NEW_RACES = (
 WRONG_ROOM_CODES = Allowance("wrong room codes", "address", 200, 12)
 TRANSFER_OFFERS = Allowance("new transfer codes", "player", 20, 2)
 TRANSFER_CLAIMS = Allowance("tries at a transfer code", "address", 120, 6)
+RECOVERY_CODES = Allowance("new recovery codes", "player", 10, 1)
 SOLVER_SECONDS = Allowance("seconds of analysis", "address", 60, 15)
 QR_CODES = Allowance("QR codes", "address", 200, 120)
 EXPORTS = Allowance("exports", "player", 5, 1)

@@ -1,10 +1,21 @@
 """Guest identities."""
 
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.players import Arrival, Credentials, NewPlayer, Player, Revocation, Transfer
+from tripeaks_protocol.players import (
+    Arrival,
+    Credentials,
+    NewPlayer,
+    Player,
+    Profile,
+    RecoveryCode,
+    Revocation,
+    Transfer,
+)
 from tripeaks_protocol.refusal import Refusal, invalid, quoted
 from tripeaks_protocol.text import clean_room_code, is_room_code
+from tripeaks_server.domain import recovery
 from tripeaks_server.service.chance import new_secret
+from tripeaks_server.store import keys
 from tripeaks_server.store.players import token_field, token_of
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transfers import TRANSFER_MS, Handover
@@ -30,9 +41,13 @@ class Players:
             raise Refusal(ErrorCode.UNAUTHORIZED, "this token is not valid, or has expired")
         return player
 
-    async def rename(self, player: Player, name: str) -> Player:
+    async def profile(self, player: Player) -> Profile:
+        has_code = await self._store.recovery.exists(player.id)
+        return Profile(id=player.id, name=player.name, bot=player.bot, has_recovery_code=has_code)
+
+    async def rename(self, player: Player, name: str) -> Profile:
         await self._store.players.rename(player.id, name)
-        return player.model_copy(update={"name": name})
+        return await self.profile(player.model_copy(update={"name": name}))
 
     async def revoke(self, token: str) -> Revocation:
         return Revocation(revoked=await self._store.players.revoke(token))
@@ -52,8 +67,31 @@ class Players:
         code, first = await self._store.transfers.create(offer, token, key or new_secret())
         return Transfer(code=code, expires_at=first.expires_at)
 
-    async def claim_transfer(self, code: str, key: str | None) -> Arrival:
-        code, secret, players = clean_room_code(code), key or new_secret(), self._store.players
+    async def new_recovery_code(self, player: str, token: str, key: str | None) -> RecoveryCode:
+        if keys.is_from_an_old_load_test(player):
+            raise Refusal(ErrorCode.NOT_FOR_LOAD_TESTS, "this load tester can't be recovered")
+        code = await self._store.recovery.replace(player, token, key or new_secret())
+        if code is None:
+            raise Refusal(ErrorCode.UNAUTHORIZED, "this token has been revoked")
+        return RecoveryCode(code=recovery.in_groups(code))
+
+    async def add_device(self, typed: str, key: str | None) -> Arrival:
+        """Signs a device in, by a recovery code or a transfer's."""
+        secret = key or new_secret()
+        if code := recovery.read(typed):
+            return await self._recover(code, secret)
+        return await self._claim_transfer(clean_room_code(typed), secret)
+
+    async def _recover(self, code: str, secret: str) -> Arrival:
+        if token := await self._store.recovery.redeem(code, secret, await self._store.now()):
+            await self._store.players.make_room_for(token)
+            if player := await self._store.players.find(token):
+                return Arrival(player=player, token=token, room=None)
+        why = "that recovery code is wrong or has been replaced, or its player no longer exists"
+        raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)
+
+    async def _claim_transfer(self, code: str, secret: str) -> Arrival:
+        players = self._store.players
         handover = await self._store.transfers.claim(code, secret)
         # A code dies with the token that made it, or revoking a stolen token would not be enough.
         if handover and await players.holds(handover.player, handover.offered_by):
@@ -64,4 +102,7 @@ class Players:
             if player := await players.find(token):
                 return Arrival(player=player, token=token, room=handover.room)
         why = "that code is wrong, has been used, or is more than 10 minutes old"
+        if len(code) > recovery.LENGTH // 2:
+            why = f"that is no recovery code: one has {recovery.LENGTH} letters and digits, "
+            why += f"and this has {len(code)}"
         raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)

@@ -45,6 +45,10 @@ def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
 
 
+def is_from_an_old_load_test(player: str) -> bool:
+    return player[1] == "t"
+
+
 def digest(*parts: str) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 

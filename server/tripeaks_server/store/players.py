@@ -81,6 +81,10 @@ class PlayerStore:
     async def add_token(self, token: str) -> None:
         await self._change_tokens("add", token)
 
+    async def make_room_for(self, token: str) -> None:
+        """Revokes the oldest of the player's other tokens, if there are too many."""
+        await self._change_tokens("trim", token)
+
     async def revoke(self, token: str) -> int:
         return await self._change_tokens("revoke", token)
 

@@ -20,6 +20,7 @@ from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.outboxes import OutboxStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
+from tripeaks_server.store.recovery import RecoveryStore
 from tripeaks_server.store.redis.address import without_password
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.redis.subscriber import Subscriber
@@ -48,6 +49,7 @@ class Store:
         self.ledger = LedgerStore(router, lifetimes)
         self.outboxes = OutboxStore(router)
         self.transfers = TransferStore(router)
+        self.recovery = RecoveryStore(router)
         self.stock = StockStore(router)
         self.usage = UsageStore(router, lifetimes, self.gateway)
         self.deadlines = DeadlineStore(router, lifetimes)

@@ -7,13 +7,21 @@ from tripeaks_protocol.players import (
     NewTransfer,
     Player,
     PlayerChange,
+    Profile,
+    RecoveryCode,
     Revocation,
     Transfer,
 )
 from tripeaks_protocol.records import Export, History, Records, Rivals
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.gateway.routing import Endpoint
-from tripeaks_server.service.allowances import EXPORTS, SIGN_UPS, TRANSFER_CLAIMS, TRANSFER_OFFERS
+from tripeaks_server.service.allowances import (
+    EXPORTS,
+    RECOVERY_CODES,
+    SIGN_UPS,
+    TRANSFER_CLAIMS,
+    TRANSFER_OFFERS,
+)
 
 
 async def sign_up(call: Call, body: NewPlayer) -> Credentials:
@@ -21,12 +29,12 @@ async def sign_up(call: Call, body: NewPlayer) -> Credentials:
     return await call.service.players.sign_up(body, call.secret_key, call.caller.is_load_test)
 
 
-async def get_me(call: Call, player: Player) -> Player:
+async def get_me(call: Call, player: Player) -> Profile:
     """The player whom the token stands for."""
-    return player
+    return await call.service.players.profile(player)
 
 
-async def rename(call: Call, player: Player, body: PlayerChange) -> Player:
+async def rename(call: Call, player: Player, body: PlayerChange) -> Profile:
     """Change your name."""
     return await call.service.players.rename(player, body.name)
 
@@ -42,7 +50,10 @@ async def sign_out(call: Call, player: Player) -> Revocation:
 
 
 async def revoke_other_tokens(call: Call, player: Player) -> Revocation:
-    """Revoke every token of yours but this request's."""
+    """Revoke every token of yours but this request's.
+
+    Your recovery code goes too, unless this token made it or came from it.
+    """
     return await call.service.players.revoke_others(call.token)
 
 
@@ -52,9 +63,14 @@ async def create_transfer(call: Call, player: Player, body: NewTransfer) -> Tran
     return await players.offer_transfer(player.id, call.token, body.room, call.secret_key)
 
 
+async def create_recovery_code(call: Call, player: Player) -> RecoveryCode:
+    """Make a lasting code that signs any device in as you. It voids the one before."""
+    return await call.service.players.new_recovery_code(player.id, call.token, call.secret_key)
+
+
 async def claim_transfer(call: Call, body: NewDevice) -> Arrival:
-    """Use a transfer's code, on the other device."""
-    return await call.service.players.claim_transfer(body.code, call.secret_key)
+    """Sign this device in, with a transfer's code or a recovery code."""
+    return await call.service.players.add_device(body.code, call.secret_key)
 
 
 async def get_records(call: Call, player: Player) -> Records:
@@ -85,6 +101,9 @@ ENDPOINTS = [
     Endpoint("DELETE", "/v1/players/me/token", sign_out),
     Endpoint("DELETE", "/v1/players/me/other-tokens", revoke_other_tokens),
     Endpoint("POST", "/v1/players/me/transfers", create_transfer, 201, spends=(TRANSFER_OFFERS,)),
+    Endpoint(
+        "POST", "/v1/players/me/recovery-code", create_recovery_code, 201, spends=(RECOVERY_CODES,)
+    ),
     Endpoint("POST", "/v1/devices", claim_transfer, 201, spends=(TRANSFER_CLAIMS,)),
     Endpoint("GET", "/v1/players/me/records", get_records),
     Endpoint("GET", "/v1/players/me/history", get_history),

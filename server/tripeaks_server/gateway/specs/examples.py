@@ -109,6 +109,8 @@ def _received() -> list[Model]:
         players.Credentials(player=_ANN, token=_TOKEN),
         players.Arrival(player=_ANN, token=_TOKEN, room=room.code),
         players.Transfer(code="H4TQ7WC29D", expires_at=_NOW),
+        players.RecoveryCode(code="7KQ2-M9XD-4HTB-0WRC-E6NP-31VG-ZA8F-5JYS"),
+        players.Profile(id=_ANN.id, name=_ANN.name, has_recovery_code=True),
         players.Revocation(revoked=1),
         views.room(begun.room),
         RemovedPlayers(players=[_BOB]),

@@ -24,8 +24,15 @@ elseif action == 'delete' then
   redis.call('ZADD', deadlines, whole(now_ms() + deletion_delay_ms), deletion)
   revoked = #others
 else
-  for i = (action == 'add' and most or 1), #others do
+  for i = (action == 'revoke others' and 1 or most), #others do
     revoked = revoked + redis.call('HDEL', player, others[i].name)
+  end
+end
+if action == 'revoke others' then
+  -- A recovery code that this device has never seen may be a thief's way back in.
+  local known_to = redis.call('HGET', player, 'recovery_known_to') or ''
+  if not known_to:find(token, 1, true) then
+    redis.call('HDEL', player, 'recovery', 'recovery_known_to')
   end
 end
 if revoked > 0 then redis.call('SPUBLISH', channel, event) end
