@@ -20,10 +20,20 @@ from tripeaks_server.embedded.locks import try_lock
 # macOS and the BSDs allow 104 bytes, the closing zero included; Linux allows 108.
 LONGEST_SOCKET_PATH = 103
 WRITER_FILE = "written-by.json"
+# A link to a socket that is not beside the data, for commands whose temporary folder differs.
+SOCKET_LINK = "socket-elsewhere"
+
+
+class InUse(EmbeddedRedisError):
+    """Another process holds the data folder."""
 
 
 def default_data_dir() -> Path:
     return platformdirs.user_data_path("tripeaks")
+
+
+def redis_folder(data_dir: Path) -> Path:
+    return data_dir / "redis"
 
 
 @contextmanager
@@ -33,7 +43,7 @@ def claim(data_dir: Path) -> Iterator[Path]:
     Two servers on one append-only file would merge their histories.
     """
     try:
-        folder = data_dir / "redis"
+        folder = redis_folder(data_dir)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "lock").open("a+")
     except OSError as error:
@@ -42,7 +52,7 @@ def claim(data_dir: Path) -> Iterator[Path]:
         if not try_lock(lock):
             lock.seek(0)
             holder = lock.read().strip()
-            raise EmbeddedRedisError(
+            raise InUse(
                 f"Another tripeaks server{f' (process {holder})' if holder else ''} is using "
                 f"{data_dir}. Stop it, or pass --data-dir to use another folder."
             )
@@ -69,9 +79,7 @@ def private_socket(folder: Path) -> Iterator[Path]:
 
     It is beside the data, unless that path is too long or its file system has no sockets.
     """
-    name = f"tripeaks-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
-    for home in (folder / "run", Path(tempfile.gettempdir(), name), Path("/tmp", name)):
-        path = home / "redis.sock"
+    for path in _socket_paths(folder):
         if len(bytes(path)) <= LONGEST_SOCKET_PATH and _can_listen_privately(path):
             break
     else:
@@ -79,19 +87,45 @@ def private_socket(folder: Path) -> Iterator[Path]:
             f"There is no private place for Redis's socket in {folder} or the temporary folder. "
             f"Pass a shorter --data-dir, {OR_YOUR_OWN}."
         )
+    link = folder / SOCKET_LINK
+    with suppress(OSError):
+        link.unlink(missing_ok=True)
+        if not path.is_relative_to(folder):
+            link.symlink_to(path)
     try:
         yield path
     finally:
         with suppress(OSError):
+            link.unlink(missing_ok=True)
             path.unlink(missing_ok=True)
-            home.rmdir()
+            path.parent.rmdir()
+
+
+def find_socket(folder: Path) -> Path | None:
+    """The socket of the Redis that runs on `folder`, once that has loaded its data."""
+    for path in ((folder / SOCKET_LINK).resolve(), *_socket_paths(folder)):
+        with suppress(OSError):
+            # Anybody can make a folder of the right name in /tmp.
+            if path.is_socket() and _is_private(path.parent, (folder / "lock").stat().st_uid):
+                return path
+    return None
+
+
+def _socket_paths(folder: Path) -> list[Path]:
+    name = f"tripeaks-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
+    homes = (folder / "run", Path(tempfile.gettempdir(), name), Path("/tmp", name))
+    return [home / "redis.sock" for home in homes]
+
+
+def _is_private(home: Path, owner: int) -> bool:
+    found = home.lstat()
+    return stat.S_ISDIR(found.st_mode) and found.st_uid == owner and not found.st_mode & 0o077
 
 
 def _can_listen_privately(path: Path) -> bool:
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        home = path.parent.lstat()
-        if not stat.S_ISDIR(home.st_mode) or home.st_uid != os.geteuid() or home.st_mode & 0o077:
+        if not _is_private(path.parent, os.geteuid()):
             return False
         path.unlink(missing_ok=True)
         with socket.socket(socket.AF_UNIX) as trial:
