@@ -1,66 +1,225 @@
-"""Backing up in mid-race and restoring, by the very commands of the operations page."""
+"""Backing up and restoring, as an operator does it."""
 
 import asyncio
+import gzip
 import os
+import stat
 import subprocess
-import tempfile
 from pathlib import Path
 
 import pytest
 
+from tests.server.test_redis_access import add_the_documented_user, refusal
+from tests.support.backups import contents, refused, run
+from tests.support.certificates import Certificates
+from tests.support.cluster import Cluster, Node
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.docs import shell_block
-from tests.support.servers import Redis
+from tests.support.frozen import Frozen
+from tests.support.proxy import Proxy
+from tests.support.servers import Redis, free_port, wait_for
 from tests.support.table import Table
-from tripeaks_server.embedded import find_redis
+from tripeaks_server.embedded import visit
+from tripeaks_server.embedded.download import cached_valkey
+from tripeaks_server.store import keys
+
+FORMAT_1 = Frozen(Path(__file__).parents[1] / "format_1")
+SAMPLE = Path(__file__).parents[1] / "backup_1" / "sample.backup"
 
 
 @pytest.fixture
-def folder():
-    """Shorter than `tmp_path`, so that the embedded Redis's socket is in its usual place."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as name:
-        yield Path(name)
+def file(tmp_path):
+    return tmp_path / "tripeaks.backup"
 
 
-def follow_the_docs(holding, folder, **variables):
-    path = f"{find_redis(print).parent}{os.pathsep}{os.environ['PATH']}"
-    script = shell_block("operations.md", holding)
-    environment = os.environ | variables | {"PATH": path}
-    subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, check=True, timeout=60)
+def add_big_keys(client):
+    members = [f"member {number}" for number in range(4500)]
+    client.hset(keys.ledger("big hash"), mapping=dict.fromkeys(members, "é\0"))
+    client.rpush(keys.ledger("big list"), *members)
+    client.sadd(keys.ledger("big set"), *members)
+    client.zadd(keys.ledger("big zset"), {m: 2**53 - at for at, m in enumerate(members)})
+    client.expire(keys.ledger("big list"), 3600)
 
 
-async def test_the_embedded_redis(folder, launch):
-    server = launch("--data-dir", folder / "old")
-    async with Table(server) as table:
+async def test_a_race_on_the_embedded_redis_goes_on_from_its_backup(tmp_path, file, launch):
+    old, new = ("--data-dir", tmp_path / "old"), ("--data-dir", tmp_path / "new")
+    async with Table(launch(*old)) as table:
         [ann] = await table.race(1, deal=LADDER_DEAL)
         backed_up = await ann.move(*LADDER_WIN[:5])
-        follow_the_docs("redis.sock", folder, DATA_DIR=folder / "old")
+        run("backup", file, *old)
+        assert stat.S_IMODE(file.stat().st_mode) == 0o600
+        assert "A server is running" in refused("restore", file, *old, "--replace")
         await ann.move(*LADDER_WIN[5:10])
-        await asyncio.to_thread(server.stop)
 
-        follow_the_docs("mkdir -m 700", folder, NEW_DATA_DIR=folder / "new")
-        restored = launch("--data-dir", folder / "new")
-        again = await ann.person.join(ann.code, via=restored)
-        assert again.board == backed_up
-        played_on = await again.move(*LADDER_WIN[5:7])
+        run("restore", file, *new)
+        assert "pass --replace" in refused("restore", file, *new)
+        with visit(tmp_path / "new", print) as url:
+            restored = launch("--redis-url", url)
+            again = await ann.person.join(ann.code, via=restored)
+            assert again.board == backed_up
+            assert (await again.move(*LADDER_WIN[5:]))["status"] == "won"
+            await asyncio.to_thread(restored.stop)
 
-        await asyncio.to_thread(restored.restart)
-        assert (await ann.person.join(ann.code, via=restored)).board == played_on
+
+async def test_format_1_passes_unchanged_through_every_kind_of_redis(
+    tmp_path, file, own_redis, launch
+):
+    now = FORMAT_1.load_into(own_redis)
+    add_big_keys(own_redis.client)
+    before = contents(own_redis.client)
+    run("backup", file, "--redis-url", own_redis.url)
+    assert contents(own_redis.client) == before
+
+    def pass_through(url):
+        run("restore", file, "--redis-url", url)
+        file.unlink()
+        run("backup", file, "--redis-url", url)
+
+    with Cluster(tmp_path) as cluster:
+        pass_through(f"{cluster.url},127.0.0.1:{cluster.masters[1].port}")
+        assert all(master.client.dbsize() for master in cluster.masters)
+
+    with Node(tmp_path / "sharded") as node, Proxy(node.url) as proxy:
+        node.cluster("ADDSLOTSRANGE", 0, 16383)
+        wait_for(lambda: "cluster_state:ok" in node.cluster("INFO"), "the slots")
+        proxy.rewrites = {b"cluster_enabled:1": b"cluster_enabled:0"}
+        pass_through(proxy.url.replace("http", "redis"))
+
+    tls, port = Certificates(tmp_path), free_port()
+    with Redis(tmp_path / "tls", *tls.redis_flags(port)) as locked:
+        user = add_the_documented_user(locked.client)
+        pass_through(f"rediss://{user}@127.0.0.1:{port}/2?ssl_ca_certs={tls.authority}")
+
+    with Redis(tmp_path / "valkey", binary=cached_valkey(print)) as last:
+        run("restore", file, "--redis-url", last.url)
+        assert contents(last.client) == before
+        async with Table(gateway := launch("--redis-url", last.url)) as table:
+            await FORMAT_1.check_answers(table, now)
+        gateway.stop()
+
+
+def test_only_our_keys_are_saved_and_replaced(own_redis, file):
+    client, place = own_redis.client, ("--redis-url", own_redis.url)
+    client.mset({"shop:cart": "theirs", "tp1:cart": "theirs"})
+    assert "no Tri Peaks data" in refused("backup", file, *place)
+    client.rpush(keys.stock("deals"), "a deal is no loss")
+    run("restore", SAMPLE, *place)
+    before = contents(client)
+    run("backup", file, *place)
+    assert b"theirs" not in gzip.decompress(file.read_bytes())
+
+    client.mset({keys.ledger("later"): "1", keys.FORMAT_KEY: "99"})
+    assert "format 99, from a newer release" in refused("backup", file, *place)
+    run("restore", file, *place, "--replace")
+    assert contents(client) == before
+
+
+def test_an_idle_gateway_is_seen_and_a_redis_that_hides_it_is_not_trusted(own_redis, launch):
+    restore = "restore", SAMPLE, "--redis-url"
+    gateway = launch("--redis-url", own_redis.url)
+    wait_for(own_redis.client.pubsub_shardchannels, "the gateway to listen")
+    assert "A server is running" in refused(*restore, own_redis.url)
+    gateway.stop()
+    own_redis.client.execute_command("ACL", "SETUSER", "default", "-pubsub")
+    assert "pass --servers-stopped" in refused(*restore, own_redis.url)
+    run(*restore, own_redis.url, "--servers-stopped")
+
+
+def test_a_bad_file_is_named_and_changes_nothing(own_redis, tmp_path, file):
+    whole = SAMPLE.read_bytes()
+    text = gzip.decompress(whole)
+    lines = text.splitlines(keepends=True)
+    own_redis.client.set(keys.ledger("kept"), "1")
+    own_redis.client.save()
+    before = contents(own_redis.client)
+
+    def edited(old, new):
+        return gzip.compress(text.replace(old, new))
+
+    for bad, cause in [
+        (b"", "is empty"),
+        (b"Dear diary", "is not a Tri Peaks backup"),
+        (gzip.compress(b"Dear diary"), "is not a Tri Peaks backup"),
+        ((tmp_path / "redis" / "dump.rdb").read_bytes(), "Restoring an .rdb"),
+        (text, "has been unpacked"),
+        (whole[:-1], "is cut short"),
+        (whole[: len(whole) // 2], "is cut short"),
+        (gzip.compress(b"".join(lines[:-1])), "is cut short"),
+        (gzip.compress(b"".join(lines[:2] + lines[3:])), "is damaged"),
+        (whole[:-6] + bytes([whole[-6] ^ 1]) + whole[-5:], "is damaged"),
+        (whole + whole, "is damaged"),
+        (edited(b"tp1:{ledger}:string", b"shop:cart"), "is damaged"),
+        (edited(b'"-1"', b'"few"'), "is damaged"),
+        (edited(b'backup":1', b'backup":2'), "version 2, from a newer release"),
+        (edited(b'format":2', b'format":99'), "format 99, from a newer release"),
+    ]:
+        file.write_bytes(bad)
+        assert cause in refused("restore", file, "--redis-url", own_redis.url, "--replace")
+        assert cause in refused("restore", file, "--data-dir", tmp_path / "new")
+    assert contents(own_redis.client) == before
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_backup_harms_no_file(own_redis, tmp_path):
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    notes, earlier, place = folder / "notes", folder / "earlier", ("--redis-url", own_redis.url)
+    notes.write_text("Dear diary")
+    earlier.write_bytes(SAMPLE.read_bytes())
+    own_redis.client.xadd(keys.ledger("stream"), {"from": "elsewhere"})
+
+    assert "is not a Tri Peaks backup" in refused("backup", notes, *place)
+    assert "No such file or directory" in refused("backup", folder / "no" / "such", *place)
+    assert "is a stream" in refused("backup", earlier, *place)
+    wrong = refused("backup", earlier, "--redis-url", own_redis.url.replace("//", "//a:hunter2@"))
+    assert "invalid username-password" in wrong
+    assert "hunter2" not in wrong
+    found = {each: each.read_bytes() for each in folder.iterdir()}
+    assert found == {notes: b"Dear diary", earlier: SAMPLE.read_bytes()}
+
+
+def test_an_unfinished_restore_does_not_pass_for_whole(own_redis, file):
+    client, place = own_redis.client, ("--redis-url", own_redis.url)
+    client.mset({keys.ledger(f"filler:{number}"): "x" * 10_000 for number in range(400)})
+    client.set(keys.FORMAT_KEY, 2)
+    before = contents(client)
+    run("backup", file, *place)
+
+    client.config_set("maxmemory", 3_000_000)
+    assert "Nothing was changed" in refused("restore", file, *place, "--replace")
+    assert contents(client) == before
+    client.config_set("maxmemory", 4_100_000)
+    assert "Redis is full" in refused("restore", file, *place, "--replace")
+    assert "restore has not finished" in asyncio.run(refusal(own_redis.url))
+
+    client.config_set("maxmemory", 0)
+    with Proxy(own_redis.url) as proxy:
+        proxy.lose(b"filler:")
+        cut_short = refused("restore", file, "--redis-url", proxy.url.replace("http", "redis"))
+    assert "The restore did not finish" in cut_short
+    assert "restore has not finished" in refused("backup", file, *place)
+
+    run("restore", file, *place)
+    assert contents(client) == before
 
 
 @pytest.mark.parametrize("appendonly", ["yes", "no"])
-async def test_a_redis_of_ones_own_under_a_gateway_that_stays_up(folder, launch, appendonly):
-    flags = ["--appendonly", appendonly, "--repl-diskless-sync-delay", "0"]
-    with Redis(folder / "redis", *flags) as redis:
-        async with Table(launch("--redis-url", redis.url)) as table:
-            [ann] = await table.race(1, deal=LADDER_DEAL)
-            redis.client.save()  # So that there is a dump.rdb to be mistaken for the backup.
-            backed_up = await ann.move(*LADDER_WIN[:5])
-            follow_the_docs('-u "$REDIS_URL" --rdb', folder, REDIS_URL=redis.url)
-            await ann.move(*LADDER_WIN[5:10])
-            redis.kill()
+def test_an_rdb_is_restored_as_the_docs_say(tmp_path, file, appendonly):
+    def follow_the_docs(holding, **variables):
+        script = ["sh", "-ec", shell_block("operations.md", holding)]
+        subprocess.run(script, cwd=tmp_path, env=os.environ | variables, check=True, timeout=60)
 
-            follow_the_docs("before-restore", folder, REDIS_DIR=folder / "redis")
-            redis.start()
-            await ann.until(lambda s: s.board == backed_up)
-            assert (await ann.move(*LADDER_WIN[5:]))["status"] == "won"
+    with Redis(tmp_path / "redis", "--appendonly", appendonly) as redis:
+        redis.client.set(keys.ledger("when"), "in the snapshot")
+        redis.client.save()
+        (tmp_path / "redis" / "dump.rdb").rename(tmp_path / "backup.rdb")
+        redis.client.set(keys.ledger("when"), "later")
+        redis.client.save()
+        redis.kill()
+        follow_the_docs("before-restore", REDIS_DIR=tmp_path / "redis")
+        redis.start()
+        assert redis.client.get(keys.ledger("when")) == "in the snapshot"
+
+    follow_the_docs("mkdir -m 700", NEW_DATA_DIR=tmp_path / "new")
+    run("backup", file, "--data-dir", tmp_path / "new")
+    assert b"in the snapshot" in gzip.decompress(file.read_bytes())

@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-COMMANDS = ["serve", "play", "demo", "deal", "solve", "verify", "check-client"]
+COMMANDS = ["serve", "play", "demo", "deal", "solve", "verify", "check-client", "backup", "restore"]
 
 
 class LazyGroup(click.Group):

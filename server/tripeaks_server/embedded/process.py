@@ -32,7 +32,7 @@ SETTINGS = {
     # Save plain commands, which both Redis and Valkey read. Their snapshot formats differ.
     "aof-use-rdb-preamble": "no",
     "save": "",
-    # A backup connects as a replica, and need not wait for other replicas.
+    # `redis-cli --rdb` connects as a replica, and need not wait for other replicas.
     "repl-diskless-sync-delay": "0",
     "maxmemory-policy": "noeviction",
     "proc-title-template": f"{{title}} {TITLE}",

@@ -75,9 +75,9 @@ class Router:
     def run(self, script: LuaScript, touched: Sequence[str], *args: Value) -> asyncio.Future[Any]:
         return self.ask(RedisCall(script, list(touched), list(args)))
 
-    def ask(self, call: RedisCall) -> asyncio.Future[Any]:
+    def ask(self, call: RedisCall, node: Node | None = None) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self.send(call, resolving(reply))
+        self.send(call, resolving(reply), node)
         return reply
 
     def send(self, call: RedisCall, on_reply: OnReply, node: Node | None = None) -> None:

@@ -1,0 +1,84 @@
+"""`tripeaks backup`"""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from tripeaks_server.cli.stores import Location, reach, shown, store_options
+from tripeaks_server.store.backup.file import is_backup
+from tripeaks_server.store.backup.keyspace import open_keyspace
+from tripeaks_server.store.backup.saving import save
+
+_RESTLESS = "The data changed too quickly to be caught at one instant"
+
+
+@click.command("backup")
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@store_options
+@click.option("--best-effort", is_flag=True, help="Keep it even if the data would not hold still.")
+def command(file: Path, location: Location, best_effort: bool) -> None:
+    """Save all of a server's data to FILE. The server may be running."""
+    name = click.format_filename(file)
+    if name == "-":
+        raise click.UsageError("FILE must be a file; a backup can't go to standard output")
+    try:
+        file = file.expanduser()
+        if not _may_replace(file):
+            raise click.ClickException(
+                f"{name} exists, and is not a Tri Peaks backup. Choose another name, or remove it."
+            )
+        with reach(location) as url, _replacing(file.resolve()) as draft:
+            if not asyncio.run(_save(url, draft)):
+                _accept_or_refuse_restless(best_effort)
+            size = draft.tell()
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {name}: {error.strerror or error}.") from None
+    click.echo(f"Backed up {shown(location)} to {name} ({size:,} bytes).")
+
+
+async def _save(url: str, file: BinaryIO) -> bool:
+    async with open_keyspace(url) as keyspace:
+        return await save(keyspace, file)
+
+
+def _accept_or_refuse_restless(best_effort: bool) -> None:
+    if not best_effort:
+        raise click.ClickException(
+            f"{_RESTLESS}, so nothing was saved. Try when it is quieter, or from nearer to Redis, "
+            "or pass --best-effort."
+        )
+    click.echo(f"{_RESTLESS}: races that ended meanwhile may be counted wrongly.", err=True)
+
+
+def _may_replace(file: Path) -> bool:
+    if not file.is_file():
+        return not file.exists()
+    with file.open("rb") as earlier:
+        return not earlier.peek() or is_backup(earlier)
+
+
+@contextmanager
+def _replacing(file: Path) -> Iterator[BinaryIO]:
+    """A private draft, which takes the file's place once it is whole and on the disk."""
+    descriptor, draft = tempfile.mkstemp(".part", ".tripeaks-backup-", file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as opened:
+            yield opened
+            opened.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    # This makes the new name outlast a power cut, where a folder can be synced at all.
+    with suppress(OSError):
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,145 @@
+"""The backup file: gzipped lines of JSON, with a head, a line for each piece, and a tail.
+
+It is a stored format, which docs/operations.md describes and tests/backup_1 holds.
+"""
+
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tripeaks_server.store.backup.pieces import Piece
+from tripeaks_server.store.formats import FORMAT
+
+VERSION = 1
+
+_OPENING = b'{"tripeaks_backup":'
+_CLOSING = b'{"pieces":'
+_GZIP = b"\x1f\x8b"
+_SNAPSHOTS = (b"REDIS", b"VALKEY")
+_LONGEST_LINE = 2**26
+# Higher levels take twice the time, to save a tenth of the space.
+_COMPRESSION = 3
+
+
+class BadFile(Exception):
+    """The message goes after the file's name."""
+
+
+class _Versioned(BaseModel):
+    tripeaks_backup: int
+
+
+class Head(_Versioned):
+    made_at: int = Field(ge=0, lt=10**14)
+    data_format: int = Field(ge=1)
+
+
+class _Tail(BaseModel):
+    pieces: int
+
+
+class Writer:
+    def __init__(self, packed: gzip.GzipFile) -> None:
+        self._packed = packed
+        self.pieces = 0
+
+    def add(self, pieces: Iterable[Piece]) -> None:
+        lines = list(map(_line, pieces))
+        self._packed.write(b"".join(lines))
+        self.pieces += len(lines)
+
+
+@contextmanager
+def writing(file: BinaryIO, made_at: int, data_format: int) -> Iterator[Writer]:
+    """The file gets its tail, without which it is refused, only if the block succeeds."""
+    with gzip.GzipFile("", "wb", _COMPRESSION, file, mtime=0) as packed:
+        packed.write(_line(Head(tripeaks_backup=VERSION, made_at=made_at, data_format=data_format)))
+        writer = Writer(packed)
+        yield writer
+        packed.write(_line(_Tail(pieces=writer.pieces)))
+
+
+def is_backup(file: BinaryIO) -> bool:
+    """Whether it begins as one, of any version."""
+    try:
+        with _unpacking(file) as packed:
+            return packed.read(len(_OPENING)) == _OPENING
+    except BadFile:
+        return False
+
+
+class Backup:
+    """A file that has been read to its end and found whole. Otherwise this raises BadFile."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        with _unpacking(file) as packed:
+            self.head = _read_head(packed)
+        self.size = sum(piece.size for piece in self.pieces())
+
+    def pieces(self) -> Iterator[Piece]:
+        with _unpacking(self._file) as packed:
+            _read_head(packed)
+            count = 0
+            while not (line := packed.readline(_LONGEST_LINE)).startswith(_CLOSING):
+                if not line:
+                    raise EOFError
+                yield Piece.model_validate_json(line)
+                count += 1
+            # Reading past the end is what has gzip compare its checksum.
+            if packed.read(1) or _Tail.model_validate_json(line).pieces != count:
+                raise BadFile("is damaged: lines have been added or lost")
+
+
+def _line(model: BaseModel) -> bytes:
+    return model.model_dump_json(exclude_defaults=True).encode() + b"\n"
+
+
+@contextmanager
+def _unpacking(file: BinaryIO) -> Iterator[gzip.GzipFile]:
+    file.seek(0)
+    if not (start := file.read(len(_OPENING))).startswith(_GZIP):
+        raise _something_else(start)
+    file.seek(0)
+    try:
+        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
+            yield packed
+    except EOFError:
+        raise BadFile("is cut short, as by an unfinished copy") from None
+    except (gzip.BadGzipFile, zlib.error, ValidationError):
+        raise BadFile("is damaged: it is not as it was written") from None
+
+
+def _read_head(packed: gzip.GzipFile) -> Head:
+    if (start := packed.read(len(_OPENING))) != _OPENING:
+        raise _something_else(start)
+    line = start + packed.readline(_LONGEST_LINE)
+    if (version := _Versioned.model_validate_json(line).tripeaks_backup) > VERSION:
+        raise _too_new(f"is a backup of version {version}", VERSION)
+    head = Head.model_validate_json(line)
+    if head.data_format > FORMAT:
+        raise _too_new(f"holds data in format {head.data_format}", FORMAT)
+    return head
+
+
+def _too_new(what: str, newest: int) -> BadFile:
+    return BadFile(
+        f"{what}, from a newer release; this one reads up to {newest}. Upgrade Tri Peaks Challenge"
+    )
+
+
+def _something_else(start: bytes) -> BadFile:
+    if not start:
+        return BadFile("is empty")
+    if start.startswith(_SNAPSHOTS):
+        return BadFile(
+            "is a snapshot of Redis's own (.rdb), which only Redis can load. "
+            'See "Restoring an .rdb" in docs/operations.md'
+        )
+    if start == _OPENING:
+        return BadFile("has been unpacked, and so has lost its checksum. Use the original")
+    return BadFile("is not a Tri Peaks backup")

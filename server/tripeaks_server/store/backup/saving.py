@@ -1,0 +1,74 @@
+"""Backing up a Redis that is in use, without writing to it or holding it up.
+
+Every key is copied once. Then each hash tag is brought to one instant, by copying what has changed
+again. No script writes across tags, so the copy holds each script's writes whole or not at all.
+
+The ledger's instant is the last. So a race that has left its outbox is in the ledger, and one that
+is in both has its marker there, which keeps it from being counted again.
+"""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from tripeaks_server.store import keys
+from tripeaks_server.store.backup.changes import Changes, watching
+from tripeaks_server.store.backup.file import Writer, writing
+from tripeaks_server.store.backup.keyspace import Keyspace
+from tripeaks_server.store.backup.pieces import Piece
+from tripeaks_server.store.backup.restoring import is_unfinished
+from tripeaks_server.store.fitness import StoreError
+from tripeaks_server.store.formats import FORMAT
+from tripeaks_server.store.redis.slots import tag_of
+from tripeaks_server.store.scripts import NOW
+
+# The stock is not among them: each of its keys stands alone.
+_TAGS = [*(tag_of(keys.deadlines(p)) for p in keys.PARTITIONS), tag_of(keys.ledger(""))]
+
+
+async def save(keyspace: Keyspace, file: BinaryIO) -> bool:
+    """Writes a whole backup. Returns whether every tag could be caught at one instant."""
+    mark = await keyspace.router.command("GET", keys.FORMAT_KEY)
+    now = await keyspace.router.run(NOW, [keys.FORMAT_KEY])
+    with writing(file, int(now), _format_of(mark)) as writer:
+        async with watching(keyspace, _TAGS) as changes:
+            async for found in keyspace.scan():
+                await _copy(keyspace, found, writer)
+            # Clearing the backlog first puts the tags' instants close together.
+            for tag in _TAGS:
+                await _copy(keyspace, list(changes.take_known(tag)), writer)
+            settled = [await _settle(keyspace, tag, changes, writer) for tag in _TAGS]
+        if mark is None and not writer.pieces:
+            raise StoreError("there is no Tri Peaks data in this Redis; check its URL")
+        if await keyspace.router.command("GET", keys.FORMAT_KEY) != mark:
+            raise StoreError("the data was migrated or restored meanwhile; try again")
+    return all(settled)
+
+
+def _format_of(mark: str | None) -> int:
+    if is_unfinished(mark):
+        raise StoreError(f"the data is not whole: {mark}")
+    if mark and not (mark.isdecimal() and 1 <= int(mark) <= FORMAT):
+        raise StoreError(
+            f"the data is in format {mark}, from a newer release; back it up with that release"
+        )
+    return int(mark or 1)
+
+
+async def _copy(keyspace: Keyspace, wanted: Sequence[str], writer: Writer) -> None:
+    async for pieces in keyspace.read(wanted):
+        writer.add(pieces)
+
+
+async def _settle(keyspace: Keyspace, tag: str, changes: Changes, writer: Writer) -> bool:
+    """Reads the busy keys in one call, until no other key changes around that call."""
+    busy: dict[str, Piece] = {}
+    is_settled = False
+    for _ in range(changes.most_looks):
+        changed = await changes.take(tag)
+        if is_settled := changed <= busy.keys():
+            break
+        wanted = [*changed, *(key for key in busy if key not in changed)]
+        busy = await keyspace.read_at_once(wanted)
+        await _copy(keyspace, [key for key in wanted if key not in busy], writer)
+    writer.add(busy.values())
+    return is_settled
