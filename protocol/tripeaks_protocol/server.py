@@ -9,7 +9,10 @@ class ServerInfo(Model):
     """Where invites should point."""
 
     public_url: str | None
-    """The operator's choice, which always wins."""
+    """The operator's choice, which always wins.
+
+    With `--share` it is the tunnel's address, which can change, and is null while there is none.
+    """
     network_url: str | None
     """The server's address on its own network, told only to clients that call it `localhost`.
 

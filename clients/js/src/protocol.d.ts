@@ -797,7 +797,10 @@ export interface SeriesRow {
 
 /** Where invites should point. */
 export interface ServerInfo {
-  /** The operator's choice, which always wins. */
+  /**
+   * The operator's choice, which always wins. With `--share` it is the tunnel's address, which can
+   * change, and is null while there is none.
+   */
   public_url: string | null;
   /**
    * The server's address on its own network, told only to clients that call it `localhost`. If both

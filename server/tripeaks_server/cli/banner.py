@@ -28,13 +28,24 @@ def announce(
     click.echo(f"Tri Peaks Challenge is at {local_url}  (Ctrl-C stops it)")
     if metrics_url:
         click.echo(f"Its metrics are at {metrics_url}")
-    shared_url = config.public_url or config.network_url
-    if shared_url is None:
+    if config.tunnel_address:
+        # The link for friends is shown when the tunnel opens.
+        if config.network_url:
+            click.echo(f"On your network it is at {config.network_url}")
+    elif config.public_url:
+        show_link(config.public_url)
+    elif config.network_url:
+        show_link(config.network_url)
+        click.echo("For friends who are not on your network, add --share.")
+    else:
         _suggest_opening_up(given)
-        return
-    click.echo(f"Friends can open {shared_url}")
+
+
+def show_link(url: str) -> None:
+    """Prints the address for friends, and its QR code."""
+    click.echo(f"Friends can open {url}")
     picture = io.StringIO()
-    segno.make_qr(shared_url).terminal(picture, compact=True, border=2)
+    segno.make_qr(url).terminal(picture, compact=True, border=2)
     # A terminal with no block characters does without the QR code.
     with contextlib.suppress(UnicodeEncodeError):
         picture.getvalue().encode(sys.stdout.encoding or "ascii")
@@ -61,7 +72,8 @@ def _suggest_opening_up(given: Mapping[str, str | bool]) -> None:
         "Only this computer can reach it. To let friends on your network in, run:\n"
         f"  tripeaks serve {arguments}\n"
         "or, in a clone:\n"
-        f"  scripts/serve {arguments}"
+        f"  scripts/serve {arguments}\n"
+        "To invite friends anywhere, put --share in place of --host 0.0.0.0."
     )
     if secrets:
         click.echo(f"Secrets are not shown, so first set {' and '.join(secrets)} in your shell.")

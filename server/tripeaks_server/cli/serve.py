@@ -15,6 +15,8 @@ from tripeaks_server.cli.banner import announce, announce_in_log, announcer
 from tripeaks_server.cli.durations import Duration
 from tripeaks_server.cli.flags import option
 from tripeaks_server.cli.listening import listen, local_url
+from tripeaks_server.cli.sharing import sharing, tunnel_peers
+from tripeaks_server.cli.tunnel import TunnelError, find_cloudflared
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
 from tripeaks_server.gateway import open_files, server
@@ -23,12 +25,14 @@ from tripeaks_server.gateway.logs.setup import LogSettings, passwords_in, start_
 from tripeaks_server.gateway.metrics.exposition import serving_metrics
 from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.network import network_url
+from tripeaks_server.gateway.tunnel_address import TunnelAddress
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import StoreError, open_store
 
 
 @click.command("serve", cls=flags.ServeCommand)
 @option("--host", default="127.0.0.1", help="Address to listen on; 0.0.0.0 lets your network in.")
+@option("--share", is_flag=True, help="Get a public link for friends anywhere, with cloudflared.")
 @option("--port", or_variable="PORT", default=8000, type=flags.PORT, help="0 picks a free one.")
 @option("--workers", default=1, type=click.IntRange(min=1), help="Gateway processes.")
 @option("--redis-url", help="A Redis or Redis Cluster to use instead of the embedded one.")
@@ -66,6 +70,7 @@ from tripeaks_server.store.store import StoreError, open_store
 )
 def command(
     host: str,
+    share: bool,
     port: int,
     workers: int,
     redis_url: str | None,
@@ -91,6 +96,11 @@ def command(
     drain_delay: int,
 ) -> None:
     """Run the server."""
+    if share and public_url:
+        raise click.UsageError(
+            "--share makes its own public address. "
+            "Leave out either it or --public-url (TRIPEAKS_PUBLIC_URL)."
+        )
     _stop_as_on_ctrl_c()
     only_json = log_format == "json"
     logs = LogSettings(
@@ -102,6 +112,7 @@ def command(
     open_files.raise_limit()
     try:
         with contextlib.ExitStack() as stack:
+            cloudflared = find_cloudflared() if share else None
             listener = stack.enter_context(listen(host, port))
             tallies, metrics_url = server.new_tallies(workers), None
             if metrics_port is not None:
@@ -113,9 +124,10 @@ def command(
             config = Config(
                 redis_url=redis_url,
                 public_url=public_url,
+                tunnel_address=TunnelAddress() if share else None,
                 network_url=network_url(*listener.getsockname()[:2]),
                 rate_limits=not no_rate_limits,
-                trusted_proxies=trusted_proxies,
+                trusted_proxies=trusted_proxies + (tunnel_peers(listener) if share else ()),
                 load_test_key=load_test_key,
                 blocked_words=blocked_words,
                 lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players, lease),
@@ -132,8 +144,11 @@ def command(
             else:
                 given = flags.as_given(click.get_current_context())
                 announce(local_url(listener), metrics_url, config, given)
+            if cloudflared:
+                # Last, so that a server that can't start is never made public.
+                stack.enter_context(sharing(cloudflared, listener, config, only_json))
             server.run(config, listener, tallies)
-    except (EmbeddedRedisError, StoreError) as error:
+    except (EmbeddedRedisError, StoreError, TunnelError) as error:
         raise click.ClickException(str(error)) from None
 
 

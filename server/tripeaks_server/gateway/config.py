@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tripeaks_server.domain.pace import USUAL_PACE, Pace
 from tripeaks_server.gateway.logs.setup import LogSettings
+from tripeaks_server.gateway.tunnel_address import TunnelAddress
 from tripeaks_server.store.lifetimes import Lifetimes
 
 MAX_MESSAGE_BYTES = 16_384
@@ -16,6 +17,7 @@ class Config:
     lifetimes: Lifetimes
     logs: LogSettings
     public_url: str | None = None
+    tunnel_address: TunnelAddress | None = None
     network_url: str | None = None
     rate_limits: bool = True
     trusted_proxies: tuple[str, ...] = ()
@@ -29,3 +31,7 @@ class Config:
     keep_alive_s: int = 75
     """For an idle connection. A load balancer answers 502 if we close one that it still holds."""
     pace: Pace = USUAL_PACE
+
+    def current_public_url(self) -> str | None:
+        """Where invites point. Ask each time: a tunnel's address changes while the server runs."""
+        return self.tunnel_address.get() if self.tunnel_address else self.public_url

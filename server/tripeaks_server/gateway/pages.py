@@ -37,7 +37,8 @@ PAGE_HEADERS = {
 
 def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
     entry = "web/pages/room.js" if request.url.path.startswith("/r/") else "web/main.js"
-    origin = request.state.config.public_url or f"{request.url.scheme}://{request.url.netloc}"
+    public_url = request.state.config.current_public_url()
+    origin = public_url or f"{request.url.scheme}://{request.url.netloc}"
     preloads = (
         f'<link rel="modulepreload" href="{assets.PREFIX}{module}">'
         for module in dict.fromkeys(

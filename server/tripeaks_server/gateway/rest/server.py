@@ -26,7 +26,7 @@ async def get_server(call: Call) -> ServerInfo:
     config: Config = call.request.state.config
     is_local = is_loopback(call.request.url.hostname or "")
     network_url = config.network_url if is_local else None
-    return ServerInfo(public_url=config.public_url, network_url=network_url)
+    return ServerInfo(public_url=config.current_public_url(), network_url=network_url)
 
 
 ENDPOINTS = [
