@@ -12,7 +12,16 @@ from pathlib import Path
 import click
 import uvloop
 
-from loadtest.benchmark import big_rooms, overload, paired, rejoining, scenarios, servers, writes
+from loadtest.benchmark import (
+    big_rooms,
+    fairness,
+    overload,
+    paired,
+    rejoining,
+    scenarios,
+    servers,
+    writes,
+)
 from loadtest.benchmark.profiling import Profiler
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.sources import Source, source_at
@@ -45,6 +54,7 @@ _SCENARIOS = {
     "long_run": _Scenario(writes.long_run),
     "attempts": _Scenario(writes.attempts),
     "overload": _Scenario(overload.overload),
+    "lag_credit": _Scenario(fairness.lag_credit),
     "paced": _Scenario(scenarios.paced, rounds=3, has_peers=True),
     "growth": _Scenario(scenarios.growth, rounds=3),
     "many_rooms": _Scenario(scenarios.many_rooms, rounds=3),

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 import socket
 from collections.abc import AsyncIterator
 from time import monotonic
@@ -22,6 +23,8 @@ class Link:
     def __init__(self, target: str | int, is_narrow: bool) -> None:
         self.delay_s = 0.0
         """Added to each round trip. Replies overlap, as on a long wire."""
+        self.jitter_s = 0.0
+        """Each reply's delay is up to this much longer or shorter. None overtakes another."""
         self.bytes_a_second: float | None = None
         """For each connection. A link that is to be slowed should be made narrow."""
         self._target, self._is_narrow = target, is_narrow
@@ -70,7 +73,8 @@ class Link:
             tasks.create_task(deliver())
             with contextlib.suppress(OSError):
                 async for data in self._paced(replies):
-                    under_way.put_nowait((monotonic() + self.delay_s, data))
+                    delay_s = self.delay_s + random.uniform(-self.jitter_s, self.jitter_s)
+                    under_way.put_nowait((monotonic() + delay_s, data))
             under_way.put_nowait((0, b""))
 
     async def _paced(self, replies: asyncio.StreamReader) -> AsyncIterator[bytes]:

@@ -10,6 +10,7 @@ from unittest.mock import patch
 from tripeaks_protocol.commands import MakeMove
 from tripeaks_server.domain import judging
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.lag import Claim
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.moves import MoveStore, OnCommit
 from tripeaks_server.store.rooms import RoomStore, StoredRoom
@@ -25,9 +26,10 @@ def _ack_before_commit() -> None:
         player: str,
         before: Board,
         after: Board,
+        claim: Claim | None,
         tell: OnCommit,
     ) -> None:
-        append(moves, code, race, player, before, after, lambda outcome: None)
+        append(moves, code, race, player, before, after, claim, lambda outcome: None)
         asyncio.get_running_loop().call_soon(tell, after)
 
     patch.object(MoveStore, "append", without_waiting).start()

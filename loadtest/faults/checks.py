@@ -222,7 +222,7 @@ def _boards_of(replay: Replay, player: str | None) -> set[str]:
     boards = [dealt]
     try:
         for timed in run.moves:
-            boards.append(boards[-1].after(timed.move, timed.at_ms))
+            boards.append(boards[-1].after(timed.move).timed(timed.at_ms, timed.credit_ms))
     except IllegalMove:
         return set()
     boards.append(boards[-1].resigned() if run.status == "resigned" else boards[-1].cut_off())

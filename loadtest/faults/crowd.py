@@ -29,7 +29,11 @@ class Crowd:
             await client.sign_up(f"Racer {number}-{seat}") for seat, client in enumerate(clients)
         ]
         room = await clients[0].create_room(
-            deal={"kind": "random"}, countdown_s=1, time_limit_s=self._race_s, finish_window_s=1
+            deal={"kind": "random"},
+            countdown_s=1,
+            time_limit_s=self._race_s,
+            finish_window_s=1,
+            lag_credit=number % 2 == 0,
         )
         think_s = self._race_s / _TURNS_A_RACE[number % len(_TURNS_A_RACE)]
         racers = [

@@ -42,6 +42,13 @@ ReachedMs = Annotated[
         "penalties. Null under a scoring in which time decides nothing."
     ),
 ]
+CreditMs = Annotated[
+    int,
+    Field(
+        description="The lag credit that had been earned when the score was reached. Equal scores "
+        "are ranked by `reached_ms` minus this."
+    ),
+]
 
 FACE_DOWN = "??"
 
@@ -58,3 +65,4 @@ class BaseBoard(Model):
     penalty_ms: int = 0
     """Time that undos have added to this run."""
     reached_ms: ReachedMs = None
+    credit_ms: CreditMs = 0

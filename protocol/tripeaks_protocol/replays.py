@@ -12,6 +12,8 @@ class TimedMove(Model):
     move: Move
     at_ms: int
     """Since the start of the race."""
+    credit_ms: int = 0
+    """The lag credit that this move earned."""
 
 
 class Run(Model):

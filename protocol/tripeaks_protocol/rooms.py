@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tripeaks_protocol.base import Instant, Model, ReachedMs, Status
+from tripeaks_protocol.base import CreditMs, Instant, Model, ReachedMs, Status
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Settings, Strength
@@ -41,10 +41,11 @@ class Result(Model):
     cards_left: int
     score: int
     elapsed_ms: int
-    """The time of the last move, plus penalties."""
+    """The time of the last move, plus penalties. Lag credit is not taken off."""
     too_fast: bool = False
     """Faster than a person can play. It sets no best, and stays off leaderboards."""
     reached_ms: ReachedMs = None
+    credit_ms: CreditMs = 0
 
 
 class Race(Model):
@@ -105,3 +106,4 @@ class Progress(Model):
     cards_left: int
     score: int
     reached_ms: ReachedMs = None
+    credit_ms: CreditMs = 0

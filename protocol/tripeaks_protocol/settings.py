@@ -92,6 +92,7 @@ class SettingsChange(Model):
     deal: DealChoice | None = None
     undo: bool | None = None
     undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
+    lag_credit: bool | None = None
     series: SeriesFormat | None = None
     auto_start: bool | None = None
     chat: bool | None = None
@@ -128,6 +129,9 @@ class Settings(Model):
     """Whether racers may undo. Only with `time` scoring."""
     undo_penalty_s: int = 5
     """What each undo adds to a racer's time."""
+    lag_credit: bool = False
+    """With `time` scoring: the time spent waiting to see a new card is taken off a racer's time,
+    up to their socket's round trip, and at most 300 ms a card."""
     series: SeriesFormat = NoSeries()
     auto_start: bool = True
     """Start when two or more racers are connected and all of them are ready."""

@@ -109,6 +109,11 @@ export interface BaseBoard {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
 }
 
 /** Every command gets exactly one answer, in the order sent. */
@@ -388,6 +393,7 @@ export interface NewChallenge {
   deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
+  lag_credit?: boolean | null;
   series?: NoSeries | FirstTo | PointsOver | null;
   auto_start?: boolean | null;
   chat?: boolean | null;
@@ -533,6 +539,11 @@ export interface Progress {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
 }
 
 /** The latest state of the racers listed. Steps may be skipped, but never the last. */
@@ -654,7 +665,7 @@ export interface Result {
   status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
   cards_left: number;
   score: number;
-  /** The time of the last move, plus penalties. */
+  /** The time of the last move, plus penalties. Lag credit is not taken off. */
   elapsed_ms: number;
   /** Faster than a person can play. It sets no best, and stays off leaderboards. */
   too_fast: boolean;
@@ -663,6 +674,11 @@ export interface Result {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
 }
 
 /** How many tokens have stopped working. Their sockets are closed. */
@@ -824,6 +840,11 @@ export interface Settings {
   undo: boolean;
   /** What each undo adds to a racer's time. */
   undo_penalty_s: number;
+  /**
+   * With `time` scoring: the time spent waiting to see a new card is taken off a racer's time, up
+   * to their socket's round trip, and at most 300 ms a card.
+   */
+  lag_credit: boolean;
   series: NoSeries | FirstTo | PointsOver;
   /** Start when two or more racers are connected and all of them are ready. */
   auto_start: boolean;
@@ -846,6 +867,7 @@ export interface SettingsChange {
   deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
+  lag_credit?: boolean | null;
   series?: NoSeries | FirstTo | PointsOver | null;
   auto_start?: boolean | null;
   chat?: boolean | null;
@@ -895,7 +917,7 @@ export interface Standing {
   status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
   cards_left: number;
   score: number;
-  /** The time of the last move, plus penalties. */
+  /** The time of the last move, plus penalties. Lag credit is not taken off. */
   elapsed_ms: number;
   /** Faster than a person can play. It sets no best, and stays off leaderboards. */
   too_fast: boolean;
@@ -904,6 +926,11 @@ export interface Standing {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
   name: string;
   bot: boolean;
   /** Its replay opens with the deal. */
@@ -935,6 +962,8 @@ export interface TimedMove {
   move: Play | Draw | Shift | Undo;
   /** Since the start of the race. */
   at_ms: number;
+  /** The lag credit that this move earned. */
+  credit_ms: number;
 }
 
 /** A code that signs one other device in as you. */
@@ -959,6 +988,11 @@ export interface TriPeaksBoard {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
   game: "tri_peaks";
   /** A card, "??" if it is face down, or null if it is gone. */
   slots: (string | null)[];
@@ -1003,6 +1037,11 @@ export interface TripleScorpionBoard {
    * scoring in which time decides nothing.
    */
   reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
   game: "triple_scorpion";
   /** Each pile from its first card to its last; "??" is face down. */
   piles: string[][];

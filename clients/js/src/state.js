@@ -71,8 +71,9 @@ export class RoomState {
     if (!this.you || !isNewer(board, file.board)) return;
     file.board = board;
     // The server does not send players their own progress.
-    const { race, n, status, cards_left, score, reached_ms } = board;
-    this.#keepProgress(race, [{ player: this.you, n, status, cards_left, score, reached_ms }]);
+    const { race, n, status, cards_left, score, reached_ms, credit_ms } = board;
+    const own = { player: this.you, n, status, cards_left, score, reached_ms, credit_ms };
+    this.#keepProgress(race, [own]);
   }
 
   /** @type {(race: string, players: Progress[]) => void} */

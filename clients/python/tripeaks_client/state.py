@@ -84,6 +84,7 @@ class RoomState:
             cards_left=board.cards_left,
             score=board.score,
             reached_ms=board.reached_ms,
+            credit_ms=board.credit_ms,
         )
         self._keep_progress(board.race, [own])
 

@@ -21,7 +21,7 @@ _ONLY_A_DECK = "it holds only a deck, which `tripeaks solve` reads; a replay has
 @click.command("verify")
 @click.argument("source", type=FileOrLink(_IF_AN_ID), metavar="REPLAY.json|LINK|-")
 def command(source: BinaryIO | str) -> None:
-    """Check a replay's commitment, moves and results. Exits with 0 only if all hold."""
+    """Check a replay's commitment, moves, credits and results. Exits with 0 only if all hold."""
     replay = _read_replay(*read_source(source))
     if faults := audit.faults(replay):
         raise click.ClickException("\n  ".join(["the replay does not check out:", *faults]))

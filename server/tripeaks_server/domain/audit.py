@@ -7,6 +7,7 @@ from tripeaks_protocol import replays
 from tripeaks_protocol.refusal import quoted
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import commit_to
+from tripeaks_server.domain.lag import MOST_CREDIT_A_MOVE_MS
 from tripeaks_server.domain.race import RunLog, Step, grace_ms
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.games.catalog import GAMES
@@ -22,6 +23,8 @@ def faults(replay: replays.Replay) -> list[str]:
         return found
     dealt = Board.dealt(replay.settings, tuple(replay.deck))
     if found := [fault for run in replay.runs for fault in _run_faults(dealt, run)]:
+        return found
+    if found := list(_credit_faults(dealt, replay.runs)):
         return found
     return [*_clock_faults(dealt, replay.runs), *_result_faults(dealt, replay)]
 
@@ -56,6 +59,22 @@ def _run_faults(dealt: Board, run: replays.Run) -> Iterator[str]:
         yield f"{who}: the run did not end with its last move"
 
 
+def _credit_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
+    """A replay can't show a socket's round trip, so only the bounds of a credit are checked."""
+    for run in runs:
+        log = _as_run(run)
+        boards = log.boards(RunLog().retimed(dealt, _wait_ms(run, runs)))
+        for board, step in zip(boards, log.steps, strict=False):
+            claim = board.claim(step.move, MOST_CREDIT_A_MOVE_MS)
+            most_ms = claim.credit_ms(step.at_ms) if claim else 0
+            if not 0 <= step.credit_ms <= most_ms:
+                yield (
+                    f"{quoted(run.name)}: move {board.n + 1} has a credit of {step.credit_ms} ms; "
+                    f"it could earn from 0 to {most_ms}"
+                )
+                break
+
+
 def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
     latest_end = dealt.settings.time_limit_s * 1000
     least_head_start = min((run.head_start_s for run in runs), default=0)
@@ -64,9 +83,8 @@ def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
         if grace is not None:
             lead_ms = (run.head_start_s - least_head_start) * 1000
             latest_end = min(latest_end, run.ended_ms + lead_ms + grace)
-    longest_head_start = max((run.head_start_s for run in runs), default=0)
     for run in runs:
-        if run.moves and run.moves[0].at_ms < (longest_head_start - run.head_start_s) * 1000:
+        if run.moves and run.moves[0].at_ms < _wait_ms(run, runs):
             yield f"{quoted(run.name)}: the run begins during another's head start"
         if run.ended_ms > latest_end:
             yield f"{quoted(run.name)}: the run goes on after the race's end at {latest_end} ms"
@@ -94,6 +112,10 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
         yield "the results are not in order of place"
 
 
+def _wait_ms(run: replays.Run, runs: list[replays.Run]) -> int:
+    return (max(other.head_start_s for other in runs) - run.head_start_s) * 1000
+
+
 def _as_run(run: replays.Run) -> RunLog:
-    steps = tuple(Step(timed.at_ms, timed.move) for timed in run.moves)
+    steps = tuple(Step(timed.at_ms, timed.move, timed.credit_ms) for timed in run.moves)
     return RunLog(steps, run.ended_ms if run.status == "resigned" else None)

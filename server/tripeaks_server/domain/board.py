@@ -8,6 +8,7 @@ from tripeaks_protocol.base import Status
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.undo import Undo
+from tripeaks_server.domain.lag import Claim, Lag
 from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.interface import IllegalMove, Position, ScoreRule
@@ -44,12 +45,15 @@ class Board:
     """The last move in its notation, or RESIGN."""
     scored_ms: Final[int] = 0
     """When move `scored_n` was made, from the start of the race."""
+    lag: Final[Lag | None] = None
+    """None unless the race gives lag credit."""
     _legal: list[AnyMove] | None = field(default=None, init=False, repr=False, compare=False)
 
     @classmethod
     def dealt(cls, settings: Settings, deck: Deck) -> "Board":
         position = GAMES[settings.game].lay_out(deck, settings.options)
-        return cls(settings, position, position.score(_score_rule(settings)))
+        lag = Lag.of_deal(position) if settings.lag_credit and settings.scoring == "time" else None
+        return cls(settings, position, position.score(_score_rule(settings)), lag=lag)
 
     @property
     def legal(self) -> list[AnyMove]:
@@ -75,10 +79,16 @@ class Board:
         return self.scored_ms + self.penalty_ms if self.settings.scoring == "time" else None
 
     @property
+    def credit_ms(self) -> int:
+        """What the ranking takes off `reached_ms`."""
+        return self.lag.counted_ms if self.lag else 0
+
+    @property
     def has_just_scored(self) -> bool:
         return self.scored_n == self.n > 0 and self.change != RESIGN
 
-    def after(self, move: AnyMove, at_ms: int = 0) -> "Board":
+    def after(self, move: AnyMove) -> "Board":
+        """The board after a move that has yet to be `timed`."""
         if not self._legal and self._is_finished():
             raise IllegalMove(f"the run is over ({self.status})")
         settings, undos, n = self.settings, self.undos, self.n + 1
@@ -89,16 +99,26 @@ class Board:
             position = self.position.after(move)
             trail = (self.position, self.trail) if settings.undo else None
         change, score = write_move(move), position.score(_score_rule(settings))
-        scored_n, scored_ms = n, at_ms
-        if score == self.score:
-            scored_n, scored_ms = self.scored_n, self.scored_ms
-        rev = self._next_rev(change)
+        scored_n = self.scored_n if score == self.score else n
+        rev, scored_ms = self._next_rev(change), self.scored_ms
+        lag = self.lag and self.lag.showing(position)
         return Board(
-            settings, position, score, n, undos, trail, None, rev, scored_n, change, scored_ms
+            settings, position, score, n, undos, trail, None, rev, scored_n, change, scored_ms, lag
         )
 
-    def scored_at(self, at_ms: int) -> "Board":
-        """This board with the time of its move, which Redis gives only at the commit."""
+    def claim(self, move: AnyMove, round_trip_ms: int) -> Claim | None:
+        """What a legal move from this board may earn, if the race gives lag credit."""
+        return self.lag.claim(self.position, move, round_trip_ms) if self.lag else None
+
+    def timed(self, at_ms: int, credit_ms: int = 0) -> "Board":
+        """This board with the time of its last move, which Redis gives only at the commit."""
+        has_scored = self.has_just_scored
+        if not (has_scored or self.lag):
+            return self
+        lag = self.lag and self.lag.timed(at_ms, credit_ms, has_scored)
+        return self.with_times(at_ms if has_scored else self.scored_ms, lag)
+
+    def with_times(self, scored_ms: int, lag: Lag | None) -> "Board":
         # Spelled out, since `replace` would take as long as the move itself.
         timed = Board(
             self.settings,
@@ -111,7 +131,8 @@ class Board:
             self.rev,
             self.scored_n,
             self.change,
-            at_ms,
+            scored_ms,
+            lag,
         )
         timed._legal = self._legal
         return timed

@@ -35,7 +35,7 @@ def bot_runs(
         if move is None:
             yield RunLog(run.steps, resigned_ms=at_ms)
             return
-        run, board = run.then(at_ms, move), board.after(move, at_ms)
+        run, board = run.then(at_ms, move), board.after(move).timed(at_ms)
         yield run
 
 

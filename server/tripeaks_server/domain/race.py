@@ -18,6 +18,7 @@ from tripeaks_server.domain.stored import Stored
 class Step(NamedTuple):
     at_ms: int
     move: AnyMove
+    credit_ms: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +41,21 @@ class RunLog:
         """The time of each change to the run."""
         return [*(step.at_ms for step in self.steps), self.last_change_ms]
 
-    def scored_ms(self, board: Board) -> int:
-        """When this run, which led to the board, last changed its score."""
-        return self.steps[board.scored_n - 1].at_ms if board.scored_n else 0
+    def retimed(self, board: Board, dealt_ms: int) -> Board:
+        """A board that the same moves led to, with this run's times. It was dealt at `dealt_ms`."""
+        until_scored = self.steps[: board.scored_n]
+        lag = board.lag and board.lag._replace(
+            moved_ms=self.last_move_ms if self.steps else dealt_ms,
+            earned_ms=sum(step.credit_ms for step in self.steps),
+            counted_ms=sum(step.credit_ms for step in until_scored),
+        )
+        return board.with_times(until_scored[-1].at_ms if until_scored else 0, lag)
 
     def then(self, at_ms: int, move: AnyMove) -> "RunLog":
         return RunLog((*self.steps, Step(at_ms, move)))
 
     def delayed(self, ms: int) -> "RunLog":
-        steps = tuple(Step(step.at_ms + ms, step.move) for step in self.steps)
+        steps = tuple(step._replace(at_ms=step.at_ms + ms) for step in self.steps)
         return RunLog(steps, None if self.resigned_ms is None else self.resigned_ms + ms)
 
     def until(self, at_ms: int) -> "RunLog":
@@ -58,13 +65,15 @@ class RunLog:
 
     def boards(self, dealt: Board) -> Iterator[Board]:
         """The board as dealt, and then after each move."""
-        return accumulate(
-            self.steps, lambda board, step: board.after(step.move, step.at_ms), initial=dealt
-        )
+        return accumulate(self.steps, _after_step, initial=dealt)
 
     def board(self, dealt: Board) -> Board:
         *_, last = self.boards(dealt)
         return last if self.resigned_ms is None else last.resigned()
+
+
+def _after_step(board: Board, step: Step) -> Board:
+    return board.after(step.move).timed(step.at_ms, step.credit_ms)
 
 
 class Role(Enum):
@@ -159,7 +168,9 @@ def grace_ms(board: Board) -> int | None:
     """
     if board.status != "won" or board.settings.scoring != "time":
         return None
-    return board.penalty_ms + board.settings.finish_window_s * 1000
+    # Until then, a rival could still win on credit.
+    least_ms = board.lag.most_ms if board.lag else 0
+    return board.penalty_ms + max(board.settings.finish_window_s * 1000, least_ms)
 
 
 def anonymised(racers: Iterable[Racer], player: str) -> list[Racer]:

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 from tripeaks_protocol.rooms import Result
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.lag import HUMAN_MS_A_MOVE
 from tripeaks_server.domain.race import RunLog
 
 Merit = int
 """Orders results by score and then by time: lower is better, and equal shares a place."""
 
-HUMAN_MS_A_MOVE = 150
-"""Nobody keeps up a faster pace through a run."""
 _FEWEST_MOVES_TO_TELL = 10
 # Above any time in milliseconds, and small enough that Redis holds every merit exactly.
 _MERIT_A_POINT = 10**9
@@ -39,13 +38,14 @@ def judge(player: str, run: RunLog, board: Board) -> tuple[Merit, Result]:
         elapsed_ms=run.last_move_ms + board.penalty_ms,
         too_fast=board.n >= _FEWEST_MOVES_TO_TELL and run.last_move_ms < board.n * HUMAN_MS_A_MOVE,
         reached_ms=board.reached_ms,
+        credit_ms=board.credit_ms,
     )
     return merit_of(result), result
 
 
 def merit_of(result: Result) -> Merit:
     # A win has the top score and reaches it with its last move, so this orders winners too.
-    return -result.score * _MERIT_A_POINT + (result.reached_ms or 0)
+    return -result.score * _MERIT_A_POINT + (result.reached_ms or 0) - result.credit_ms
 
 
 def time_in(merit: Merit) -> int:

@@ -31,6 +31,7 @@ def board(race_id: str, state: Board) -> AnyBoard:
         "score": state.score,
         "penalty_ms": state.penalty_ms,
         "reached_ms": state.reached_ms,
+        "credit_ms": state.credit_ms,
         "legal": state.legal,
     }
     return GAMES[state.settings.game].board.model_validate(fields | state.position.visible())
@@ -44,6 +45,7 @@ def progress(player: str, state: Board) -> rooms.Progress:
         cards_left=state.position.cards_left,
         score=state.score,
         reached_ms=state.reached_ms,
+        credit_ms=state.credit_ms,
     )
 
 
@@ -51,15 +53,15 @@ def progress(player: str, state: Board) -> rooms.Progress:
 
 
 def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str:
-    """If `open_ended`, it stops before the value of `reached_ms`, for Redis to fill in."""
+    """If `open_ended`, it stops before the value of `reached_ms`, for Redis to go on."""
     start = (
         f'{{"player":"{player}","n":{state.n},"status":"{state.status}",'
         f'"cards_left":{state.position.cards_left},"score":{state.score},"reached_ms":'
     )
     if open_ended:
         return start
-    reached_ms = state.reached_ms
-    return f"{start}{'null' if reached_ms is None else reached_ms}}}"
+    reached_ms = "null" if state.reached_ms is None else state.reached_ms
+    return f'{start}{reached_ms},"credit_ms":{state.credit_ms}}}'
 
 
 def board_json(race_id: str, state: Board) -> str:
@@ -70,6 +72,7 @@ def board_json(race_id: str, state: Board) -> str:
         f'{{"race":"{race_id}","n":{state.n},"status":"{state.status}",'
         f'"cards_left":{position.cards_left},"score":{state.score},"penalty_ms":{state.penalty_ms},'
         f'"reached_ms":{"null" if reached_ms is None else reached_ms},'
+        f'"credit_ms":{state.credit_ms},'
         f'"game":"{state.settings.game}",{position.visible_json()},"legal":{legal}}}'
     )
 
@@ -154,7 +157,7 @@ def challenge(
         result = dict(entry.result)
         if state.challenge.settings.scoring == "time":
             # Format 1's results have no `reached_ms`, so it is taken from the merit.
-            result["reached_ms"] = time_in(entry.merit)
+            result["reached_ms"] = time_in(entry.merit) + entry.result.credit_ms
         return challenges.Standing(**result, name=person.name, bot=person.bot, race=entry.race)
 
     stored, attempt = state.challenge, None
@@ -218,5 +221,5 @@ def _run(finished: DealtRace, racer: rooms.Racer, run: RunLog) -> replays.Run:
         ping_ms=racer.ping_ms,
         status=status,
         ended_ms=finished.cut_off_ms if status == "timed_out" else run.last_change_ms,
-        moves=[replays.TimedMove(move=step.move, at_ms=step.at_ms) for step in run.steps],
+        moves=[replays.TimedMove(**step._asdict()) for step in run.steps],
     )

@@ -23,6 +23,13 @@ class Position(Protocol):
     def cards_left(self) -> int:
         """Cards still in the layout; none means won."""
 
+    @property
+    def hidden(self) -> int:
+        """The cards that the player can't see, as a mask with a bit for each place in the deck."""
+
+    def depends_on(self, move: AnyMove, cards: int) -> bool:
+        """Whether a legal move could not be chosen without seeing these cards, just shown."""
+
     def legal(self) -> Sequence[AnyMove]:
         """Exactly the moves that `after` accepts."""
 

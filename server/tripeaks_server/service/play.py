@@ -9,6 +9,7 @@ from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_server.domain import hints, judging
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.lag import Claim
 from tripeaks_server.domain.race import RaceState
 from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.service.rooms.transitions import Transitions
@@ -32,7 +33,9 @@ class Playing:
         self._store = store
         self._transitions = transitions
 
-    def try_move(self, sender: Sender, command: MakeMove, tell: OnCommit) -> bool:
+    def try_move(
+        self, sender: Sender, command: MakeMove, round_trip_ms: int, tell: OnCommit
+    ) -> bool:
         """Sends a move to be committed if the known board accepts it, and says whether it did.
 
         If not, or if `tell` is given None, nothing has changed, and `move` must judge it.
@@ -45,15 +48,19 @@ class Playing:
             after = board.after(command.move)
         except IllegalMove:
             return False
-        self._store.moves.append(code, race, player, board, after, tell)
+        claim = board.claim(command.move, round_trip_ms)
+        self._store.moves.append(code, race, player, board, after, claim, tell)
         return True
 
-    async def move(self, sender: Sender, command: MakeMove) -> Board:
-        """The board after the move, or as it now stands if the move is a resend."""
+    async def move(self, sender: Sender, command: MakeMove, round_trip_ms: int = 0) -> Board:
+        """The board after the move, or as it now stands if the move is a resend.
+
+        The move can earn as much lag credit as the round trip of the socket that sent it.
+        """
         told: asyncio.Future[Board | None] = asyncio.get_running_loop().create_future()
-        if self.try_move(sender, command, resolving(told)) and (board := await told):
+        if self.try_move(sender, command, round_trip_ms, resolving(told)) and (board := await told):
             return board
-        return await until_done(lambda: self._judge_afresh(sender, command))
+        return await until_done(lambda: self._judge_afresh(sender, command, round_trip_ms))
 
     async def resign(self, sender: Sender, command: Resign) -> Board:
         async def attempt() -> Board | None:
@@ -75,12 +82,16 @@ class Playing:
             )
         return move
 
-    async def _judge_afresh(self, sender: Sender, command: MakeMove) -> Board | None:
+    async def _judge_afresh(
+        self, sender: Sender, command: MakeMove, round_trip_ms: int
+    ) -> Board | None:
         state = await self._load(sender, command.race)
         board = judging.board_of(state, sender.player)
         if judging.is_resend(state.runs[sender.player], command):
             return board
-        return await self._commit(sender, command.race, board, judging.make_move(board, command))
+        after = judging.make_move(board, command)
+        claim = board.claim(command.move, round_trip_ms)
+        return await self._commit(sender, command.race, board, after, claim)
 
     async def _load(self, sender: Sender, race_id: str) -> RaceState:
         state = await self._store.races.load(race_id, sender.player)
@@ -88,5 +99,9 @@ class Playing:
             raise Refusal(ErrorCode.NOT_RACING, f"{quoted(race_id)} is not a race of this room")
         return state
 
-    async def _commit(self, sender: Sender, race: str, before: Board, after: Board) -> Board | None:
-        return await self._store.moves.commit(sender.code, race, sender.player, before, after)
+    async def _commit(
+        self, sender: Sender, race: str, before: Board, after: Board, claim: Claim | None = None
+    ) -> Board | None:
+        return await self._store.moves.commit(
+            sender.code, race, sender.player, before, after, claim
+        )

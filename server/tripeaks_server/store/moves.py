@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from tripeaks_server.domain import views
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.lag import Claim
 from tripeaks_server.domain.race import grace_ms
 from tripeaks_server.store import keys
 from tripeaks_server.store.boards import KnownBoards
@@ -27,8 +28,8 @@ _COMMIT = load_lua("commit_moves", "allow-oom")
 _MOST_IN_A_CALL = 500
 _REFUSED = -1
 
-# The player, the board after the move, and whom to tell.
-_Move = tuple[str, Board, OnCommit]
+# The player, the board after the move, the lag credit that it may earn, and whom to tell.
+_Move = tuple[str, Board, Claim | None, OnCommit]
 
 
 class _MovesCall(RedisCall):
@@ -59,15 +60,28 @@ class MoveStore:
         self._batches: dict[int, _MovesCall] = {}
 
     def commit(
-        self, code: str, race: str, player: str, before: Board, after: Board
+        self,
+        code: str,
+        race: str,
+        player: str,
+        before: Board,
+        after: Board,
+        claim: Claim | None = None,
     ) -> asyncio.Future[Board | None]:
         """Like `append`, for a caller that waits."""
         committed = asyncio.get_running_loop().create_future()
-        self.append(code, race, player, before, after, resolving(committed))
+        self.append(code, race, player, before, after, claim, resolving(committed))
         return committed
 
     def append(
-        self, code: str, race: str, player: str, before: Board, after: Board, tell: OnCommit
+        self,
+        code: str,
+        race: str,
+        player: str,
+        before: Board,
+        after: Board,
+        claim: Claim | None,
+        tell: OnCommit,
     ) -> None:
         """Appends the change that led to `after`, if the stored board is still `before`."""
         shard = keys.partition_of_id(race) if self._router.is_sharded else 0
@@ -89,9 +103,10 @@ class MoveStore:
             str(step_of(after)),
             views.progress_json(player, after, open_ended=needs_time),
             needs_time and after.penalty_ms,
+            before.lag is not None and claim is not None and (*claim, before.lag.earned_ms),
             not after.legal and _ending(batch, code, after),
         )
-        moves.append((player, after, tell))
+        moves.append((player, after, claim, tell))
         batch.size += 1
         if batch.size == 1:
             self._router.send(batch, partial(self._tell_all, batch))
@@ -101,18 +116,18 @@ class MoveStore:
         batch.sent = True
         if isinstance(reply, Exception):
             for _, moves in batch.races.values():
-                for _, _, tell in moves:
+                for *_, tell in moves:
                     tell(reply)
             return
         times, due_rooms = iter(reply[0]), reply[1]
         for code in due_rooms:
             self.on_room_due(code)
         for (code, race), (_, moves) in batch.races.items():
-            for (player, board, tell), at_ms in zip(moves, times, strict=False):
+            for (player, board, claim, tell), at_ms in zip(moves, times, strict=False):
                 if at_ms == _REFUSED:
                     tell(None)
                     continue
-                timed = board.scored_at(at_ms) if board.has_just_scored else board
+                timed = board.timed(at_ms, claim.credit_ms(at_ms) if claim else 0)
                 self._boards.put(code, race, player, timed)
                 tell(timed)
         # An idle gateway would otherwise keep these boards and sockets until its next batch.

@@ -74,7 +74,7 @@ class RaceStore:
         if board is None or rev not in (None, board.rev):
             board = run.board(race.dealt())
         # After a failover, the same moves may have been made again at other times.
-        board = board.scored_at(run.scored_ms(board))
+        board = run.retimed(board, race.wait_ms(player) if board.lag else 0)
         # A known board can take a move, so a racer who must wait out a head start has none.
         if board.n > 0 and race.results is None:
             self._boards.put(race.room, race.id, player, board)

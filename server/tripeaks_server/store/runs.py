@@ -3,6 +3,8 @@
 Redis logs the whole of a field that changes, so a run kept in one field would cost the square of
 its length. A person's moves go on in a new field every few moves. The first field may be of any
 length: it is the only one of a bot, of a ghost, and in format 1.
+
+A line is the time, any lag credit after a plus sign, and the change: `5120+140 draw`.
 """
 
 from collections.abc import Mapping
@@ -43,12 +45,22 @@ def read_planned_runs(fields: Mapping[str, str]) -> dict[str, RunLog]:
 
 
 def _write(run: RunLog) -> str:
-    lines = [f"{step.at_ms} {write_move(step.move)}\n" for step in run.steps]
+    lines = [_write_step(step) for step in run.steps]
     return "".join(lines if run.resigned_ms is None else [*lines, f"{run.resigned_ms} {RESIGN}\n"])
+
+
+def _write_step(step: Step) -> str:
+    credit = f"+{step.credit_ms}" if step.credit_ms else ""
+    return f"{step.at_ms}{credit} {write_move(step.move)}\n"
+
+
+def _read_step(timing: str, move: str) -> Step:
+    at_ms, _, credit_ms = timing.partition("+")
+    return Step(int(at_ms), read_move(move), int(credit_ms or 0))
 
 
 @lru_cache(maxsize=_FIELDS_REMEMBERED)
 def _read(text: str) -> RunLog:
     entries = [line.split(" ", 1) for line in text.splitlines()]
-    steps = tuple(Step(int(at), read_move(entry)) for at, entry in entries if entry != RESIGN)
+    steps = tuple(_read_step(at, entry) for at, entry in entries if entry != RESIGN)
     return RunLog(steps, next((int(at) for at, entry in entries if entry == RESIGN), None))

@@ -56,6 +56,7 @@ export function deal(settings, deck) {
     score: settings.scoring === "streak" ? 0 : -size,
     penalty_ms: 0,
     reached_ms: null,
+    credit_ms: 0,
     slots: turnUp(Array(size).fill(FACE_DOWN), deck),
     waste: deck?.[size] ?? TURNING,
     stock: 51 - size,

@@ -61,6 +61,7 @@ export function deal(settings, deck) {
     status: "playing",
     penalty_ms: 0,
     reached_ms: null,
+    credit_ms: 0,
     dead_end: false,
     legal: [],
     ...settle(piles, deck),

@@ -28,6 +28,7 @@ class Shape:
     """What can be told from which slots still hold a card, whatever the deck."""
 
     uncovered: tuple[int, ...]
+    covered: int
     backs: tuple[str | None, ...]
     """Every slot as it would look with all its cards face down."""
     json: str
@@ -87,7 +88,8 @@ class Layout:
         backs = tuple(FACE_DOWN if card else None for card in held)
         with_gaps = ["%s" if slot in uncovered else back for slot, back in enumerate(backs)]
         face_up = itemgetter(*uncovered) if uncovered else itemgetter(slice(0))
-        return Shape(uncovered, backs, to_json(with_gaps).decode(), face_up)
+        covered = remaining - sum(1 << slot for slot in uncovered)
+        return Shape(uncovered, covered, backs, to_json(with_gaps).decode(), face_up)
 
 
 STANDARD = Layout.of_rows(4)

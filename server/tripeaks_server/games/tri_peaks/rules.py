@@ -68,6 +68,17 @@ class TriPeaks:
     def cards_left(self) -> int:
         return self.remaining.bit_count()
 
+    @property
+    def hidden(self) -> int:
+        table = self.table
+        in_stock = (1 << len(table.deck)) - (1 << len(table.deck) - self.stock)
+        return table.layout.shape(self.remaining).covered | in_stock
+
+    def depends_on(self, move: AnyMove, cards: int) -> bool:
+        # Every move goes on the card just drawn, and nobody draws before they have seen every play.
+        was_drawn = cards > self.table.layout.full
+        return was_drawn or move.kind != "play" or bool(cards >> move.slot & 1)
+
     def legal(self) -> list[Play | Draw]:
         table, remaining = self.table, self.remaining
         deck, playable = table.deck, _PLAYABLE[table.alternate_colors][self.waste]

@@ -60,6 +60,15 @@ def masked(piles: Piles) -> Piles:
     return tuple(pile.translate(_MASK) for pile in piles)
 
 
+def face_down_places(piles: Piles) -> int:
+    """A bit for each face-down card, at its place in the deck. It still lies where it was dealt."""
+    count, places = len(piles), 0
+    for number, pile in enumerate(piles[: _FACE_DOWN_SQUARE[count]]):
+        for index in range(pile.translate(_MASK).count(DOWN)):
+            places |= 1 << index * count + number
+    return places
+
+
 def steps(piles: Piles) -> list[Step]:
     """Every legal shift."""
     table = GAP + GAP.join(piles)

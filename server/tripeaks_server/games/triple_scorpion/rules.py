@@ -19,6 +19,7 @@ from tripeaks_server.games.triple_scorpion.piles import (
     Step,
     count_links,
     deal,
+    face_down_places,
     names,
     shifted,
     steps,
@@ -42,6 +43,17 @@ class TripleScorpion:
     @property
     def links(self) -> int:
         return count_links(self.piles) + CARDS - self.cards_left
+
+    @property
+    def hidden(self) -> int:
+        return face_down_places(self.piles)
+
+    def depends_on(self, move: AnyMove, cards: int) -> bool:
+        assert isinstance(move, Shift)
+        count, target = len(self.piles), self.piles[move.to]
+        shifted_card = 1 << move.index * count + move.pile
+        card_beneath = 1 << (len(target) - 1) * count + move.to if target else 0
+        return bool(cards & (shifted_card | card_beneath))
 
     def legal(self) -> list[Shift]:
         return [as_move(step) for step in sorted(steps(self.piles))]

@@ -74,6 +74,8 @@ class Conversation:
         self._answering_id: int | None = None
         self._quick_move = "", "", 0.0
         """The text, race and time of arrival of the move that last went straight to Redis."""
+        self._is_pipelining = False
+        """The next command had come before the last move was acked."""
         self._is_joining = True
         self._is_draining = self._is_closed = False
         self._tally.readings[Reading.SOCKETS] += 1
@@ -183,7 +185,8 @@ class Conversation:
         self._answering_id = command.id
         self._quick_move = text, command.race, perf_counter()
         is_allowed = self._allowance is None or self._allowance.take()
-        if is_allowed and self._service.play.try_move(sender, command, self._end_quick_move):
+        play, waited_ms = self._service.play, self._waited_ms()
+        if is_allowed and play.try_move(sender, command, waited_ms, self._end_quick_move):
             return True
         self._viewer.end_turn()
         return False
@@ -205,6 +208,13 @@ class Conversation:
         shown = views.board_json(race, board)
         self._wire.send(f'{{"type":"ack","id":{self._answering_id},"board":{shown}}}')
         self._tally.count_acked_move(perf_counter() - began)
+        if board.lag:
+            self._is_pipelining = bool(self._backlog)
+            self._wire.refresh_round_trip()
+
+    def _waited_ms(self) -> int:
+        """How long the network made the sender of the next move wait for the last one's ack."""
+        return 0 if self._is_pipelining else self._ping.least_ms
 
     # Every other command
 
@@ -222,7 +232,7 @@ class Conversation:
                 if not was_read:
                     await asyncio.sleep(limits.PAUSE_AFTER_REFUSAL_S)
         finally:
-            self._task = None
+            self._task, self._is_pipelining = None, False
             self._wire.resume_reading()
             if self._is_closed:
                 self._leave()
@@ -233,7 +243,7 @@ class Conversation:
         try:
             command = self._read_command(text)
             if self._sender and type(command) is MakeMove and command.id is not None:
-                board = await self._service.play.move(self._sender, command)
+                board = await self._service.play.move(self._sender, command, self._waited_ms())
                 self._acknowledge(command.race, board, began)
             else:
                 self._send_answer(command.type, await self._carry_out(command))

@@ -10,6 +10,7 @@ _QUICK_PINGS = 3
 _QUICK_INTERVAL_S = 5
 _SLOW_INTERVAL_S = 15
 _MOST_PINGS_SKIPPED = 3
+_FRESH_S = 2
 PATIENCE_S = 20
 
 
@@ -42,6 +43,12 @@ class Keepalive:
         self._timer.cancel()
         self._wait_for_next_ping()
         return monotonic() - self._sent_at
+
+    def refresh(self) -> None:
+        """Pings now, unless a ping is unanswered or the last one is recent."""
+        if self._payload is None and monotonic() - self._sent_at >= _FRESH_S:
+            self._timer.cancel()
+            self._ping()
 
     def stop(self) -> None:
         self._timer.cancel()

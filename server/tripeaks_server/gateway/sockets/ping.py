@@ -1,4 +1,4 @@
-"""A socket's ping, steady enough to show."""
+"""A socket's ping: as it is, for lag credit, and steady enough to show."""
 
 import asyncio
 
@@ -10,9 +10,11 @@ _FIRST_SAMPLE_PATIENCE_S = 0.1
 
 
 class PingMeter:
-    __slots__ = ("_first", "_samples", "ms")
+    __slots__ = ("_first", "_samples", "least_ms", "ms")
 
     def __init__(self) -> None:
+        self.least_ms = 0
+        """Of the latest round trips."""
         self.ms: int | None = None
         self._samples: tuple[int, ...] = ()
         self._first = asyncio.get_running_loop().create_future()
@@ -21,7 +23,7 @@ class PingMeter:
         """Returns whether `ms` has changed."""
         # Queues only ever add to a round trip, so the least is the truest.
         self._samples = (*self._samples, round(round_trip_s * 1000))[-_SAMPLES:]
-        least = min(self._samples)
+        least = self.least_ms = min(self._samples)
         if self.ms is None:
             self._first.set_result(None)
         elif abs(least - self.ms) < max(_LEAST_CHANGE_MS, self.ms * _LEAST_CHANGE_SHARE):

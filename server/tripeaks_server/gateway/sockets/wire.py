@@ -112,6 +112,10 @@ class Wire(asyncio.Protocol):
         self._framing.send_ping(payload)
         self._flush_framing()
 
+    def refresh_round_trip(self) -> None:
+        if self._keepalive:
+            self._keepalive.refresh()
+
     def close_with(self, code: CloseCode) -> None:
         if self._state is _OPEN:
             self._framing.send_close(code, code.name.lower())

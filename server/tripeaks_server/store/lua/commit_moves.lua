@@ -3,11 +3,13 @@
 -- ARGV[1] is a JSON list with a list for each race: the HEAD values named in `commit_race`, and
 -- then EACH more for each of its changes.
 --   A change that moves its run's `reached_ms` has a `penalty_ms`, and its `progress` stops short
---   of that last value, which needs the time.
+--   of that value and of `credit_ms`, which need the time.
+--   A move in a race with lag credit has a `claim`: the time after which it earns credit, the most
+--   that it can earn, and what its run has earned so far.
 --   A change that ends its run has an `ending`, with the places in KEYS of the room and of its
 --   deadlines, and any `grace_ms` that the others now have.
 -- Returns each change's time in its race, or REFUSED; and the rooms whose races now end sooner.
-local HEAD, EACH, REFUSED = 4, 9, -1
+local HEAD, EACH, REFUSED = 4, 10, -1
 local now = now_ms()
 local times, answered, due_rooms = {}, 0, {}
 
@@ -44,18 +46,25 @@ local function commit_race(values)
   local at, name = whole(at_ms), 4
 
   for i = HEAD + 1, #values, EACH do
-    local player, run_field, expected_rev, rev, change, step, progress, penalty_ms, ending =
-      unpack(values, i, i + EACH - 1)
+    local player, run_field, expected_rev, rev, change, step, progress, penalty_ms, claim,
+      ending = unpack(values, i, i + EACH - 1)
     answered = answered + 1
     times[answered] = REFUSED
     if stored[name] == expected_rev and now < ends_at and moved_in[player] ~= race then
       times[answered], moved_in[player] = at_ms, race
+      local timing, earned = at, '0'
+      if claim then
+        local credit = math.max(0, math.min(at_ms - claim[1], claim[2]))
+        if credit > 0 then timing = at .. '+' .. whole(credit) end
+        earned = whole(claim[3] + credit)
+      end
       if penalty_ms then
-        progress = progress .. (penalty_ms == 0 and at or whole(at_ms + penalty_ms)) .. '}'
+        local reached = penalty_ms == 0 and at or whole(at_ms + penalty_ms)
+        progress = progress .. reached .. ',"credit_ms":' .. earned .. '}'
       end
       writes[written + 1], writes[written + 2] = names[name], rev
       writes[written + 3] = run_field
-      writes[written + 4] = (stored[name + 1] or '') .. at .. ' ' .. change .. '\n'
+      writes[written + 4] = (stored[name + 1] or '') .. timing .. ' ' .. change .. '\n'
       writes[written + 5], writes[written + 6] = 'progress:' .. player, progress
       events[told + 1], events[told + 2] = told == 0 and event_head or '\n' .. event_head, player
       events[told + 3], events[told + 4] = step, progress

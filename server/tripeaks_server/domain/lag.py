@@ -1,0 +1,68 @@
+"""Lag credit: the time that a racer spent waiting for a card that they could not have seen."""
+
+from typing import NamedTuple
+
+from tripeaks_protocol.games import AnyMove
+from tripeaks_server.games.interface import Position
+
+HUMAN_MS_A_MOVE = 150
+"""Nobody keeps up a faster pace through a run. No credit makes a move quicker than this."""
+MOST_CREDIT_A_MOVE_MS = 300
+
+
+class Claim(NamedTuple):
+    """What a move may earn. How much it does is known only once it has been timed."""
+
+    from_ms: int
+    """A move that is made by this time earns nothing."""
+    most_ms: int
+
+    def credit_ms(self, at_ms: int) -> int:
+        # `commit_moves.lua` does the same, since it alone knows the time before the move is stored.
+        return max(0, min(at_ms - self.from_ms, self.most_ms))
+
+
+class Lag(NamedTuple):
+    """One racer's account, in a race with lag credit. Sets of cards are `Position.hidden` masks."""
+
+    most_ms: int
+    """All that a whole run could earn."""
+    unseen: int
+    """The cards that the racer has never been shown. An undo does not add to them."""
+    just_shown: int | None = None
+    """Those that the last move showed for the first time. None before the first move."""
+    moved_ms: int = 0
+    """When the last move was made, or else when the racer got their board."""
+    earned_ms: int = 0
+    counted_ms: int = 0
+    """What had been earned when the score was reached, which is what the ranking takes off."""
+
+    @classmethod
+    def of_deal(cls, dealt: Position) -> "Lag":
+        # A racer waits once for the deal, and at most once for each card that it hides.
+        return cls((1 + dealt.hidden.bit_count()) * MOST_CREDIT_A_MOVE_MS, dealt.hidden)
+
+    def claim(self, position: Position, move: AnyMove, round_trip_ms: int) -> Claim:
+        """For a legal move from the position, sent on a socket with this round trip."""
+        most_ms = min(round_trip_ms, MOST_CREDIT_A_MOVE_MS) if self.waits(position, move) else 0
+        return Claim(self.moved_ms + HUMAN_MS_A_MOVE, most_ms)
+
+    def waits(self, position: Position, move: AnyMove) -> bool:
+        """Whether a legal move could not be chosen until the one before it had been answered."""
+        shown = self.just_shown
+        if shown is None:
+            return True
+        return shown != 0 and move.kind != "undo" and position.depends_on(move, shown)
+
+    def showing(self, position: Position) -> "Lag":
+        """After a move to the position, which has yet to be timed."""
+        most_ms, unseen, _, moved_ms, earned_ms, counted_ms = self
+        shown = unseen & ~position.hidden
+        return Lag(most_ms, unseen ^ shown, shown, moved_ms, earned_ms, counted_ms)
+
+    def timed(self, at_ms: int, credit_ms: int, has_scored: bool) -> "Lag":
+        most_ms, unseen, shown, _, earned_ms, counted_ms = self
+        earned_ms += credit_ms
+        return Lag(
+            most_ms, unseen, shown, at_ms, earned_ms, earned_ms if has_scored else counted_ms
+        )
