@@ -18,7 +18,7 @@ from tests.support.docs import shell_block
 from tests.support.frozen import Frozen
 from tests.support.proxy import Proxy
 from tests.support.servers import Redis, free_port, wait_for
-from tests.support.table import Table
+from tests.support.table import Person, Table
 from tripeaks_server.embedded import visit
 from tripeaks_server.embedded.download import cached_valkey
 from tripeaks_server.store import keys
@@ -41,11 +41,12 @@ def add_big_keys(client):
     client.expire(keys.ledger("big list"), 3600)
 
 
-async def test_a_race_on_the_embedded_redis_goes_on_from_its_backup(tmp_path, file, launch):
+async def test_a_player_recovers_on_a_restored_backup_and_races_on(tmp_path, file, launch):
     old, new = ("--data-dir", tmp_path / "old"), ("--data-dir", tmp_path / "new")
     async with Table(launch(*old)) as table:
         [ann] = await table.race(1, deal=LADDER_DEAL)
         backed_up = await ann.move(*LADDER_WIN[:5])
+        recovery = await ann.person.call("POST", "/v1/players/me/recovery-code", None, 201)
         run("backup", file, *old)
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
         assert "A server is running" in refused("restore", file, *old, "--replace")
@@ -55,7 +56,11 @@ async def test_a_race_on_the_embedded_redis_goes_on_from_its_backup(tmp_path, fi
         assert "pass --replace" in refused("restore", file, *new)
         with visit(tmp_path / "new", print) as url:
             restored = launch("--redis-url", url)
-            again = await ann.person.join(ann.code, via=restored)
+            phone = Person(table, restored)
+            arrival = await phone.call("POST", "/v1/devices", {"code": recovery["code"]}, 201)
+            phone.id, phone.token = arrival["player"]["id"], arrival["token"]
+            assert phone.id == ann.id
+            again = await phone.join(ann.code)
             assert again.board == backed_up
             assert (await again.move(*LADDER_WIN[5:]))["status"] == "won"
             await asyncio.to_thread(restored.stop)
