@@ -20,6 +20,7 @@ class ErrorCode(StrEnum):
     ROOM_FULL = "room_full"
     ROOM_LOCKED = "room_locked"
     REMOVED = "removed"
+    BANNED = "banned"
     NOT_SEATED = "not_seated"
     NOT_HOST = "not_host"
     WRONG_PHASE = "wrong_phase"
@@ -53,6 +54,7 @@ _HTTP_STATUS = {
     ErrorCode.UNAUTHORIZED: 401,
     ErrorCode.NOT_HOST: 403,
     ErrorCode.REMOVED: 403,
+    ErrorCode.BANNED: 403,
     ErrorCode.DEAL_NOT_OPEN: 403,
     ErrorCode.NOT_FOR_LOAD_TESTS: 403,
     ErrorCode.NOT_FOUND: 404,
@@ -88,6 +90,7 @@ class CloseCode(IntEnum):
     ROOM_NOT_FOUND = 4504
     ROOM_FULL = 4505
     ROOM_LOCKED = 4506
+    BANNED = 4507
 
     @classmethod
     def after_failed_join(cls, error: ErrorCode) -> "CloseCode":

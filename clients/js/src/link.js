@@ -156,8 +156,12 @@ export class Link {
       return this.#lose("the server sent something that is not JSON");
     }
     if (!MESSAGE_TYPES.includes(message?.type)) return;
+    if (message.type === "error" && (!this.connected || message.code === "banned")) {
+      // It answers no command. The close code that follows says whether to try again.
+      this.#refusal = new Refused(message.code, message.message);
+      return;
+    }
     if (!this.connected) {
-      if (message.type === "error") this.#refusal = new Refused(message.code, message.message);
       if (message.type !== "snapshot") return;
       this.connected = this.#hasJoined = true;
       this.#slowestAnswerMs = Date.now() - this.#joinedAt;

@@ -206,8 +206,8 @@ class Core:
 
     def _note_answer(self, answer: Ack | Error) -> None:
         server_ms = answer.now if isinstance(answer, Ack) else None
-        if not self.connected:
-            # The close code that follows says whether to try again.
+        if not self.connected or (isinstance(answer, Error) and answer.code == ErrorCode.BANNED):
+            # It answers no command. The close code that follows says whether to try again.
             self._join_error = answer if isinstance(answer, Error) else None
         elif self._probe and answer.id == self._probe.command.id:
             self._note_round_trip(self._probe, server_ms)

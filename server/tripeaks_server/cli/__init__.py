@@ -4,7 +4,18 @@ import importlib
 
 import click
 
-COMMANDS = ["serve", "play", "demo", "deal", "solve", "verify", "check-client", "backup", "restore"]
+COMMANDS = [
+    "serve",
+    "play",
+    "demo",
+    "deal",
+    "solve",
+    "verify",
+    "check-client",
+    "admin",
+    "backup",
+    "restore",
+]
 
 
 class LazyGroup(click.Group):

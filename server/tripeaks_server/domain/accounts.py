@@ -19,10 +19,14 @@ class Kind(StrEnum):
 
 class Account(Player):
     kind: Kind = Field(default=Kind.PERSON, exclude=True)
+    banned_until: int | None = Field(default=None, exclude=True)
+    """Known only of a player who was found by their token."""
 
     @classmethod
-    def of(cls, player: str, name: str, kind: Kind) -> "Account":
-        return cls(id=player, name=name, bot=kind is not Kind.PERSON, kind=kind)
+    def of(cls, player: str, name: str, kind: Kind, banned_until: int | None = None) -> "Account":
+        return cls(
+            id=player, name=name, bot=kind is not Kind.PERSON, kind=kind, banned_until=banned_until
+        )
 
 
 def is_load_tester(player: Player) -> bool:

@@ -20,11 +20,20 @@ def distinct(name: str, taken: Iterable[str]) -> str:
     return next(each for each in candidates if taken_looks.isdisjoint(_looks(each)))
 
 
+def contains(name: str, part: str) -> bool:
+    """Whether some of the name looks like the part, in any case."""
+    return any(wanted in look for look in _looks(name) for wanted in _looks(part))
+
+
 @lru_cache(maxsize=4096)
 def _looks(name: str) -> set[str]:
     """The name as it is drawn, and as it is read in either case. Names that share one clash."""
-    marks = without_blanks(unicodedata.normalize("NFKD", name))
-    return {skeleton(form) for form in (skeleton(marks).lower(), marks.casefold(), marks.upper())}
+    return set(map(skeleton, in_each_case(without_blanks(unicodedata.normalize("NFKD", name)))))
+
+
+def in_each_case(text: str) -> tuple[str, str, str]:
+    """The text with its capitals taken for what they look like; in lower case; in upper case."""
+    return skeleton(text).lower(), text.casefold(), text.upper()
 
 
 def skeleton(text: str) -> str:

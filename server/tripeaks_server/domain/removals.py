@@ -1,4 +1,4 @@
-"""Taking a player out of a room: by the host's choice, or because they have deleted their data."""
+"""Taking a player out of a room: by the host's choice, for a ban, or as they delete their data."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ def remove(room: Room, player: str, now: int) -> Room:
     has_been_here = player in room.departed or player in room.named_players
     if player in room.removed or not has_been_here:
         raise not_here(player)
-    room = chat.without_lines_of(seating.free_seat(room, player, now, by_host=True), player)
+    room = expel(room, player, now)
     return _with_removed(room, (*room.removed, player)[-_MOST_REMOVED_REMEMBERED:])
 
 
@@ -33,6 +33,11 @@ def free_seat(room: Room, player: str, now: int) -> Room:
         # A bot can't come back, so it has no more claim to the series than a removed player.
         return remove(room, player, now)
     return seating.free_seat(room, player, now, by_host=True)
+
+
+def expel(room: Room, player: str, now: int) -> Room:
+    """Takes a banned player's seat and chat. They may come back once the ban is over."""
+    return chat.without_lines_of(seating.free_seat(room, player, now, by_host=True), player)
 
 
 def forget(room: Room, running: DealtRace | None, player: str, now: int) -> Change:

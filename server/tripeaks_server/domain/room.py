@@ -94,6 +94,8 @@ class Room(Stored):
     withdrawals: Mapping[str, Withdrawal] = field(default_factory=dict)
     lines_said: int = 0
     """The last line's number when lines were last struck, so that no number is used twice."""
+    chat_edits: int = 0
+    """Rises when a line is rewritten, so that gateways which hold the old line read it again."""
     spoke_at: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     """When each player last spoke. By player and not by seat, since a new seat is easily had."""
     rested_at: Mapping[str, int] = field(default_factory=dict)

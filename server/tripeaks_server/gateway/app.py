@@ -55,7 +55,11 @@ async def _not_routed(request: Request, error: Exception) -> Response:
 async def _service_for(config: Config) -> AsyncIterator[Service]:
     try:
         async with open_service(
-            config.redis_url, config.lifetimes, config.pace, config.rate_limits
+            config.redis_url,
+            config.lifetimes,
+            config.pace,
+            config.rate_limits,
+            config.blocked_words,
         ) as service:
             yield service
     except Exception as error:

@@ -88,8 +88,10 @@ class Call:
         }
         return read(_PAGE, numbers)
 
-    async def player(self) -> Player:
-        player = await self.service.players.authenticate(self.token)
+    async def player(self, *, even_if_banned: bool = False) -> Player:
+        player = await self.service.players.authenticate(
+            self.token, self.caller.address, even_if_banned=even_if_banned
+        )
         self.caller = replace(self.caller, player=player.id)
         return player
 

@@ -32,6 +32,7 @@ class Endpoint:
     spends: tuple[Allowance, ...] = ()
     is_free: bool = False
     """The endpoint is not counted among an address's requests."""
+    serves_the_banned: bool = False
 
     @cached_property
     def types(self) -> dict[str, Any]:
@@ -61,7 +62,7 @@ class Endpoint:
         if self.method != "GET":
             call.check_key()
         if "player" in self.types:
-            arguments["player"] = await call.player()
+            arguments["player"] = await call.player(even_if_banned=self.serves_the_banned)
         if "viewer" in self.types:
             arguments["viewer"] = await call.player_if_any()
         if "page" in self.types:

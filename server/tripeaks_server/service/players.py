@@ -14,6 +14,8 @@ from tripeaks_protocol.players import (
 from tripeaks_protocol.refusal import Refusal, invalid, quoted
 from tripeaks_protocol.text import clean_room_code, is_room_code
 from tripeaks_server.domain import recovery
+from tripeaks_server.domain.blocklist import Blocklist
+from tripeaks_server.service import admission
 from tripeaks_server.service.chance import new_secret
 from tripeaks_server.store import keys
 from tripeaks_server.store.players import token_field, token_of
@@ -26,26 +28,35 @@ def token_needed() -> Refusal:
 
 
 class Players:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, blocklist: Blocklist) -> None:
         self._store = store
+        self._blocklist = blocklist
 
-    async def sign_up(self, asked: NewPlayer, key: str | None, load_test: bool) -> Credentials:
+    async def sign_up(
+        self, asked: NewPlayer, key: str | None, load_test: bool, address: str | None = None
+    ) -> Credentials:
+        self._blocklist.check("name", asked.name)
+        await admission.check_address(self._store, address)
         bot = asked.bot or load_test
-        return await self._store.players.create(asked.name, bot, key, load_test=load_test)
+        return await self._store.players.create(
+            asked.name, bot, key, load_test=load_test, address=address
+        )
 
-    async def authenticate(self, token: str | None) -> Player:
+    async def authenticate(
+        self, token: str | None, address: str | None = None, *, even_if_banned: bool = False
+    ) -> Player:
         if not token:
             raise token_needed()
-        player = await self._store.players.find(token.strip())
-        if player is None:
-            raise Refusal(ErrorCode.UNAUTHORIZED, "this token is not valid, or has expired")
-        return player
+        if even_if_banned:
+            return await admission.identify(self._store, token.strip())
+        return await admission.admit(self._store, token.strip(), address)
 
     async def profile(self, player: Player) -> Profile:
         has_code = await self._store.recovery.exists(player.id)
         return Profile(id=player.id, name=player.name, bot=player.bot, has_recovery_code=has_code)
 
     async def rename(self, player: Player, name: str) -> Profile:
+        self._blocklist.check("name", name)
         await self._store.players.rename(player.id, name)
         return await self.profile(player.model_copy(update={"name": name}))
 
@@ -75,8 +86,9 @@ class Players:
             raise Refusal(ErrorCode.UNAUTHORIZED, "this token has been revoked")
         return RecoveryCode(code=recovery.in_groups(code))
 
-    async def add_device(self, typed: str, key: str | None) -> Arrival:
+    async def add_device(self, typed: str, key: str | None, address: str | None) -> Arrival:
         """Signs a device in, by a recovery code or a transfer's."""
+        await admission.check_address(self._store, address)
         secret = key or new_secret()
         if code := recovery.read(typed):
             return await self._recover(code, secret)

@@ -1,15 +1,19 @@
 """All the use cases of one gateway process, wired together."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from functools import partial
 
 from tripeaks_protocol.commands import Hint, MakeMove, Ping, Ready, Resign, RoomCommand, Start
 from tripeaks_protocol.messages import Ack
 from tripeaks_server.domain import views
+from tripeaks_server.domain.blocklist import Blocklist
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.service.allowances import NEW_RACES
-from tripeaks_server.service.background import Background
+from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.clock import Clock
 from tripeaks_server.service.deadlines import Deadlines
@@ -20,6 +24,8 @@ from tripeaks_server.service.ledger.careers import Careers
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.limits import Caller, Limits
 from tripeaks_server.service.live.delivery import Delivery
+from tripeaks_server.service.moderation import Moderation
+from tripeaks_server.service.oversight import Oversight
 from tripeaks_server.service.play import Playing, Sender
 from tripeaks_server.service.players import Players
 from tripeaks_server.service.replays import Replays
@@ -31,28 +37,39 @@ from tripeaks_server.service.solving import Solving
 from tripeaks_server.service.strain import Strain
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.store import Store, open_store
+from tripeaks_server.store.terms import USUAL_TERMS, Terms
 
 
 class Service:
-    def __init__(self, store: Store, background: Background, pace: Pace, rate_limits: bool) -> None:
+    def __init__(
+        self,
+        store: Store,
+        background: Background,
+        pace: Pace,
+        rate_limits: bool,
+        blocked_words: str = "",
+    ) -> None:
         self._store = store
         self._clock = Clock()
         self.background = background
+        blocklist = Blocklist(blocked_words)
         solving = Solving()
         dealer = Dealer(store, solving, background, pace.bot_speed)
         ledger = Ledger(store, background)
         transitions = Transitions(store, Committing(store, dealer, pace, ledger.prompt), background)
         self.play = Playing(store, transitions)
-        self.players = Players(store)
+        self.players = Players(store, blocklist)
         self.challenges = Challenges(store, transitions, dealer, ledger)
         starts = Starts(store, transitions, dealer, self.challenges)
-        self.rooms = Rooms(store, transitions, dealer, starts, rate_limits)
+        self.rooms = Rooms(store, transitions, dealer, starts, rate_limits, blocklist)
         self.leases = Leases(store, self.rooms)
         self.strain = Strain()
         self.limits = Limits(store, self.leases, self.strain, background, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, ledger, self.replays)
         self.deletions = Deletions(store, self.rooms, ledger)
+        self.moderation = Moderation(store, transitions, ledger, self.challenges)
+        self.oversight = Oversight(store, ledger)
         self.delivery = Delivery(store, self.rooms, self.leases, background)
         self.deadlines = Deadlines(
             store, transitions, ledger, self.deletions, self.leases, self._clock, background
@@ -86,11 +103,13 @@ def _ack_with(command: MakeMove | Resign, board: Board) -> Ack:
 
 @contextlib.asynccontextmanager
 async def open_service(
-    redis_url: str, lifetimes: Lifetimes, pace: Pace, rate_limits: bool
+    redis_url: str, lifetimes: Lifetimes, pace: Pace, rate_limits: bool, blocked_words: str = ""
 ) -> AsyncIterator[Service]:
     async with open_store(redis_url, lifetimes) as store:
         background = Background()
-        service = Service(store, background, pace, rate_limits)
+        service = Service(store, background, pace, rate_limits, blocked_words)
+        await store.terms.post(terms := Terms(lifetimes, pace))
+        background.start(_keep_posting(store, terms))
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
         background.start(service.strain.keep_sampling(store.now))
@@ -98,3 +117,22 @@ async def open_service(
             yield service
         finally:
             await background.close()
+
+
+@contextlib.asynccontextmanager
+async def open_beside_gateways(redis_url: str) -> AsyncIterator[Service]:
+    """For an operator's command. It keeps to the gateways' settings, and meets no deadlines."""
+    async with open_store(redis_url, USUAL_TERMS.lifetimes) as store:
+        terms = await store.terms.read()
+    async with open_store(redis_url, terms.lifetimes) as store:
+        background = Background()
+        try:
+            yield Service(store, background, terms.pace, rate_limits=False)
+        finally:
+            await background.close()
+
+
+async def _keep_posting(store: Store, terms: Terms) -> None:
+    while True:
+        await asyncio.sleep(DAY_MS / 1000)
+        await persistently(partial(store.terms.post, terms))

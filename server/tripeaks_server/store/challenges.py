@@ -159,6 +159,19 @@ class ChallengeStore:
 
     def withdraw(self, change: Transaction, challenge_id: str, player: str) -> None:
         change.write("HDEL", _key(challenge_id, "attempts"), player)
+        self._unlist(change, challenge_id, player)
+
+    async def strike(self, change: Transaction, challenge: Challenge, player: str) -> bool:
+        """Whether the player was in the standings. Their one attempt stays used."""
+        attempt = await self._read_attempt(change, challenge.id, player)
+        if not (attempt and attempt.entry and attempt.entry.listed):
+            return False
+        struck = replace(attempt, entry=replace(attempt.entry, listed=False))
+        self._write_attempt(change, challenge, player, struck)
+        self._unlist(change, challenge.id, player)
+        return True
+
+    def _unlist(self, change: Transaction, challenge_id: str, player: str) -> None:
         change.write("ZREM", _key(challenge_id, "standings"), player)
         change.write("RPUSHX", _key(challenge_id, "log"), _ENTRANT.write(Entrant(player)))
 

@@ -57,6 +57,12 @@ class DeadlineStore:
     async def all_rooms(self, partition: int) -> list[str]:
         return _rooms_among(await self._router.command("ZRANGE", keys.deadlines(partition), 0, -1))
 
+    async def leases(self, partition: int) -> dict[str, int]:
+        """When each gateway's lease ends."""
+        flat = await self._router.command("ZRANGE", keys.deadlines(partition), 0, -1, "WITHSCORES")
+        ends = dict(zip(flat[::2], flat[1::2], strict=True))
+        return {each: int(float(ends[lease_of(each)])) for each in _after(_LEASE, list(ends))}
+
     async def rooms_held(self, partition: int, gateway: str) -> list[str]:
         return list(await self._router.command("SMEMBERS", keys.rooms_held(partition, gateway)))
 

@@ -75,11 +75,20 @@ class ChatSaid(NamedTuple):
 
 
 class ChatStruck(NamedTuple):
-    """Somebody's lines have been taken out of the chat, which only a snapshot can tell clients."""
+    """Somebody's lines of chat are gone or changed, which only a snapshot can tell clients."""
 
 
 class PlayerDeleted(NamedTuple):
     player: str
+
+
+class PlayerBanned(NamedTuple):
+    player: str
+    until: int
+
+
+class AddressBanned(NamedTuple):
+    hashed: str
 
 
 class RoomExpired(NamedTuple):
@@ -91,7 +100,15 @@ class TokensRevoked(NamedTuple):
 
 
 Event = (
-    TokensRevoked | BoardChanged | RoomChanged | ChatSaid | ChatStruck | PlayerDeleted | RoomExpired
+    TokensRevoked
+    | PlayerBanned
+    | AddressBanned
+    | BoardChanged
+    | RoomChanged
+    | ChatSaid
+    | ChatStruck
+    | PlayerDeleted
+    | RoomExpired
 )
 
 
@@ -140,6 +157,10 @@ def _encode_one(event: Event) -> str:
             return f"deleted\t{player}"
         case TokensRevoked(player):
             return f"revoked\t{player}"
+        case PlayerBanned(player, until):
+            return f"banned\t{player}\t{until}"
+        case AddressBanned(hashed):
+            return f"address banned\t{hashed}"
         case RoomExpired():
             return "expired"
 
@@ -164,6 +185,10 @@ def decode(text: str) -> list[Event]:
                 events.append(PlayerDeleted(player))
             case ["revoked", player, *_]:
                 events.append(TokensRevoked(player))
+            case ["banned", player, until, *_]:
+                events.append(PlayerBanned(player, int(until)))
+            case ["address banned", hashed, *_]:
+                events.append(AddressBanned(hashed))
             case ["expired", *_]:
                 events.append(RoomExpired())
     return events

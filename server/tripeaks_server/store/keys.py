@@ -9,7 +9,9 @@ from tripeaks_protocol.text import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 
 PARTITIONS = range(16)
 FORMAT_KEY = "tripeaks:{ledger}:format"
-"""The one key outside the usual prefix, so that every release can find it."""
+"""Outside the usual prefix, so that every release can find it."""
+TERMS_KEY = "tripeaks:{ledger}:terms"
+"""Outside it too, since it tells of the gateways: no backup or restore must take it for data."""
 
 # It dates from format 1 and stays, since operators' access rules name it.
 _PREFIX = "tp1"
@@ -59,6 +61,19 @@ def in_partition(partition: int, name: str) -> str:
 
 def by_id(kind: str, record_id: str) -> str:
     return in_partition(partition_of_id(record_id), f"{kind}:{record_id}")
+
+
+def all_of(kind: str) -> str:
+    """The pattern of every `by_id` key of this kind."""
+    return f"{_PREFIX}:{{p*}}:{kind}:*"
+
+
+def id_in(key: str) -> str:
+    return key.rpartition(":")[2]
+
+
+def hash_of_address(address: str) -> str:
+    return digest("address", address)[:32]
 
 
 def room(code: str) -> str:

@@ -44,6 +44,10 @@ def _counted(race: str) -> str:
     return keys.ledger(f"counted:{race}")
 
 
+def _races_on(day: int) -> str:
+    return keys.ledger(f"races:{day}")
+
+
 def _replays(player: str) -> str:
     """Every replay that may hold the player's name. There can be more than the history keeps."""
     return keys.ledger(f"replays:{player}")
@@ -69,6 +73,13 @@ class LedgerStore:
 
     def mark_counted(self, change: Transaction, race: str) -> None:
         change.write("SET", _counted(race), 1, "PX", MARKER_MS)
+
+    def add_to_day(self, change: Transaction, day: int, races: int) -> None:
+        change.write("INCRBY", _races_on(day), races)
+        change.write("PEXPIREAT", _races_on(day), (day + 2) * DAY_MS)
+
+    async def races_on(self, day: int) -> int:
+        return int(await self._router.command("GET", _races_on(day)) or 0)
 
     async def careers_to_change(
         self, change: Transaction, players: Sequence[str]
@@ -114,6 +125,9 @@ class LedgerStore:
     async def replays_to_erase(self, change: Transaction, player: str) -> list[str]:
         """The transaction fails if another race of the player's is counted first."""
         await change.read("LINDEX", _history(player), 0)
+        return await self.replays_of(player)
+
+    async def replays_of(self, player: str) -> list[str]:
         return list(await self._router.command("ZRANGE", _replays(player), 0, -1))
 
     def erase(self, change: Transaction, player: str) -> None:

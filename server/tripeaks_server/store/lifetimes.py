@@ -7,6 +7,8 @@ from tripeaks_server.domain.challenge import DAY_MS
 OUTCOME_MS = 600_000
 LOAD_TEST_MS = 3_600_000
 """The most that a load test's players, and replays of their races, are kept."""
+ADDRESS_MS = 7 * DAY_MS
+"""The most that the hash of a player's last address is kept, in case it is to be banned."""
 MARKER_MS = 30 * DAY_MS
 """Of "counted" and "deleted". They must outlast an outage, however little the operator keeps."""
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import secrets
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 
 from tripeaks_protocol.players import Credentials, Player
 from tripeaks_server.domain.accounts import Account, Kind
 from tripeaks_server.domain.names import DELETED_NAME
 from tripeaks_server.store import events, keys
 from tripeaks_server.store.deadlines import deletion_of
-from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.lifetimes import ADDRESS_MS, LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import load_lua
 
@@ -30,7 +30,13 @@ class PlayerStore:
         self._lease_ms = lifetimes.lease_ms
 
     async def create(
-        self, name: str, bot: bool, key: str | None, *, load_test: bool = False
+        self,
+        name: str,
+        bot: bool,
+        key: str | None,
+        *,
+        load_test: bool = False,
+        address: str | None = None,
     ) -> Credentials:
         # A repeat must get the same token, yet no token may be stored. So it is derived from
         # the caller's key, which Redis never sees, and a nonce, which the caller never sees.
@@ -46,22 +52,29 @@ class PlayerStore:
             *("name", name, "bot", kind.value, token_field(token_of(player, secret, nonce)), 0),
         )
         player, nonce = first.split()
-        return Credentials(
-            player=Account.of(player, name, kind), token=token_of(player, secret, nonce)
-        )
+        token = token_of(player, secret, nonce)
+        if address:
+            await self.find(token, address)
+        return Credentials(player=Account.of(player, name, kind), token=token)
 
     async def rename(self, player: str, name: str) -> None:
         await self._router.run(_RENAME, [keys.by_id("player", player)], name)
 
-    async def find(self, token: str) -> Player | None:
+    async def find(self, token: str, address: str | None = None) -> Account | None:
+        """The token's player. An `address` is noted as their last, by its hash."""
         player = token.partition(".")[0]
         if not keys.is_id(player):
             return None
-        record = keys.by_id("player", player)
         found = await self._router.run(
-            _AUTHENTICATE, [record], token_field(token), *self._lifetimes_ms.values()
+            _AUTHENTICATE,
+            [keys.by_id(kind, player) for kind in ("player", "address", "ban")],
+            *(token_field(token), keys.hash_of_address(address) if address else "", ADDRESS_MS),
+            *self._lifetimes_ms.values(),
         )
-        return None if found is None else Account.of(player, found[0], Kind(found[1]))
+        if found is None:
+            return None
+        name, kind, ban_ends = found
+        return Account.of(player, name, Kind(kind), ban_ends if ban_ends > 0 else None)
 
     async def lookup(self, players: Iterable[str]) -> dict[str, Player]:
         """Names are looked up when they are shown, so that renaming and deleting reach them all."""
@@ -74,6 +87,12 @@ class PlayerStore:
         reads = (self._router.command("HMGET", keys.by_id("player", p), "name", "bot") for p in ids)
         rows = zip(ids, await asyncio.gather(*reads), strict=True)
         return {p: Account.of(p, name, Kind(kind)) for p, (name, kind) in rows if name}
+
+    async def everybody(self) -> AsyncIterator[Player]:
+        """Walks all of Redis, so it is for operators alone. A player may come twice."""
+        async for records in self._router.scan(keys.all_of("player")):
+            for player in (await self.existing(map(keys.id_in, records))).values():
+                yield player
 
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
@@ -103,7 +122,11 @@ class PlayerStore:
         player = token.partition(".")[0]
         revoked: int = await self._router.run(
             _CHANGE_TOKENS,
-            [keys.by_id("player", player), keys.deadlines(keys.partition_of_id(player))],
+            [
+                keys.by_id("player", player),
+                keys.deadlines(keys.partition_of_id(player)),
+                keys.by_id("address", player),
+            ],
             *(action, token_field(token), MOST_TOKENS),
             keys.revocations(keys.partition_of_id(player)),
             events.encode([events.TokensRevoked(player)]),

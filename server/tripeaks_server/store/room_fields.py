@@ -42,5 +42,7 @@ class RoomHash(NamedTuple):
             return self._replace(rev=fields["rev"]), fields
         fields["doc"] = _ROOM.write(replace(room, chat=()) if room.chat else room)
         lines = {f"{_CHAT}{line.number}": line for line in room.chat}
-        fields |= {name: _LINE.write(lines[name]) for name in lines.keys() - self.chat_fields}
+        is_edited = self.room is not None and room.chat_edits != self.room.chat_edits
+        unwritten = lines.keys() - (frozenset() if is_edited else self.chat_fields)
+        fields |= {name: _LINE.write(lines[name]) for name in unwritten}
         return RoomHash(fields["rev"], room, frozenset(lines), fields["doc"]), fields

@@ -130,8 +130,15 @@ class RoomStore:
         return True
 
     async def delete(self, stored: StoredRoom) -> bool:
+        """Whether it went, with any race that it had on."""
         texts = [events.encode([events.RoomExpired()])]
-        return await self._write(_COMMIT, stored, None, {"room_fields": 0}, texts, {}, None)
+        race_id = stored.room.running.id if stored.room and stored.room.running else None
+        request = {"room_fields": 0, "race_called_off": race_id is not None}
+        return await self._write(_COMMIT, stored, None, request, texts, {}, race_id)
+
+    async def announce(self, code: str, event: events.Event) -> None:
+        """Tells the room's gateways, in order with its commits."""
+        await self._router.command("SPUBLISH", keys.channel(code), events.encode([event]))
 
     def _note_boards(self, race_id: str, change: Change) -> None:
         code = change.room.code

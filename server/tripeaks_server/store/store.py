@@ -4,11 +4,13 @@ import asyncio
 import contextlib
 import secrets
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
 from redis.exceptions import RedisError
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store import fitness, keys
+from tripeaks_server.store.bans import BanStore
 from tripeaks_server.store.boards import KnownBoards
 from tripeaks_server.store.challenges import ChallengeStore
 from tripeaks_server.store.deadlines import DeadlineStore
@@ -17,20 +19,32 @@ from tripeaks_server.store.formats import bring_up_to_date
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
+from tripeaks_server.store.names import NameStore
 from tripeaks_server.store.outboxes import OutboxStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.races import RaceStore
 from tripeaks_server.store.recovery import RecoveryStore
 from tripeaks_server.store.redis.address import without_password
+from tripeaks_server.store.redis.calls import RedisCall
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.redis.subscriber import Subscriber
 from tripeaks_server.store.rooms import RoomStore
 from tripeaks_server.store.scripts import NOW
 from tripeaks_server.store.stock import StockStore
+from tripeaks_server.store.terms import TermsStore
 from tripeaks_server.store.transfers import TransferStore
 from tripeaks_server.store.usage import UsageStore
 
 __all__ = ["Store", "StoreError", "open_store"]
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """Of all of Redis's masters together."""
+
+    used_bytes: int
+    max_bytes: int | None
+    keys: int
 
 
 class Store:
@@ -50,6 +64,9 @@ class Store:
         self.outboxes = OutboxStore(router)
         self.transfers = TransferStore(router)
         self.recovery = RecoveryStore(router)
+        self.bans = BanStore(router)
+        self.names = NameStore(router)
+        self.terms = TermsStore(router)
         self.stock = StockStore(router)
         self.usage = UsageStore(router, lifetimes, self.gateway)
         self.deadlines = DeadlineStore(router, lifetimes)
@@ -58,6 +75,13 @@ class Store:
     async def now(self) -> int:
         """By the clock of the node that closes challenges."""
         return int(await self._router.run(NOW, [keys.FORMAT_KEY]))
+
+    async def size(self) -> Size:
+        infos, masters = await self._router.info_of_masters(), self._router.slots.masters
+        counts = await asyncio.gather(*(self._router.ask(RedisCall("DBSIZE"), m) for m in masters))
+        limits = [int(info.get("maxmemory", 0)) for info in infos]
+        used = sum(int(info.get("used_memory", 0)) for info in infos)
+        return Size(used, sum(limits) if all(limits) else None, sum(counts))
 
     async def check(self) -> None:
         """Refuses as unavailable unless every partition answers."""

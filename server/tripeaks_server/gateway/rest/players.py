@@ -26,7 +26,8 @@ from tripeaks_server.service.allowances import (
 
 async def sign_up(call: Call, body: NewPlayer) -> Credentials:
     """Become a guest. Keep the token: it can't be shown again."""
-    return await call.service.players.sign_up(body, call.secret_key, call.caller.is_load_test)
+    players, caller = call.service.players, call.caller
+    return await players.sign_up(body, call.secret_key, caller.is_load_test, caller.address)
 
 
 async def get_me(call: Call, player: Player) -> Profile:
@@ -70,7 +71,7 @@ async def create_recovery_code(call: Call, player: Player) -> RecoveryCode:
 
 async def claim_transfer(call: Call, body: NewDevice) -> Arrival:
     """Sign this device in, with a transfer's code or a recovery code."""
-    return await call.service.players.add_device(body.code, call.secret_key)
+    return await call.service.players.add_device(body.code, call.secret_key, call.caller.address)
 
 
 async def get_records(call: Call, player: Player) -> Records:
@@ -97,9 +98,9 @@ ENDPOINTS = [
     Endpoint("POST", "/v1/players", sign_up, 201, spends=(SIGN_UPS,)),
     Endpoint("GET", "/v1/players/me", get_me),
     Endpoint("PATCH", "/v1/players/me", rename),
-    Endpoint("DELETE", "/v1/players/me", delete_me),
-    Endpoint("DELETE", "/v1/players/me/token", sign_out),
-    Endpoint("DELETE", "/v1/players/me/other-tokens", revoke_other_tokens),
+    Endpoint("DELETE", "/v1/players/me", delete_me, serves_the_banned=True),
+    Endpoint("DELETE", "/v1/players/me/token", sign_out, serves_the_banned=True),
+    Endpoint("DELETE", "/v1/players/me/other-tokens", revoke_other_tokens, serves_the_banned=True),
     Endpoint("POST", "/v1/players/me/transfers", create_transfer, 201, spends=(TRANSFER_OFFERS,)),
     Endpoint(
         "POST", "/v1/players/me/recovery-code", create_recovery_code, 201, spends=(RECOVERY_CODES,)
@@ -108,5 +109,5 @@ ENDPOINTS = [
     Endpoint("GET", "/v1/players/me/records", get_records),
     Endpoint("GET", "/v1/players/me/history", get_history),
     Endpoint("GET", "/v1/players/me/rivals", get_rivals),
-    Endpoint("GET", "/v1/players/me/export", export_me, spends=(EXPORTS,)),
+    Endpoint("GET", "/v1/players/me/export", export_me, spends=(EXPORTS,), serves_the_banned=True),
 ]

@@ -47,7 +47,8 @@ class Attendance:
         guess = limits.check_guess(self.caller, code, seen)
         if seen is None:
             seen = await guess
-        viewer = Viewer(outlet, code, seated.id if seated else None, (join.token or "").strip())
+        token = (join.token or "").strip()
+        viewer = Viewer(outlet, code, seated.id if seated else None, token, self.caller.address)
         async with viewer:
             self.viewer = viewer
             service.delivery.add(viewer)
@@ -78,7 +79,7 @@ class Attendance:
 
     async def _authenticate(self, join: Join) -> Player | None:
         if join.role == "player" or join.token is not None:
-            return await self._service.players.authenticate(join.token)
+            return await self._service.players.authenticate(join.token, self.caller.address)
         return None
 
     async def _glance(self, typed_code: str) -> Room | None:

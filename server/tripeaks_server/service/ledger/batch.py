@@ -1,9 +1,10 @@
 """Finished races that are counted in one transaction, with what their consumers share."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tripeaks_server.domain.challenge import Challenge, Entry, Rank
+from tripeaks_server.domain.challenge import DAY_MS, Challenge, Entry, Rank
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.records import Career
 from tripeaks_server.store.store import Store
@@ -52,6 +53,9 @@ class Batch:
                 else:
                     # The player was deleted while the race was on.
                     await self.store.races.anonymise(finished.race, player)
+        days = Counter(each.ended_at // DAY_MS for each in races if each.race in uncounted)
+        for day, count in days.items():
+            ledger.add_to_day(self.change, day, count)
         return bool(uncounted)
 
     async def add_careers(self, players: Iterable[str]) -> None:

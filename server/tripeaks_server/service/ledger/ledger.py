@@ -9,6 +9,7 @@ from tripeaks_server.domain.finished import Finished
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.ledger import history, records, rivals, standings, streaks
 from tripeaks_server.service.ledger.batch import Batch
+from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Unreadable
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import until_done
@@ -57,6 +58,11 @@ class Ledger:
         Call it before a read. It counts nobody else's races, and waits for no outbox to empty.
         """
         await self._count(await self._store.outboxes.races_of(ids))
+
+    async def count_all(self) -> None:
+        """Returns once every race that has finished by now is in the ledger."""
+        for partition in keys.PARTITIONS:
+            await self._count(await self._store.outboxes.races_in(partition))
 
     async def _empty_outbox(self, partition: int) -> None:
         try:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import Snapshot
+from tripeaks_server.domain.bans import banned
 from tripeaks_server.domain.chat import LINES_KEPT
 from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.service.live.progress import RaceProgress
@@ -15,6 +16,7 @@ from tripeaks_server.store.events import (
     ChatSaid,
     ChatStruck,
     Event,
+    PlayerBanned,
     PlayerDeleted,
     RoomChanged,
     RoomExpired,
@@ -148,6 +150,9 @@ class Audience:
             case PlayerDeleted(player):
                 for viewer in self.players.get(player, ()):
                     viewer.close(CloseCode.UNAUTHORIZED)
+            case PlayerBanned(player, until):
+                for viewer in self.players.get(player, ()):
+                    viewer.close(CloseCode.BANNED, banned("you are", until))
             case RoomExpired():
                 self.close(CloseCode.ROOM_NOT_FOUND)
 

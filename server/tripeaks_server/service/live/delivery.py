@@ -11,6 +11,7 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import views
 from tripeaks_server.domain.race import RaceState
 from tripeaks_server.domain.room import Room
+from tripeaks_server.service.admission import admit
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.leases import Leases
 from tripeaks_server.service.live.audience import Audience
@@ -147,9 +148,9 @@ class Delivery:
             await self._store.subscriber.subscribe(keys.channel(audience.code), audience)
 
     async def _check_token(self, viewer: Viewer) -> None:
-        """A revocation that came before the socket was listed could not close it."""
-        if viewer.player and await self._store.players.find(viewer.token) is None:
-            raise Refusal(ErrorCode.UNAUTHORIZED, "this token has been revoked")
+        """A revocation or a ban that came before the socket was listed could not close it."""
+        if viewer.player:
+            await admit(self._store, viewer.token, viewer.address)
 
     async def _try_to_show(
         self, viewer: Viewer, gaps: int, at: RoomAt, race: RaceState | None

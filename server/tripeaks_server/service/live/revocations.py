@@ -1,13 +1,15 @@
-"""Closing the sockets of tokens that have been revoked, on whichever gateway that happened."""
+"""Closing the sockets of tokens that are revoked or banned, wherever that happened."""
 
 import asyncio
 from collections.abc import Callable, Collection
 
-from tripeaks_protocol.errors import CloseCode
+from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.service.admission import admit
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.live.viewer import Viewer
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import TokensRevoked, decode
+from tripeaks_server.store.events import AddressBanned, TokensRevoked, decode
 from tripeaks_server.store.store import Store
 
 SeatedViewers = Callable[[Collection[str] | None], list[Viewer]]
@@ -30,7 +32,14 @@ class Revocations:
         self._background.start(self._keep_listening())
 
     def hear(self, message: str) -> None:
-        revoked = {event.player for event in decode(message) if isinstance(event, TokensRevoked)}
+        events = decode(message)
+        revoked = {event.player for event in events if isinstance(event, TokensRevoked)}
+        if hashes := {event.hashed for event in events if isinstance(event, AddressBanned)}:
+            revoked |= {
+                viewer.player
+                for viewer in self._seated(None)
+                if viewer.player and keys.hash_of_address(viewer.address or "") in hashes
+            }
         self._background.start(persistently(lambda: self._check(revoked)))
 
     def missed(self) -> None:
@@ -52,5 +61,12 @@ class Revocations:
         await asyncio.gather(*map(self._check_viewer, self._seated(players)))
 
     async def _check_viewer(self, viewer: Viewer) -> None:
-        if await self._store.players.find(viewer.token) is None:
-            viewer.close(CloseCode.UNAUTHORIZED)
+        try:
+            await admit(self._store, viewer.token, viewer.address)
+        except Refusal as refusal:
+            if refusal.code is ErrorCode.BANNED:
+                viewer.close(CloseCode.BANNED, refusal)
+            elif refusal.code is ErrorCode.UNAUTHORIZED:
+                viewer.close(CloseCode.UNAUTHORIZED)
+            else:
+                raise

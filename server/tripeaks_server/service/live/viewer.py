@@ -6,6 +6,7 @@ from typing import Protocol
 
 from tripeaks_protocol.base import BaseBoard
 from tripeaks_protocol.errors import CloseCode
+from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.store.events import BoardChanged, step_of
 
 # Each socket's allowance of `room` frames, as sent. It leaves a slow phone's link free for boards.
@@ -35,10 +36,12 @@ class Viewer:
 
     __slots__ = (
         "_closing",
+        "_farewell",
         "_held_board",
         "_room_bytes_back_at",
         "_steps_sent",
         "_turn_takers",
+        "address",
         "code",
         "is_live",
         "is_owed_progress",
@@ -49,11 +52,14 @@ class Viewer:
         "token",
     )
 
-    def __init__(self, outlet: Outlet, code: str, player: str | None, token: str) -> None:
+    def __init__(
+        self, outlet: Outlet, code: str, player: str | None, token: str, address: str | None = None
+    ) -> None:
         self.outlet = outlet
         self.code = code
         self.player = player
         self.token = token
+        self.address = address
         self.is_live = False
         """It has had its snapshot, so events make sense to it."""
         self.owed_room: str | None = None
@@ -67,6 +73,7 @@ class Viewer:
         """The latest, by race: a resend may bring back an earlier race's board."""
         self._held_board: BoardChanged | None = None
         self._closing: CloseCode | None = None
+        self._farewell: Refusal | None = None
         self._room_bytes_back_at = 0.0
 
     # The turn
@@ -132,8 +139,10 @@ class Viewer:
     def is_closing(self) -> bool:
         return self._closing is not None
 
-    def close(self, code: CloseCode) -> None:
-        self._closing = self._closing or code
+    def close(self, code: CloseCode, why: Refusal | None = None) -> None:
+        """`why` goes out first, as an error that answers no command."""
+        if self._closing is None:
+            self._closing, self._farewell = code, why
         if self._turn_takers is None:
             self._send_held()
 
@@ -145,6 +154,9 @@ class Viewer:
                 self.outlet.send(f'{{"type":"board","board":{event.board}}}')
             elif self.on_moved_elsewhere:
                 self.on_moved_elsewhere(self.code, event.race, event.player)
+        if self._farewell:
+            self.outlet.send(self._farewell.as_error(None).model_dump_json())
+            self._farewell = None
         if self._closing:
             self.outlet.close_with(self._closing)
 

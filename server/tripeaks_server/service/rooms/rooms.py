@@ -21,6 +21,7 @@ from tripeaks_server.domain import (
     settings,
     views,
 )
+from tripeaks_server.domain.blocklist import Blocklist
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import DealtRace, RaceState
 from tripeaks_server.domain.room import Room
@@ -40,7 +41,9 @@ class Rooms:
         dealer: Dealer,
         starts: Starts,
         rate_limits: bool,
+        blocklist: Blocklist,
     ) -> None:
+        self._blocklist = blocklist
         self._rate_limits = rate_limits
         self._store = store
         self._transitions = transitions
@@ -115,7 +118,7 @@ class Rooms:
 
     async def report_presence(self, code: str, gateway: str, players: Collection[str]) -> None:
         """Notes that a gateway holds sockets of exactly these players. The room may have gone."""
-        with _even_if_gone():
+        with even_if_gone():
             await self._transitions.change(
                 code, lambda room, _: seating.held_by(room, gateway, players)
             )
@@ -126,7 +129,7 @@ class Rooms:
         await asyncio.gather(*(self._forget_in(code, player) for code in codes))
 
     async def _forget_in(self, code: str, player: str) -> None:
-        with _even_if_gone():
+        with even_if_gone():
             room, _ = await self.read(code)
             await self._anonymise_last_race(room, player)
             room, _ = await self._transitions.change_race(
@@ -144,6 +147,8 @@ class Rooms:
 
     async def command(self, sender: Sender, command: RoomCommand) -> None:
         code, player = sender.code, sender.player
+        if isinstance(command, Say):
+            self._blocklist.check("text", command.text)
         key = keys.digest(code, player, command.type, command.key) if command.key else None
 
         def found(room: Room, now: int) -> Room:
@@ -198,7 +203,7 @@ class Rooms:
 
 
 @contextlib.contextmanager
-def _even_if_gone() -> Iterator[None]:
+def even_if_gone() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -1,6 +1,6 @@
 -- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked.
 -- A token's value is when it was made.
-local player, deadlines = KEYS[1], KEYS[2]
+local player, deadlines, last_address = KEYS[1], KEYS[2], KEYS[3]
 local action, token, most, channel, event = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 local deletion, deletion_delay_ms = ARGV[6], ARGV[7]
 
@@ -20,7 +20,7 @@ local revoked = 0
 if action == 'revoke' then
   revoked = redis.call('HDEL', player, token)
 elseif action == 'delete' then
-  redis.call('DEL', player)
+  redis.call('DEL', player, last_address)
   redis.call('ZADD', deadlines, whole(now_ms() + deletion_delay_ms), deletion)
   revoked = #others
 else

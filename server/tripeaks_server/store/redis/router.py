@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 from redis import exceptions
@@ -16,6 +16,7 @@ from tripeaks_server.store.redis.link import Link, OnReply, resolving
 from tripeaks_server.store.redis.slots import SlotMap
 
 _ATTEMPTS = 20
+_KEYS_A_SCAN = 1000
 _MIGRATION_PAUSE_S = 0.025
 # States that Redis passes through; any other error reply is a bug of ours.
 _PASSING = {"BUSY", "CLUSTERDOWN", "MASTERDOWN", "MISCONF", "NOREPLICAS"}
@@ -51,7 +52,7 @@ class Router:
         self.is_cluster = self.is_sharded = info.get("cluster_enabled") == "1"
         if self.is_cluster:
             await self._map_slots(seed)
-            return [await self._info_of_master(master) for master in self.slots.masters]
+            return await self.info_of_masters()
         if len(self.address.seeds) > 1:
             raise ValueError(f"only a cluster's URL may name several nodes, and {seed} is in none")
         return [info]
@@ -79,6 +80,18 @@ class Router:
         reply = self._loop.create_future()
         self.send(call, resolving(reply), node)
         return reply
+
+    async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
+        """The keys that match on every master, some at a time. A key may come twice."""
+        for master in self.slots.masters:
+            cursor = None
+            while cursor != "0":
+                call = RedisCall("SCAN", [], [cursor or 0, "MATCH", pattern, "COUNT", _KEYS_A_SCAN])
+                cursor, found = await self.ask(call, master)
+                yield found
+
+    async def info_of_masters(self) -> list[dict[str, str]]:
+        return [await self._info_of_master(master) for master in self.slots.masters]
 
     def send(self, call: RedisCall, on_reply: OnReply, node: Node | None = None) -> None:
         """Sends a call to its keys' node. It is sent again only if Redis says that it did not run.

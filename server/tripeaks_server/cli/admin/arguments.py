@@ -1,0 +1,52 @@
+"""Reading the subcommands' arguments, as people type and paste them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tripeaks_client import Refused
+from tripeaks_client.address import challenge_id, room_code
+from tripeaks_protocol.refusal import quoted
+from tripeaks_protocol.text import clean_line, clean_name, is_room_code
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.service.service import Service
+
+
+def _reading(read: Callable[[str], str]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    def callback(context: click.Context, parameter: click.Parameter, typed: str | None) -> Any:
+        try:
+            return None if typed is None else read(typed)
+        except Refused as refused:
+            raise click.BadParameter(refused.message) from None
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def _room(typed: str) -> str:
+    if not is_room_code(code := room_code(typed)):
+        raise ValueError(f"{quoted(typed)} is no room code or invite link")
+    return code
+
+
+def _leaderboard(typed: str) -> str:
+    """A game's name, or else a challenge's id."""
+    game = typed.strip().lower().replace("-", "_").replace(" ", "_")
+    return game if game in GAMES else challenge_id(typed)
+
+
+player_id = click.argument("player_id", callback=_reading(lambda typed: typed.strip().lower()))
+new_name = click.argument("name", callback=_reading(clean_name))
+part_of_name = click.argument("name", callback=_reading(lambda typed: clean_line(typed, 200)))
+room = click.argument("room", callback=_reading(_room))
+leaderboard = click.argument("leaderboard", required=False, callback=_reading(_leaderboard))
+
+
+async def challenges_meant(service: Service, leaderboard: str | None) -> list[str]:
+    """A challenge's id; or today's daily deal of one game, or by default of each."""
+    if leaderboard and leaderboard not in GAMES:
+        return [leaderboard]
+    dailies = await service.oversight.dailies()
+    return [daily for game, daily in dailies.items() if leaderboard in (None, game)]

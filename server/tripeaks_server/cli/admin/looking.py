@@ -1,0 +1,158 @@
+"""The subcommands that change nothing."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+from rich.filesize import decimal
+
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_server.cli.admin import arguments
+from tripeaks_server.cli.admin.running import Report, columns, on_the_store
+from tripeaks_server.domain.bans import in_utc
+from tripeaks_server.domain.room import Room, Seat
+from tripeaks_server.service.service import Service
+
+_MOST_ONLINE_SHOWN = 20
+
+
+@click.command()
+@on_the_store
+async def status(service: Service) -> Report:
+    """Who is online, rooms, today's races and Redis's size."""
+    every_room, size = await service.oversight.rooms(), await service.oversight.size()
+    seated = [(room.code, seat) for room in every_room for seat in room.seats if seat.connected]
+    online: dict[str, dict[str, Any]] = {}
+    for code, seat in seated:
+        online.setdefault(seat.id, {"id": seat.id, "name": seat.name, "rooms": []})
+        online[seat.id]["rooms"].append(code)
+    racing = sum(room.running is not None for room in every_room)
+    races = await service.oversight.races_today()
+    limit = f" of {decimal(size.max_bytes)}" if size.max_bytes else ""
+    lines = columns(
+        [
+            ("Players online", len(online)),
+            ("Rooms", f"{len(every_room):,}, with {racing:,} racing"),
+            ("Races today", f"{races:,} since 00:00 UTC"),
+            ("Redis", f"{decimal(size.used_bytes)}{limit}, in {size.keys:,} keys"),
+        ]
+    )
+    if shown := list(online.values())[:_MOST_ONLINE_SHOWN]:
+        rows = ((each["id"], " ".join(each["rooms"]), each["name"]) for each in shown)
+        lines += ["", *columns([("PLAYER", "ROOMS", "NAME"), *rows])]
+    if more := len(online) - len(shown):
+        lines.append(f"…and {more:,} more, whom `tripeaks admin rooms` lists.")
+    counts = {"rooms": len(every_room), "rooms_racing": racing, "races_today": races}
+    return Report({"online": list(online.values()), **counts, "redis": asdict(size)}, lines)
+
+
+@click.command()
+@on_the_store
+async def rooms(service: Service) -> Report:
+    """Every room with its seats, the fullest first."""
+    found = await service.oversight.rooms()
+    lines = [line for room in found for line in _lines_of(room)]
+    return Report({"rooms": list(map(_data_of, found))}, lines or ["There are no rooms."])
+
+
+def _lines_of(room: Room) -> list[str]:
+    remarks = ["locked"] * room.locked + [f"attempt at {room.origin.challenge}"] * bool(
+        room.attempt
+    )
+    heading = "  ".join([room.code, room.setup.settings.game, room.phase, *remarks])
+    seats = (
+        ("", seat.id, _presence(seat), "host" if seat.id == room.host else "    ", seat.name)
+        for seat in room.seats
+    )
+    return [heading, *columns(seats)]
+
+
+def _presence(seat: Seat) -> str:
+    return "bot   " if seat.strength else "online" if seat.connected else "away  "
+
+
+def _data_of(room: Room) -> dict[str, Any]:
+    return {
+        "code": room.code,
+        "game": room.setup.settings.game,
+        "phase": room.phase,
+        "locked": room.locked,
+        "challenge": room.origin.challenge,
+        "host": room.host,
+        "players": [
+            {"id": seat.id, "name": seat.name, "bot": seat.bot, "connected": seat.connected}
+            for seat in room.seats
+        ],
+    }
+
+
+@click.command()
+@arguments.part_of_name
+@click.option(
+    "--limit", type=click.IntRange(1), default=50, show_default=True, help="The most to list."
+)
+@on_the_store
+async def find(service: Service, name: str, limit: int) -> Report:
+    """Find players by a part of their name, or by id.
+
+    Case, look-alike letters and invisible characters make no difference.
+    """
+    players = await service.oversight.players_named(name)
+    found = await service.oversight.whereabouts(players[:limit])
+    rows = (
+        (
+            each.player.id,
+            " ".join(each.rooms) or "-",
+            in_utc(each.ban.until) if each.ban else "-",
+            each.player.name,
+        )
+        for each in found
+    )
+    lines = columns([("PLAYER", "ROOMS", "BANNED UNTIL", "NAME"), *rows])
+    if more := len(players) - len(found):
+        lines.append(f"…and {more:,} more. Type more of the name, or raise --limit.")
+    data = [
+        each.player.model_dump()
+        | {"rooms": each.rooms, "banned_until": each.ban and each.ban.until}
+        for each in found
+    ]
+    return Report(
+        {"players": data, "total": len(players)}, lines if found else ["No player has such a name."]
+    )
+
+
+@click.command()
+@arguments.leaderboard
+@click.option(
+    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="The most to list."
+)
+@on_the_store
+async def leaderboard(service: Service, leaderboard: str | None, limit: int) -> Report:
+    """The top of today's leaderboards, with players' ids.
+
+    LEADERBOARD is a game, for its daily deal, or a challenge's id or link.
+    """
+    lines, data = [], []
+    for challenge_id in await arguments.challenges_meant(service, leaderboard):
+        challenge = await service.challenges.view(challenge_id, None, PageQuery(limit=limit))
+        lines.append(f"{challenge.id}  {challenge.total:,} listed")
+        lines += columns(("", each.place, each.player, each.name) for each in challenge.standings)
+        data.append(challenge.model_dump(mode="json", include={"id", "total", "standings"}))
+    return Report({"leaderboards": data}, lines or ["Nobody has played today's deal."])
+
+
+@click.command()
+@on_the_store
+async def bans(service: Service) -> Report:
+    """The bans that are in force."""
+    found = await service.oversight.bans()
+    rows = ((who.id, in_utc(ban.until), len(ban.addresses), who.name) for who, ban in found)
+    data = [
+        who.model_dump() | {"banned_until": ban.until, "addresses": len(ban.addresses)}
+        for who, ban in found
+    ]
+    lines = columns([("PLAYER", "UNTIL", "ADDRESSES", "NAME"), *rows])
+    return Report({"bans": data}, lines if found else ["Nobody is banned."])
+
+
+COMMANDS = [status, rooms, find, leaderboard, bans]

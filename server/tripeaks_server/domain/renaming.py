@@ -1,0 +1,47 @@
+"""Putting the name that an operator has chosen wherever a room or a race holds the old one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from tripeaks_protocol.chat import ChatLine
+from tripeaks_protocol.rooms import Racer
+from tripeaks_protocol.series import SeriesRow
+from tripeaks_server.domain.change import Change
+from tripeaks_server.domain.names import distinct
+from tripeaks_server.domain.race import DealtRace
+from tripeaks_server.domain.room import Room
+
+Row = TypeVar("Row", ChatLine, SeriesRow)
+
+
+def in_room(room: Room, running: DealtRace | None, player: str, name: str) -> Change:
+    if player not in room.named_players:
+        return Change(room)
+    racers = room.race.racers if room.race else []
+    others = [seat.name for seat in room.seats if seat.id != player]
+    name = distinct(name, [*others, *(racer.name for racer in racers if racer.id != player)])
+    if room.find_seat(player):
+        room = room.with_seat(player, name=name)
+    if room.race:
+        room = room.with_race(racers=_racers(racers, player, name))
+    if room.series:
+        table = _rows(room.series.table, player, name)
+        room = replace(room, series=room.series.model_copy(update={"table": table}))
+    if (chat := tuple(_rows(room.chat, player, name))) != room.chat:
+        room = replace(room, chat=chat, chat_edits=room.chat_edits + 1)
+    renamed = running and in_race(running, player, name)
+    return Change(room, None if renamed == running else renamed)
+
+
+def in_race(race: DealtRace, player: str, name: str) -> DealtRace:
+    name = distinct(name, (racer.name for racer in race.racers if racer.id != player))
+    return replace(race, racers=tuple(_racers(race.racers, player, name)))
+
+
+def _racers(racers: Iterable[Racer], player: str, name: str) -> list[Racer]:
+    return [r.model_copy(update={"name": name}) if r.id == player else r for r in racers]
+
+
+def _rows(rows: Iterable[Row], player: str, name: str) -> list[Row]:
+    return [r.model_copy(update={"name": name}) if r.player == player else r for r in rows]

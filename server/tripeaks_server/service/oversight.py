@@ -1,0 +1,95 @@
+"""What an operator may read of a whole server. These walk every room or key, so no route does."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal, quoted
+from tripeaks_server.domain import names, seating
+from tripeaks_server.domain.bans import Ban
+from tripeaks_server.domain.challenge import DAY_MS, daily_id
+from tripeaks_server.domain.pace import USUAL_PACE
+from tripeaks_server.domain.room import Room
+from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.service.ledger.ledger import Ledger
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Size, Store
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    player: Player
+    rooms: list[str]
+    """The codes of those that hold the player's name."""
+    ban: Ban | None
+
+
+class Oversight:
+    def __init__(self, store: Store, ledger: Ledger) -> None:
+        self._store = store
+        self._ledger = ledger
+
+    async def player(self, player: str) -> Player:
+        found = await self._store.players.existing([player] if keys.is_id(player) else [])
+        if not found:
+            raise Refusal(ErrorCode.PLAYER_NOT_FOUND, f"no player has the id {quoted(player)}")
+        return found[player]
+
+    async def players_named(self, part: str) -> list[Player]:
+        """Those with this id, or with what looks like this in their name. The closest first."""
+        found = {
+            player.id: player
+            async for player in self._store.players.everybody()
+            if player.id == part or names.contains(player.name, part)
+        }
+        return sorted(found.values(), key=lambda player: (len(player.name), player.name, player.id))
+
+    async def whereabouts(self, players: Iterable[Player]) -> list[Whereabouts]:
+        async def of(player: Player) -> Whereabouts:
+            rooms = sorted(await self._store.rooms.naming(player.id))
+            return Whereabouts(player, rooms, await self._store.bans.find(player.id))
+
+        return await asyncio.gather(*map(of, players))
+
+    async def rooms(self) -> list[Room]:
+        """The fullest first."""
+        rooms: list[Room] = []
+        for partition in keys.PARTITIONS:
+            codes = await self._store.deadlines.all_rooms(partition)
+            loaded = await asyncio.gather(*map(self._store.rooms.load, codes))
+            leases = await self._store.deadlines.leases(partition)
+            rooms += (_as_of(each.now, each.room, leases) for each in loaded if each.room)
+        return sorted(rooms, key=lambda room: (-sum(s.connected for s in room.seats), room.code))
+
+    async def bans(self) -> list[tuple[Player, Ban]]:
+        bans = await self._store.bans.all()
+        players = await self._store.players.lookup(ban.player for ban in bans)
+        return [(players[ban.player], ban) for ban in bans]
+
+    async def races_today(self) -> int:
+        """Those that have finished since 00:00 UTC, less a load test's."""
+        await self._ledger.count_all()
+        return await self._store.ledger.races_on(await self._store.now() // DAY_MS)
+
+    async def dailies(self) -> dict[str, str]:
+        """The ids of today's daily deals, by game. One that nobody has asked for is left out."""
+        day = await self._store.now() // DAY_MS
+        ids: dict[str, str] = {game: daily_id(game, day) for game in GAMES}
+        return {game: each for game, each in ids.items() if await self._store.challenges.find(each)}
+
+    async def size(self) -> Size:
+        return await self._store.size()
+
+
+def _as_of(now: int, room: Room, leases: Mapping[str, int]) -> Room:
+    """With no gateway running, nobody has noted that its players are gone."""
+    live = {gateway for gateway, ends_at in leases.items() if ends_at > now}
+    seats = (replace(seat, gateways=seat.gateways & live) for seat in room.seats)
+    return seating.refreshed(replace(room, seats=tuple(seats)), now, USUAL_PACE)
+
+
+def is_local(ban: Ban) -> bool:
+    """Whether it covers the server's own machine, from which a proxy's visitors may all come."""
+    return any(keys.hash_of_address(own) in ban.addresses for own in ("127.0.0.1", "::/64"))
