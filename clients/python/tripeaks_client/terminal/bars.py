@@ -93,9 +93,8 @@ def _draft(entry: Entry, width: int) -> Text:
 
 
 def _situation(desk: Desk) -> Text:
-    seat = desk.seat
-    if desk.is_race_on and seat.board:
-        return _at_the_board(desk, seat.board)
+    if desk.is_race_on and (board := desk.hand.board):
+        return _at_the_board(desk, board)
     return plain(f" {_waiting_for(desk)}", look.GOLD)
 
 

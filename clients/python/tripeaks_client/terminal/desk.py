@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
@@ -12,12 +13,14 @@ from tripeaks_client.terminal.door import Visit
 from tripeaks_client.terminal.entry import Entry
 from tripeaks_client.terminal.game import GameView, Illegal, Spot
 from tripeaks_client.terminal.games import GAMES
+from tripeaks_client.terminal.hand import Choice, Hand
 from tripeaks_client.terminal.last_deal import LastDeal
 from tripeaks_client.terminal.news import News
 from tripeaks_client.terminal.pulse import Pulse
 from tripeaks_client.terminal.trouble import Trouble
 from tripeaks_protocol.chat import MAX_CHAT_LENGTH
-from tripeaks_protocol.games import AnyBoard, AnyMove
+from tripeaks_protocol.games import AnyBoard
+from tripeaks_protocol.messages import Ack
 from tripeaks_protocol.rooms import Seat
 from tripeaks_protocol.undo import Undo
 
@@ -27,13 +30,14 @@ _SCROLLS = {"up": -1, "down": 1, "wheel_up": -2, "wheel_down": 2, "pageup": -10,
 
 
 class Desk:
-    """Each key is judged once those before it are answered, so that typing ahead loses nothing."""
+    """Each key is judged on what those before it leave, so that typing ahead loses nothing."""
 
     def __init__(
         self, visit: Visit, redraw: Callable[[], object], in_background: Callable[[Job], object]
     ) -> None:
         self.visit = visit
         self.seat = visit.seat
+        self.hand = Hand(self.seat)
         self.complaint = ""
         self.note = ""
         self.question: Question | None = None
@@ -51,7 +55,7 @@ class Desk:
         self.has_left = False
         self.view: GameView[Any] = GAMES[self.seat.room.settings.game].view()
         self._boards: dict[int, AnyBoard] = {}
-        """Those that the player has moved from, by their `n`."""
+        """Those that the server has sent, by their `n`."""
         self._redraw = redraw
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._stage: object = None
@@ -72,12 +76,11 @@ class Desk:
 
     @property
     def live_board(self) -> AnyBoard | None:
-        board = self.seat.board
-        return board if self.is_race_on and board and board.status == "playing" else None
+        return self.hand.live_board
 
     @property
     def board_before_slip(self) -> AnyBoard | None:
-        """None if that move was not made in this window."""
+        """None if this window never had that board."""
         if not (self.last_deal and self.last_deal.slip):
             return None
         board = self._boards.get(self.last_deal.slip.n - 1)
@@ -87,6 +90,8 @@ class Desk:
         """Drops what belonged to the page before, when the room has moved on."""
         board, race = self.seat.board, self.seat.room.race
         self.news.note(self.seat.room)
+        if self.live_board:
+            self._boards[self.live_board.n] = self.live_board
         stage = (self.is_race_on, board and board.race)
         if stage != self._stage:
             self._stage, self.question, self.details_row = stage, None, None
@@ -137,19 +142,7 @@ class Desk:
 
     async def work(self) -> None:
         while True:
-            job = await self._jobs.get()
-            try:
-                with self.pulse.asking():
-                    await job()
-            except Illegal as illegal:
-                self.complaint = str(illegal)
-            except Trouble as trouble:
-                self.complaint = trouble.cause
-            except Refused as refusal:
-                self.complaint = words.refusal(refusal.message)
-            except TripeaksError as error:
-                self.complaint = words.sentence(str(error))
-            self._redraw()
+            await self._attempt(await self._jobs.get())
 
     def press_on_board(self, key: str) -> None:
         is_draw = key in self.view.draw_keys
@@ -191,6 +184,20 @@ class Desk:
         self.has_left = True
         await self.seat.leave()
 
+    async def _attempt(self, job: Job) -> None:
+        try:
+            with self.pulse.asking():
+                await job()
+        except Illegal as illegal:
+            self.complaint = str(illegal)
+        except Trouble as trouble:
+            self.complaint = trouble.cause
+        except Refused as refusal:
+            self.complaint = words.refusal(refusal.message)
+        except TripeaksError as error:
+            self.complaint = words.sentence(str(error))
+        self._redraw()
+
     async def _say(self, text: str) -> None:
         try:
             await self.seat.say(text)
@@ -198,47 +205,49 @@ class Desk:
             self.chat.text = self.chat.text or text
             raise
 
-    def _play(
-        self,
-        choose: Callable[[AnyBoard], AnyMove | None],
-        *,
-        is_move: bool = True,
-        is_draw: bool = False,
-    ) -> None:
+    def _play(self, choose: Choice, *, is_move: bool = True, is_draw: bool = False) -> None:
         if (meant_for := self.live_board) is None:
             return
+        race = meant_for.race
         self.unconfirmed_moves += is_move
         self.is_drawing |= is_draw
 
-        async def play() -> None:
-            try:
-                is_lost = await self._try_move(meant_for.race, choose)
-            except (Illegal, Refused):
-                self.unconfirmed_moves -= is_move
-                raise
-            finally:
-                self.is_drawing &= not is_draw
+        def settle(*, is_lost: bool = False) -> None:
             self.unconfirmed_moves -= is_move
+            self.is_drawing &= not is_draw
             self.lost_moves += is_move and is_lost
 
-        self.do(play)
-
-    async def _try_move(self, race: str, choose: Callable[[AnyBoard], AnyMove | None]) -> bool:
-        """Whether the race ended first. Keys that run on past your own end lose nothing."""
-        before = self.live_board
-        if before and before.race == race:
-            if (move := choose(before)) is None:
-                return False
-            self._boards[before.n] = before
+        async def confirm(answer: Future[Ack]) -> None:
             try:
-                after = await self.seat.move(move)
+                await self.seat.wait_for_ack(answer)
             except Refused:
-                if self.live_board and self.live_board.race == race:
+                is_lost = self._was_cut_off(race)
+                settle(is_lost=is_lost)
+                # The moves behind a refused one fail too, and its reason is the one to show.
+                if not (is_lost or self.complaint):
                     raise
-                return True
-            return after.status == "timed_out" and after.n == before.n
+            else:
+                settle()
+
+        async def send() -> None:
+            try:
+                answer = await self.hand.play(race, choose)
+            except Illegal:
+                settle()
+                raise
+            if answer:
+                self._in_background(partial(self._attempt, partial(confirm, answer)))
+            else:
+                settle(is_lost=self._was_cut_off(race))
+
+        self.do(send)
+
+    def _was_cut_off(self, race: str) -> bool:
+        """Whether the race ended before your run did. Keys past your own end lose nothing."""
         board = self.seat.board
-        return board is None or board.race != race or board.status in ("playing", "timed_out")
+        if board is None or board.race != race:
+            return True
+        return board.status == "timed_out" or (board.status == "playing" and not self.is_race_on)
 
 
 def _undo(board: AnyBoard) -> Undo:

@@ -1,7 +1,7 @@
 """All that the terminal asks of a game: its words and gauges, and a view of its board."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from rich.console import RenderableType
 
@@ -30,7 +30,7 @@ class Illegal(Exception):
 
 
 class GameView(ABC, Generic[B]):
-    """One race's view. It knows only enough of the rules to explain the server's `legal`."""
+    """One race's view. It knows only enough of the rules to explain a board's `legal`."""
 
     keys: ClassVar[tuple[tuple[str, str, str], ...]]
     """For the key bar: what a click there presses, the key's name, and what it does."""
@@ -56,15 +56,19 @@ class GameView(ABC, Generic[B]):
     def draw(self, board: B, standings: RenderableType, space: Space) -> RenderableType: ...
 
 
-class Game(ABC, Generic[V]):
-    """A game whose variants are told apart by options of type `V`."""
+class Game(ABC, Generic[B, V]):
+    """A game with boards of type `B`, whose variants are told apart by options of type `V`."""
 
     title: str
     how_to_play: str
     bots: tuple[Strength, ...]
     presets: tuple[tuple[str, V], ...]
     """The variants that a host can pick, by name."""
-    view: type[GameView[Any]]
+    view: type[GameView[B]]
+
+    @abstractmethod
+    def after(self, board: B, move: AnyMove, options: V) -> B | None:
+        """What a legal move leaves, as far as it shows. None if only the server can tell."""
 
     @abstractmethod
     def goal(self, settings: Settings) -> str:

@@ -11,20 +11,21 @@ class Pulse:
     def __init__(self, heartbeat_s: float) -> None:
         self._heartbeat_s = heartbeat_s
         self._heard_at = time.monotonic()
-        self._asked_at: float | None = None
+        self._asked_at: list[float] = []
 
     @property
     def is_silent(self) -> bool:
         due_at = self._heard_at + self._heartbeat_s
-        return time.monotonic() > min(due_at, self._asked_at or due_at) + _PATIENCE_S
+        return time.monotonic() > min([due_at, *self._asked_at]) + _PATIENCE_S
 
     def hear(self) -> None:
         self._heard_at = time.monotonic()
 
     @contextlib.contextmanager
     def asking(self) -> Iterator[None]:
-        self._asked_at = time.monotonic()
+        now = time.monotonic()
+        self._asked_at.append(now)
         try:
             yield
         finally:
-            self._asked_at = None
+            self._asked_at.remove(now)

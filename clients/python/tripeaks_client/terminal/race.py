@@ -25,7 +25,7 @@ _FIGURES = [
 
 def draw(desk: Desk, race: Race, console: Console, space: Space) -> RenderableType:
     seat = desk.seat
-    if board := seat.board:
+    if board := desk.hand.board:
         beside = standings(seat, race, desk.view.standings_space(board, space))
         return desk.view.draw(board, beside, space)
     if seconds := seconds_to_go(seat):

@@ -77,8 +77,8 @@ def lost_to_the_end(moves: int) -> str:
 
 
 def unconfirmed(moves: int) -> str:
-    """For when the player is out of the room. Only the first of the moves was ever sent."""
-    fate = "It may not count." if moves == 1 else "At most the first counts."
+    """For when the player is out of the room."""
+    fate = "It may not count." if moves == 1 else "They may not count."
     return f"The server did not confirm your last {_moves(moves)}. {fate}"
 
 

@@ -6,7 +6,7 @@ from tripeaks_client.terminal.game import Game
 from tripeaks_client.terminal.games import tri_peaks, triple_scorpion
 from tripeaks_protocol.games import GameName
 
-GAMES: dict[GameName, Game[Any]] = {
+GAMES: dict[GameName, Game[Any, Any]] = {
     "tri_peaks": tri_peaks.TriPeaks(),
     "triple_scorpion": triple_scorpion.TripleScorpion(),
 }

@@ -1,13 +1,14 @@
 """Tri Peaks' presets, gauges and words."""
 
 from tripeaks_client.terminal.game import Counts, Game
+from tripeaks_client.terminal.games.tri_peaks import rules
 from tripeaks_client.terminal.games.tri_peaks.view import TriPeaksView
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Scoring, Settings
-from tripeaks_protocol.tri_peaks import Play, TriPeaksOptions
+from tripeaks_protocol.tri_peaks import Play, TriPeaksBoard, TriPeaksOptions
 
 
-class TriPeaks(Game[TriPeaksOptions]):
+class TriPeaks(Game[TriPeaksBoard, TriPeaksOptions]):
     title = "Tri Peaks"
     how_to_play = (
         "Play a face-up card one higher or one lower than the waste, or draw. "
@@ -21,6 +22,11 @@ class TriPeaks(Game[TriPeaksOptions]):
         ("Both", TriPeaksOptions(extra_row=True, alternate_colors=True)),
     )
     view = TriPeaksView
+
+    def after(
+        self, board: TriPeaksBoard, move: AnyMove, options: TriPeaksOptions
+    ) -> TriPeaksBoard | None:
+        return rules.after(board, move, options) if isinstance(move, Play) else None
 
     def goal(self, settings: Settings) -> str:
         if settings.scoring != "streak":

@@ -6,14 +6,12 @@ from rich.style import Style
 from rich.text import Text
 
 from tripeaks_client.terminal import look
-from tripeaks_client.terminal.game import RANK_KEYS, GameView, Illegal, Spot, rank_of
+from tripeaks_client.terminal.game import RANK_KEYS, GameView, Illegal, Spot
+from tripeaks_client.terminal.games.tri_peaks.rules import PLACES, are_neighbours, uncovered
 from tripeaks_client.terminal.look import Space, card_name
 from tripeaks_protocol.base import FACE_DOWN
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksBoard
 
-# Each slot's distance from the left in half cards, and its row.
-_ROWS = [(4, 10, 16), (3, 5, 9, 11, 15, 17), range(2, 19, 2), range(1, 20, 2), range(0, 21, 2)]
-_PLACES = [(x, row) for row, xs in enumerate(_ROWS) for x in xs]
 _HALF_CARD = 3
 _ROW_STEP = 2
 _CARD_HEIGHT = 4
@@ -30,7 +28,7 @@ class TriPeaksView(GameView[TriPeaksBoard]):
         self._cursor: int | None = None
 
     def press(self, board: TriPeaksBoard, key: str) -> Play | Draw | None:
-        slots, cursor = _face_up(board), self._cursor_on(board)
+        slots, cursor = uncovered(board), self._cursor_on(board)
         if key in self.draw_keys:
             if not board.stock:
                 raise Illegal("There are no cards left to draw.")
@@ -46,7 +44,7 @@ class TriPeaksView(GameView[TriPeaksBoard]):
         return None
 
     def click(self, board: TriPeaksBoard, spot: Spot) -> Play | None:
-        slot = _PLACES.index(spot)
+        slot = PLACES.index(spot)
         return _play(board, slot) if board.slots[slot] else None
 
     def advice(self, board: TriPeaksBoard) -> str:
@@ -71,15 +69,15 @@ class TriPeaksView(GameView[TriPeaksBoard]):
         """The cursor's card or, once that has gone, the nearest."""
         if self._cursor is None:
             return None
-        x, _ = _PLACES[self._cursor]
-        return min(_face_up(board), key=lambda slot: abs(_PLACES[slot][0] - x), default=None)
+        x, _ = PLACES[self._cursor]
+        return min(uncovered(board), key=lambda slot: abs(PLACES[slot][0] - x), default=None)
 
     def _peaks(self, board: TriPeaksBoard) -> Text:
         cells = [[(" ", Style())] * _PEAKS_WIDTH for _ in range(_peaks_height(board))]
         cursor = self._cursor_on(board)
         for slot, card in enumerate(board.slots):
             if card:
-                x, row = _PLACES[slot]
+                x, row = PLACES[slot]
                 lines, style = _card(card, is_chosen=slot == cursor)
                 style += look.on_click(spot=(x, row))
                 for y, line in enumerate(lines, 1 + row * _ROW_STEP):
@@ -90,12 +88,8 @@ class TriPeaksView(GameView[TriPeaksBoard]):
 
 def _cards(board: TriPeaksBoard) -> dict[int, str]:
     """The face-up cards by slot, from left to right."""
-    slots = sorted(enumerate(board.slots), key=lambda each: _PLACES[each[0]])
+    slots = sorted(enumerate(board.slots), key=lambda each: PLACES[each[0]])
     return {slot: card for slot, card in slots if card and card != FACE_DOWN}
-
-
-def _face_up(board: TriPeaksBoard) -> list[int]:
-    return list(_cards(board))
 
 
 def _play(board: TriPeaksBoard, slot: int) -> Play:
@@ -103,13 +97,13 @@ def _play(board: TriPeaksBoard, slot: int) -> Play:
         return Play(slot=slot)
     if (card := _cards(board).get(slot)) is None:
         raise Illegal("That card is still covered.")
-    is_neighbour = abs(rank_of(card) - rank_of(board.waste)) in (1, 12)
+    is_neighbour = are_neighbours(card, board.waste)
     why = "colours must alternate" if is_neighbour else "pick a card one higher or one lower"
     raise Illegal(f"{card_name(card)} can't go on {card_name(board.waste)}: {why}.")
 
 
 def _peaks_height(board: TriPeaksBoard) -> int:
-    _, last_row = _PLACES[len(board.slots) - 1]
+    _, last_row = PLACES[len(board.slots) - 1]
     return 1 + last_row * _ROW_STEP + _CARD_HEIGHT
 
 

@@ -1,15 +1,17 @@
 """Triple Scorpion's presets, gauges and words."""
 
 from tripeaks_client.terminal.game import Counts, Game
+from tripeaks_client.terminal.games.triple_scorpion import rules
 from tripeaks_client.terminal.games.triple_scorpion.view import TripleScorpionView
 from tripeaks_client.terminal.words import counted
+from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.settings import Scoring, Settings
-from tripeaks_protocol.triple_scorpion import TripleScorpionOptions
+from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionBoard, TripleScorpionOptions
 
 _ALL_LINKS = 156
 
 
-class TripleScorpion(Game[TripleScorpionOptions]):
+class TripleScorpion(Game[TripleScorpionBoard, TripleScorpionOptions]):
     title = "Triple Scorpion"
     how_to_play = (
         "Move any face-up card, with all that lies on it, onto the next higher card of its suit. "
@@ -18,6 +20,11 @@ class TripleScorpion(Game[TripleScorpionOptions]):
     bots = ("skilled",)
     presets = (("14 piles", TripleScorpionOptions()), ("13 piles", TripleScorpionOptions(piles=13)))
     view = TripleScorpionView
+
+    def after(
+        self, board: TripleScorpionBoard, move: AnyMove, options: TripleScorpionOptions
+    ) -> TripleScorpionBoard | None:
+        return rules.after(board, move) if isinstance(move, Shift) else None
 
     def goal(self, settings: Settings) -> str:
         return "The most links win"

@@ -2,13 +2,11 @@
 
 import functools
 from collections.abc import Iterator
-from itertools import pairwise
 
-from tripeaks_client.terminal.game import RANKS
+from tripeaks_client.terminal.games.triple_scorpion.rules import shifts
 
 Piles = tuple[tuple[str, ...], ...]
 
-_PARENT = {low + suit: high + suit for low, high in pairwise(RANKS) for suit in "CDHS"}
 _MOST_POSITIONS = 300
 
 
@@ -18,7 +16,7 @@ def may_gain_a_link(piles: Piles) -> bool:
     waiting = [tuple(sorted(piles))]
     seen = set(waiting)
     while waiting and len(seen) < _MOST_POSITIONS:
-        for after, gains in _shifts(waiting.pop()):
+        for after, gains in _one_move_on(waiting.pop()):
             if gains:
                 return True
             if after not in seen:
@@ -27,14 +25,10 @@ def may_gain_a_link(piles: Piles) -> bool:
     return bool(waiting)
 
 
-def _shifts(piles: Piles) -> Iterator[tuple[Piles, bool]]:
+def _one_move_on(piles: Piles) -> Iterator[tuple[Piles, bool]]:
     """Each position one move on, with its piles sorted, and whether that move gains a link."""
-    ends = [pile[-1] if pile else "" for pile in piles]
-    for source, pile in enumerate(piles):
-        for index, card in enumerate(pile):
-            wanted = "" if card[0] == "K" else _PARENT.get(card)
-            for target, end in enumerate(ends):
-                if end == wanted and target != source:
-                    after = list(piles)
-                    after[source], after[target] = pile[:index], piles[target] + pile[index:]
-                    yield tuple(sorted(after)), bool(end) and pile[:index][-1:] != (end,)
+    for source, index, target in shifts(piles):
+        stays, end = piles[source][:index], piles[target][-1:]
+        after = list(piles)
+        after[source], after[target] = stays, piles[target] + piles[source][index:]
+        yield tuple(sorted(after)), bool(end) and stays[-1:] != end

@@ -56,8 +56,6 @@ class TripleScorpionView(GameView[TripleScorpionBoard]):
         self._target = None
         if is_put_down or not 0 <= index < len(board.piles[pile]):
             return None
-        if board.piles[pile][index] == FACE_DOWN:
-            raise Illegal("That card is still covered.")
         self._follows_cursor = False
         return self._lift(board, spot)
 
@@ -92,6 +90,8 @@ class TripleScorpionView(GameView[TripleScorpionBoard]):
         return page
 
     def _lift(self, board: TripleScorpionBoard, spot: Spot) -> Shift | None:
+        if _card_at(board, spot) == FACE_DOWN:
+            raise Illegal("That card is still covered.")
         self._cursor = spot
         places = _places_for(board, spot)
         if not places:
@@ -170,7 +170,7 @@ def _cell(board: TripleScorpionBoard, spot: Spot, cursor: Spot | None) -> Text:
 
 def _kinship(card: str, chosen: str) -> str:
     """Marks the chosen card's neighbours in suit."""
-    step = rank_of(card) - rank_of(chosen) if card[1] == chosen[1] else 0
+    step = rank_of(card) - rank_of(chosen) if card[1] == chosen[1] and card != chosen else 0
     return {1: "+", -1: "-"}.get(step, " ")
 
 
@@ -188,10 +188,12 @@ def _row_of(board: TripleScorpionBoard, spot: Spot) -> int:
 
 
 def _face_up(board: TripleScorpionBoard) -> list[Spot]:
+    """With the cards that are about to turn, so that the cursor does not jump when they do."""
     return [
         (pile, index)
         for pile, cards in enumerate(board.piles)
-        for index in range(cards.count(FACE_DOWN), len(cards))
+        for index, card in enumerate(cards)
+        if card != FACE_DOWN or index == len(cards) - 1
     ]
 
 
