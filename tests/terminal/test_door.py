@@ -83,6 +83,7 @@ async def test_every_closed_door_names_the_cause_and_what_to_do(seat, table):
         ([], "Playing needs a terminal"),
         (["--name", "x" * 25], "the name has 25 characters"),
         (["--watch"], "--watch needs the code"),
+        (["--sign-in", "--name", "Ann"], "the code says who you are"),
         (["CDF", "GHJ", "--game", "tri_peaks"], "--game is for a new room"),
         (["CDFGHJ", "--seed", "1"], "--seed is for a new room"),
         (["--seed", " "], "a seed has 1 to 128 characters"),

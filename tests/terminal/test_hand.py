@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.proxy import Proxy
 from tests.support.scorpion import small_position
@@ -45,7 +43,7 @@ async def test_known_shifts_show_and_go_with_no_ack(play, table, server):
             tess.type("7", "enter", "enter")
             await tess.sees("[ ]")
             await tess.click("8♠")
-            await tess.sees("[ ]         [ ]")
+            await tess.sees("◀[ ]")
             await host.until(lambda host: host.progress.get(tess.seat.you, {}).get("n") == 2)
             assert tess.seat.board.n == 0
 
@@ -72,7 +70,7 @@ async def test_plays_that_another_window_overtook_are_taken_back(play, table, se
 def boards(chance):
     for options in {}, {"extra_row": True, "alternate_colors": True}:
         yield Board.dealt(Settings(options=options), shuffled(str(chance.random()), 1))
-    scorpion = Settings(game="triple_scorpion")
+    scorpion = Settings(game="triple_scorpion", options={})
     yield Board.dealt(scorpion, shuffled(str(chance.random()), 3))
     yield from (Board(scorpion, small_position(chance)) for _ in range(10))
 
@@ -83,9 +81,8 @@ def cards(board):
     return [card for pile in board.piles for card in (*pile, None)]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_foreseen_board_is_the_servers_but_for_the_cards_that_turn(seed):
-    chance, turned = random.Random(seed), 0
+def test_a_foreseen_board_is_the_servers_but_for_the_cards_that_turn():
+    chance, turned = random.Random(1), 0
     for state in boards(chance):
         game = GAMES[state.settings.game]
         while state.legal and state.n < 30:

@@ -68,3 +68,26 @@ def test_escapes_never_reach_the_terminal():
 def test_a_crowd_never_hides_your_own_row():
     assert rows_that_fit(list("abcde"), "e", 3) == [0, 1, 4]
     assert rows_that_fit(list("abcde"), "b", 3) == [0, 1, 2]
+
+
+async def test_a_muted_player_is_unheard_until_unmuted_even_after_quitting(play, table):
+    host, pest = await table.room(2, deal=LADDER_DEAL)
+    async with play(room=host.code) as tess:
+        await host.do("say", text="welcome")
+        await pest.do("say", text="boo")
+        await tess.sees("Player B: boo")
+        tess.type("minus", "1")
+        await tess.sees("Player B (muted)", "Player A: welcome")
+        assert "boo" not in "".join(tess.lines)
+    async with play(room=host.code) as tess:
+        await start(host)
+        await tess.sees("23 to draw")
+        tess.type("d")
+        await pest.do("say", text="👎")
+        await tess.until(lambda: len(tess.seat.chat) == 3 and tess.seat.board.n)
+        assert "👎" not in "".join(tess.lines)
+        await host.do("end_race", race=host.race)
+        await tess.sees("Player B (muted)", "Copy deck")
+        tess.type("minus")
+        await tess.click("Unmute Player B")
+        await tess.sees("Player B is no longer muted.", "Player B: 👎")

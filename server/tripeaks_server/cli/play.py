@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -68,6 +69,11 @@ def _read_seed(text: str) -> SeedDeal:
     metavar="CARDS|FILE|-",
     help="Deal these cards in every race. Their number chooses the game.",
 )
+@click.option(
+    "--sign-in",
+    is_flag=True,
+    help="Ask for a transfer code or a recovery code, and play as its player.",
+)
 @click.option("--new-player", is_flag=True, help="Replace a player who has been signed out.")
 @click.option("--watch", is_flag=True, help="Look on, and take no seat.")
 @click.option(
@@ -86,6 +92,7 @@ def command(
     game: GameName,
     seed: SeedDeal | None,
     deck: str | None,
+    sign_in: bool,
     new_player: bool,
     watch: bool,
     config_dir: Path,
@@ -96,7 +103,14 @@ def command(
     """
     typed = " ".join(room) or None
     wish = Wish(
-        url=url, room=typed, name=name, game=game, deal=seed, watch=watch, new_player=new_player
+        url=url,
+        room=typed,
+        name=name,
+        game=game,
+        deal=seed,
+        watch=watch,
+        new_player=new_player,
+        ask_code=_ask_code if sign_in else None,
     )
     try:
         _check_flags(wish)
@@ -118,6 +132,10 @@ def _check_flags(wish: Wish) -> None:
     seed_link = find_seed_link(wish.room or "")
     if wish.watch and (seed_link or not wish.room):
         raise click.UsageError("--watch needs the code or link of a room.")
+    if wish.ask_code and (wish.name or wish.new_player or wish.watch):
+        raise click.UsageError(
+            "With --sign-in, the code says who you are. Leave out --name, --new-player and --watch."
+        )
     if _given("seed") and _given("deck"):
         raise click.UsageError("Give --seed or --deck, not both.")
     for option in filter(_given, ("game", "seed", "deck")):
@@ -162,7 +180,7 @@ async def _play(wish: Wish, players: Players) -> None:
     # Textual is slow to import, and `tripeaks --help` loads this module.
     from tripeaks_client.terminal.app import PlayApp
 
-    async with enter(wish, players, _ask_name) as visit:
+    async with enter(wish, players, _ask_name, click.echo) as visit:
         app = PlayApp(visit)
         trouble = await app.run_async()
         if parting_words := app.parting_words():
@@ -176,10 +194,20 @@ async def _play(wish: Wish, players: Players) -> None:
 
 
 def _ask_name() -> str:
+    return _ask("Your name", _read_name)
+
+
+def _ask_code(server: str) -> str:
+    # Asked for, and not echoed, so that it stays out of the shell's history and the scrollback.
+    question = f"Transfer or recovery code for {printable(server)} (it will not show)"
+    return _ask(question, str.strip, is_secret=True)
+
+
+def _ask(question: str, read: Callable[[str], str], *, is_secret: bool = False) -> str:
     # asyncio's own handler would put off a Ctrl+C until the prompt had been answered.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        name: str = click.prompt("Your name", value_proc=_read_name)
+        answer: str = click.prompt(question, value_proc=read, hide_input=is_secret)
     finally:
         signal.signal(signal.SIGINT, handler)
-    return name
+    return answer

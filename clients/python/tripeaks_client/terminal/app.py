@@ -85,6 +85,7 @@ class PlayApp(App[Trouble]):
     def on_mount(self) -> None:
         self.desk.visit.listener = self._hear
         self.desk.follow_room()
+        self.desk.note = self.desk.visit.greeting
         self.run_worker(self.desk.work())
         self.run_worker(self._exit_when_the_connection_ends())
         self.set_interval(_TICK_S, self._tick)

@@ -14,7 +14,7 @@ from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.undo import Undo
 
 _CHAT_SHOWS_MS = 8000
-_MOST_COMPLAINT_LINES = 3
+_MOST_LINES = 3
 _GAP = "  "
 
 
@@ -43,22 +43,24 @@ def status(desk: Desk) -> str:
 
 
 def notice(desk: Desk, console: Console, width: int) -> list[Text]:
-    """One line, or more for a long complaint or a line being typed."""
-    lines = []
+    """One line, or more for a long notice or a line being typed."""
+    lines: list[Text] = []
     if desk.question:
-        lines = [plain(f" {desk.question.text}", f"bold {look.GOLD}")]
+        for part in desk.question.text.split("\n"):
+            lines += _wrapped(plain(part, f"bold {look.GOLD}"), console, width)
     elif trouble := _connection(desk):
         lines = [plain(f" {trouble}", look.BAD)]
     elif desk.complaint:
         complaint = plain(f"✗ {desk.complaint}", f"bold {look.BAD}")
-        wrapped = complaint.wrap(console, width - 1, no_wrap=False)
-        lines = [Text(" ") + line for line in wrapped[:_MOST_COMPLAINT_LINES]]
+        lines = _wrapped(complaint, console, width)
     if desk.entry:
         hints = [plain(f" {desk.entry.hint}", look.QUIET)] if desk.entry.hint else []
         return [*(lines or hints), _draft(desk.entry, width)]
     if lines:
         return lines
-    return [plain(f" {desk.note}", look.GOLD) if desk.note else _situation(desk)]
+    if desk.note:
+        return _wrapped(plain(desk.note, look.GOLD), console, width)
+    return [_situation(desk)]
 
 
 def keys(controls: list[Control], width: int) -> list[Text]:
@@ -72,6 +74,11 @@ def keys(controls: list[Control], width: int) -> list[Text]:
             lines.append(Text())
         lines[-1].append(_GAP if lines[-1] else " ").append_text(entry)
     return lines
+
+
+def _wrapped(text: Text, console: Console, width: int) -> list[Text]:
+    lines = text.wrap(console, width - 1, no_wrap=False)
+    return [Text(" ") + line for line in lines[:_MOST_LINES]]
 
 
 def _connection(desk: Desk) -> str:
@@ -131,7 +138,7 @@ def _at_the_board(desk: Desk, board: AnyBoard) -> Text:
         return plain(" No moves left: undo, or resign.", look.GOLD)
     if board.status == "playing" and (advice := desk.view.advice(board)):
         return plain(f" {advice}", look.GOLD)
-    for line in desk.seat.chat[-1:]:
+    for line in desk.heard[-1:]:
         if desk.seat.now() - line.said_at < _CHAT_SHOWS_MS:
             # Labelled, so that nobody's words can pass for a notice.
             return plain(" Chat │ ", look.QUIET).append_text(plain(f"{line.name}: {line.text}"))

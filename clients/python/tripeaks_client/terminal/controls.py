@@ -9,6 +9,8 @@ from functools import partial
 from tripeaks_client.terminal.control import NO, Control, letter
 from tripeaks_client.terminal.desk import Desk, Job
 from tripeaks_client.terminal.hosting import Hosting
+from tripeaks_client.terminal.muting import Muting
+from tripeaks_client.terminal.recovery import Recovery
 
 
 class Controls:
@@ -16,6 +18,8 @@ class Controls:
         self._desk = desk
         self._seat = desk.seat
         self._hosting = Hosting(desk)
+        self._muting = Muting(desk)
+        self._recovery = Recovery(desk, copy)
         self._to_clipboard = copy
 
     def on_offer(self) -> list[Control]:
@@ -73,6 +77,8 @@ class Controls:
             yield desk.doing("w", label, partial(self._hosting.sit_out, not own.sitting_out))
         yield self._copying("i", "invite", desk.visit.invite or desk.visit.link)
         yield from self._last_deal()
+        if own:
+            yield self._recovery.control()
 
     def _last_deal(self) -> Iterator[Control]:
         deal = self._desk.last_deal
@@ -92,6 +98,7 @@ class Controls:
         if desk.own_seat and self._seat.room.settings.chat:
             label = "Chat (line kept)" if desk.chat.text else "Chat"
             yield letter("c", label, partial(desk.open, desk.chat))
+        yield from self._muting.on_offer()
         if desk.own_seat and not desk.live_board:
             yield self._asking("l", "Leave", "Leave, and give up your seat?", desk.leave)
         yield Control("ctrl+c", "^C", "Quit")

@@ -1,6 +1,7 @@
 """What the player is in the middle of, and the one queue through which they act."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from functools import partial
@@ -18,7 +19,7 @@ from tripeaks_client.terminal.last_deal import LastDeal
 from tripeaks_client.terminal.news import News
 from tripeaks_client.terminal.pulse import Pulse
 from tripeaks_client.terminal.trouble import Trouble
-from tripeaks_protocol.chat import MAX_CHAT_LENGTH
+from tripeaks_protocol.chat import MAX_CHAT_LENGTH, ChatLine
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.messages import Ack
 from tripeaks_protocol.rooms import Seat
@@ -79,6 +80,12 @@ class Desk:
         return self.hand.live_board
 
     @property
+    def heard(self) -> list[ChatLine]:
+        """The chat, less the lines of muted players."""
+        muted = set(self.visit.player.muted)
+        return [line for line in self.seat.chat if line.player not in muted]
+
+    @property
     def board_before_slip(self) -> AnyBoard | None:
         """None if this window never had that board."""
         if not (self.last_deal and self.last_deal.slip):
@@ -105,6 +112,8 @@ class Desk:
         elif not (self.last_deal and self.last_deal.race == race.id):
             self.last_deal = LastDeal(self.visit, race.id)
             self.fetch_last_deal()
+            if self.seat.you in words.winners(race) and not self.visit.player.was_offered_recovery:
+                self._in_background(partial(self._offer_recovery, self.last_deal))
 
     def fetch_last_deal(self) -> None:
         """Outside the queue, so that no key waits for it."""
@@ -120,6 +129,12 @@ class Desk:
 
     def clear_notices(self) -> None:
         self.complaint = self.note = ""
+
+    def remember(self, **fields: object) -> None:
+        try:
+            self.visit.remember(**fields)
+        except Trouble as trouble:
+            self.complaint = trouble.cause
 
     def ask(self, question: str, answers: list[Control]) -> None:
         self.question = Question(question, answers)
@@ -197,6 +212,14 @@ class Desk:
         except TripeaksError as error:
             self.complaint = words.sentence(str(error))
         self._redraw()
+
+    async def _offer_recovery(self, deal: LastDeal) -> None:
+        # If the server can't be asked, or the results have gone by then, the next win will do.
+        with contextlib.suppress(TripeaksError):
+            deal.offers_recovery = not (await self.visit.client.get_me()).has_recovery_code
+            if deal is self.last_deal:
+                self.remember(was_offered_recovery=True)
+                self._redraw()
 
     async def _say(self, text: str) -> None:
         try:

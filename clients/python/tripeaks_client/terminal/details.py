@@ -32,7 +32,7 @@ def _parts(desk: Desk, space: Space) -> Iterator[RenderableType]:
         yield race.standings(seat, room.race, Space(space.width, 2 + len(room.race.racers)))
     if room.series:
         yield tables.series(seat, room.series, _ALL)
-    yield tables.seats(seat, _ALL)
+    yield tables.seats(seat, desk.visit.player.muted, _ALL)
     yield lobby.terms(desk)
     if desk.news.lines:
         yield look.panel("News", Group(*map(plain, desk.news.lines)))

@@ -15,16 +15,19 @@ from tripeaks_client import (
     Timing,
     TripeaksError,
 )
+from tripeaks_client.terminal import identity
 from tripeaks_client.terminal.games import DEFAULT_GAME
 from tripeaks_client.terminal.players import KnownPlayer, Players
 from tripeaks_client.terminal.seed_links import find_seed_link
-from tripeaks_client.terminal.trouble import Trouble, at_the_door, signed_out
+from tripeaks_client.terminal.trouble import Trouble, at_the_door
 from tripeaks_client.terminal.words import printable
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import GameName, Options
+from tripeaks_protocol.rooms import Room
 from tripeaks_protocol.settings import DealChoice, SeedDeal
 
 _LINK = re.compile(r"""[^\s<("'“]+/r/[^\s>)"'”]+""", re.IGNORECASE)
+_TRANSFER_LINK = re.compile(r"""([^\s<("'“]+)/move/?#([\w-]+)""", re.IGNORECASE)
 _LOOPBACK = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?")
 # A quick heartbeat, so that a silent drop shows even while no key is pressed.
 _TIMING = Timing(heartbeat_s=2)
@@ -44,6 +47,8 @@ class Wish:
     watch: bool = False
     new_player: bool = False
     """Consent to replace a player who has been signed out."""
+    ask_code: Callable[[str], str] | None = None
+    """Given the server's address, it asks for a transfer or recovery code to sign in with."""
 
 
 class Visit:
@@ -51,20 +56,40 @@ class Visit:
 
     seat: AsyncConnection
 
-    def __init__(self, client: AsyncClient, code: str, shared_origin: str | None) -> None:
+    def __init__(
+        self,
+        client: AsyncClient,
+        code: str,
+        shared_origin: str | None,
+        players: Players,
+        player: KnownPlayer,
+    ) -> None:
         self.client = client
+        self.player = player
+        self.greeting = ""
+        self._players = players
         self.origin = printable(shared_origin or client.url)
         self.link = client.invite_link(code)
         self.invite = shared_origin and f"{self.origin}/r/{code}"
         """The link that works on a friend's device, if any does."""
         self.listener: Listener = lambda event: None
 
+    def remember(self, **fields: object) -> None:
+        """Changes `player`. If that can't be saved it raises `Trouble`, and holds for the visit."""
+        self.player = self.player.model_copy(update=fields)
+        self._players.change(self.player, **fields)
+
     def hear(self, event: Event) -> None:
         self.listener(event)
 
 
 @contextlib.asynccontextmanager
-async def enter(wish: Wish, players: Players, ask_name: Callable[[], str]) -> AsyncIterator[Visit]:
+async def enter(
+    wish: Wish,
+    players: Players,
+    ask_name: Callable[[], str],
+    tell: Callable[[str], object] = lambda news: None,
+) -> AsyncIterator[Visit]:
     """Raises `Trouble` if there is no way in. A seat is kept after the block."""
     wish = _with_link_read(wish)
     async with contextlib.AsyncExitStack() as stack:
@@ -73,11 +98,22 @@ async def enter(wish: Wish, players: Players, ask_name: Callable[[], str]) -> As
             # Nobody should be asked for a name, only to hear that the address or code is wrong.
             origin = await _shared_origin(client)
             room = None if wish.room is None else await client.get_room(wish.room)
-            if not wish.watch:
-                await _sign_in(client, wish, players, ask_name)
-            settings = {"game": wish.game, "options": wish.options, "deal": wish.deal}
-            code = (room or await client.create_room(**settings)).code
-            visit = Visit(client, code, origin)
+            greeting = ""
+            if wish.watch:
+                player = _onlooker(client, players, wish.name)
+            elif wish.ask_code:
+                welcome = await identity.claim(client, players, wish.ask_code)
+                player, greeting = welcome.player, welcome.greeting
+                tell(greeting)
+                if welcome.room and not (room or wish.deal):
+                    room = await _room_if_open(client, welcome.room)
+            else:
+                player = await identity.resume_or_sign_up(
+                    client, players, wish.name, ask_name, may_replace=wish.new_player
+                )
+            code = (room or await _create_room(client, wish)).code
+            visit = Visit(client, code, origin, players, player)
+            visit.greeting = greeting
             connect = client.spectate if wish.watch else client.join
             visit.seat = await connect(code, on_event=visit.hear)
         except TripeaksError as error:
@@ -91,40 +127,35 @@ def _with_link_read(wish: Wish) -> Wish:
         return replace(
             wish, url=seeded.server, room=None, game=seeded.game, options=options, deal=deal
         )
+    if move := _TRANSFER_LINK.search(wish.room or ""):
+        return replace(wish, url=move[1], room=None, watch=False, ask_code=lambda server: move[2])
     link = _LINK.search(wish.room or "")
     return replace(wish, url=link[0], room=link[0]) if link else wish
+
+
+def _onlooker(client: AsyncClient, players: Players, name: str | None) -> KnownPlayer:
+    """A spectator needs no player, but has the mutes of the one they would have played as."""
+    with contextlib.suppress(Trouble):
+        if known := players.find(client.url, name):
+            return known
+    return KnownPlayer(server=client.url, name="", token="")
+
+
+async def _room_if_open(client: AsyncClient, code: str) -> Room | None:
+    try:
+        return await client.get_room(code)
+    except Refused as refusal:
+        if refusal.code != ErrorCode.ROOM_NOT_FOUND:
+            raise
+        return None
+
+
+async def _create_room(client: AsyncClient, wish: Wish) -> Room:
+    settings = {"game": wish.game, "options": wish.options, "deal": wish.deal}
+    return await client.create_room(**settings)
 
 
 async def _shared_origin(client: AsyncClient) -> str | None:
     server = await client.get_server()
     is_local = _LOOPBACK.fullmatch(urlsplit(client.url).hostname or "")
     return server.public_url or (server.network_url if is_local else client.url)
-
-
-async def _sign_in(
-    client: AsyncClient, wish: Wish, players: Players, ask_name: Callable[[], str]
-) -> None:
-    known = players.find(client.url, wish.name)
-    if known and await _is_still_known(client, known.token):
-        if wish.new_player:
-            raise Trouble(
-                f"you are still signed in as {known.name}, and a new player would replace them",
-                "Leave out --new-player, or choose another --name.",
-            )
-        name = known.name
-    elif known and not wish.new_player:
-        raise signed_out(known.name)
-    else:
-        name = (await client.sign_up(wish.name or ask_name())).name
-    players.keep(KnownPlayer(server=client.url, name=name, token=client.token or ""))
-
-
-async def _is_still_known(client: AsyncClient, token: str) -> bool:
-    client.token = token
-    try:
-        await client.get_me()
-    except Refused as refusal:
-        if refusal.code != ErrorCode.UNAUTHORIZED:
-            raise
-        client.token = None
-    return client.token is not None

@@ -15,6 +15,8 @@ class LastDeal:
         self.slip: Slip | None = None
         self.fault = ""
         """Why there is no replay, once fetching it has failed."""
+        self.offers_recovery = False
+        """Whether the race was the player's first win, and they have no recovery code."""
         self._visit = visit
 
     @property

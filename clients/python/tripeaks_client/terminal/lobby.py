@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from tripeaks_client import AsyncConnection
 from tripeaks_client.terminal import look, rules, tables, words
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.games import GAMES
@@ -40,7 +39,8 @@ def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
     height = max(height_left(top, middle), _BORDERS + 1)
     for_chat = Space(space.width * 9 // 20, height)
     below = look.grid(None, for_chat.width, gap=0)
-    below.add_row(tables.seats(seat, height - _BORDERS, height), chat(seat, console, for_chat))
+    seats = tables.seats(seat, desk.visit.player.muted, height - _BORDERS, height)
+    below.add_row(seats, chat(desk, console, for_chat))
     return Group(top, middle, below)
 
 
@@ -53,6 +53,9 @@ def remarks(desk: Desk) -> Iterator[Text]:
         yield plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if room.race and room.race.cut_short:
         yield plain(" The host ended the race early, so it sets no record.", look.QUIET)
+    if deal and deal.offers_recovery:
+        offer = " A win worth keeping! Y makes a recovery code, so your player can't be lost."
+        yield plain(offer, f"bold {look.GOLD}")
     if deal and deal.slip:
         yield plain(f" {deal.slip}", f"bold {look.GOLD}")
         if desk.board_before_slip:
@@ -81,16 +84,17 @@ def terms(desk: Desk) -> RenderableType:
     return look.panel(title, Text(" ").join(parts), footer=news)
 
 
-def chat(seat: AsyncConnection, console: Console, space: Space) -> RenderableType:
-    most = space.height - _BORDERS
+def chat(desk: Desk, console: Console, space: Space) -> RenderableType:
+    seat, most = desk.seat, space.height - _BORDERS
     lines = []
-    for line in seat.chat[-most:]:
+    for line in desk.heard[-most:]:
         said = Text.assemble(plain(f"{line.name}: ", f"bold {look.GOOD}"), plain(line.text))
         first, *rest = said.wrap(console, space.width - _SIDES - len(_INDENT))
         # The indent keeps the end of a long line from passing for somebody else's.
         lines += [first, *(Text(_INDENT) + each for each in rest)]
     is_on = seat.room.settings.chat
-    silence = Text("Nothing said yet." if is_on else "The chat is off.", look.QUIET)
+    nothing = "Only muted players have spoken." if seat.chat else "Nothing said yet."
+    silence = Text(nothing if is_on else "The chat is off.", look.QUIET)
     title = "Chat" if is_on else "Chat: off"
     return look.panel(title, Group(*lines[-most:] or [silence]), space.height)
 
@@ -102,6 +106,9 @@ def invite(desk: Desk) -> RenderableType:
     if visit.invite:
         hint = "They can open it in a browser, or give it to `tripeaks play`."
     else:
-        hint = "For this computer only. For others, add --host 0.0.0.0 to the serve command."
+        hint = (
+            "For this computer only. To invite friends anywhere, run `tripeaks serve --share`; "
+            "for those on your network, `tripeaks serve --host 0.0.0.0`."
+        )
     line = Text.assemble(link, (" or code ", look.QUIET), plain(f"{code[:3]} {code[3:]}", "bold"))
     return look.panel("Invite your friends", Group(line, Text(hint, look.QUIET)))

@@ -15,6 +15,9 @@ class KnownPlayer(Model):
     server: str
     name: str
     token: str
+    muted: tuple[str, ...] = ()
+    """The ids of the players whose chat is hidden, latest last."""
+    was_offered_recovery: bool = False
 
     def is_called(self, name: str) -> bool:
         return self.name.casefold() == name.casefold()
@@ -29,8 +32,11 @@ class Players:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "players.json"
 
+    def on(self, server: str) -> list[KnownPlayer]:
+        return [player for player in self._read() if player.server == server]
+
     def find(self, server: str, name: str | None) -> KnownPlayer | None:
-        here = (player for player in self._read() if player.server == server)
+        here = self.on(server)
         return next((player for player in here if name is None or player.is_called(name)), None)
 
     def keep(self, player: KnownPlayer) -> None:
@@ -39,12 +45,28 @@ class Players:
             for other in self._read()
             if not (other.server == player.server and other.is_called(player.name))
         ]
+        self._write([player, *others])
+
+    def change(self, player: KnownPlayer, **fields: object) -> None:
+        """It goes by the token, since another window may have given the name to somebody else."""
+        before = self._read()
+        after = [
+            each.model_copy(update=fields) if each.token == player.token else each
+            for each in before
+        ]
+        if after != before:
+            self._write(after)
+
+    def check_writable(self) -> None:
+        self._write(self._read())
+
+    def _write(self, players: list[KnownPlayer]) -> None:
         folder = self._path.parent
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # A temporary file is private from birth, and a crash leaves the old one whole.
             with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-                file.write(_FILE.dump_json([player, *others], indent=2))
+                file.write(_FILE.dump_json(players, indent=2))
             Path(file.name).replace(self._path)
         except OSError as error:
             raise self._out_of_reach("write", error) from None

@@ -31,7 +31,7 @@ def draw(desk: Desk, race: Race, console: Console, space: Space) -> RenderableTy
     if seconds := seconds_to_go(seat):
         return _countdown(race, seconds, space)
     above = standings(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
-    return Group(above, lobby.chat(seat, console, Space(space.width, _CHAT_HEIGHT)))
+    return Group(above, lobby.chat(desk, console, Space(space.width, _CHAT_HEIGHT)))
 
 
 def seconds_to_go(seat: AsyncConnection) -> int | None:

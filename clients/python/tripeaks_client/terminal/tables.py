@@ -1,5 +1,7 @@
 """The lists of a room: its seats, its last results and its series."""
 
+from collections.abc import Container
+
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -13,7 +15,9 @@ from tripeaks_protocol.settings import Settings
 _WINNER = f"bold {look.GOLD}"
 
 
-def seats(connection: AsyncConnection, most: int, height: int | None = None) -> RenderableType:
+def seats(
+    connection: AsyncConnection, muted: Container[str], most: int, height: int | None = None
+) -> RenderableType:
     room, you = connection.room, connection.you
     table = look.grid(None, 12)
     players = room.players
@@ -26,6 +30,7 @@ def seats(connection: AsyncConnection, most: int, height: int | None = None) -> 
             "you": seat.id == you,
             "host": seat.id == room.host,
             "bot": seat.bot,
+            "muted": seat.id in muted,
             f"{seat.head_start_s} s ahead": seat.head_start_s,
         }
         tags = ", ".join(role for role, applies in roles.items() if applies)
@@ -42,18 +47,17 @@ def results(
     ranked, settings = race.results or [], race.settings
     racers = {racer.id: racer for racer in race.racers}
     seated = {player.id for player in seat.room.players}
-    is_solo = len(ranked) == 1
+    is_solo, winners = len(ranked) == 1, words.winners(race)
     table = look.grid(3, None, *([] if is_narrow else [11]), 9, 8)
     shown = look.rows_that_fit([result.player for result in ranked], seat.you, most)
     for result in (ranked[index] for index in shown):
-        has_won = result.status == "won" if is_solo else result.place == 1
         table.add_row(
             "" if is_solo else f"{result.place:2}.",
             look.racer_name(racers[result.player], seat.you, has_left=result.player not in seated),
             *([] if is_narrow else [words.STATUSES[result.status]]),
             f"{GAMES[settings.game].figure(result, settings.scoring):>9}",
             f"{words.deciding_time(result, settings):>8}",
-            style=_WINNER if has_won and not race.called_off else None,
+            style=_WINNER if result.player in winners else None,
         )
     title = f"{'Last race' if seat.room.series else 'Results'}: {_headline(race, ranked, seat.you)}"
     return look.panel(title, table, hidden=len(ranked) - len(shown))

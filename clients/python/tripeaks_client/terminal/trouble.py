@@ -11,6 +11,7 @@ _AFTER_REFUSAL: dict[str, str] = {
     ErrorCode.ROOM_NOT_FOUND: f"Check the code, paste the whole invite link, or {_NEW_ROOM}",
     ErrorCode.ROOM_FULL: "The room is full. Ask the host for a seat, or add --watch to look on.",
     ErrorCode.ROOM_LOCKED: "Ask the host to unlock it, or add --watch to look on.",
+    ErrorCode.TRANSFER_NOT_FOUND: "Check the code and the server, and try --sign-in again.",
     ErrorCode.REMOVED: f"Add --watch to look on, or {_NEW_ROOM}",
 }
 _CLOSED_BECAUSE: dict[int | None, str] = {
@@ -33,6 +34,7 @@ def signed_out(name: str | None = None) -> Trouble:
     return Trouble(
         f"{who} has been signed out on this computer, or the server no longer knows them",
         "A device that is still signed in keeps their records.\n"
+        "With a transfer code from it, or a recovery code, add --sign-in.\n"
         "To start again here with none, add --new-player, or choose another --name.",
     )
 

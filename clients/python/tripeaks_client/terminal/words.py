@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tripeaks_protocol.base import Status
-from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.rooms import Race, Result
 from tripeaks_protocol.settings import Settings
 
 STATUSES: dict[Status, str] = {
@@ -66,6 +66,14 @@ def deciding_time(result: Result, settings: Settings) -> str:
     if settings.scoring != "time":
         return ""
     return stopwatch(result.elapsed_ms if result.reached_ms is None else result.reached_ms)
+
+
+def winners(race: Race) -> list[str]:
+    """The ids of those who came first, or of a lone racer who cleared the board."""
+    results = [] if race.called_off else race.results or []
+    if len(results) == 1:
+        return [result.player for result in results if result.status == "won"]
+    return [result.player for result in results if result.place == 1]
 
 
 def duration(seconds: int) -> str:

@@ -1,0 +1,55 @@
+"""The key that makes a recovery code, and shows it."""
+
+from collections.abc import Callable
+
+from tripeaks_client import Refused
+from tripeaks_client.terminal.control import CANCEL, Control, letter
+from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.trouble import Trouble
+from tripeaks_protocol.errors import ErrorCode
+
+_PURPOSE = "A recovery code signs any browser or terminal in as you, should you lose this one."
+_HOW_TO_KEEP = (
+    "Keep it safe and secret: whoever has it can be you, and it is not saved here. "
+    "To use it, run `tripeaks play --sign-in`, or open /move on this server."
+)
+
+
+class Recovery:
+    def __init__(self, desk: Desk, copy: Callable[[str], object]) -> None:
+        self._desk = desk
+        self._to_clipboard = copy
+        self._code: str | None = None
+        """Kept until the player quits, since any key or the start of a race hides it."""
+
+    def control(self) -> Control:
+        return letter("y", "Recovery code", self._show if self._code else self._ask)
+
+    def _ask(self) -> None:
+        # Not Y, or a key held for too long would void a code.
+        make = Control("enter", "Enter", "Make one", lambda: self._desk.do(self._make))
+        self._desk.ask(f"{_PURPOSE} A new code voids the one before.", [make, CANCEL])
+
+    async def _make(self) -> None:
+        try:
+            self._code = (await self._desk.visit.client.create_recovery_code()).code
+        except Refused as refusal:
+            if refusal.code != ErrorCode.NOT_FOUND:
+                raise
+            raise Trouble("this server is too old to make recovery codes", "") from None
+        if self._desk.last_deal:
+            self._desk.last_deal.offers_recovery = False
+        if not self._desk.live_board:
+            self._show()
+
+    def _show(self, remark: str = _HOW_TO_KEEP) -> None:
+        answers = [
+            letter("i", "Copy it", self._copy),
+            letter("n", "New code", self._ask),
+            Control("escape", "Esc", "Done", lambda: None),
+        ]
+        self._desk.ask(f"Your recovery code: {self._code}\n{remark}", answers)
+
+    def _copy(self) -> None:
+        self._to_clipboard(self._code or "")
+        self._show("Copied, if your terminal allows it. Check by pasting it somewhere safe.")
