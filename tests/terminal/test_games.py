@@ -68,6 +68,7 @@ async def test_triple_scorpion_by_keys_and_mouse_with_a_pile_that_scrolls(play, 
         await tess.sees("7♡◀", "7♡ can go to pile 8 or 9", "▼8", "▽9")
         tess.type("right", "enter")
         await tess.sees("[ ]", "↓4")
+        await tess.reaches_move(1)
         assert tess.seat.board.piles[8][10:12] == ["8H", "7H"]
         await tess.click("↓4")
         await tess.sees("↑4")

@@ -55,6 +55,7 @@ async def test_a_guest_is_told_of_another_seed_and_that_it_is_for_one_race(play,
         {"scoring": "cards"},
         {"deal": {"kind": "seed"}},
         {"undo": True},
+        {"lag_credit": True},
         {"series": {"kind": "first_to", "wins": 2}},
         {"auto_start": False},
         {"chat": False},
@@ -91,7 +92,7 @@ async def test_a_series_shows_its_play_off_and_champion_and_a_chat_line_survives
 async def test_a_host_who_watches_starts_the_race_and_a_refused_bot_adds_nothing(play):
     async with play() as tess:
         tess.type("w", *"b1" * 8)
-        await tess.sees("✗ A room holds at most 7 bots.", "Players: 8 of 8", "the host says so")
+        await tess.reads("✗ A room holds at most 7 bots.", "Players: 8 of 8", "the host says so")
         assert not tess.seat.room.settings.auto_start
         await tess.until(lambda: re.search(r"and \d more", "".join(tess.lines)))
         tess.type("m")

@@ -1,8 +1,10 @@
 """From the lobby to the rematch."""
 
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
+from tests.support.proxy import Proxy
 from tests.support.table import start
 from tests.support.terminal import CLIMB_KEYS
+from tripeaks_client.terminal import app
 from tripeaks_client.terminal.look import plain, rows_that_fit
 
 
@@ -18,6 +20,16 @@ async def test_a_host_sets_up_a_room_and_calls_off_its_countdown(play, server):
         await tess.sees("Triple Scorpion", "Starting in", "Move any face-up card")
         tess.type("e", "y")
         await tess.sees("Invite your friends")
+
+
+async def test_the_invite_follows_the_public_address(play, server, monkeypatch):
+    monkeypatch.setattr(app, "INVITE_CHECK_S", 0.2)
+    with Proxy(server.url) as proxy:
+        async with play(url=proxy.url) as tess:
+            await tess.reads("tripeaks serve --share", "--host 0.0.0.0")
+            # Of the same length, so that the response's header stays true.
+            proxy.rewrites = {b'"public_url":null': b'"public_url":"ab"'}
+            await tess.sees(f" ab/r/{tess.seat.room.code}", "They can open it")
 
 
 async def test_a_guest_chats_races_and_gets_a_rematch(play, table):

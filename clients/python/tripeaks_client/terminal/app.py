@@ -1,5 +1,6 @@
 """The Textual app: four panes, and every key and click taken in the order it came."""
 
+import asyncio
 from collections.abc import Callable
 
 from rich.console import Group, RenderableType
@@ -19,6 +20,7 @@ from tripeaks_client.terminal.trouble import Trouble, in_the_room
 
 SMALLEST = Space(80, 24)
 _TICK_S = 0.1
+INVITE_CHECK_S = 10
 _QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
 
@@ -88,6 +90,7 @@ class PlayApp(App[Trouble]):
         self.desk.note = self.desk.visit.greeting
         self.run_worker(self.desk.work())
         self.run_worker(self._exit_when_the_connection_ends())
+        self.run_worker(self._keep_the_invite_true())
         self.set_interval(_TICK_S, self._tick)
 
     async def on_event(self, event: events.Event) -> None:
@@ -141,6 +144,13 @@ class PlayApp(App[Trouble]):
             await self.desk.seat.wait_until(lambda: False)
         except TripeaksError as error:
             self.exit(None if self.desk.has_left else in_the_room(error, self.desk.visit.link))
+
+    async def _keep_the_invite_true(self) -> None:
+        while True:
+            await asyncio.sleep(INVITE_CHECK_S)
+            if not self.desk.is_race_on:
+                await self.desk.visit.refresh_invite()
+                self._redraw()
 
     def parting_words(self) -> str:
         """What the player must be told once the screen is gone, if anything."""

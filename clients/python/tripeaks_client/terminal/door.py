@@ -68,11 +68,24 @@ class Visit:
         self.player = player
         self.greeting = ""
         self._players = players
-        self.origin = printable(shared_origin or client.url)
+        self._code = code
+        self._shared_origin = shared_origin
         self.link = client.invite_link(code)
-        self.invite = shared_origin and f"{self.origin}/r/{code}"
-        """The link that works on a friend's device, if any does."""
         self.listener: Listener = lambda event: None
+
+    @property
+    def origin(self) -> str:
+        return printable(self._shared_origin or self.client.url)
+
+    @property
+    def invite(self) -> str | None:
+        """The link that works on a friend's device, if any does."""
+        return self._shared_origin and f"{self.origin}/r/{self._code}"
+
+    async def refresh_invite(self) -> None:
+        """A tunnel may open after the server has, and gets a new address when it restarts."""
+        with contextlib.suppress(TripeaksError):
+            self._shared_origin = await _shared_origin(self.client)
 
     def remember(self, **fields: object) -> None:
         """Changes `player`. If that can't be saved it raises `Trouble`, and holds for the visit."""
@@ -152,7 +165,13 @@ async def _room_if_open(client: AsyncClient, code: str) -> Room | None:
 
 async def _create_room(client: AsyncClient, wish: Wish) -> Room:
     settings = {"game": wish.game, "options": wish.options, "deal": wish.deal}
-    return await client.create_room(**settings)
+    try:
+        return await client.create_room(**settings, lag_credit=True)
+    except Refused as refusal:
+        # A server from before lag credit refuses the field.
+        if "lag_credit" not in refusal.message:
+            raise
+        return await client.create_room(**settings)
 
 
 async def _shared_origin(client: AsyncClient) -> str | None:

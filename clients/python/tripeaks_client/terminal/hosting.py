@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from tripeaks_client import Refused
 from tripeaks_client.terminal.control import CANCEL, NO, Control, letter
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.entry import Entry
@@ -43,6 +44,7 @@ class Hosting:
         if settings.scoring == "time":
             label = "Forbid undo" if settings.undo else "Allow undo"
             yield desk.doing("o", label, partial(seat.configure, undo=not settings.undo))
+            yield letter("n", "Lag credit", self._ask_lag_credit)
         yield letter("b", "Add bot", self._add_bot)
         if self._bots():
             yield desk.doing("v", "Remove bot", self._remove_bot)
@@ -86,6 +88,25 @@ class Hosting:
             for number, (name, options) in enumerate(presets, 1)
         ]
         self._desk.ask("Which variant?", [*answers, CANCEL])
+
+    def _ask_lag_credit(self) -> None:
+        desk, is_on = self._desk, self._seat.room.settings.lag_credit
+        switch = desk.doing(
+            "y", f"Turn it {'off' if is_on else 'on'}", partial(self._set_lag_credit, not is_on)
+        )
+        desk.ask(
+            "Lag credit takes the time spent waiting to see a new card off each racer's time, "
+            "so that a distant friend has the same chance.",
+            [switch, CANCEL],
+        )
+
+    async def _set_lag_credit(self, is_on: bool) -> None:
+        try:
+            await self._seat.configure(lag_credit=is_on)
+        except Refused as refusal:
+            if "lag_credit" not in refusal.message:
+                raise
+            self._desk.complaint = "This server is too old for lag credit."
 
     def _ask_deal(self) -> None:
         desk = self._desk

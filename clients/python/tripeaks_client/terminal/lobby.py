@@ -49,6 +49,13 @@ def remarks(desk: Desk) -> Iterator[Text]:
     room, deal = desk.seat.room, desk.last_deal
     if room.series and (verdict := tables.series_verdict(room.series, room.settings)):
         yield plain(f" {verdict}", f"bold {look.GOLD}")
+    if room.series and room.race:
+        # Beside a series, the results have no space for the sum.
+        for result in room.race.results or []:
+            if result.player == desk.seat.you and result.credit_ms:
+                raw, credit = words.time_and_credit(result)
+                counts = words.deciding_time(result, room.race.settings)
+                yield plain(f" Your {raw}, less {credit} of lag credit, counts as {counts}.")
     if desk.lost_moves:
         yield plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if room.race and room.race.cut_short:

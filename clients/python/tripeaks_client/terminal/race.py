@@ -91,7 +91,7 @@ def standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType
 
 def _behind(counts: Progress | None) -> tuple[float, int]:
     """Orders racers as the results will."""
-    return (-counts.score, counts.reached_ms or 0) if counts else (math.inf, 0)
+    return (-counts.score, (counts.reached_ms or 0) - counts.credit_ms) if counts else (math.inf, 0)
 
 
 def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bool) -> Text:

@@ -13,7 +13,8 @@ def of_a_race(settings: Settings, *, is_solo: bool = False) -> dict[str, str]:
     """What a racer must know at the start. A topic with nothing to say has an empty text."""
     game, penalty = GAMES[settings.game], settings.undo_penalty_s
     is_timed = settings.scoring == "time"
-    to_clear = "Clear the board" if is_solo else "The first to clear the board wins"
+    to_clear = "Clear the board" if is_solo else "The quickest to clear the board wins"
+    credit = "Lag credit is on." if settings.lag_credit else "No lag credit."
     undo = f"An undo costs {duration(penalty)}." if penalty else "Undo is free."
     return {
         "the variant": " ".join(game.option_sentences(settings.options)),
@@ -21,6 +22,7 @@ def of_a_race(settings: Settings, *, is_solo: bool = False) -> dict[str, str]:
         "the time limit": f"within {duration(settings.time_limit_s)}.",
         "the time after a win": _window(settings) if is_timed and not is_solo else "",
         "undo": undo if settings.undo else "No undo.",
+        "lag credit": credit if is_timed and not is_solo else "",
     }
 
 

@@ -13,6 +13,8 @@ from tripeaks_protocol.series import FirstTo, PointsOver, Series, SeriesRow
 from tripeaks_protocol.settings import Settings
 
 _WINNER = f"bold {look.GOLD}"
+_CREDIT = "Lag credit: the time spent waiting to see new cards is taken off"
+_CREDIT_IN_SHORT = "Lag credit is taken off. M shows how much"
 
 
 def seats(
@@ -43,12 +45,15 @@ def seats(
 def results(
     seat: AsyncConnection, race: Race, most: int, *, is_narrow: bool = False
 ) -> RenderableType:
-    """In a narrow panel, how each racer ended gives way to their name."""
+    """In a narrow panel, how each racer ended and their lag credit give way to their name."""
     ranked, settings = race.results or [], race.settings
     racers = {racer.id: racer for racer in race.racers}
     seated = {player.id for player in seat.room.players}
     is_solo, winners = len(ranked) == 1, words.winners(race)
-    table = look.grid(3, None, *([] if is_narrow else [11]), 9, 8)
+    is_credited = any(result.credit_ms for result in ranked)
+    sums = {each.player: "{} - {} lag =".format(*words.time_and_credit(each)) for each in ranked}
+    sum_widths = [max(map(len, sums.values()))] if is_credited and not is_narrow else []
+    table = look.grid(3, None, *([] if is_narrow else [11]), 9, *sum_widths, 8)
     shown = look.rows_that_fit([result.player for result in ranked], seat.you, most)
     for result in (ranked[index] for index in shown):
         table.add_row(
@@ -56,11 +61,15 @@ def results(
             look.racer_name(racers[result.player], seat.you, has_left=result.player not in seated),
             *([] if is_narrow else [words.STATUSES[result.status]]),
             f"{GAMES[settings.game].figure(result, settings.scoring):>9}",
+            *(sums[result.player].rjust(width) for width in sum_widths),
             f"{words.deciding_time(result, settings):>8}",
             style=_WINNER if result.player in winners else None,
         )
     title = f"{'Last race' if seat.room.series else 'Results'}: {_headline(race, ranked, seat.you)}"
-    return look.panel(title, table, hidden=len(ranked) - len(shown))
+    footer = _CREDIT_IN_SHORT if is_narrow else _CREDIT
+    return look.panel(
+        title, table, footer=footer if is_credited else "", hidden=len(ranked) - len(shown)
+    )
 
 
 def series(seat: AsyncConnection, standing: Series, most: int) -> RenderableType:

@@ -65,7 +65,18 @@ def deciding_time(result: Result, settings: Settings) -> str:
     """The time that ranks equal scores. Empty under a scoring in which none does."""
     if settings.scoring != "time":
         return ""
-    return stopwatch(result.elapsed_ms if result.reached_ms is None else result.reached_ms)
+    return stopwatch(_raw_ms(result) - result.credit_ms)
+
+
+def time_and_credit(result: Result) -> tuple[str, str]:
+    """The time on the clock, and the lag credit, rounded so that the sum comes out as shown."""
+    raw_ms = _raw_ms(result)
+    hundredths = raw_ms // 10 - (raw_ms - result.credit_ms) // 10
+    return stopwatch(raw_ms), f"{hundredths / 100:.2f} s"
+
+
+def _raw_ms(result: Result) -> int:
+    return result.elapsed_ms if result.reached_ms is None else result.reached_ms
 
 
 def winners(race: Race) -> list[str]:
