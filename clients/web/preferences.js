@@ -34,8 +34,8 @@ export function prefer(values) {
   applyPreferences();
 }
 
-/** @param {import("./ui/dom.js").Child} [extra] */
-export function openPreferences(extra) {
+/** @param {import("./ui/dom.js").Child[]} extras */
+export function openPreferences(...extras) {
   const text = words.preferences;
   const fields = [
     toggle(text.sound, (on) => prefer({ sound: on ? "on" : "off" })).set(!isMuted()),
@@ -48,5 +48,5 @@ export function openPreferences(extra) {
     ),
     choice(text.theme, text.themes, (theme) => prefer({ theme })).set(recall("theme") ?? ""),
   ];
-  openDialog(text.title, h("div", { class: "fields" }, ...fields), extra);
+  openDialog(text.title, h("div", { class: "fields" }, ...fields), ...extras);
 }

@@ -10,7 +10,7 @@ import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { nameField } from "../shell/name_field.js";
-import { copyFrom, linkBox, privateWarning, sharedOrigin } from "../shell/sharing.js";
+import { copyFrom, linkBox, reachWarning, sharedOrigin } from "../shell/sharing.js";
 import { noteChallenge } from "../shell/under_way.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
@@ -74,14 +74,15 @@ async function open({ show, signal }, load) {
     if (isForSharing) side.reverse();
     return [mainPanel(challenge, name), h("div", { class: "stack" }, ...side)];
   }
-  redraw(columns, challenge, panels);
+  const draw = () => redraw(columns, [challenge, shared], panels);
+  draw();
   show(framed("challenge", columns), titleOf(challenge));
 
   // People come back to this tab to see whether their friends have played.
   async function refresh() {
     if (document.hidden) return;
-    challenge = await fetchChallenge().catch(() => challenge);
-    if (!signal.aborted) redraw(columns, challenge, panels);
+    [challenge, shared] = await Promise.all([fetchChallenge().catch(() => challenge), sharedOrigin()]);
+    if (!signal.aborted) draw();
   }
   document.addEventListener("visibilitychange", refresh, { signal });
 }
@@ -183,10 +184,10 @@ function spoilerFree(challenge, own, game) {
   ].filter(Boolean);
 }
 
-/** @param {Challenge} challenge @param {Game | undefined} game @param {{origin: string, isPrivate: boolean}} shared */
-function sharePanel(challenge, game, { origin, isPrivate }) {
+/** @param {Challenge} challenge @param {Game | undefined} game @param {import("../shell/sharing.js").Shared} shared */
+function sharePanel(challenge, game, shared) {
   const { id, day, settings, attempt } = challenge;
-  const link = origin + (day ? `/daily/${settings.game}` : `/c/${id}`);
+  const link = shared.origin + (day ? `/daily/${settings.game}` : `/c/${id}`);
   const result = day && attempt?.standing && game && spoilerFree(challenge, attempt.standing, game);
 
   /** @param {string[]} lines */
@@ -201,7 +202,7 @@ function sharePanel(challenge, game, { origin, isPrivate }) {
     h("h2", {}, result ? text.brag : text.send),
     h("p", { class: "quiet" }, result ? text.bragHow : text.sendHow),
     ...(result ? resultBox([...result, link]) : [linkBox(text.link, link)]),
-    isPrivate && privateWarning(),
+    reachWarning(shared),
   );
 }
 

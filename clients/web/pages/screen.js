@@ -9,7 +9,7 @@ import { crowning, seriesPanel } from "../room/series.js";
 import { standings } from "../room/standings.js";
 import { visitor } from "../session.js";
 import { heading } from "../shell/frame.js";
-import { privateWarning, qrCode, sharedOrigin } from "../shell/sharing.js";
+import { qrCode, reachWarning, watchSharedOrigin } from "../shell/sharing.js";
 import { h, redraw, set } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
@@ -66,18 +66,18 @@ function fittedSeries(connection) {
 
 /** @type {import("../router.js").Page} */
 export async function page(visit, code) {
-  const [{ origin, isPrivate }] = await Promise.all([sharedOrigin(), loadStyles("screen")]);
+  await loadStyles("screen");
   const connection = await visitor.spectate(code);
   const text = resultWords.screen;
 
-  const invitation = () =>
-    h(
-      "section",
-      { class: "join stack centred" },
-      isPrivate ? privateWarning() : qrCode(origin, connection.room.code),
-      h("p", {}, text.joinAt(origin.replace(/^\w+:\/\//, ""))),
+  const invitation = h("section", { class: "join stack centred" });
+  watchSharedOrigin(connection, visit.signal, (shared) =>
+    redraw(invitation, shared, () => [
+      shared.isPrivate ? reachWarning(shared) : qrCode(shared.origin, connection.room.code),
+      h("p", {}, text.joinAt(shared.origin.replace(/^\w+:\/\//, ""))),
       h("p", { class: "code" }, spacedCode(connection.room.code)),
-    );
+    ]),
+  );
 
   function lobby() {
     const list = h("ul", { class: "people" });
@@ -86,7 +86,7 @@ export async function page(visit, code) {
       "main",
       { class: "screen felt waiting" },
       h("header", {}, heading(words.name)),
-      invitation(),
+      invitation,
       h("div", { class: "crowd" }, list),
       series.element,
     );
@@ -114,7 +114,7 @@ export async function page(visit, code) {
       "main",
       { class: "screen felt" },
       top,
-      invitation(),
+      invitation,
       h("div", { class: "crowd" }, ranking.element),
       countdown(connection),
     );
@@ -157,7 +157,7 @@ export async function page(visit, code) {
       "main",
       { class: "screen felt" },
       h("header", {}, heading(title)),
-      invitation(),
+      invitation,
       stage,
       series.element,
     );

@@ -81,13 +81,13 @@ function row({ title, note, path, isRunning, link }) {
  * @param {AbortSignal} signal
  */
 export async function showUnderWay(panel, signal) {
-  const [{ origin }] = await Promise.all([sharedOrigin(), loadStyles("records")]);
+  await loadStyles("records");
   /** @type {Map<string, Entry | null>} */
   const known = new Map();
   let isAsking = false;
 
-  /** @param {Lead} lead */
-  async function check(lead) {
+  /** @param {Lead} lead @param {string} origin */
+  async function check(lead, origin) {
     const entry = await lookUp(lead, origin);
     if (signal.aborted) return;
     known.set(lead.id, entry);
@@ -97,8 +97,9 @@ export async function showUnderWay(panel, signal) {
   async function refresh() {
     if (document.hidden || isAsking || signal.aborted) return;
     isAsking = true;
+    const { origin } = await sharedOrigin();
     // One that can't be asked about stays as it was.
-    await Promise.allSettled(leads().map(check));
+    await Promise.allSettled(leads().map((lead) => check(lead, origin)));
     isAsking = false;
     const entries = leads().flatMap(({ id }) => known.get(id) ?? []);
     entries.sort((one, other) => Number(other.isRunning) - Number(one.isRunning));

@@ -1,10 +1,11 @@
 import { iconButton } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { h, write } from "../ui/dom.js";
 import { draft, form } from "../ui/fields.js";
 import { attempt } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
+import { isMutedPlayer, mutePlayersButton, speakersIn } from "./muting.js";
 
 /** @import {Connection} from "../sdk.js" */
 
@@ -68,7 +69,9 @@ export function chatPanel(connection) {
     emotes(connection),
     form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
   );
-  const element = h("section", { class: "panel stack chat" }, h("h2", {}, text.title), log, speak);
+  const [muted, mutePlayers] = [h("small"), mutePlayersButton(connection, "small")];
+  const header = h("header", {}, h("h2", {}, text.title), muted, mutePlayers);
+  const element = h("section", { class: "panel stack chat" }, header, log, speak);
   /** @type {Map<number, HTMLElement>} By the line's number. */
   const shown = new Map();
 
@@ -80,7 +83,8 @@ export function chatPanel(connection) {
   function notePlace() {
     if (!shown.size || !log.clientHeight) return;
     const { scrollTop, scrollHeight, clientHeight } = log;
-    const top = [...shown].find(([, line]) => line.offsetTop + line.offsetHeight > scrollTop);
+    const inOrder = [...shown].sort(([one], [other]) => one - other);
+    const top = inOrder.find(([, line]) => line.offsetTop + line.offsetHeight > scrollTop);
     const isAtTheEnd = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
     memory.reading =
       top && !isAtTheEnd ? { line: top[0], offset: scrollTop - top[1].offsetTop } : undefined;
@@ -92,8 +96,17 @@ export function chatPanel(connection) {
     log.scrollTop = reading ? (line ? line.offsetTop + reading.offset : 0) : log.scrollHeight;
   }
 
+  function showMuting() {
+    const speakers = [...speakersIn(connection).keys()];
+    const count = speakers.filter(isMutedPlayer).length;
+    mutePlayers.hidden = !speakers.length;
+    write(muted, count ? roomWords.muting.count(count) : "");
+  }
+
   function update() {
-    const { room, chat, you } = connection;
+    const { room, you } = connection;
+    const chat = connection.chat.filter(({ player }) => player === you || !isMutedPlayer(player));
+    showMuting();
     const wasHidden = element.hidden;
     element.hidden = !room.settings.chat || room.settings.max_players === 1;
     speak.hidden = !you;
@@ -108,8 +121,12 @@ export function chatPanel(connection) {
       shown.get(number)?.remove();
       shown.delete(number);
     }
-    for (const { number, name, text } of added)
-      shown.set(number, log.appendChild(h("p", {}, nameTag(name), " ", h("bdi", {}, text))));
+    for (const { number, name, text } of added) {
+      // The lines of somebody who is unmuted go back among the others.
+      const later = chat.find((other) => other.number > number && shown.has(other.number));
+      const line = h("p", {}, nameTag(name), " ", h("bdi", {}, text));
+      shown.set(number, log.insertBefore(line, (later && shown.get(later.number)) ?? null));
+    }
     returnToPlace();
   }
   return { element, update };

@@ -9,6 +9,7 @@ import { h, write } from "../ui/dom.js";
 import { keepScreenAwake } from "../ui/wake_lock.js";
 import { networkWords } from "../words/network.js";
 import { roomWords } from "../words/room.js";
+import { muting } from "./muting.js";
 import { keepUnsentMoves } from "./unsent.js";
 
 /** @import {ChatLine} from "../../js/src/protocol.js" */
@@ -92,6 +93,7 @@ export function follow({ show, signal }, connection, currentScene) {
 
   signal.addEventListener("abort", () => ending.abort());
   document.addEventListener("visibilitychange", renderSoon, { signal });
+  muting.addEventListener("change", renderSoon, { signal });
   connection.on("change", renderSoon);
   connection.on("message", (message) => message.type === "chat" && view?.overhear?.(message.line));
   connection.on("ended", (error) => {

@@ -1,7 +1,7 @@
 import { framed, heading } from "../shell/frame.js";
-import { linkBox, privateWarning, qrCode, sharedOrigin } from "../shell/sharing.js";
+import { linkBox, qrCode, reachWarning, watchSharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
@@ -13,11 +13,13 @@ import { settingsPanel } from "./settings.js";
 
 /** @import {Connection} from "../sdk.js" */
 
-/** @param {string} code */
-function invitePanel(code) {
+/** @param {Connection} connection @param {AbortSignal} signal */
+function invitePanel(connection, signal) {
+  const { code } = connection.room;
   const text = words.invite;
   const element = h("section", { class: "panel invite" });
-  sharedOrigin().then(({ origin, isPrivate }) => {
+  watchSharedOrigin(connection, signal, (shared) => {
+    const { origin, isPrivate } = shared;
     const spoken = h(
       "div",
       {},
@@ -25,14 +27,18 @@ function invitePanel(code) {
       h("p", { class: "quiet" }, text.how),
       h("p", { class: "code" }, spacedCode(code)),
     );
-    const link = linkBox(text.link, `${origin}/r/${code}`);
-    fill(element, spoken, !isPrivate && qrCode(origin, code), link, isPrivate && privateWarning());
+    redraw(element, shared, () => [
+      spoken,
+      !isPrivate && qrCode(origin, code),
+      linkBox(text.link, `${origin}/r/${code}`),
+      reachWarning(shared),
+    ]);
   });
   return element;
 }
 
-/** @param {Connection} connection */
-export function lobbyView(connection) {
+/** @param {Connection} connection @param {AbortSignal} signal */
+export function lobbyView(connection, signal) {
   const { code } = connection.room;
   const parts = [
     seriesPanel(connection),
@@ -42,7 +48,7 @@ export function lobbyView(connection) {
     nextRaceBar(connection, false),
   ];
   const [series, seats, settings, chat, next] = parts.map((part) => part.element);
-  const invite = invitePanel(code);
+  const invite = invitePanel(connection, signal);
   const element = framed(
     "lobby",
     h(

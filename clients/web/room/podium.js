@@ -1,6 +1,6 @@
 /** A finished race's podium and table. */
 
-import { figureOf } from "../games/catalog.js";
+import { figureOf, GAMES } from "../games/catalog.js";
 import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
 import { avatar, colourIndex, nameTag, racerNote, scoreTable } from "../ui/people.js";
@@ -92,9 +92,10 @@ export function podium(finishers, settings) {
 
 /** @param {Finisher[]} finishers @param {Settings} settings */
 export function photoFinishes(finishers, settings) {
+  const { waitsAMove } = GAMES[settings.game];
   const close = finishers.flatMap((behind, index) => {
     const ahead = finishers[index - 1];
-    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind)) return [];
+    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind, waitsAMove)) return [];
     const gap = behind.elapsed_ms - ahead.elapsed_ms;
     return h(
       "p",

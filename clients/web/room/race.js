@@ -17,6 +17,7 @@ import { adviceNotice } from "./advice.js";
 import { emotes } from "./chat.js";
 import { countdown, gauge, raceClock } from "./clocks.js";
 import { Hand } from "./hand.js";
+import { mutePlayersButton, speakersIn } from "./muting.js";
 import { standings } from "./standings.js";
 
 /** @import {Board, Race} from "../../js/src/protocol.js" */
@@ -85,7 +86,10 @@ export function raceView(connection, race, game, signal) {
         tools,
         helpButton(settings),
         iconButton("sliders", words.preferences.title, () =>
-          openPreferences(connection.you && moveDeviceButton(connection.room.code)),
+          openPreferences(
+            settings.chat && speakersIn(connection).size > 0 && mutePlayersButton(connection),
+            connection.you && moveDeviceButton(connection.room.code),
+          ),
         ),
         muteButton(),
       ),

@@ -30,7 +30,7 @@ export function showRoom(visit, connection) {
     // A failover can undo the end of a race.
     if (phase !== "results") dismissed = "";
     if (!race || phase === "lobby" || race.id === dismissed)
-      return challengePage || ["lobby", () => lobbyView(connection)];
+      return challengePage || ["lobby", (_, signal) => lobbyView(connection, signal)];
     if (phase !== "results") lingering = race.id;
     else if (lingering === race.id) setTimeout(moveOn, LINGER_MS, race.id);
     if (lingering === race.id)

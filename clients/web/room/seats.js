@@ -13,6 +13,7 @@ import { avatar, colourIndex, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
+import { isMutedPlayer } from "./muting.js";
 import { outsiders } from "./outsiders.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
@@ -123,6 +124,7 @@ export function seatRow(connection, seat, index) {
   const note = dotted(
     seat.id === you && text.you,
     seat.id === room.host && text.host,
+    isMutedPlayer(seat.id) && roomWords.muting.mark,
     seat.head_start_s && text.ahead(seat.head_start_s),
     racerNote(seat),
   );
@@ -197,7 +199,8 @@ export function seatsPanel(connection) {
     const most = settings.max_players;
     const mayGrow = players.length >= most && most < MOST_SEATS;
     write(count, text.count(players.length, most, locked));
-    redraw(list, [players, host], () =>
+    const muted = players.map(({ id }) => isMutedPlayer(id));
+    redraw(list, [players, host, muted], () =>
       players.map((seat) => seatRow(connection, seat, colourIndex(connection.room, seat.id))),
     );
     offers.hidden = host !== connection.you;

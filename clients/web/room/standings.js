@@ -8,6 +8,7 @@ import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { raceWords } from "../words/race.js";
 import { roomWords } from "../words/room.js";
+import { isMutedPlayer } from "./muting.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -76,6 +77,7 @@ export function standings(connection, game) {
       const isAway = progress.status === "playing" && seat?.connected === false;
       row.merit = { score: progress.score, reached_ms: progress.reached_ms ?? 0 };
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
+      if (isMutedPlayer(row.id)) row.bubble.replaceChildren();
       write(row.figure, figureOf(progress, settings));
       const note = isAway
         ? roomWords.seats.away
@@ -112,6 +114,7 @@ export function standings(connection, game) {
 
   /** @param {ChatLine} line */
   function overhear(line) {
+    if (isMutedPlayer(line.player)) return;
     const text = h("bdi", {}, line.text);
     rows.find(({ id }) => id === line.player)?.bubble.replaceChildren(text);
     setTimeout(() => text.remove(), 4000);

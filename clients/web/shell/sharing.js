@@ -1,5 +1,6 @@
 /** Getting a link to somebody else, in whatever way this browser can. */
 
+import { Client } from "../sdk.js";
 import { visitor } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -7,13 +8,50 @@ import { toast } from "../ui/notices.js";
 import { words } from "../words/common.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+const RECHECK_MS = 4000;
 
-/** The address that works on a friend's device. `isPrivate` means that none does. */
-export async function sharedOrigin() {
-  const server = await visitor.getServer().catch(() => null);
-  const own = LOOPBACK.test(location.hostname) ? server?.network_url : location.origin;
-  const origin = server?.public_url ?? own;
-  return { origin: origin ?? location.origin, isPrivate: !origin };
+/**
+ * @typedef {object} Shared
+ * @property {string} origin The address that works on a friend's device.
+ * @property {boolean} isPrivate None does.
+ * @property {boolean} isNearby It is known to work only on the server's own network.
+ */
+
+/** The last answer, which stands while there is no other. @type {import("../../js/src/protocol.js").ServerInfo | undefined} */
+let server;
+
+/** @param {Client} [asker] @returns {Promise<Shared>} */
+export async function sharedOrigin(asker = visitor) {
+  server = await asker.getServer().catch(() => server);
+  const isAtTheServer = LOOPBACK.test(location.hostname);
+  const origin = server?.public_url ?? (isAtTheServer ? server?.network_url : location.origin);
+  const isNearby = isAtTheServer && Boolean(origin) && !server?.public_url;
+  return { origin: origin ?? location.origin, isPrivate: !origin, isNearby };
+}
+
+/**
+ * Reports the shared address, and again every few seconds: a tunnel's changes when it restarts.
+ * @param {import("../sdk.js").Connection} connection Nothing is asked while it is down.
+ * @param {AbortSignal} signal
+ * @param {(shared: Shared) => void} report
+ */
+export async function watchSharedOrigin(connection, signal, report) {
+  const first = await sharedOrigin();
+  report(first);
+  // A page that came by the shared address goes down with it, so a crowd of guests never asks.
+  if (signal.aborted || (!first.isPrivate && first.origin === location.origin)) return;
+  // Unlike the page's own clients, this one shows no notice when it has to try again.
+  const quiet = new Client(location.origin);
+  let isAsking = false;
+  async function recheck() {
+    if (isAsking || document.hidden || !connection.connected) return;
+    isAsking = true;
+    report(await sharedOrigin(quiet));
+    isAsking = false;
+  }
+  const timer = setInterval(recheck, RECHECK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", recheck, { signal });
 }
 
 /**
@@ -25,9 +63,12 @@ export function qrCode(origin, code) {
   return h("img", { class: "qr", src, alt: words.invite.qr });
 }
 
-export function privateWarning() {
+/** How to widen an address that not everybody can reach. @param {Shared} shared */
+export function reachWarning({ isPrivate, isNearby }) {
+  if (!isPrivate && !isNearby) return null;
   const text = words.invite;
-  return h("p", { class: "warning" }, text.onlyHere, h("code", {}, text.openUpFlag));
+  const limit = isPrivate ? [text.onlyHere, h("code", {}, text.openUpFlag)] : [text.onlyNearby, " "];
+  return h("p", { class: "warning" }, ...limit, text.elsewhere, h("code", {}, text.shareCommand));
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} box */

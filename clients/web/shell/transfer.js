@@ -5,16 +5,17 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
-import { linkBox, privateWarning, sharedOrigin } from "./sharing.js";
+import { linkBox, reachWarning, sharedOrigin } from "./sharing.js";
 
 const text = lateWords.move;
 
 /** @param {string} [room] */
 export async function offerTransfer(room) {
-  const [{ code }, { origin, isPrivate }] = await Promise.all([
+  const [{ code }, shared] = await Promise.all([
     asShown(() => client.createTransfer(room)),
     sharedOrigin(),
   ]);
+  const { origin } = shared;
   const half = code.length / 2;
   document.querySelector("dialog")?.close();
   openDialog(
@@ -24,6 +25,6 @@ export async function offerTransfer(room) {
     // A fragment reaches no server, so the code stays out of logs.
     linkBox(text.link, `${origin}/move#${code}`),
     h("small", {}, text.caution),
-    isPrivate && privateWarning(),
+    shared.isPrivate && reachWarning(shared),
   );
 }

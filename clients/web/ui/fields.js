@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 
 /**
- * @param {string} label
+ * @param {string | HTMLElement} label
  * @param {(on: boolean) => void} onChange
  */
 export function toggle(label, onChange) {

@@ -57,6 +57,9 @@ export const words = {
     onlyHere:
       "Only this computer can reach the server. To let friends on your network in, add this to the command that starts it:",
     openUpFlag: "--host 0.0.0.0",
+    onlyNearby: "This link works only on your network.",
+    elsewhere: "To invite friends anywhere, start the server like this:",
+    shareCommand: "tripeaks serve --share",
   },
   preferences: {
     title: "Look and sound",

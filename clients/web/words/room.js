@@ -168,6 +168,12 @@ export const roomWords = {
         : `${ready} of ${racers} ready${isRematch && settings.series.kind === "none" ? " for a rematch" : ""}`;
     },
   },
+  muting: {
+    title: "Mute players",
+    how: "You won't see what they say, or have said, in any room. They are not told.",
+    mark: "Muted",
+    count: (/** @type {number} */ players) => `${players} muted`,
+  },
   chat: {
     title: "Chat",
     prompt: "Say something",

@@ -19,6 +19,7 @@ export const about = {
   deals: { easy: "Easy", medium: "Medium", hard: "Hard", any: "Any winnable", random: "Pure luck" },
   scorings: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
   bots: { casual: "Casual", skilled: "Skilled", expert: "Expert" },
+  waitsAMove: 2 / 3,
   plot: "Cards left over time",
   variant: ({ options }) => [
     `Tri Peaks${Reflect.get(options, "extra_row") ? " with an extra row" : ""}.`,

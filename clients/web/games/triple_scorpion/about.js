@@ -30,6 +30,8 @@ export const about = {
   deals: { any: "Winnable", random: "Pure luck" },
   scorings: { time: "The best time", cards: "The most links" },
   bots: { skilled: "Skilled" },
+  // At most 36 cards turn, in about 155 moves.
+  waitsAMove: 2 / 9,
   plot: "Links over time",
   variant: ({ options }) => [
     `Triple Scorpion${Reflect.get(options, "piles") === 13 ? " on 13 piles" : ""}.`,
