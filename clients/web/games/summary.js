@@ -8,10 +8,13 @@ import { GAMES } from "./catalog.js";
 export function summary(settings) {
   const { game, scoring, time_limit_s, undo, undo_penalty_s, deal, series } = settings;
   const about = GAMES[game];
-  const goal = scoring === "time" ? "The first to clear the board wins" : about.goal(settings);
+  const isCredited = scoring === "time" && settings.lag_credit && settings.max_players !== 1;
+  const byTime = `The ${isCredited ? "quickest" : "first"} to clear the board wins`;
+  const goal = scoring === "time" ? byTime : about.goal(settings);
   return [
     ...about.variant(settings),
     `${goal}, within ${duration(time_limit_s)}.`,
+    isCredited && "Time lost to lag is given back.",
     about.prices(settings),
     undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
     deal.kind === "winnable" && "Every deal can be won.",

@@ -10,7 +10,9 @@ import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { nameField } from "../shell/name_field.js";
+import { recoveryOffer } from "../shell/recovery.js";
 import { copyFrom, linkBox, reachWarning, sharedOrigin } from "../shell/sharing.js";
+import { signInLink } from "../shell/sign_in_link.js";
 import { noteChallenge } from "../shell/under_way.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
@@ -61,6 +63,8 @@ async function open({ show, signal }, load) {
   const prefetch = () => loadGame(challenge.settings).catch(() => {});
   name.input.addEventListener("input", prefetch, { once: true });
   const columns = h("div", { class: "columns" });
+  const own = challenge.attempt?.standing;
+  const offer = own?.status === "won" && recoveryOffer(own.race);
 
   function panels() {
     const { id, day, closed, creator, attempt } = challenge;
@@ -72,7 +76,7 @@ async function open({ show, signal }, load) {
     const share = (!closed || (day && isForSharing)) && sharePanel(challenge, game, shared);
     const side = [standingsPanel(challenge), share];
     if (isForSharing) side.reverse();
-    return [mainPanel(challenge, name), h("div", { class: "stack" }, ...side)];
+    return [mainPanel(challenge, name), h("div", { class: "stack" }, ...side, offer)];
   }
   const draw = () => redraw(columns, [challenge, shared], panels);
   draw();
@@ -81,7 +85,10 @@ async function open({ show, signal }, load) {
   // People come back to this tab to see whether their friends have played.
   async function refresh() {
     if (document.hidden) return;
-    [challenge, shared] = await Promise.all([fetchChallenge().catch(() => challenge), sharedOrigin()]);
+    [challenge, shared] = await Promise.all([
+      fetchChallenge().catch(() => challenge),
+      sharedOrigin(),
+    ]);
     if (!signal.aborted) draw();
   }
   document.addEventListener("visibilitychange", refresh, { signal });
@@ -131,7 +138,7 @@ function ownPart(challenge, name) {
   if (closed) return [h("p", {}, text.tooLate)];
   const go = button(text.start, () => start(challenge, name.input.value), { class: "primary" });
   const warning = h("p", { class: "warning" }, text.oneAttempt(settings.time_limit_s));
-  return [form({ class: "stack" }, () => go.click(), name.element, warning, go)];
+  return [form({ class: "stack" }, () => go.click(), name.element, warning, go), signInLink()];
 }
 
 /** @param {Challenge} challenge @param {string} name */

@@ -6,6 +6,7 @@ import { asPlayer, beginAttempt, checkPlayer, client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { gameSwitch } from "../shell/game_switch.js";
 import { nameField } from "../shell/name_field.js";
+import { signInLink } from "../shell/sign_in_link.js";
 import { leads, noteChallenge } from "../shell/under_way.js";
 import { recall, remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
@@ -123,6 +124,7 @@ export function homePage({ show, signal }) {
           code,
           h("button", { class: "button" }, text.join),
         ),
+        signInLink(),
       ),
     ),
   );

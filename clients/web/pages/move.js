@@ -1,4 +1,4 @@
-/** Moving a player to another device: the page on the new one. */
+/** Signing in with a transfer's code or a recovery code. */
 
 import { navigate } from "../router.js";
 import { become, client, isUnauthorized, myId, myName } from "../session.js";
@@ -20,12 +20,24 @@ import { lateWords } from "../words/pages.js";
 
 const text = lateWords.move;
 const LATEST = { limit: 1 };
+/** A code that is longer than this is a recovery code, which lasts. */
+const TRANSFER_CODE_LENGTH = 10;
 
-/** @param {Arrival} arrival */
-function settleIn({ player, token, room }) {
+/** The page of this app that sent the visitor here, if one did. */
+function wayBack() {
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  return /^\/(\w|$)/.test(next) ? next : undefined;
+}
+
+/** @param {Visit} visit @param {Arrival} arrival */
+async function settleIn({ signal }, { player, token, room }) {
   become(player, token);
   toast(text.welcome(player.name));
-  navigate(room ? `/r/${room}` : "/me", true);
+  const next = wayBack();
+  const [, invitedTo] = next?.match(/^\/r\/(\w+)\/?(\?|$)/) ?? [];
+  // If the room won't have them, its own page says why.
+  if (invitedTo) await client.send(invitedTo, { type: "join" }).catch(() => {});
+  if (!signal.aborted) navigate(next ?? (room ? `/r/${room}` : "/me"), true);
 }
 
 /** @param {string} where @param {string} name @param {History} history @param {HTMLElement} choose */
@@ -42,8 +54,9 @@ function candidate(where, name, { total, races: [last] }, choose) {
 }
 
 /** Takes the arriving player, after asking if another would be lost. @param {Visit} visit @param {Arrival} arrival */
-async function receive({ show, signal }, arrival) {
-  if (!myId() || myId() === arrival.player.id) return settleIn(arrival);
+async function receive(visit, arrival) {
+  const { show, signal } = visit;
+  if (!myId() || myId() === arrival.player.id) return settleIn(visit, arrival);
   const newcomer = new WebClient(arrival.token);
   const [ours, theirs] = await Promise.all([
     client.getHistory(LATEST).catch((error) => {
@@ -54,15 +67,15 @@ async function receive({ show, signal }, arrival) {
   ]);
   if (signal.aborted) return;
   // A player who has been signed out here is not this browser's to lose.
-  if (!ours) return settleIn(arrival);
+  if (!ours) return settleIn(visit, arrival);
 
   signal.addEventListener("abort", () => {
     if (recall("token") !== arrival.token) newcomer.signOut().catch(() => {});
   });
   const [old, arriving] = [myName() ?? "", arrival.player.name];
   const question = text.replace(old, arriving);
-  const stay = button(question.no, () => navigate("/me", true));
-  const replace = button(question.yes, () => settleIn(arrival), { class: "danger" });
+  const stay = button(question.no, () => navigate(wayBack() ?? "/me", true));
+  const replace = button(question.yes, () => settleIn(visit, arrival), { class: "danger" });
   const panel = h(
     "section",
     { class: "panel stack centred" },
@@ -74,7 +87,7 @@ async function receive({ show, signal }, arrival) {
   show(framed("narrow move", panel), words.enterCode);
 }
 
-/** A code works once, so what it gave is kept for a reload. @param {string} code @returns {Arrival | undefined} */
+/** A transfer's code works once, so what it gave is kept for a reload. @param {string} code @returns {Arrival | undefined} */
 function claimed(code) {
   const kept = JSON.parse(recall("claimed") ?? "{}");
   return kept.code === code ? kept.arrival : undefined;
@@ -103,8 +116,11 @@ export async function page(visit) {
     const newcomer = new WebClient();
     const arrival = claimed(code) ?? (await newcomer.claimTransfer(code));
     if (visit.signal.aborted) return;
-    remember({ claimed: JSON.stringify({ code, arrival }) });
-    history.replaceState(history.state, "", `#${code}`);
+    // A recovery code must not be left in the browser's history or storage.
+    if (code.length <= TRANSFER_CODE_LENGTH) {
+      remember({ claimed: JSON.stringify({ code, arrival }) });
+      history.replaceState(history.state, "", `#${code}`);
+    }
     await receive(visit, arrival);
   }
   const go = button(text.go, claim, { class: "primary" });

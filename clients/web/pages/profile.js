@@ -14,6 +14,7 @@ import {
 import { framed, heading } from "../shell/frame.js";
 import { moveDeviceButton } from "../shell/move_button.js";
 import { nameField } from "../shell/name_field.js";
+import { hasRecoveryCode, recoveryControls } from "../shell/recovery.js";
 import { remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { confirmThen, openDialog } from "../ui/dialog.js";
@@ -22,8 +23,10 @@ import { form } from "../ui/fields.js";
 import { loadStyles } from "../ui/load.js";
 import { explain, toast } from "../ui/notices.js";
 import { FIRST_PAGE } from "../ui/pager.js";
+import { saveFile } from "../ui/save_file.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
+import { recoveryWords } from "../words/recovery.js";
 import { historyPanel, panel, recordsPanel, rivalsPanel } from "./career.js";
 
 const text = lateWords.profile;
@@ -40,9 +43,7 @@ function renameForm() {
 
 async function download() {
   const json = JSON.stringify(await asShown(() => client.exportMe()), null, 2);
-  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
-  h("a", { href, download: "tripeaks-data.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile("tripeaks-data.json", "application/json", json);
 }
 
 async function erase() {
@@ -77,9 +78,13 @@ async function deleteMe() {
   if (!myName() && location.pathname === "/me") navigate("/");
 }
 
-function devicesPanel() {
-  const revoke = async () =>
+/** @param {ReturnType<typeof recoveryControls>} recovery */
+function devicesPanel(recovery) {
+  async function revoke() {
     toast(text.revoked((await asShown(() => client.revokeOtherTokens())).revoked));
+    // A code that another device made has gone with it.
+    recovery.show(await hasRecoveryCode());
+  }
   const actions = h(
     "div",
     { class: "actions" },
@@ -116,6 +121,7 @@ async function loadCareer() {
     client.getRecords(),
     client.getHistory(FIRST_PAGE),
     client.getRivals(FIRST_PAGE),
+    hasRecoveryCode(),
   ]);
 }
 
@@ -123,12 +129,20 @@ async function loadCareer() {
 export async function page({ show }) {
   const [career] = await Promise.all([asViewer(loadCareer), loadStyles("records")]);
   if (!career) return show(strangerView(), words.yourPage);
-  const [records, history, rivals] = career;
+  const [records, history, rivals, isRecoverable] = career;
+  const recovery = recoveryControls();
+  recovery.show(isRecoverable);
   const columns = h(
     "div",
     { class: "columns" },
     h("div", { class: "stack" }, renameForm(), recordsPanel(records), rivalsPanel(rivals)),
-    h("div", { class: "stack" }, historyPanel(history), devicesPanel()),
+    h(
+      "div",
+      { class: "stack" },
+      historyPanel(history),
+      panel(recoveryWords.title, recovery.element),
+      devicesPanel(recovery),
+    ),
   );
   show(framed("profile", heading(words.yourPage), columns), words.yourPage);
 }

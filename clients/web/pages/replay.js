@@ -7,9 +7,9 @@ import { dealPanel } from "../room/deal_panel.js";
 import { fetched } from "../room/fetched.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
 import { keepSeat } from "../room/keep_seat.js";
-import { finishersOf } from "../room/podium.js";
+import { creditRemark, creditSum, decidingTime, finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
-import { asPlayer, asViewer, client } from "../session.js";
+import { asPlayer, asViewer, client, myId } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { linkBox, sharedOrigin } from "../shell/sharing.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
@@ -36,8 +36,9 @@ const LINE_MOVE_MS = 900;
  * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms">} run
  * @param {number} index
  * @param {string} rank
+ * @param {string} [credit] How lag credit changed the run's time.
  */
-function runPanel(replay, game, run, index, rank) {
+function runPanel(replay, game, run, index, rank, credit) {
   const boards = playOut(
     game,
     replay,
@@ -47,7 +48,13 @@ function runPanel(replay, game, run, index, rank) {
   const caption = h("small");
   const who = h("span", { class: "who" }, nameTag(run.name), caption);
   const header = h("header", {}, avatar(run.name, index), who, h("strong", {}, rank));
-  const element = h("section", { class: "panel felt run" }, header, table.element);
+  const element = h(
+    "section",
+    { class: "panel felt run" },
+    header,
+    credit && h("small", {}, credit),
+    table.element,
+  );
   let shown = -1;
 
   /** @param {number} ms */
@@ -158,9 +165,14 @@ export async function page({ show, signal }, id) {
   ]);
   const game = await loadGame(replay.settings);
   let duration = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
-  const racers = finishersOf(replay).map(({ index, place }) => {
+  const finishers = finishersOf(replay);
+  const racers = finishers.map((finisher) => {
+    const { index, place } = finisher;
+    const sum = creditSum(finisher);
+    const isTold = finisher.shownCredit !== undefined;
+    const credit = isTold ? text.counts(decidingTime(finisher), sum) : "";
     const run = replay.runs[index];
-    return { run, panel: runPanel(replay, game, run, index, rankOf(replay, place)) };
+    return { run, panel: runPanel(replay, game, run, index, rankOf(replay, place), credit) };
   });
   const panels = racers.map(({ panel }) => panel);
 
@@ -187,7 +199,7 @@ export async function page({ show, signal }, id) {
   function playLine(line) {
     const run = {
       name: resultWords.analysis.solver,
-      moves: line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS })),
+      moves: line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS, credit_ms: 0 })),
       status: /** @type {const} */ ("won"),
       ended_ms: line.length * LINE_MOVE_MS,
     };
@@ -234,6 +246,7 @@ export async function page({ show, signal }, id) {
         button(text.raceIt, raceIt, { class: "small primary" }),
       ),
       linkBox(text.link, `${origin}/replay/${replay.id}`),
+      creditRemark(finishers, myId()),
       boards,
       h(
         "div",

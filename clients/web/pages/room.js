@@ -8,8 +8,9 @@ import { Refused } from "../sdk.js";
 import { asPlayer, client, myId, visitor } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { nameField } from "../shell/name_field.js";
+import { signInAddress, signInLink } from "../shell/sign_in_link.js";
 import { troubleView } from "../shell/trouble.js";
-import { button } from "../ui/buttons.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { load } from "../ui/load.js";
@@ -59,6 +60,8 @@ function turnAway(visit, room, code) {
   const offers = [
     watchButton(visit, room, "primary"),
     button(words.tryAgain, () => roomPage(visit, room.code)),
+    // One of its seats may be theirs, from before this browser forgot them.
+    !myId() && linkButton(words.enterCode, signInAddress()),
   ];
   visit.show(troubleView({ code }, ...(code === "room_not_found" ? [] : offers)));
 }
@@ -83,6 +86,7 @@ function invitation(visit, room) {
       name.element,
       go,
       watchButton(visit, room, "plain"),
+      signInLink(),
     ),
   );
 }

@@ -128,10 +128,7 @@ export async function page(visit, code) {
 
   /** @param {Race} race */
   function results(race) {
-    const { finishers, hasWinner, title, lastRace, photoFinishes, stand } = outcome(
-      connection,
-      race,
-    );
+    const { finishers, hasWinner, title, lastRace, remarks, stand } = outcome(connection, race);
     const others = hasWinner && !lastRace ? finishers.slice(3) : [];
     const rest = others
       .slice(0, RACERS_NAMED - 3)
@@ -143,7 +140,7 @@ export async function page(visit, code) {
       "div",
       { class: "crowd ceremony" },
       crowning(connection),
-      photoFinishes[0],
+      remarks[0],
       stand,
       lastRace && h("p", {}, lastRace),
       h(

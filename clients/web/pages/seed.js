@@ -9,6 +9,7 @@ import { navigate } from "../router.js";
 import { asPlayer, client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { nameField } from "../shell/name_field.js";
+import { signInLink } from "../shell/sign_in_link.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
@@ -69,7 +70,12 @@ function offer(link) {
     class: "primary",
   });
   // There is no host yet to have chosen the deal, so the summary says nothing of it.
-  const rules = { ...settings, deal: { kind: "random" }, series: { kind: "none" } };
+  const rules = {
+    ...settings,
+    lag_credit: true,
+    deal: { kind: "random" },
+    series: { kind: "none" },
+  };
   return framed(
     "narrow",
     form(
@@ -82,6 +88,7 @@ function offer(link) {
       name.element,
       race,
       button(homeWords.home.playSolo, playSolo, { icon: "play" }),
+      signInLink(),
     ),
   );
 }

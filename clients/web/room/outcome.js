@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { raceWords } from "../words/race.js";
 import { resultWords } from "../words/results.js";
-import { feat, finishersIn, photoFinishes, podium } from "./podium.js";
+import { feat, finishersIn, podium, remarksOn } from "./podium.js";
 import { seriesPodium } from "./series.js";
 
 const text = resultWords.results;
@@ -38,7 +38,7 @@ export function outcome(connection, { settings, called_off }) {
     isSoloLoss,
     title: finalPodium ? resultWords.series.final : verdict(),
     lastRace: finalPodium && resultWords.series.lastRace(verdict()),
-    photoFinishes: finalPodium ? [] : photoFinishes(finishers, settings),
+    remarks: finalPodium ? [] : remarksOn(finishers, settings, connection.you),
     stand:
       finalPodium ||
       (hasWinner && podium(finishers, settings)) ||

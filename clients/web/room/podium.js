@@ -6,12 +6,22 @@ import { dotted, stopwatch } from "../ui/format.js";
 import { avatar, colourIndex, nameTag, racerNote, scoreTable } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
+import { countedMs, isCreditTold, upsets } from "./lag_credit.js";
 import { isPhotoFinish } from "./photo_finish.js";
 
 /** @import {Replay, Result, Settings} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
-/** @typedef {Result & {name: string, index: number, moves: number, ping_ms?: number | null}} Finisher */
+/**
+ * @typedef {Result & {shownCredit?: number}} Shown With no `shownCredit`, its times are the clock's.
+ * @typedef {Shown & {name: string, index: number, moves: number, ping_ms?: number | null}} Finisher
+ */
+
+/** @param {Result[]} results @returns {Shown[]} */
+const withCredits = (results) =>
+  isCreditTold(results)
+    ? results.map((each) => ({ ...each, shownCredit: each.credit_ms }))
+    : results;
 
 /**
  * @param {Connection} connection
@@ -19,7 +29,7 @@ import { isPhotoFinish } from "./photo_finish.js";
  */
 export function finishersIn({ room, progress }) {
   const racers = room.race?.racers ?? [];
-  return (room.race?.results ?? []).map((result) => {
+  return withCredits(room.race?.results ?? []).map((result) => {
     const racer = racers[racers.findIndex(({ id }) => id === result.player)];
     const index = colourIndex(room, result.player);
     return { ...racer, ...result, index, moves: progress.get(result.player)?.n ?? 0 };
@@ -31,21 +41,36 @@ export function finishersIn({ room, progress }) {
  * @returns {Finisher[]}
  */
 export function finishersOf({ runs, results }) {
-  return results.map((result) => {
+  return withCredits(results).map((result) => {
     const index = runs.findIndex(({ player }) => player === result.player);
     return { ...runs[index], ...result, index, moves: runs[index].moves.length };
   });
 }
 
-/** @param {Result} finisher @param {Settings} settings */
+/** @param {Shown} finisher @param {Settings} settings */
 export function feat(finisher, settings) {
   const byTime = finisher.status === "won" && settings.scoring === "time";
-  return byTime ? stopwatch(finisher.elapsed_ms) : figureOf(finisher, settings);
+  return byTime
+    ? stopwatch(finisher.elapsed_ms - (finisher.shownCredit ?? 0))
+    : figureOf(finisher, settings);
 }
 
 /** The time that ranks equal scores. Races from before it was told have only their last move's. */
-const decidingTime = (/** @type {Result} */ result) =>
-  stopwatch(result.reached_ms ?? result.elapsed_ms);
+const clockMs = (/** @type {Result} */ result) => result.reached_ms ?? result.elapsed_ms;
+
+/** @param {Shown} result */
+export const decidingTime = (result) => stopwatch(clockMs(result) - (result.shownCredit ?? 0));
+
+/**
+ * How a credited time comes about, or "" if the credit does not show in it.
+ * @param {Shown} result
+ */
+export function creditSum(result, inWords = resultWords.credit.sum) {
+  const ms = clockMs(result);
+  // A stopwatch drops the thousandths, and the sum has to add up as it is shown.
+  const hundredths = Math.floor(ms / 10) - Math.floor((ms - (result.shownCredit ?? 0)) / 10);
+  return hundredths ? inWords(stopwatch(ms), hundredths * 10) : "";
+}
 
 /** What a place rests on: the score, and the time where that counts. @param {Settings} settings */
 export function meritColumns(settings) {
@@ -84,29 +109,62 @@ export function podium(finishers, settings) {
   /** @param {Finisher} finisher */
   const isSplitByTime = ({ score, place, status }) =>
     status !== "won" && finishers.some((other) => other.score === score && other.place !== place);
-  return podiumOf(finishers, (finisher) => [
-    feat(finisher, settings),
-    isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
-  ]);
+  return podiumOf(finishers, (finisher) => {
+    const showsTime = finisher.status === "won" || isSplitByTime(finisher);
+    const sum = showsTime && creditSum(finisher, resultWords.credit.shortSum);
+    return [
+      feat(finisher, settings),
+      isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
+      sum && h("small", { class: "credit" }, sum),
+    ];
+  });
+}
+
+/** @param {string} headline @param {string} detail */
+const remark = (headline, detail) =>
+  h("p", { class: "remark" }, h("strong", {}, headline), " ", detail);
+
+/**
+ * Tells of one place that credit changed: yours, or else the highest.
+ * @param {Finisher[]} finishers
+ * @param {string | null} [you]
+ */
+export function creditRemark(finishers, you) {
+  const pairs = upsets(finishers);
+  if (!pairs.length) return null;
+  const text = resultWords.credit;
+  const [gainer, other] =
+    pairs.find((pair) => pair.some(({ player }) => player === you)) ?? pairs[0];
+  const later = clockMs(gainer) - clockMs(other);
+  const lead = countedMs(other) - countedMs(gainer);
+  const why = text.because(gainer.name, other.name, later, later + lead);
+  return remark(lead ? text.changedOrder : text.madeTie, why);
 }
 
 /** @param {Finisher[]} finishers @param {Settings} settings */
-export function photoFinishes(finishers, settings) {
+function photoFinishes(finishers, settings) {
   const { waitsAMove } = GAMES[settings.game];
   const close = finishers.flatMap((behind, index) => {
     const ahead = finishers[index - 1];
-    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind, waitsAMove)) return [];
+    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind, waitsAMove))
+      return [];
     const gap = behind.elapsed_ms - ahead.elapsed_ms;
-    return h(
-      "p",
-      { class: "photo-finish" },
-      h("strong", {}, resultWords.results.photoFinish),
-      " ",
+    return remark(
+      resultWords.results.photoFinish,
       resultWords.results.withinPing(ahead.name, behind.name, gap),
     );
   });
   return close.slice(0, 3);
 }
+
+/**
+ * What ping did to the places, or may have done.
+ * @param {Finisher[]} finishers
+ * @param {Settings} settings
+ * @param {string | null} you
+ */
+export const remarksOn = (finishers, settings, you) =>
+  settings.lag_credit ? [creditRemark(finishers, you)] : photoFinishes(finishers, settings);
 
 /** @param {Finisher[]} finishers @param {Settings} settings @param {string | null} [you] */
 export function resultsTable(finishers, settings, you) {
@@ -115,9 +173,14 @@ export function resultsTable(finishers, settings, you) {
     ...finisher,
     place: finishers.length > 1 ? finisher.place : "–",
     note: dotted(marksOf(finisher), resultWords.results.moves(finisher.moves), racerNote(finisher)),
+    footnote: creditSum(finisher),
     cells: cells(finisher),
   }));
-  return scoreTable(headings, rows, you);
+  const isCredited = rows.some(({ footnote }) => footnote);
+  return [
+    scoreTable(headings, rows, you),
+    isCredited && h("small", {}, resultWords.credit.meaning),
+  ];
 }
 
 /** @param {Result} result */

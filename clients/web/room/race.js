@@ -179,12 +179,14 @@ export function raceView(connection, race, game, signal) {
     }
     const isOn = room.phase !== "results" && !room.challenge;
     const mayEnd = room.host === you && isOn;
+    const isCredited = settings.lag_credit && settings.scoring === "time";
+    const othersGoOn = isCredited && status === "won" ? text.creditMayTell : text.othersGoOn;
     redraw(verdict, [status, mayEnd, isOn], () =>
       status === "playing"
         ? []
         : [
             h("h2", {}, text.verdicts[status]),
-            isOn && h("p", {}, isRacer ? text.othersGoOn : you ? text.nextRace : text.watching),
+            isOn && h("p", {}, isRacer ? othersGoOn : you ? text.nextRace : text.watching),
             mayEnd && h("div", { class: "row" }, ...waysToEnd()),
           ],
     );

@@ -1,5 +1,6 @@
 import { client } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
+import { recoveryOffer } from "../shell/recovery.js";
 import { sharedOrigin } from "../shell/sharing.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
@@ -31,8 +32,9 @@ export function resultsView(connection, race, game, toLobby) {
   const { you } = connection;
   const { finishers, hasWinner, isSoloLoss } = outcome(connection, race);
   const own = finishers.find(({ player }) => player === you);
+  const hasWon = hasWinner && own?.place === 1;
   // Clearing the board has had its celebration already.
-  if (hasWinner && own?.place === 1 && own.status !== "won") sounds.win();
+  if (hasWon && own.status !== "won") sounds.win();
   if (hasWinner) confetti();
 
   const firstAsked = client.getReplay(race.id);
@@ -74,12 +76,13 @@ export function resultsView(connection, race, game, toLobby) {
           stage,
           isSoloLoss && lesson,
         ),
+        hasWon && recoveryOffer(race.id),
         series,
         h(
           "section",
           { class: "panel stack" },
           lastRace,
-          resultsTable(finishers, race.settings, you),
+          ...resultsTable(finishers, race.settings, you),
         ),
       ),
       h(
@@ -113,7 +116,7 @@ export function resultsView(connection, race, game, toLobby) {
       fill(crown, crowning(connection));
       fill(title, shown.title);
       fill(lastRace, shown.lastRace);
-      return [...shown.photoFinishes, shown.stand];
+      return [...shown.remarks, shown.stand];
     });
   }
   showOutcome();

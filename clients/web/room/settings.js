@@ -43,7 +43,7 @@ function createFields(connection, run) {
   const isTimed = () => now().scoring === "time";
   const hasCompany = () => now().max_players > 1;
 
-  /** @param {"undo" | "auto_start" | "chat"} name @param {() => boolean} applies @returns {Field} */
+  /** @param {"undo" | "lag_credit" | "auto_start" | "chat"} name @param {() => boolean} applies @returns {Field} */
   const flag = (name, applies) => {
     const field = toggle(text[name], (on) => configure({ [name]: on }));
     return [() => field.set(now()[name]), applies];
@@ -99,6 +99,7 @@ function createFields(connection, run) {
     ...GAME_NAMES.flatMap(ofGame),
     amount("time_limit_s", [60, 120, 180, 300, 600, 1500, 1800, 3600]),
     amount("finish_window_s", [0, 15, 30, 60, 120, 300, 1500], () => isTimed() && hasCompany()),
+    flag("lag_credit", () => isTimed() && hasCompany()),
     flag("undo", isTimed),
     amount("undo_penalty_s", [0, 2, 5, 10, 30], () => now().undo),
     amount("countdown_s", [0, 3, 5, 10]),

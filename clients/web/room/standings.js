@@ -8,6 +8,7 @@ import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { raceWords } from "../words/race.js";
 import { roomWords } from "../words/room.js";
+import { countedMs } from "./lag_credit.js";
 import { isMutedPlayer } from "./muting.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
@@ -41,7 +42,7 @@ function createRow(racer, index, isYou) {
     ping,
     figure,
     bubble,
-    merit: { score: -Infinity, reached_ms: 0 },
+    merit: { score: -Infinity, ms: 0 },
   };
 }
 
@@ -49,7 +50,7 @@ function createRow(racer, index, isYou) {
  * The order of the results: 0 shares a place.
  * @type {(a: Row, b: Row) => number}
  */
-const byMerit = ({ merit: a }, { merit: b }) => b.score - a.score || a.reached_ms - b.reached_ms;
+const byMerit = ({ merit: a }, { merit: b }) => b.score - a.score || a.ms - b.ms;
 
 /**
  * @param {Connection} connection
@@ -75,7 +76,7 @@ export function standings(connection, game) {
       const progress = connection.progress.get(row.id) ?? dealt;
       const seat = connection.room.players.find(({ id }) => id === row.id);
       const isAway = progress.status === "playing" && seat?.connected === false;
-      row.merit = { score: progress.score, reached_ms: progress.reached_ms ?? 0 };
+      row.merit = { score: progress.score, ms: countedMs(progress) };
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
       if (isMutedPlayer(row.id)) row.bubble.replaceChildren();
       write(row.figure, figureOf(progress, settings));

@@ -27,7 +27,7 @@ function termsOf(settings) {
   const [isTimed, hasCompany] = [scoring === "time", settings.max_players > 1];
   /** @param {"time_limit_s" | "finish_window_s" | "undo_penalty_s" | "countdown_s"} name */
   const span = (name) => [text[name], words.duration(settings[name])];
-  /** @param {"undo" | "auto_start" | "chat"} name */
+  /** @param {"undo" | "lag_credit" | "auto_start" | "chat"} name */
   const flag = (name) => [text[name], text.yesOrNo(settings[name])];
   const prices = about.prices(settings);
   const terms = [
@@ -41,6 +41,7 @@ function termsOf(settings) {
     prices && [text.prices, prices],
     span("time_limit_s"),
     isTimed && hasCompany && span("finish_window_s"),
+    isTimed && hasCompany && flag("lag_credit"),
     flag("undo"),
     undo && span("undo_penalty_s"),
     hasCompany && [roomWords.series.title, roomWords.series.name(settings.series)],

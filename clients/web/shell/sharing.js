@@ -67,7 +67,9 @@ export function qrCode(origin, code) {
 export function reachWarning({ isPrivate, isNearby }) {
   if (!isPrivate && !isNearby) return null;
   const text = words.invite;
-  const limit = isPrivate ? [text.onlyHere, h("code", {}, text.openUpFlag)] : [text.onlyNearby, " "];
+  const limit = isPrivate
+    ? [text.onlyHere, h("code", {}, text.openUpFlag)]
+    : [text.onlyNearby, " "];
   return h("p", { class: "warning" }, ...limit, text.elsewhere, h("code", {}, text.shareCommand));
 }
 

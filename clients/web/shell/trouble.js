@@ -8,27 +8,28 @@ import { explain } from "../ui/notices.js";
 import { words } from "../words/common.js";
 import { playerWords } from "../words/trouble.js";
 import { framed, heading } from "./frame.js";
+import { signInAddress } from "./sign_in_link.js";
 
 /**
  * @param {unknown} error
- * @param {HTMLElement[]} offers
+ * @param {import("../ui/dom.js").Child[]} offers
  */
 export function troubleView(error, ...offers) {
   const { code = "" } = /** @type {{code?: string}} */ (error);
   const lost = code === "unauthorized" && signedOutName();
   if (lost) {
-    const signIn = linkButton(words.enterCode, "/move", { class: "primary" });
+    const signIn = linkButton(words.enterCode, signInAddress(), { class: "primary" });
     return notice(playerWords.signedOut(lost), signIn, button(playerWords.afresh, startAfresh));
   }
   const known = /** @type {Record<string, {title: string, text: string}>} */ (words.trouble)[code];
   const limit = code === "rate_limited" && { title: words.limitReached, text: explain(error) };
   if (!known) offers.push(button(words.tryAgain, () => location.reload(), { class: "primary" }));
-  if (code === "unauthorized") offers.push(linkButton(words.enterCode, "/move"));
+  if (code === "unauthorized") offers.push(linkButton(words.enterCode, signInAddress()));
   const home = linkButton(words.startYourOwn, "/", { class: offers.length ? "" : "primary" });
   return notice(limit || known || words.trouble.unreachable, ...offers, home);
 }
 
-/** @param {{title: string, text: string}} message @param {HTMLElement[]} offers */
+/** @param {{title: string, text: string}} message @param {import("../ui/dom.js").Child[]} offers */
 function notice({ title, text }, ...offers) {
   return framed(
     "narrow",

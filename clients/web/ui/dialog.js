@@ -5,11 +5,28 @@ import { bookmarkFocus, h } from "./dom.js";
 /** Clears the latest dialog away, if it has closed. */
 let tidyLatest = () => {};
 
+/** @import {Child} from "./dom.js" */
+
 /**
+ * A dialog that goes when its view does: when a race starts, say.
  * @param {string} title
- * @param {import("./dom.js").Child[]} content
+ * @param {Child[]} content
  */
 export function openDialog(title, ...content) {
+  const dialog = openIn(document.querySelector(".stage > *"), title, content);
+  dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
+  return dialog;
+}
+
+/**
+ * For what can't be shown again: neither a new view nor a stray tap closes it.
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export const openLastingDialog = (title, ...content) => openIn(document.body, title, content);
+
+/** @param {Element | null} parent @param {string} title @param {Child[]} content */
+function openIn(parent, title, content) {
   // A menu's `close` event comes only after the question that it leads to has opened.
   tidyLatest();
   const refocus = bookmarkFocus();
@@ -24,9 +41,7 @@ export function openDialog(title, ...content) {
   const close = iconButton("close", words.close, () => dialog.close());
   const body = h("div", { class: "stack" }, h("header", {}, h("h2", {}, title), close), ...content);
   const dialog = h("dialog", { "aria-label": title, onclose: tidy }, body);
-  dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
-  // Inside the view, so that it goes when the view does: when a race starts, say.
-  document.querySelector(".stage > *")?.append(dialog);
+  parent?.append(dialog);
   dialog.showModal();
   return dialog;
 }

@@ -59,12 +59,12 @@ export const whoTag = (name, note) =>
 /**
  * @typedef {{player: string, name: string, index: number, note: string}} Person
  * @param {import("./dom.js").Child[]} columns
- * @param {(Person & {place: number | string, cells: import("./dom.js").Child[]})[]} rows
+ * @param {(Person & {place: number | string, footnote?: string, cells: import("./dom.js").Child[]})[]} rows
  * @param {string | null} [you]
  */
 export function scoreTable(columns, rows, you) {
   const head = columns.map((name) => h("th", { scope: "col" }, name));
-  const body = rows.map(({ player, name, index, note, place, cells }) =>
+  const body = rows.flatMap(({ player, name, index, note, place, footnote, cells }) => [
     h(
       "tr",
       { class: player === you ? "you" : "" },
@@ -72,7 +72,8 @@ export function scoreTable(columns, rows, you) {
       h("th", { scope: "row" }, h("div", {}, avatar(name, index), whoTag(name, note))),
       ...cells.map((cell) => h("td", {}, cell)),
     ),
-  );
+    footnote && h("tr", { class: "footnote" }, h("td", { colspan: columns.length }, footnote)),
+  ]);
   return h(
     "table",
     { class: "scores" },

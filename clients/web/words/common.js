@@ -20,6 +20,7 @@ export const words = {
   yourPage: "Your page",
   moveDevice: "Move to another device",
   enterCode: "Sign in with a code",
+  playedBefore: "Played before?",
   tooFast: "Too fast",
   nameIs: "Your name ",
   guestNames: [

@@ -100,7 +100,7 @@ export const lateWords = {
     tally: ({ wins, losses, ties }) => `${wins} won, ${losses} lost${ties ? `, ${ties} tied` : ""}`,
     devices: "Devices and data",
     guest:
-      "You have no password: this browser is your key. Add a second device, and losing one loses nothing.",
+      "You have no password: this browser is your key. With a recovery code or a second device, losing it loses nothing.",
     revoke: "Sign out other devices",
     revoked: (/** @type {number} */ count) =>
       count ? `Signed out ${counted(count, "other device")}` : "No other device was signed in",
@@ -125,7 +125,8 @@ export const lateWords = {
     link: "Link for your other device",
     caution:
       "It works once, within 10 minutes. Whoever uses it becomes you, so keep it to yourself.",
-    where: "Your other device gives you one: on your page, press “Move to another device”.",
+    where:
+      "Type your recovery code. Or get a code from your other device: on your page there, press “Move to another device”.",
     code: "Code",
     go: "Sign in",
     /** @param {string} old @param {string} arriving */
@@ -134,7 +135,7 @@ export const lateWords = {
         old === arriving
           ? `Replace this ${named(old)} with another?`
           : `Replace ${named(old)} with ${named(arriving)}?`,
-      text: `This browser already has a player. Unless that player is signed in on another device too, their records are lost for good.`,
+      text: `This browser already has a player. Unless that player has a recovery code or another device, their records are lost for good.`,
       yes: `Become ${old === arriving ? "the other " : ""}${named(arriving)}`,
       no: `Stay ${old === arriving ? "this " : ""}${named(old)}`,
     }),

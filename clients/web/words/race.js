@@ -45,6 +45,7 @@ export const raceWords = {
     },
     yourTurnSoon: "A rival has a head start. Your cards come in",
     othersGoOn: "The others are still racing.",
+    creditMayTell: "The others are still racing, and lag credit may yet change the places.",
     nextRace: "You are watching this one.",
     watching: "You are watching.",
   },

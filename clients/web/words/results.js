@@ -8,6 +8,9 @@ const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 /** @param {string} card */
 const theCard = (card) => `the ${card.replace("T", "10").replace(/.$/, (suit) => SYMBOLS[suit])}`;
 
+/** @param {number} ms Less than a hundredth is still something. */
+const seconds = (ms) => `${(ms / 1000).toFixed(ms < 10 ? 3 : 2)}\u00a0s`;
+
 export const resultWords = {
   results: {
     /** @param {string[]} names @param {boolean} withYou */
@@ -28,11 +31,23 @@ export const resultWords = {
     photoFinish: "Photo finish!",
     /** @param {string} ahead @param {string} behind @param {number} ms */
     withinPing: (ahead, behind, ms) =>
-      `${named(ahead)} and ${named(behind)} were ${(ms / 1000).toFixed(2)} s apart, less than the difference in their pings is worth.`,
+      `${named(ahead)} and ${named(behind)} were ${seconds(ms)} apart, less than the difference in their pings is worth.`,
     chart: "How the race went",
     fetching: { waiting: "Loading…", failed: "The chart and the seed could not be loaded." },
     replay: "Watch the replay",
     toLobby: "Lobby and rules",
+  },
+  credit: {
+    /** @param {string} clock @param {number} ms */
+    sum: (clock, ms) => `${clock} on the clock, less ${seconds(ms)} of\u00a0lag\u00a0credit`,
+    /** @param {string} clock @param {number} ms */
+    shortSum: (clock, ms) => `${clock}\nless ${seconds(ms)} of\u00a0lag`,
+    meaning: "Lag credit gives back the time that a racer spent waiting for cards to arrive.",
+    changedOrder: "Lag credit changed the order.",
+    madeTie: "Lag credit made it a tie.",
+    /** @param {string} gainer @param {string} other @param {number} later @param {number} waited */
+    because: (gainer, other, later, waited) =>
+      `${named(gainer)} was ${later ? `${seconds(later)} behind` : "level with"} ${named(other)} on the clock, but waited ${seconds(waited)} longer for cards.`,
   },
   series: {
     final: "Final standings",

@@ -89,6 +89,7 @@ export const roomWords = {
     finish_window_s: "Time left after a win",
     undo: "Allow undo",
     undo_penalty_s: "Penalty for an undo",
+    lag_credit: "Give back time lost to lag",
     countdown_s: "Countdown",
     max_players: "Seats",
     auto_start: "Start when all are ready",

@@ -5,7 +5,7 @@ import { named } from "./grammar.js";
 export const playerWords = {
   signedOut: (/** @type {string} */ name) => ({
     title: "You were signed out",
-    text: `This browser is no longer ${named(name)}. A code from a device that still is signs you in again. Or start afresh, as a new player with no records.`,
+    text: `This browser is no longer ${named(name)}. Your recovery code, or a code from a device that still is, signs you in again. Or start afresh, as a new player with no records.`,
   }),
   afresh: "Start afresh",
   deleted: "Your data is deleted",

@@ -1,0 +1,105 @@
+/** Making a recovery code, on a player's own page or after their first win. */
+
+import { asShown, asViewer, client, identity, myId, myName } from "../session.js";
+import { recall, remember } from "../storage.js";
+import { button } from "../ui/buttons.js";
+import { confirmThen, openLastingDialog } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { toast } from "../ui/notices.js";
+import { saveFile } from "../ui/save_file.js";
+import { words } from "../words/common.js";
+import { recoveryWords as text } from "../words/recovery.js";
+import { copyFrom } from "./sharing.js";
+
+export const hasRecoveryCode = () =>
+  asViewer(async () => Boolean(client.token && (await client.getMe()).has_recovery_code));
+
+/** Makes a code, which voids any other, and shows it for the only time. */
+async function makeCode() {
+  const { code } = await asShown(() => client.createRecoveryCode());
+  const props = { class: "secret", readonly: true, rows: 2, "aria-label": text.title };
+  const box = h("textarea", props, code);
+  const file = `${text.fileTitle(myName() ?? "")}\n\n${code}\n\n${text.how}\n`;
+  const copy = button(words.invite.copy, () => copyFrom(box), { icon: "copy" });
+  const close = () => dialog.close();
+  const dialog = openLastingDialog(
+    text.yours,
+    h("p", {}, text.keepIt),
+    box,
+    h(
+      "div",
+      { class: "row" },
+      copy,
+      button(text.save, () => saveFile(text.fileName, "text/plain", file)),
+    ),
+    h("small", {}, text.how),
+    button(text.done, close, { class: "primary" }),
+  );
+  copy.focus();
+  identity.addEventListener("player", close, { once: true });
+}
+
+/** The part of a player's own page. `show` says whether they have a code. */
+export function recoveryControls() {
+  const element = h("div", { class: "stack" });
+  const make = () => makeCode().then(() => show(true));
+  const replace = () => confirmThen(text.replaceQuestion, make);
+  // Another device may have made one since this page was drawn.
+  const makeFirst = async () => ((await hasRecoveryCode()) ? replace() : make());
+
+  /** @param {boolean} exists */
+  function show(exists) {
+    const key = { "data-key": "recovery" };
+    redraw(element, exists, () => [
+      h("p", { class: "quiet" }, exists ? text.exists : text.why),
+      exists ? button(text.replace, replace, key) : button(text.make, makeFirst, key),
+    ]);
+  }
+  return { element, show };
+}
+
+/**
+ * Offers a code to a player who has none, for one win only. It takes neither the focus nor a press.
+ * @param {string} race The win, whose offer outlasts a reload.
+ */
+export function recoveryOffer(race) {
+  const element = h("section", { class: "panel stack", "aria-label": text.offer, hidden: true });
+  const player = myId();
+  const [offeredTo, offeredFor] = recall("recoveryOffer")?.split(" ") ?? [];
+  if (!player || (offeredTo === player && offeredFor !== race)) return element;
+
+  function withdraw() {
+    remember({ recoveryOffer: player ?? "" });
+    element.hidden = true;
+  }
+  async function accept() {
+    if (await hasRecoveryCode()) toast(text.exists);
+    else await makeCode();
+    withdraw();
+  }
+  function decline() {
+    withdraw();
+    toast(text.later);
+  }
+  element.append(
+    h("h2", {}, text.offer),
+    h("p", { class: "quiet" }, text.why),
+    h(
+      "div",
+      { class: "row" },
+      button(text.make, accept, { class: "small" }),
+      button(text.decline, decline, { class: "small plain" }),
+    ),
+  );
+  hasRecoveryCode().then(
+    (exists) => {
+      if (exists) return withdraw();
+      if (!element.isConnected) return;
+      remember({ recoveryOffer: `${player} ${race}` });
+      element.hidden = false;
+    },
+    // With no answer, the next win makes the offer.
+    () => {},
+  );
+  return element;
+}
