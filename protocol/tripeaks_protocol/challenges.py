@@ -14,7 +14,7 @@ _DAY_S = 86_400
 
 
 class NewChallenge(SettingsChange):
-    """A challenge's settings. Those about seats, chat and series have no effect."""
+    """A challenge's settings. Those about seats, names, chat and contests have no effect."""
 
     open_for_s: int = Field(default=7 * _DAY_S, ge=1, le=30 * _DAY_S)
     """How long attempts may start."""

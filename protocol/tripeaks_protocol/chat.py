@@ -8,6 +8,8 @@ from tripeaks_protocol.base import Instant, Model
 from tripeaks_protocol.text import clean_line
 
 MAX_CHAT_LENGTH = 200
+EMOTES = ("👋", "👍", "😂", "😱", "🔥", "👏")
+"""All that can be said in a quick race."""
 
 
 def _clean_chat(text: str) -> str:

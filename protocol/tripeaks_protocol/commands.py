@@ -7,7 +7,7 @@ from pydantic import Field
 from tripeaks_protocol.base import Id, Model
 from tripeaks_protocol.chat import ChatText
 from tripeaks_protocol.games import Move
-from tripeaks_protocol.settings import SettingsChange, Strength
+from tripeaks_protocol.settings import MAX_TEAMS, SettingsChange, Strength
 
 MAX_COMMAND_ID = 2**53 - 1
 MAX_KEY_LENGTH = 255
@@ -168,6 +168,20 @@ class HandOver(KeyedCommand):
     player: Id
 
 
+class SetTeam(KeyedCommand):
+    """Host only: put a seated player in a team, between races."""
+
+    type: Literal["set_team"] = "set_team"
+    player: Id
+    team: int = Field(ge=1, le=MAX_TEAMS)
+
+
+class ShuffleTeams(KeyedCommand):
+    """Host only: deal the seats into even teams at random, between races."""
+
+    type: Literal["shuffle_teams"] = "shuffle_teams"
+
+
 RoomCommand = (
     Ready
     | SitOut
@@ -182,6 +196,8 @@ RoomCommand = (
     | HandOver
     | AddBot
     | HeadStart
+    | SetTeam
+    | ShuffleTeams
 )
 AnyCommand = Join | MakeMove | Resign | Hint | Sync | Ping | RoomCommand
 Command = Annotated[AnyCommand, Field(discriminator="type")]

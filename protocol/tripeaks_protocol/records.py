@@ -1,9 +1,12 @@
 """A player's own records, history and rivals."""
 
+from pydantic import Field
+
 from tripeaks_protocol.base import Instant, Model
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.paging import Paged
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.quick import Outing, Rating
 from tripeaks_protocol.replays import TimedMove
 from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
@@ -56,6 +59,10 @@ class PastRace(Model):
     """False for an attempt that the standings leave out. Its place is where it would have come."""
     cut_short: bool = False
     """The host ended the race, or this run, early. So it set no record."""
+    quick: bool = False
+    """It was a quick race."""
+    opens_at: Instant | None = None
+    """Set if its replay is shut until then, since others may yet be dealt its deal."""
 
 
 class History(Paged):
@@ -94,3 +101,5 @@ class Export(Model):
     daily_streaks: dict[GameName, int]
     rivals: list[Rival]
     races: list[ExportedRace]
+    ratings: list[Rating] = Field(default_factory=list)
+    outings: list[Outing] = Field(default_factory=list)

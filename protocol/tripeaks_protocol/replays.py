@@ -1,8 +1,10 @@
 """A finished race, with its deal opened."""
 
-from tripeaks_protocol.base import Model, Status
+from pydantic import Field
+
+from tripeaks_protocol.base import Instant, Model, Status
 from tripeaks_protocol.games import Move
-from tripeaks_protocol.rooms import Result
+from tripeaks_protocol.rooms import Result, TeamResult
 from tripeaks_protocol.settings import Settings
 
 
@@ -28,6 +30,10 @@ class Run(Model):
     bot: bool = False
     head_start_s: int = 0
     ping_ms: int | None = None
+    ghost: bool = False
+    """It was recorded in an earlier quick race, and played back in this one."""
+    team: int | None = None
+    unranked: bool = False
 
 
 class Placing(Model):
@@ -45,6 +51,8 @@ class Replay(Model):
     """Everything needed to check a race or to play it back."""
 
     id: str
+    starts_at: Instant | None = None
+    """When it was raced. Null only in a replay that release 1 served."""
     settings: Settings
     deck: list[str]
     seed: str | None = None
@@ -57,4 +65,5 @@ class Replay(Model):
     standing: Placing | None = None
     """For an attempt at a challenge, whose rivals are not among its `runs`."""
     results: list[Result]
+    team_results: list[TeamResult] = Field(default_factory=list)
     runs: list[Run]

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from tripeaks_protocol.base import CreditMs, Instant, Model, ReachedMs, Status
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.series import Series
@@ -18,7 +20,12 @@ class Racer(Player):
     head_start_s: int = 0
     """Each racer gets their board as long after `starts_at` as theirs is short of the longest."""
     ghost: bool = False
-    """An earlier attempt at a challenge, played back. It has progress, but no result."""
+    """A recorded run of this player's, played back. In a quick race it gets a result like anyone;
+    in an attempt at a challenge it has only progress."""
+    team: int | None = None
+    """From 1 to the settings' `teams`."""
+    unranked: bool = False
+    """Out of the knockout, or too late for it. They race on, and are placed after the rest."""
 
 
 class Seat(Racer):
@@ -46,6 +53,18 @@ class Result(Model):
     """Faster than a person can play. It sets no best, and stays off leaderboards."""
     reached_ms: ReachedMs = None
     credit_ms: CreditMs = 0
+    unranked: bool = False
+    """Placed after all who are still in the knockout, however well they did."""
+
+
+class TeamResult(Model):
+    """How one team did. Each of its racers has a duel with each racer of the other teams."""
+
+    team: int
+    place: int
+    score: int
+    """The share of its duels that it won, in percent. A tie is half a win."""
+    racers: int
 
 
 class Race(Model):
@@ -68,6 +87,21 @@ class Race(Model):
     """It was cut short, and counts in no series either."""
     results: list[Result] | None
     """Best first; null until the race is over."""
+    team_results: list[TeamResult] = Field(default_factory=list)
+    """Best first, once the race is over, if two or more teams raced."""
+    to_drop: int = 0
+    """In a knockout: how many of the ranked racers this race drops, unless there is a tie."""
+    opens_at: Instant | None = None
+    """Set if others may yet be dealt this deal. Until then there is no replay or analysis."""
+
+
+class QuickRace(Model):
+    """What marks a room that was made for one quick race. It has no host, and starts by itself."""
+
+    countdown_by: Instant
+    """When the countdown begins at the latest. It begins at once when every seat is taken."""
+    rated: bool
+    """False among declared bots and load testers."""
 
 
 class Room(Model):
@@ -89,6 +123,9 @@ class Room(Model):
     """Null until a series has had its first race."""
     challenge: str | None = None
     """Set if the room is for one attempt at this challenge."""
+    quick: QuickRace | None = None
+    finished_races: int = 0
+    """How many races have ended here. The latest has this `number` in the room's races."""
 
 
 class RemovedPlayers(Model):

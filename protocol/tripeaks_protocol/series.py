@@ -37,6 +37,19 @@ class SeriesRow(Model):
     name: str
     wins: int
     points: int
+    out_in: int | None = None
+    """In a knockout: which of its races dropped them, counting from 1."""
+    team: int | None = None
+    """The team that they last raced for."""
+
+
+class TeamRow(Model):
+    """One team's line in the table."""
+
+    team: int
+    wins: int
+    points: int
+    """The sum of its scores."""
 
 
 class Series(Model):
@@ -46,3 +59,9 @@ class Series(Model):
     table: list[SeriesRow]
     """Best first."""
     champion: str | None
+    """With teams, the best player of the winning team."""
+    id: str | None = None
+    """The id of its first race. Null for a series that release 1 began."""
+    teams: list[TeamRow] = Field(default_factory=list)
+    """Best first. If there are any, they decide the series."""
+    champion_team: int | None = None

@@ -15,6 +15,7 @@ Scoring = Literal["time", "cards", "streak"]
 Difficulty = Literal["any", "easy", "medium", "hard"]
 Strength = Literal["casual", "skilled", "expert"]
 MAX_PLAYERS = 64
+MAX_TEAMS = 4
 
 
 def _read_seed(value: object) -> str:
@@ -94,6 +95,9 @@ class SettingsChange(Model):
     undo_penalty_s: int | None = Field(default=None, ge=0, le=60)
     lag_credit: bool | None = None
     series: SeriesFormat | None = None
+    knockout: bool | None = None
+    teams: int | None = Field(default=None, ge=0, le=MAX_TEAMS)
+    generated_names: bool | None = None
     auto_start: bool | None = None
     chat: bool | None = None
     max_players: int | None = Field(default=None, ge=1, le=MAX_PLAYERS)
@@ -133,6 +137,13 @@ class Settings(Model):
     """With `time` scoring: the time spent waiting to see a new card is taken off a racer's time,
     up to their socket's round trip, and at most 300 ms a card."""
     series: SeriesFormat = NoSeries()
+    knockout: bool = False
+    """Each race drops the last quarter, down to a final of two. It is a series of its own kind,
+    so `series` is then `none`, and there are no teams."""
+    teams: int = 0
+    """How many teams the seats are split into: 2 to 4, or 0 for none."""
+    generated_names: bool = False
+    """Everyone in the room goes by a name like "Brave Otter", in place of their own."""
     auto_start: bool = True
     """Start when two or more racers are connected and all of them are ready."""
     chat: bool = True

@@ -204,6 +204,42 @@ export class Client {
     return this.#call("GET", `races/${encodeURIComponent(race)}/analysis`);
   }
 
+  /**
+   * The move that lost your own run, even while the deal is secret.
+   * @type {(race: string) => Promise<Wire.RunAnalysis>}
+   */
+  async getMyAnalysis(race) {
+    return this.#call("GET", `races/${encodeURIComponent(race)}/analysis/me`);
+  }
+
+  /** @type {(room: string, page?: Page) => Promise<Wire.RoomRaces>} */
+  async getRoomRaces(room, page) {
+    return this.#call("GET", paged(`rooms/${roomCode(room)}/races`, page));
+  }
+
+  /**
+   * A seat among whoever else is asking: join the room, and its race starts by itself.
+   * @type {(game?: Wire.Settings["game"]) => Promise<Wire.Room>}
+   */
+  async createQuickRace(game = "tri_peaks") {
+    return this.#call("POST", "quick-races", { game });
+  }
+
+  /** @type {(game: Wire.Settings["game"]) => Promise<Wire.Rating>} */
+  async getMyRating(game) {
+    return this.#call("GET", `players/me/ratings/${encodeURIComponent(game)}`);
+  }
+
+  /** @type {(game: Wire.Settings["game"], page?: Page) => Promise<Wire.Ratings>} */
+  async getRatings(game, page) {
+    return this.#call("GET", paged(`ratings/${encodeURIComponent(game)}`, page));
+  }
+
+  /** @type {(page?: Page) => Promise<Wire.Outings>} */
+  async getOutings(page) {
+    return this.#call("GET", paged("players/me/outings", page));
+  }
+
   /** @type {(settings?: Wire.NewChallenge) => Promise<Wire.Challenge>} */
   async createChallenge(settings = {}) {
     return this.#call("POST", "challenges", settings);

@@ -239,6 +239,15 @@ export class Connection {
     await this.send({ type: "hand_over", player });
   }
 
+  /** @type {(player: string, team: number) => Promise<void>} */
+  async setTeam(player, team) {
+    await this.send({ type: "set_team", player, team });
+  }
+
+  async shuffleTeams() {
+    await this.send({ type: "shuffle_teams" });
+  }
+
   /**
    * Lets a player begin this long before the others, from the next race on.
    * @param {string} player An id.

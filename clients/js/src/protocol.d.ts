@@ -21,6 +21,8 @@ export type Command =
   | RemovePlayer
   | Resign
   | Say
+  | SetTeam
+  | ShuffleTeams
   | SitOut
   | Start
   | Sync;
@@ -252,6 +254,8 @@ export interface Export {
   daily_streaks: Record<string, number>;
   rivals: Rival[];
   races: ExportedRace[];
+  ratings: Rating[];
+  outings: Outing[];
 }
 
 /** The deck and moves are null while the deal is secret, and once the replay has expired. */
@@ -268,8 +272,31 @@ export interface ExportedRace {
   ranked: boolean;
   /** The host ended the race, or this run, early. So it set no record. */
   cut_short: boolean;
+  /** It was a quick race. */
+  quick: boolean;
+  /** Set if its replay is shut until then, since others may yet be dealt its deal. */
+  opens_at: number | null;
   deck: string[] | null;
   moves: TimedMove[] | null;
+}
+
+/** One race of a room's. Its `id` is its replay's too. */
+export interface FinishedRace {
+  id: string;
+  /** Rises by one with each race that ends in the room. */
+  number: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  ends_at: number;
+  settings: Settings;
+  /** Best first. */
+  results: NamedResult[];
+  team_results: TeamResult[];
+  cut_short: boolean;
+  called_off: boolean;
+  /** The series that it was part of, as that stood after it. */
+  series: Series | null;
 }
 
 /** The first to this many first places. */
@@ -383,7 +410,36 @@ export interface MakeMove {
   move: Play | Draw | Shift | Undo;
 }
 
-/** A challenge's settings. Those about seats, chat and series have no effect. */
+/** A result, with who it was. */
+export interface NamedResult {
+  player: string;
+  place: number;
+  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  cards_left: number;
+  score: number;
+  /** The time of the last move, plus penalties. Lag credit is not taken off. */
+  elapsed_ms: number;
+  /** Faster than a person can play. It sets no best, and stays off leaderboards. */
+  too_fast: boolean;
+  /**
+   * The time that ranks equal scores: when the score was reached, plus penalties. Null under a
+   * scoring in which time decides nothing.
+   */
+  reached_ms: number | null;
+  /**
+   * The lag credit that had been earned when the score was reached. Equal scores are ranked by
+   * `reached_ms` minus this.
+   */
+  credit_ms: number;
+  /** Placed after all who are still in the knockout, however well they did. */
+  unranked: boolean;
+  name: string;
+  bot: boolean;
+  ghost: boolean;
+  team: number | null;
+}
+
+/** A challenge's settings. Those about seats, names, chat and contests have no effect. */
 export interface NewChallenge {
   game?: "tri_peaks" | "triple_scorpion" | null;
   /** The game's own options. They replace the earlier ones as a whole. */
@@ -395,6 +451,9 @@ export interface NewChallenge {
   undo_penalty_s?: number | null;
   lag_credit?: boolean | null;
   series?: NoSeries | FirstTo | PointsOver | null;
+  knockout?: boolean | null;
+  teams?: number | null;
+  generated_names?: boolean | null;
   auto_start?: boolean | null;
   chat?: boolean | null;
   max_players?: number | null;
@@ -418,6 +477,11 @@ export interface NewPlayer {
   bot?: boolean;
 }
 
+/** A request to race whoever is there. */
+export interface NewQuickRace {
+  game?: "tri_peaks" | "triple_scorpion";
+}
+
 /** A request to move to another device. */
 export interface NewTransfer {
   /** A room's code, for the other device to open. */
@@ -427,6 +491,29 @@ export interface NewTransfer {
 /** Each race stands alone. */
 export interface NoSeries {
   kind: "none";
+}
+
+/** A later quick race in which a run of yours was played back. It moved no rating of yours. */
+export interface Outing {
+  /** The race in which you made the run. */
+  run: string;
+  game: "tri_peaks" | "triple_scorpion";
+  /** Unix time in milliseconds, by the server's clock. */
+  ended_at: number;
+  place: number;
+  racers: number;
+  /** How many raced it live. */
+  people: number;
+  people_beaten: number;
+}
+
+/** Latest first. */
+export interface Outings {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  outings: Outing[];
 }
 
 /** Which part of a list to send. */
@@ -459,6 +546,10 @@ export interface PastRace {
   ranked: boolean;
   /** The host ended the race, or this run, early. So it set no record. */
   cut_short: boolean;
+  /** It was a quick race. */
+  quick: boolean;
+  /** Set if its replay is shut until then, since others may yet be dealt its deal. */
+  opens_at: number | null;
 }
 
 /** Ask for the server's time. */
@@ -553,6 +644,14 @@ export interface ProgressUpdate {
   players: Progress[];
 }
 
+/** What marks a room that was made for one quick race. It has no host, and starts by itself. */
+export interface QuickRace {
+  /** Unix time in milliseconds, by the server's clock. */
+  countdown_by: number;
+  /** False among declared bots and load testers. */
+  rated: boolean;
+}
+
 /** A room's current or latest race. */
 export interface Race {
   id: string;
@@ -574,6 +673,12 @@ export interface Race {
   called_off: boolean;
   /** Best first; null until the race is over. */
   results: Result[] | null;
+  /** Best first, once the race is over, if two or more teams raced. */
+  team_results: TeamResult[];
+  /** In a knockout: how many of the ranked racers this race drops, unless there is a tie. */
+  to_drop: number;
+  /** Set if others may yet be dealt this deal. Until then there is no replay or analysis. */
+  opens_at: number | null;
 }
 
 /** A player as a room knows them. The name has a suffix if another one there looks the same. */
@@ -586,13 +691,58 @@ export interface Racer {
   ping_ms: number | null;
   /** Each racer gets their board as long after `starts_at` as theirs is short of the longest. */
   head_start_s: number;
-  /** An earlier attempt at a challenge, played back. It has progress, but no result. */
+  /**
+   * A recorded run of this player's, played back. In a quick race it gets a result like anyone; in
+   * an attempt at a challenge it has only progress.
+   */
   ghost: boolean;
+  /** From 1 to the settings' `teams`. */
+  team: number | null;
+  /** Out of the knockout, or too late for it. They race on, and are placed after the rest. */
+  unranked: boolean;
 }
 
 /** A fresh secret shuffle for each race, winnable or not. */
 export interface RandomDeal {
   kind: "random";
+}
+
+/** One line of a leaderboard. Equal ratings share a place. */
+export interface RatedPlayer {
+  place: number;
+  player: Player;
+  rating: number;
+}
+
+/** A player's own rating in one game. Everyone begins at 1000. */
+export interface Rating {
+  game: "tri_peaks" | "triple_scorpion";
+  rating: number;
+  races: number;
+  /** For the first ten races. It is on no leaderboard, and earns rivals nothing. */
+  provisional: boolean;
+  /** On the leaderboard, if it is there. */
+  place: number | null;
+  /** Those of the last 200 races, latest first. */
+  changes: RatingChange[];
+}
+
+/** What one quick race did to a rating. */
+export interface RatingChange {
+  race: string;
+  /** Unix time in milliseconds, by the server's clock. */
+  ended_at: number;
+  before: number;
+  after: number;
+}
+
+/** A game's leaderboard, best first. */
+export interface Ratings {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  ratings: RatedPlayer[];
 }
 
 /** Say whether you are ready for the next race. */
@@ -633,6 +783,8 @@ export interface RemovedPlayers {
 /** Everything needed to check a race or to play it back. */
 export interface Replay {
   id: string;
+  /** When it was raced. Null only in a replay that release 1 served. */
+  starts_at: number | null;
   settings: Settings;
   deck: string[];
   /** The seed that shuffles to `deck`, if there is one. */
@@ -645,6 +797,7 @@ export interface Replay {
   /** For an attempt at a challenge, whose rivals are not among its `runs`. */
   standing: Placing | null;
   results: Result[];
+  team_results: TeamResult[];
   runs: Run[];
 }
 
@@ -679,6 +832,8 @@ export interface Result {
    * `reached_ms` minus this.
    */
   credit_ms: number;
+  /** Placed after all who are still in the knockout, however well they did. */
+  unranked: boolean;
 }
 
 /** How many tokens have stopped working. Their sockets are closed. */
@@ -721,6 +876,18 @@ export interface Room {
   series: Series | null;
   /** Set if the room is for one attempt at this challenge. */
   challenge: string | null;
+  quick: QuickRace | null;
+  /** How many races have ended here. The latest has this `number` in the room's races. */
+  finished_races: number;
+}
+
+/** Latest first. */
+export interface RoomRaces {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  races: FinishedRace[];
 }
 
 /** The room changed. Keep it if its version is higher than yours. */
@@ -740,6 +907,10 @@ export interface Run {
   bot: boolean;
   head_start_s: number;
   ping_ms: number | null;
+  /** It was recorded in an earlier quick race, and played back in this one. */
+  ghost: boolean;
+  team: number | null;
+  unranked: boolean;
 }
 
 /** Where one run went wrong. The fields are null if it never threw a win away. */
@@ -774,8 +945,15 @@ export interface Seat {
   ping_ms: number | null;
   /** Each racer gets their board as long after `starts_at` as theirs is short of the longest. */
   head_start_s: number;
-  /** An earlier attempt at a challenge, played back. It has progress, but no result. */
+  /**
+   * A recorded run of this player's, played back. In a quick race it gets a result like anyone; in
+   * an attempt at a challenge it has only progress.
+   */
   ghost: boolean;
+  /** From 1 to the settings' `teams`. */
+  team: number | null;
+  /** Out of the knockout, or too late for it. They race on, and are placed after the rest. */
+  unranked: boolean;
   ready: boolean;
   connected: boolean;
   /** Seated, but not racing: a host who only runs the room, say. */
@@ -800,7 +978,13 @@ export interface Series {
   races: number;
   /** Best first. */
   table: SeriesRow[];
+  /** With teams, the best player of the winning team. */
   champion: string | null;
+  /** The id of its first race. Null for a series that release 1 began. */
+  id: string | null;
+  /** Best first. If there are any, they decide the series. */
+  teams: TeamRow[];
+  champion_team: number | null;
 }
 
 /** One player's line in the table. */
@@ -809,6 +993,10 @@ export interface SeriesRow {
   name: string;
   wins: number;
   points: number;
+  /** In a knockout: which of its races dropped them, counting from 1. */
+  out_in: number | null;
+  /** The team that they last raced for. */
+  team: number | null;
 }
 
 /** Where invites should point. */
@@ -823,6 +1011,17 @@ export interface ServerInfo {
    * are null for such a client, nobody on another device can reach the server.
    */
   network_url: string | null;
+}
+
+/** Host only: put a seated player in a team, between races. */
+export interface SetTeam {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "set_team";
+  player: string;
+  team: number;
 }
 
 /** The settings in force. */
@@ -846,6 +1045,15 @@ export interface Settings {
    */
   lag_credit: boolean;
   series: NoSeries | FirstTo | PointsOver;
+  /**
+   * Each race drops the last quarter, down to a final of two. It is a series of its own kind, so
+   * `series` is then `none`, and there are no teams.
+   */
+  knockout: boolean;
+  /** How many teams the seats are split into: 2 to 4, or 0 for none. */
+  teams: number;
+  /** Everyone in the room goes by a name like "Brave Otter", in place of their own. */
+  generated_names: boolean;
   /** Start when two or more racers are connected and all of them are ready. */
   auto_start: boolean;
   /** Whether players may chat and send emotes. */
@@ -869,6 +1077,9 @@ export interface SettingsChange {
   undo_penalty_s?: number | null;
   lag_credit?: boolean | null;
   series?: NoSeries | FirstTo | PointsOver | null;
+  knockout?: boolean | null;
+  teams?: number | null;
+  generated_names?: boolean | null;
   auto_start?: boolean | null;
   chat?: boolean | null;
   max_players?: number | null;
@@ -884,6 +1095,15 @@ export interface Shift {
   /** The card's place in its pile; 0 is the first card dealt. */
   index: number;
   to: number;
+}
+
+/** Host only: deal the seats into even teams at random, between races. */
+export interface ShuffleTeams {
+  /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
+  id?: number | null;
+  /** A repeat with the same key within 10 minutes gets the first outcome. */
+  key?: string | null;
+  type: "shuffle_teams";
 }
 
 /** Keep your seat and any host's powers, but stay out of races. */
@@ -931,6 +1151,8 @@ export interface Standing {
    * `reached_ms` minus this.
    */
   credit_ms: number;
+  /** Placed after all who are still in the knockout, however well they did. */
+  unranked: boolean;
   name: string;
   bot: boolean;
   /** Its replay opens with the deal. */
@@ -955,6 +1177,23 @@ export interface Sync {
   /** A repeat with the same key within 10 minutes gets the first outcome. */
   key?: string | null;
   type: "sync";
+}
+
+/** How one team did. Each of its racers has a duel with each racer of the other teams. */
+export interface TeamResult {
+  team: number;
+  place: number;
+  /** The share of its duels that it won, in percent. A tie is half a win. */
+  score: number;
+  racers: number;
+}
+
+/** One team's line in the table. */
+export interface TeamRow {
+  team: number;
+  wins: number;
+  /** The sum of its scores. */
+  points: number;
 }
 
 /** A move, and when the server committed it. */

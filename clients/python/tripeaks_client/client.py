@@ -14,7 +14,7 @@ from tripeaks_client.rest import RestCaller, Steps
 from tripeaks_client.timing import Timing
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, plain
-from tripeaks_protocol.analysis import Analysis
+from tripeaks_protocol.analysis import Analysis, RunAnalysis
 from tripeaks_protocol.challenges import Challenge, NewChallenge
 from tripeaks_protocol.commands import AnyCommand, Join, Sync
 from tripeaks_protocol.errors import ErrorCode
@@ -33,8 +33,10 @@ from tripeaks_protocol.players import (
     Revocation,
     Transfer,
 )
+from tripeaks_protocol.quick import NewQuickRace, Outings, Rating, Ratings
 from tripeaks_protocol.records import Export, History, Records, Rivals
 from tripeaks_protocol.replays import Replay
+from tripeaks_protocol.room_races import RoomRaces
 from tripeaks_protocol.rooms import RemovedPlayers, Room
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
@@ -183,6 +185,31 @@ class BaseClient(RestCaller, Generic[C]):
         """Your one room for a challenge: `join` it and `start`."""
         return self._call("POST", "/v1/challenges/{id}/attempts", Room, id=challenge_id(challenge))
 
+    # Quick races
+
+    @verb
+    def create_quick_race(self, game: GameName = "tri_peaks") -> Steps[Room]:
+        """A seat among whoever else is asking: `join` the room, and its race starts by itself."""
+        body = checked(NewQuickRace, game=game)
+        return (yield from self._call("POST", "/v1/quick-races", Room, body))
+
+    @verb
+    def get_my_rating(self, game: GameName = "tri_peaks") -> Steps[Rating]:
+        """Your rating in a game, with what each quick race did to it."""
+        return self._call("GET", "/v1/players/me/ratings/{game}", Rating, game=game)
+
+    @verb
+    def get_ratings(
+        self, game: GameName = "tri_peaks", *, offset: int = 0, limit: int | None = None
+    ) -> Steps[Ratings]:
+        """A page of a game's leaderboard of ratings."""
+        return self._get_page("/v1/ratings/{game}", Ratings, offset, limit, game=game)
+
+    @verb
+    def get_outings(self, *, offset: int = 0, limit: int | None = None) -> Steps[Outings]:
+        """A page of how your recorded runs did in later quick races, latest first."""
+        return self._get_page("/v1/players/me/outings", Outings, offset, limit)
+
     # Rooms and races
 
     @verb
@@ -212,6 +239,14 @@ class BaseClient(RestCaller, Generic[C]):
         return self._call("GET", "/v1/rooms/{code}/removed", RemovedPlayers, code=room_code(room))
 
     @verb
+    def get_room_races(
+        self, room: str, *, offset: int = 0, limit: int | None = None
+    ) -> Steps[RoomRaces]:
+        """A page of a room's finished races, latest first, with names and series."""
+        route = "/v1/rooms/{code}/races"
+        return self._get_page(route, RoomRaces, offset, limit, code=room_code(room))
+
+    @verb
     def send(self, room: str, command: AnyCommand) -> Steps[Ack | Snapshot]:
         """Send one command with no socket. `Join` and `Sync` give a snapshot."""
         route, code = "/v1/rooms/{code}/commands", room_code(room)
@@ -228,6 +263,11 @@ class BaseClient(RestCaller, Generic[C]):
     def get_analysis(self, race: str) -> Steps[Analysis]:
         """What the solver makes of a finished race."""
         return self._call("GET", "/v1/races/{id}/analysis", Analysis, id=race)
+
+    @verb
+    def get_my_analysis(self, race: str) -> Steps[RunAnalysis]:
+        """The move that lost your own run, even while the race's deal is still secret."""
+        return self._call("GET", "/v1/races/{id}/analysis/me", RunAnalysis, id=race)
 
     def _give_up_token(self, route: str) -> Steps[Revocation]:
         revocation = yield from self._call("DELETE", route, Revocation)

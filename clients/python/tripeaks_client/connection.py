@@ -233,6 +233,16 @@ class BaseConnection(ABC):
         """Make the player with this id the host."""
         yield from self._send(commands.HandOver, player=player)
 
+    @verb
+    def set_team(self, player: str, team: int) -> Steps[None]:
+        """Put the player with this id in a team, counting from 1."""
+        yield from self._send(commands.SetTeam, player=player, team=team)
+
+    @verb
+    def shuffle_teams(self) -> Steps[None]:
+        """Deal the seats into even teams at random."""
+        yield from self._send(commands.ShuffleTeams)
+
     @property
     def _state(self) -> RoomState:
         if self._core.state is None:

@@ -3,9 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { during, play, player } from "../../js/test/stage.js";
 import { FACE_DOWN, TURNING } from "../games/cards.js";
+import { GAMES as GAME_CATALOG } from "../games/catalog.js";
 import { playOut } from "../games/play_out.js";
 import * as rules from "../games/tri_peaks/rules.js";
-import { isPhotoFinish } from "../room/photo_finish.js";
+import { isPhotoFinish as decidedByPing } from "../room/photo_finish.js";
 
 const GAMES = new URL("../../../seeds/games/", import.meta.url);
 
@@ -67,6 +68,14 @@ const finish = (elapsed_ms, ping_ms, status = "won") => ({
   ping_ms,
   status,
   moves: 45,
+});
+
+const isPhotoFinish = (ahead, behind, game = "tri_peaks") =>
+  decidedByPing(ahead, behind, GAME_CATALOG[game].waitsAMove);
+
+test("in Triple Scorpion the same pings are worth a third as much", () => {
+  assert.equal(isPhotoFinish(finish(60_000, 10), finish(61_000, 150), "triple_scorpion"), true);
+  assert.equal(isPhotoFinish(finish(60_000, 10), finish(63_000, 150), "triple_scorpion"), false);
 });
 
 test("150 ms against 10 ms makes a photo finish of 3 s, but not of 5 s", () => {

@@ -57,6 +57,7 @@ from tripeaks_server.store.store import StoreError, open_store
 @option("--keep-alive", default="75s", type=Duration(), help="Until an idle connection is closed.")
 @option("--host-grace", default="30s", type=Duration(), help="Until a host gets a stand-in.")
 @option("--absence-grace", default="15s", type=Duration(), help="A start waits for a dropout.")
+@option("--quick-wait", default="4s", type=Duration(), help="A quick race waits for more people.")
 @option("--bot-speed", default=1.0, type=flags.BOT_SPEEDS, help="At 2, bots play twice as fast.")
 @option("--metrics-port", type=flags.PORT, help="Serve Prometheus metrics on this port.")
 @option("--metrics-host", default="127.0.0.1", help="Address to serve the metrics on.")
@@ -88,6 +89,7 @@ def command(
     keep_alive: int,
     host_grace: int,
     absence_grace: int,
+    quick_wait: int,
     bot_speed: float,
     metrics_port: int | None,
     metrics_host: str,
@@ -136,7 +138,7 @@ def command(
                 drain_delay_s=drain_delay,
                 patience_s=patience / 1000,
                 keep_alive_s=math.ceil(keep_alive / 1000),
-                pace=Pace(host_grace, absence_grace, bot_speed),
+                pace=Pace(host_grace, absence_grace, bot_speed, quick_wait),
             )
             asyncio.run(_check_redis(config))
             if only_json:

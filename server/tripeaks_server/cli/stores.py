@@ -17,14 +17,13 @@ from typing import Any
 
 import click
 from click.core import ParameterSource
-from redis.exceptions import RedisError
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.cli import signals
 from tripeaks_server.cli.flags import option
 from tripeaks_server.embedded import EmbeddedRedisError, default_data_dir, visit
-from tripeaks_server.store.fitness import StoreError
 from tripeaks_server.store.redis.address import without_password
+from tripeaks_server.store.store import RedisError, StoreError
 
 Location = Path | str
 """A data folder, or the URL of a Redis."""

@@ -29,5 +29,11 @@ class Account(Player):
         )
 
 
+def kind_of(player: Player) -> Kind:
+    if isinstance(player, Account):
+        return player.kind
+    return Kind.BOT if player.bot else Kind.PERSON
+
+
 def is_load_tester(player: Player) -> bool:
-    return isinstance(player, Account) and player.kind is Kind.LOAD_TESTER
+    return kind_of(player) is Kind.LOAD_TESTER

@@ -38,6 +38,12 @@ def explain(state: RaceState, study: Study) -> Analysis:
     )
 
 
+def explain_own(state: RaceState, study: Study, player: str) -> RunAnalysis:
+    """It names only a move that the racer had before them, so it needs no open deal."""
+    slips = dict(zip(state.runs, study.slips, strict=False))
+    return _explain_run(player, state.runs[player], slips.get(player))
+
+
 def _explain_run(player: str, run: RunLog, slip: Slip | None) -> RunAnalysis:
     if slip is None:
         return RunAnalysis(player=player, lost_at=None, better_move=None, better_card=None)

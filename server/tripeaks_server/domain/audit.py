@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tripeaks_protocol import replays
 from tripeaks_protocol.refusal import quoted
+from tripeaks_server.domain import teams
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import commit_to
 from tripeaks_server.domain.lag import MOST_CREDIT_A_MOVE_MS
@@ -80,7 +81,7 @@ def _clock_faults(dealt: Board, runs: list[replays.Run]) -> Iterator[str]:
     least_head_start = min((run.head_start_s for run in runs), default=0)
     for run in runs:
         grace = grace_ms(_as_run(run).board(dealt))
-        if grace is not None:
+        if grace is not None and not run.unranked:
             lead_ms = (run.head_start_s - least_head_start) * 1000
             latest_end = min(latest_end, run.ended_ms + lead_ms + grace)
     for run in runs:
@@ -99,7 +100,8 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
         yield "the results do not list each racer exactly once"
         return
     played = {player: _as_run(run) for player, run in runs.items()}
-    for true in rank({player: (run, run.board(dealt)) for player, run in played.items()}):
+    unranked = [run.player for run in replay.runs if run.unranked]
+    for true in rank({player: (run, run.board(dealt)) for player, run in played.items()}, unranked):
         claim = claimed[true.player]
         if replay.standing and len(runs) == 1 and claim.place == replay.standing.place:
             # An attempt's place rests on other attempts, which its replay does not hold.
@@ -110,6 +112,8 @@ def _result_faults(dealt: Board, replay: replays.Replay) -> Iterator[str]:
                 yield f"{quoted(runs[true.player].name)}: {name} is {said}; the moves give {right}"
     if any(later.place < earlier.place for earlier, later in pairwise(replay.results)):
         yield "the results are not in order of place"
+    if replay.team_results != teams.results_of(replay.results, {p: runs[p].team for p in runs}):
+        yield "the teams' results do not follow from the racers' places"
 
 
 def _wait_ms(run: replays.Run, runs: list[replays.Run]) -> int:

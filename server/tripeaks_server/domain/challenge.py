@@ -113,6 +113,7 @@ def daily_id(game: GameName, day: int) -> str:
 
 def for_one(setup: Setup) -> Setup:
     alone = {"max_players": 1, "auto_start": False, "chat": False, "series": NoSeries()}
+    alone |= {"knockout": False, "teams": 0, "generated_names": False}
     return replace(setup, settings=setup.settings.model_copy(update=alone))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from tripeaks_protocol.room_races import FinishedRace
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.race import DealtRace, RunLog
@@ -27,6 +28,8 @@ class Change:
     """At the start, the racers who may send moves."""
     finished: Finished | None = None
     """At the end, what the ledger needs."""
+    kept_race: FinishedRace | None = None
+    """At the end, what the room's list of races gains."""
     passed_through: Room | None = None
     """The room in a countdown of no length, which clients are told of like any other."""
     deleted_player: str | None = None

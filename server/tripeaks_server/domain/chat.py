@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tripeaks_protocol.chat import ChatLine
+from tripeaks_protocol.chat import EMOTES, ChatLine
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.room import Room
@@ -16,6 +16,8 @@ def say(room: Room, player: str, text: str, now: int, *, limited: bool) -> Room:
     seat = room.seat(player)
     if not room.setup.settings.chat:
         raise Refusal(ErrorCode.CHAT_OFF, "the host has turned the chat off")
+    if not (room.origin.has_free_text or text in EMOTES):
+        raise Refusal(ErrorCode.CHAT_OFF, f"a quick race has only emotes: {' '.join(EMOTES)}")
     since = now - WINDOW_MS
     recent = tuple(at for at in room.spoke_at.get(player, ()) if at > since)
     if limited and len(recent) >= LINES_IN_A_WINDOW:

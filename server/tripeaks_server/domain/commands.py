@@ -11,15 +11,26 @@ from tripeaks_protocol.commands import (
     Lock,
     Ready,
     RemovePlayer,
+    SetTeam,
     SitOut,
 )
-from tripeaks_protocol.refusal import invalid
-from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain import removals, seating, settings
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_protocol.settings import Settings, SettingsChange
+from tripeaks_server.domain import removals, renaming, seating, settings, teams
 from tripeaks_server.domain.room import Room
 
 PlainCommand = (
-    Ready | SitOut | Leave | Configure | Lock | RemovePlayer | FreeSeat | HandOver | HeadStart
+    Ready
+    | SitOut
+    | Leave
+    | Configure
+    | Lock
+    | RemovePlayer
+    | FreeSeat
+    | HandOver
+    | HeadStart
+    | SetTeam
 )
 
 
@@ -32,6 +43,8 @@ def apply(room: Room, player: str, command: PlainCommand, now: int) -> Room:
             room.require_no_race("get ready")
             return room.with_seat(player, ready=command.ready)
         case SitOut():
+            if command.sitting_out and not room.origin.has_host:
+                raise Refusal(ErrorCode.WRONG_PHASE, "every seat here races: `leave` to stay out")
             return room.with_seat(player, sitting_out=command.sitting_out, ready=False)
         case Leave():
             return seating.free_seat(room, room.seat(player).id, now)
@@ -48,6 +61,8 @@ def apply(room: Room, player: str, command: PlainCommand, now: int) -> Room:
             if command.seconds >= (limit_s := room.setup.settings.time_limit_s):
                 raise invalid(f"seconds: must be less than the time limit, {limit_s}")
             return room.with_seat(_seated(room, command.player), head_start_s=command.seconds)
+        case SetTeam():
+            return teams.moved(room, _seated(room, command.player), command.team)
         case HandOver():
             return _hand_over(room, _seated(room, command.player))
 
@@ -64,9 +79,20 @@ def _configure(room: Room, change: SettingsChange) -> Room:
         room.require_no_race("change the rules")
         # Nobody has agreed to the new rules yet.
         room = room.with_nobody_ready()
-    if setup.settings.series != room.setup.settings.series:
+    before, after = room.setup.settings, setup.settings
+    room = seating.without_unfit_bots(replace(room, setup=setup))
+    if _contest(after) != _contest(before):
         room = replace(room, series=None)
-    return seating.without_unfit_bots(replace(room, setup=setup))
+    if after.teams != before.teams:
+        room = teams.disbanded(room)
+    if after.generated_names != before.generated_names:
+        rename = renaming.to_generated_names if after.generated_names else renaming.to_own_names
+        room = rename(room)
+    return room
+
+
+def _contest(chosen: Settings) -> object:
+    return chosen.series, chosen.knockout, chosen.teams
 
 
 def _hand_over(room: Room, heir: str) -> Room:

@@ -8,7 +8,7 @@ from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import Entry, Rank
-from tripeaks_server.domain.race import DealtRace, RunLog
+from tripeaks_server.domain.race import DealtRace, PoolDeal, QuickTerms, RunLog
 from tripeaks_server.domain.ranking import merit_of
 
 
@@ -20,6 +20,7 @@ class Finisher:
     undid: bool
     cut_short: bool = False
     """The host ended the race, or this run, early."""
+    has_moved: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,9 @@ class Finished:
     someone_lost: bool
     finishers: Mapping[str, Finisher]
     """The racers of whom the ledger keeps anything: not the server's bots, nor load testers."""
+    quick: QuickTerms | None = None
+    stand_ins: tuple[Result, ...] = ()
+    """Of a quick race: the results of its ghosts and its bots."""
 
     @classmethod
     def of(
@@ -53,6 +57,7 @@ class Finished:
                 bot=result.player in bots,
                 undid=played[result.player][1].undos > 0,
                 cut_short=race.cut_short or result.player in unseated,
+                has_moved=played[result.player][1].n > 0,
             )
             for result in results
             if result.player in played
@@ -64,13 +69,28 @@ class Finished:
             hinted=race.hinted,
             challenge=race.challenge,
             racers=len(results),
-            someone_lost=any(each.place > 1 and each.player not in unseated for each in results),
+            someone_lost=any(
+                r.place > 1 for r in results if not (r.unranked or r.player in unseated)
+            ),
             finishers=finishers,
+            quick=race.quick,
+            stand_ins=tuple(r for r in results if race.quick and r.player not in played),
         )
+
+    @property
+    def pooled(self) -> PoolDeal | None:
+        """Set for a quick race among people: one that is rated, and whose runs are kept."""
+        return self.quick.pooled if self.quick else None
+
+    @property
+    def ghosts(self) -> Mapping[str, str]:
+        """The race in which each ghost's run was made, by player."""
+        return self.quick.ghosts if self.quick else {}
 
     def sets_records(self, player: str) -> bool:
         is_secret = self.settings.deal.kind not in ("seed", "deck")
-        return is_secret and not (self.hinted or self.finishers[player].cut_short)
+        finisher = self.finishers[player]
+        return is_secret and not (self.hinted or finisher.cut_short or finisher.result.unranked)
 
     def is_win(self, player: str) -> bool:
         result = self.finishers[player].result
@@ -85,6 +105,8 @@ class Finished:
             result=self.finishers[player].result,
             challenge=self.challenge,
             cut_short=self.finishers[player].cut_short,
+            quick=self.quick is not None,
+            opens_at=self.pooled.opens_at if self.pooled else None,
         )
 
     def entry(self, player: str, *, is_daily: bool) -> Entry:

@@ -1,16 +1,14 @@
 """A room's phases: lobby, countdown, racing, results, and round again."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 
 from tripeaks_protocol.commands import EndRace
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import Racer
 from tripeaks_protocol.settings import DealSummary
-from tripeaks_server.domain import chat, seating, views
+from tripeaks_server.domain import absence, chat, knockout, seating, series, teams, views
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.lineup import Lineup
@@ -19,10 +17,13 @@ from tripeaks_server.domain.pace import USUAL_PACE, Pace
 from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room, Seat
 
+_PUT_OFF_MS = 5000
+
 # The fields of a room and its seats that no client sees. Seats are compared one by one.
 _INWARD = frozenset(
     {"seats", "owner", "creator", "departed", "withdrawals", "idle_since", "next_step_at"}
     | {"chat", "lines_said", "spoke_at", "rested_at", "gateways", "rest_until", "away_since"}
+    | {"own_name"}
 )
 
 _shown_of_room = attrgetter(*(name for name in Room.__slots__ if name not in _INWARD))
@@ -39,6 +40,8 @@ def check_start(room: Room, player: str) -> None:
 
 def auto_start_at(room: Room, pace: Pace) -> int | None:
     """When the next race starts by itself, unless something changes first."""
+    if room.quick:
+        return room.quick.countdown_by if room.seats and room.race is None else None
     racers = [seat for seat in room.seats if seat.can_race]
     wanted = room.setup.settings.auto_start and not room.running and _has_a_person_to_race(room)
     if not (wanted and len(racers) >= 2 and all(seat.is_ready for seat in racers)):
@@ -51,6 +54,13 @@ def auto_start_at(room: Room, pace: Pace) -> int | None:
 def starts_by_itself(room: Room, now: int, pace: Pace) -> bool:
     starts_at = auto_start_at(room, pace)
     return starts_at is not None and starts_at <= now
+
+
+def put_off(room: Room, now: int) -> Room:
+    """A room that could not start by itself, and must not try again at once."""
+    if room.quick:
+        return replace(room, quick=replace(room.quick, countdown_by=now + _PUT_OFF_MS))
+    return room.with_nobody_ready()
 
 
 def start(room: Room, lineup: Lineup, now: int) -> Change:
@@ -68,22 +78,22 @@ def start(room: Room, lineup: Lineup, now: int) -> Change:
         ends_at=starts_at + settings.time_limit_s * 1000,
         challenge=challenge,
         placed_by_standings=challenge is not None,
+        quick=lineup.quick,
     )
-    series = None if room.series and room.series.champion else room.series
-    room = replace(
-        room.with_nobody_ready(), phase="countdown", race=views.race(race), series=series
-    )
+    if room.series and series.is_over(room.series):
+        room = replace(room, series=None)
+    room = replace(room.with_nobody_ready(), phase="countdown", race=views.race(race))
     if not room.origin.racers_follow_seats:
-        room = room.with_race(racers=_with_ghosts(room, lineup.ghosts))
+        room = room.with_race(racers=_with_stand_ins(room, lineup))
     return Change(room, race, planned_runs=lineup.planned_runs)
 
 
-def deal_to_repeat(room: Room, last: DealtRace | None, salt: str) -> Deal:
+def deal_to_repeat(room: Room, last: DealtRace | None, salt: str, now: int) -> Deal:
     if last is None:
         raise Refusal(ErrorCode.WRONG_PHASE, "there is no earlier deal to race again")
     if last.settings.game != room.setup.settings.game:
         raise Refusal(ErrorCode.WRONG_PHASE, "the last deal was for another game")
-    return replace(views.opened_deal(last, None), salt=salt)
+    return replace(views.opened_deal(last, None, now), salt=salt)
 
 
 def end_early(
@@ -106,11 +116,11 @@ def end_early(
 
 def refreshed(room: Room, now: int, pace: Pace = USUAL_PACE) -> Room:
     """Applies what follows from any change to a room."""
-    room = seating.refreshed(room, now, pace)
+    room = teams.filled(seating.refreshed(room, now, pace))
     if room.race and room.phase == "countdown" and room.origin.racers_follow_seats:
         entered = {racer.id for racer in room.race.racers}
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
-        room = room.with_race(racers=[seat.racer for seat in seats])
+        room = _with_racers(room, [seat.racer for seat in seats])
     if room.running or any(seat.connected for seat in room.seats):
         return room if room.idle_since is None else replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)
@@ -131,15 +141,19 @@ def has_grown(before: Room, after: Room) -> bool:
 
 
 def has_expired(room: Room, now: int, idle_ms: int) -> bool:
-    return room.idle_since is not None and now >= room.idle_since + idle_ms
+    return room.idle_since is not None and now >= room.idle_since + _idle_life_ms(room, idle_ms)
 
 
 def next_deadline(room: Room, now: int, idle_ms: int, pace: Pace = USUAL_PACE) -> int:
     """When the room next needs attention, even if nobody sends anything."""
-    times = [*seating.deadlines(room, pace), (room.idle_since or now) + idle_ms]
+    times = [
+        *seating.deadlines(room, pace),
+        (room.idle_since or now) + _idle_life_ms(room, idle_ms),
+    ]
     if race := room.running:
         times.append(race.starts_at if room.phase == "countdown" else race.ends_at)
-    times += (at for at in (room.next_step_at, auto_start_at(room, pace)) if at is not None)
+    others = room.next_step_at, auto_start_at(room, pace), absence.next_look(room, now)
+    times += (at for at in others if at is not None)
     return max(now, min(times))
 
 
@@ -147,11 +161,27 @@ def _outward(room: Room) -> object:
     return _shown_of_room(room), [_shown_of_seat(seat) for seat in room.seats]
 
 
-def _with_ghosts(room: Room, ghosts: Iterable[Player]) -> list[Racer]:
+def _idle_life_ms(room: Room, operators_ms: int) -> int:
+    return min(operators_ms, room.origin.most_idle_ms or operators_ms)
+
+
+def _with_racers(room: Room, racers: list[Racer]) -> Room:
+    if not room.setup.settings.knockout:
+        return room.with_race(racers=racers)
+    so_far = room.series and series.without(room.series, room.removed)
+    racers = knockout.entered(racers, so_far)
+    return room.with_race(racers=racers, to_drop=knockout.to_drop(racers, so_far))
+
+
+def _with_stand_ins(room: Room, lineup: Lineup) -> list[Racer]:
+    """The seats' racers, and then the ghosts and the bots that have no seat."""
+    bots = lineup.quick.bots if lineup.quick else {}
+    stand_ins = [Racer(id=g.id, name=g.name, bot=g.bot, ghost=True) for g in lineup.ghosts]
+    stand_ins += (Racer(id=bot, name=seating.bot_name(bots[bot]), bot=True) for bot in bots)
     racers = [seat.racer for seat in room.seats]
-    for ghost in ghosts:
-        name = distinct(ghost.name, (racer.name for racer in racers))
-        racers.append(Racer(id=ghost.id, name=name, bot=ghost.bot, ghost=True))
+    for stand_in in stand_ins:
+        name = distinct(stand_in.name, (racer.name for racer in racers))
+        racers.append(stand_in.model_copy(update={"name": name}))
     return racers
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.deal import Deal
-from tripeaks_server.domain.race import RunLog
+from tripeaks_server.domain.race import QuickTerms, RunLog
 from tripeaks_server.domain.room import Room
 
 
@@ -20,6 +20,7 @@ class Lineup:
     ghosts: Sequence[Player] = ()
     is_repeat: bool = False
     """The deal is that of the room's last race."""
+    quick: QuickTerms | None = None
 
     def fits(self, room: Room) -> bool:
         """Whether the room is still as it was, in all that the lineup depends on."""
@@ -31,4 +32,5 @@ def bots_of(room: Room) -> dict[str, Strength]:
 
 
 def _basis(room: Room) -> object:
-    return room.setup, bots_of(room), room.race and room.race.id
+    racers = None if room.origin.racers_follow_seats else [seat.id for seat in room.seats]
+    return room.setup, bots_of(room), room.race and room.race.id, racers

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain.accounts import Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,13 @@ class Friends:
     """Whoever is present at any time in the countdown races. If not, the start fixes the racers."""
     early_end_counts: ClassVar[bool] = False
     """A race that the host ends early sets records like any other."""
+    has_host: ClassVar[bool] = True
+    has_free_text: ClassVar[bool] = True
+    """If not, the chat takes only emotes."""
+    waits_for_the_absent: ClassVar[bool] = True
+    """If not, racers who have gone are resigned once somebody is waiting for the results."""
+    most_idle_ms: ClassVar[int | None] = None
+    """A bound on how long the room is kept with nobody in it, below the operator's."""
 
     def check_sitting(self, player: str) -> None:
         """Anybody may sit."""
@@ -43,6 +51,10 @@ class AttemptAt:
     player: str
     racers_follow_seats: ClassVar[bool] = False
     early_end_counts: ClassVar[bool] = True
+    has_host: ClassVar[bool] = True
+    has_free_text: ClassVar[bool] = True
+    waits_for_the_absent: ClassVar[bool] = True
+    most_idle_ms: ClassVar[int | None] = None
 
     def check_sitting(self, player: str) -> None:
         if player != self.player:
@@ -60,10 +72,48 @@ class AttemptAt:
         raise Refusal(ErrorCode.FIXED_BY_CHALLENGE, "an attempt can't be called off")
 
 
-Origin = Friends | AttemptAt
+@dataclass(frozen=True, slots=True)
+class Strangers:
+    """One quick race, for whoever asked within the same few seconds."""
+
+    kind: Kind
+    """Of all who sit here, so that programs never meet people."""
+    opened_at: int
+    countdown_by: int
+    challenge: ClassVar[None] = None
+    racers_follow_seats: ClassVar[bool] = False
+    early_end_counts: ClassVar[bool] = False
+    has_host: ClassVar[bool] = False
+    has_free_text: ClassVar[bool] = False
+    waits_for_the_absent: ClassVar[bool] = False
+    most_idle_ms: ClassVar[int | None] = 600_000
+
+    @property
+    def is_rated(self) -> bool:
+        return self.kind is Kind.PERSON
+
+    def check_sitting(self, player: str) -> None:
+        why = "this room is a quick race, whose seats go to those who ask for one; you can watch"
+        raise Refusal(ErrorCode.ROOM_LOCKED, why)
+
+    def check_start(self, *, has_raced: bool) -> None:
+        raise no_host()
+
+    def check_hosting(self) -> None:
+        raise no_host()
+
+    def check_calling_off(self) -> None:
+        raise no_host()
+
+
+Origin = Friends | AttemptAt | Strangers
 
 FRIENDS = Friends()
 
 
 def attempt_used() -> Refusal:
     return Refusal(ErrorCode.ATTEMPT_USED, "you have had your one attempt at this challenge")
+
+
+def no_host() -> Refusal:
+    return Refusal(ErrorCode.NOT_HOST, "a quick race has no host: it starts and ends by itself")

@@ -11,6 +11,8 @@ class Pace:
     """A race does not start by itself without somebody who went less than this long ago."""
     bot_speed: float = 1
     """At 2, bots think for half as long."""
+    gathering_ms: int = 4_000
+    """How long a quick race waits for more people."""
 
 
 USUAL_PACE = Pace()

@@ -1,14 +1,14 @@
 """A race: one deal, its racers, and their runs."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
 from tripeaks_protocol.games import AnyMove
-from tripeaks_protocol.rooms import Progress, Racer, Result
-from tripeaks_protocol.settings import Settings
+from tripeaks_protocol.rooms import Progress, Racer, Result, TeamResult
+from tripeaks_protocol.settings import Settings, Strength
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.names import DELETED_NAME
@@ -84,7 +84,27 @@ class Role(Enum):
     BOT = auto()
     """The server, from a run that it made at the start."""
     GHOST = auto()
-    """The server, from an earlier attempt. Its player has no say in this race."""
+    """The server, from an earlier race. Its player has no say in this one."""
+
+
+@dataclass(frozen=True, slots=True)
+class PoolDeal:
+    """Names a deal of the quick races' pool."""
+
+    id: str
+    opens_at: int
+    """By when its last race has ended, so that it need not be secret."""
+
+
+@dataclass(frozen=True, slots=True)
+class QuickTerms:
+    """What a quick race was made up of, beside its people."""
+
+    pooled: PoolDeal | None = None
+    """None among programs, whose deals are fresh and whose races are unrated."""
+    bots: Mapping[str, Strength] = field(default_factory=dict)
+    ghosts: Mapping[str, str] = field(default_factory=dict)
+    """The race in which each ghost's run was made, by player."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +129,17 @@ class DealtRace(Stored):
     """Its result's place follows its challenge's standings. Format 1's attempts stay first."""
     load_testers: tuple[str, ...] = ()
     """The racers for whom the ledger is to keep nothing of this race."""
+    team_results: tuple[TeamResult, ...] = ()
+    to_drop: int = 0
+    quick: QuickTerms | None = None
+
+    @property
+    def opens_at(self) -> int | None:
+        return self.quick.pooled.opens_at if self.quick and self.quick.pooled else None
+
+    def ranks(self, racer: Racer) -> bool:
+        """Whether a racer gets a result. An attempt's ghosts have theirs in the standings."""
+        return not (racer.ghost and self.challenge)
 
     def dealt(self) -> Board:
         return Board.dealt(self.settings, self.deal.deck)
@@ -119,7 +150,12 @@ class DealtRace(Stored):
         return (max(seconds.values(), default=0) - seconds.get(player, 0)) * 1000
 
     def lead_ms(self, player: str) -> int:
-        """How long before the last of the racers this one gets their board."""
+        """How much later than usual the finish window closes, if this racer's win opens it.
+
+        It is their head start over the last to get a board. An unranked win hurries nobody.
+        """
+        if any(racer.unranked for racer in self.racers if racer.id == player):
+            return self.settings.time_limit_s * 1000
         seconds = {racer.id: racer.head_start_s for racer in self.racers}
         return (seconds[player] - min(seconds.values())) * 1000
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tripeaks_server.domain import playback, series, settings, views
+from tripeaks_server.domain import absence, playback, room_races, series, settings, teams, views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.race import DealtRace, RaceState, Role, RunLog
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.domain.room import Room
@@ -25,18 +26,26 @@ def advance(room: Room, state: RaceState | None) -> Change:
     return _settle(room, state) if state.sealed else _play_back(room, state)
 
 
-def runs_to_resign(room: Room, state: RaceState) -> dict[str, Board]:
-    """The boards of racers who have lost their seats and are still playing."""
-    boards = {p: state.boards[p] for p in room.withdrawals if state.role(p) is Role.LIVE}
+def runs_to_resign(room: Room, state: RaceState, pace: Pace) -> dict[str, Board]:
+    """The boards of racers who are still playing, and have lost their seats or are given up on."""
+    players = [*room.withdrawals, *absence.given_up_on(room, state, pace)]
+    boards = {p: state.boards[p] for p in players if state.role(p) is Role.LIVE}
     return {p: board for p, board in boards.items() if board.status == "playing"}
 
 
 def at_place(settled: Change, place: int) -> Change:
     """An attempt's end, with the place that it takes in its challenge's standings."""
     assert settled.race is not None
+    assert settled.kept_race is not None
     results = tuple(each.model_copy(update={"place": place}) for each in settled.race.results or ())
     race = replace(settled.race, results=results)
-    return replace(settled, race=race, room=settled.room.with_race(results=list(results)))
+    named = [each.model_copy(update={"place": place}) for each in settled.kept_race.results]
+    return replace(
+        settled,
+        race=race,
+        room=settled.room.with_race(results=list(results)),
+        kept_race=settled.kept_race.model_copy(update={"results": named}),
+    )
 
 
 def without_waiting(started: Change, now: int) -> Change:
@@ -52,14 +61,16 @@ def _begin(room: Room, race: DealtRace, planned: Mapping[str, RunLog]) -> Change
     assert room.race is not None
     ids = [racer.id for racer in room.race.racers]
     load_testers = tuple(seat.id for seat in room.seats if seat.is_load_tester and seat.id in ids)
-    race = replace(race, racers=tuple(room.race.racers), load_testers=load_testers)
+    race = replace(
+        race, racers=tuple(room.race.racers), to_drop=room.race.to_drop, load_testers=load_testers
+    )
     people = [player for player in ids if player not in planned]
     if not people:
         return called_off(room)
     dealt = race.dealt()
     planned_runs = {p: planned[p].delayed(race.wait_ms(p)) for p in ids if p in planned}
     # A bot's win brings the end forward from the outset, but the room is not told until it comes.
-    bots = {r.id: planned_runs[r.id] for r in race.racers if r.id in planned_runs and not r.ghost}
+    bots = {r.id: planned_runs[r.id] for r in race.racers if r.id in planned_runs and race.ranks(r)}
     end_ms = playback.latest_end_ms(race, {p: (run, run.board(dealt)) for p, run in bots.items()})
     race = replace(race, ends_at=race.starts_at + (end_ms if dealt.status == "playing" else 0))
     return Change(
@@ -95,10 +106,8 @@ def _play_back(room: Room, state: RaceState) -> Change:
 
 
 def _settle(room: Room, state: RaceState) -> Change:
-    race = replace(
-        state.race, racers=tuple(racer for racer in state.race.racers if not racer.ghost)
-    )
-    bots = [player for player in state.runs if state.role(player) is Role.BOT]
+    race = replace(state.race, racers=tuple(filter(state.race.ranks, state.race.racers)))
+    played_back = [racer.id for racer in race.racers if racer.id not in state.live]
     people = {p: (run, state.boards[p]) for p, run in state.runs.items() if p in state.live}
     # A move can land between a host's order to end the race and that order's commit.
     ended_ms = max(
@@ -106,12 +115,14 @@ def _settle(room: Room, state: RaceState) -> Change:
     )
     cut_off_ms = ended_ms
     if all(board.status != "playing" for _, board in people.values()):
-        # Nobody waits for bots: they get the time that they would have had.
+        # Nobody waits for bots or ghosts: they get the time that they would have had.
         whole = {
-            p: playback.played_until(state, p, state.planned_runs[p].last_change_ms) for p in bots
+            p: playback.played_until(state, p, state.planned_runs[p].last_change_ms)
+            for p in played_back
         }
         cut_off_ms = playback.latest_end_ms(race, people | whole)
-    played = people | {player: playback.played_until(state, player, cut_off_ms) for player in bots}
+    played = people | {p: playback.played_until(state, p, cut_off_ms) for p in played_back}
+    results = rank(played, [racer.id for racer in race.racers if racer.unranked])
 
     pings = {seat.id: {"ping_ms": seat.ping_ms} for seat in room.seats}
     race = replace(
@@ -119,7 +130,8 @@ def _settle(room: Room, state: RaceState) -> Change:
         ends_at=race.starts_at + ended_ms,
         cut_off_ms=cut_off_ms,
         racers=tuple(racer.model_copy(update=pings.get(racer.id)) for racer in race.racers),
-        results=rank(played),
+        results=results,
+        team_results=tuple(teams.results_of(results, {r.id: r.team for r in race.racers})),
     )
     unseated = [p for p, (run, _) in people.items() if _was_ended_by_host(room, race, p, run)]
     room = replace(
@@ -130,12 +142,20 @@ def _settle(room: Room, state: RaceState) -> Change:
         series=series.after_race(room.series, race, room.removed),
         next_step_at=None,
         withdrawals={},
+        finished_races=room.finished_races + 1,
     )
     boards = {player: board.cut_off() for player, (_, board) in played.items()}
     on_record = {player: each for player, each in people.items() if player not in race.load_testers}
     finished = Finished.of(race, on_record, unseated)
-    runs = {player: played[player][0] for player in bots}
-    return Change(room, race, boards, runs=runs, finished=finished if on_record else None)
+    bots = [player for player in played_back if state.role(player) is Role.BOT]
+    return Change(
+        room,
+        race,
+        boards,
+        runs={player: played[player][0] for player in played_back},
+        finished=finished if on_record else None,
+        kept_race=room_races.to_keep(room, race, bots),
+    )
 
 
 def _was_ended_by_host(room: Room, race: DealtRace, player: str, run: RunLog) -> bool:

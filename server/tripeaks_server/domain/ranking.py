@@ -1,6 +1,6 @@
 """Results, as a pure function of the sealed runs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from tripeaks_protocol.rooms import Result
 from tripeaks_server.domain.board import Board
@@ -15,13 +15,17 @@ _FEWEST_MOVES_TO_TELL = 10
 _MERIT_A_POINT = 10**9
 
 
-def rank(played: Mapping[str, tuple[RunLog, Board]]) -> tuple[Result, ...]:
-    """From each racer's run, and the board that it led to."""
-    judged = {player: judge(player, *each) for player, each in played.items()}
-    merits = [merit for merit, _ in judged.values()]
+def rank(
+    played: Mapping[str, tuple[RunLog, Board]], unranked: Collection[str] = ()
+) -> tuple[Result, ...]:
+    """From each racer's run, and the board that it led to. The `unranked` come after the rest."""
+    judged = [judge(player, *each) for player, each in played.items()]
+    standings = [(result.player in unranked, merit) for merit, result in judged]
     placed = [
-        result.model_copy(update={"place": 1 + sum(other < merit for other in merits)})
-        for merit, result in judged.values()
+        result.model_copy(
+            update={"place": 1 + sum(other < own for other in standings), "unranked": own[0]}
+        )
+        for own, (_, result) in zip(standings, judged, strict=True)
     ]
     return tuple(sorted(placed, key=lambda result: (result.place, result.player)))
 

@@ -8,6 +8,7 @@ from tripeaks_protocol.records import Best, VariantRecord
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.challenge import DAY_MS, Challenge, Rank
 from tripeaks_server.domain.finished import Finished
+from tripeaks_server.domain.ratings import Skill
 from tripeaks_server.domain.rivals import HeadToHeads, OpenLink
 from tripeaks_server.domain.stored import Stored
 
@@ -77,6 +78,13 @@ class Career(Stored):
     """Oldest first. The meetings through these links are still worked out from their logs."""
     meetings_rows: int = 0
     """How many rows the player's meetings have gained since they were last folded."""
+    skills: Mapping[GameName, Skill] = field(default_factory=dict)
+
+    def skill(self, game: GameName) -> Skill:
+        return self.skills.get(game) or Skill()
+
+    def with_skill(self, game: GameName, skill: Skill) -> "Career":
+        return replace(self, skills={**self.skills, game: skill})
 
     def records_by(self, ranks: Mapping[str, Rank]) -> list[VariantRecord]:
         """The whole records, given each open attempt's rank by its challenge."""

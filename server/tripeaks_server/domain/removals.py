@@ -67,5 +67,5 @@ def _require_may_unseat(room: Room, player: str) -> None:
 
 
 def _with_removed(room: Room, removed: tuple[str, ...]) -> Room:
-    table = room.series and series.decided(room.series, room.setup.settings.series, removed)
+    table = room.series and series.decided(room.series, room.setup.settings, removed)
     return replace(room, removed=removed, series=table)

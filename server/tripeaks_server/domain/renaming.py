@@ -1,4 +1,4 @@
-"""Putting the name that an operator has chosen wherever a room or a race holds the old one."""
+"""Putting a new name wherever a room or a race holds the old one."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,6 +7,7 @@ from typing import TypeVar
 from tripeaks_protocol.chat import ChatLine
 from tripeaks_protocol.rooms import Racer
 from tripeaks_protocol.series import SeriesRow
+from tripeaks_server.domain import generated_names, seating
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.race import DealtRace
@@ -16,8 +17,35 @@ Row = TypeVar("Row", ChatLine, SeriesRow)
 
 
 def in_room(room: Room, running: DealtRace | None, player: str, name: str) -> Change:
+    """Gives a player the name that an operator has chosen."""
     if player not in room.named_players:
         return Change(room)
+    if not room.setup.settings.generated_names:
+        room = _everywhere(room, player, name)
+    elif room.find_seat(player):
+        room = room.with_seat(player, own_name=name)
+    renamed = running and in_race(running, player, name)
+    return Change(room, None if renamed == running else renamed)
+
+
+def to_generated_names(room: Room) -> Room:
+    """Reaches those who have left too, but not the server's bots."""
+    bots = {seat.id for seat in room.seats if seat.strength}
+    seats = (replace(seat, own_name=None if seat.strength else seat.name) for seat in room.seats)
+    room = replace(room, seats=tuple(seats))
+    for player in sorted(room.named_players - bots):
+        room = _everywhere(room, player, generated_names.name_in(room.code, player))
+    return room
+
+
+def to_own_names(room: Room) -> Room:
+    """What was raced or said under a generated name keeps it."""
+    for seat in room.seats:
+        room = seating.with_name(room, seat.id, seat.own_name or seat.name)
+    return room
+
+
+def _everywhere(room: Room, player: str, name: str) -> Room:
     racers = room.race.racers if room.race else []
     others = [seat.name for seat in room.seats if seat.id != player]
     name = distinct(name, [*others, *(racer.name for racer in racers if racer.id != player)])
@@ -30,11 +58,12 @@ def in_room(room: Room, running: DealtRace | None, player: str, name: str) -> Ch
         room = replace(room, series=room.series.model_copy(update={"table": table}))
     if (chat := tuple(_rows(room.chat, player, name))) != room.chat:
         room = replace(room, chat=chat, chat_edits=room.chat_edits + 1)
-    renamed = running and in_race(running, player, name)
-    return Change(room, None if renamed == running else renamed)
+    return room
 
 
 def in_race(race: DealtRace, player: str, name: str) -> DealtRace:
+    if race.settings.generated_names:
+        return race
     name = distinct(name, (racer.name for racer in race.racers if racer.id != player))
     return replace(race, racers=tuple(_racers(race.racers, player, name)))
 

@@ -12,7 +12,7 @@ from tripeaks_protocol.rooms import Race as RaceSummary
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import Strength
 from tripeaks_server.domain.names import DELETED_NAME
-from tripeaks_server.domain.origins import FRIENDS, AttemptAt, Origin
+from tripeaks_server.domain.origins import FRIENDS, AttemptAt, Origin, Strangers, no_host
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.domain.stored import Stored
 
@@ -34,6 +34,9 @@ class Seat:
     strength: Strength | None = None
     """Set for a bot that the server plays. It is never connected, and always ready."""
     is_load_tester: bool = False
+    team: int | None = None
+    own_name: str | None = None
+    """The player's name, while the seat shows a generated one."""
 
     @property
     def connected(self) -> bool:
@@ -55,6 +58,7 @@ class Seat:
             bot=self.bot,
             head_start_s=self.head_start_s,
             ping_ms=self.ping_ms,
+            team=self.team,
         )
 
 
@@ -82,7 +86,9 @@ class Room(Stored):
     race: RaceSummary | None = None
     series: Series | None = None
     attempt: AttemptAt | None = None
-    """How the origin is stored. Read it through `origin`."""
+    quick: Strangers | None = None
+    """This and `attempt` are how the origin is stored. The rules read it through `origin`."""
+    finished_races: int = 0
     next_step_at: int | None = None
     """When a racer who is played back next moves, a head start ends, or a run is to be resigned."""
     chat: tuple[ChatLine, ...] = ()
@@ -103,7 +109,7 @@ class Room(Stored):
 
     @property
     def origin(self) -> Origin:
-        return self.attempt or FRIENDS
+        return self.attempt or self.quick or FRIENDS
 
     @property
     def running(self) -> RaceSummary | None:
@@ -142,6 +148,8 @@ class Room(Stored):
         return replace(self, race=self.race.model_copy(update=changes))
 
     def require_host(self, player: str) -> None:
+        if not self.origin.has_host:
+            raise no_host()
         if player != self.host:
             raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
 

@@ -7,6 +7,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal, invalid
 from tripeaks_protocol.settings import Strength
+from tripeaks_server.domain import generated_names
 from tripeaks_server.domain.accounts import is_load_tester
 from tripeaks_server.domain.names import distinct
 from tripeaks_server.domain.pace import Pace
@@ -27,17 +28,29 @@ def open_room(code: str, setup: Setup, host: Player, now: int) -> Room:
 
 
 def take_seat(room: Room, player: Player) -> Room:
-    name = distinct(player.name, (seat.name for seat in room.seats if seat.id != player.id))
     if room.find_seat(player.id):
-        return room if room.running else room.with_seat(player.id, name=name)
+        return room if room.running else with_name(room, player.id, player.name)
     if player.id in room.removed:
         raise Refusal(ErrorCode.REMOVED, "the host has removed you from this room")
     room.origin.check_sitting(player.id)
     if room.locked:
         raise Refusal(ErrorCode.ROOM_LOCKED, "the host has locked this room; you can still watch")
-    return _with_new_seat(
-        room, Seat(player.id, name, bot=player.bot, is_load_tester=is_load_tester(player))
-    )
+    return give_seat(room, player)
+
+
+def give_seat(room: Room, player: Player) -> Room:
+    """A new seat, whatever the room's origin and its lock say."""
+    seat = Seat(player.id, player.name, bot=player.bot, is_load_tester=is_load_tester(player))
+    return with_name(_with_new_seat(room, seat), player.id, player.name)
+
+
+def with_name(room: Room, player: str, own_name: str) -> Room:
+    """Gives a seat the name by which a player with this name of their own goes in the room."""
+    others = (seat.name for seat in room.seats if seat.id != player)
+    if not room.setup.settings.generated_names:
+        return room.with_seat(player, name=distinct(own_name, others), own_name=None)
+    name = distinct(generated_names.name_in(room.code, player), others)
+    return room.with_seat(player, name=name, own_name=own_name)
 
 
 def seat_bot(room: Room, bot_id: str, strength: Strength) -> Room:
@@ -46,8 +59,12 @@ def seat_bot(room: Room, bot_id: str, strength: Strength) -> Room:
     require_bot(room.setup, strength)
     if sum(seat.strength is not None for seat in room.seats) >= MOST_BOTS:
         raise Refusal(ErrorCode.ROOM_FULL, f"a room holds at most {MOST_BOTS} bots")
-    name = distinct(f"{strength.title()} Bot", (seat.name for seat in room.seats))
+    name = distinct(bot_name(strength), (seat.name for seat in room.seats))
     return _with_new_seat(room, Seat(bot_id, name, bot=True, strength=strength))
+
+
+def bot_name(strength: Strength) -> str:
+    return f"{strength.title()} Bot"
 
 
 def require_bot(setup: Setup, strength: Strength) -> None:
@@ -113,6 +130,8 @@ def refreshed(room: Room, now: int, pace: Pace) -> Room:
     seats = tuple(_with_absence(seat, now) for seat in room.seats)
     if seats != room.seats:
         room = replace(room, seats=seats)
+    if not room.origin.has_host:
+        return room
     owner, host = room.find_seat(room.owner), room.find_seat(room.host)
     if owner and owner.connected:
         return room if owner is host else replace(room, host=owner.id)

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from tripeaks_protocol.games import OPTIONS, GameName, Options
 from tripeaks_protocol.reading import read
 from tripeaks_protocol.refusal import invalid
+from tripeaks_protocol.series import NoSeries
 from tripeaks_protocol.settings import (
     DealChoice,
     DealSummary,
@@ -63,6 +64,7 @@ def changed(setup: Setup, change: SettingsChange) -> Setup:
             raise invalid("undo: only 'time' scoring allows undo, since its penalty is time")
         values["undo"] = False
 
+    values |= _with_one_contest(change)
     deal = _checked(values["deal"], game)
     choices = _choices_with(deal, setup)
     values["deal"] = _summary(deal, choices)
@@ -75,6 +77,18 @@ def after_race(setup: Setup, raced: Settings) -> Setup:
     if raced.deal.once and isinstance(setup.deal, SeedDeal | DeckDeal):
         return changed(setup, SettingsChange(deal=WinnableDeal()))
     return setup
+
+
+def _with_one_contest(change: SettingsChange) -> dict[str, Any]:
+    """A knockout displaces a series and teams, and either of those displaces a knockout."""
+    if change.teams == 1:
+        raise invalid("teams: there can be 2 to 4 teams, or 0 for none")
+    asks_for_other = bool(change.teams) or change.series not in (None, NoSeries())
+    if change.knockout and asks_for_other:
+        raise invalid("knockout: it is a series of its own kind, and has no teams")
+    if change.knockout:
+        return {"series": NoSeries(), "teams": 0}
+    return {"knockout": False} if asks_for_other else {}
 
 
 def _choices_with(deal: DealChoice, before: Setup) -> int:

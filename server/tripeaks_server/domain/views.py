@@ -12,9 +12,11 @@ from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import series
+from tripeaks_server.domain.bans import in_utc
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import ChallengeState, Entry, Rank, date_of
 from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.origins import Strangers
 from tripeaks_server.domain.race import DealtRace, RaceState, RunLog
 from tripeaks_server.domain.ranking import time_in
 from tripeaks_server.domain.room import Room
@@ -89,6 +91,9 @@ def race(state: DealtRace) -> rooms.Race:
         cut_short=state.cut_short,
         called_off=state.called_off,
         results=None if state.results is None else list(state.results),
+        team_results=list(state.team_results),
+        to_drop=state.to_drop,
+        opens_at=state.opens_at,
     )
 
 
@@ -113,7 +118,13 @@ def room(state: Room) -> rooms.Room:
         race=state.race,
         series=state.series and series.without(state.series, state.removed),
         challenge=state.origin.challenge,
+        quick=_quick(state.quick) if state.quick else None,
+        finished_races=state.finished_races,
     )
+
+
+def _quick(origin: Strangers) -> rooms.QuickRace:
+    return rooms.QuickRace(countdown_by=origin.countdown_by, rated=origin.is_rated)
 
 
 def snapshot(state: Room, current: RaceState | None, player: str | None, now: int) -> Snapshot:
@@ -137,14 +148,21 @@ def is_open(state: ChallengeState) -> bool:
     return state.challenge.day is None and state.own is not None and state.own.entry is not None
 
 
-def opened_deal(state: DealtRace, challenge: ChallengeState | None) -> Deal:
-    """The one gate on a deal. Whatever shows or reuses a race's deck must get it from here."""
+def require_over(state: DealtRace) -> None:
     if state.results is None:
         raise Refusal(ErrorCode.RACE_NOT_OVER, "this race is not over, so its deal is still secret")
+
+
+def opened_deal(state: DealtRace, challenge: ChallengeState | None, now: int) -> Deal:
+    """The one gate on a deal. Whatever shows or reuses a race's deck must get it from here."""
+    require_over(state)
     if state.challenge and not (challenge and is_open(challenge)):
         is_daily = challenge is not None and challenge.challenge.day is not None
         unless = "" if is_daily else ", or you have finished your own attempt"
         why = f"this deal is secret until its challenge has closed{unless}"
+        raise Refusal(ErrorCode.DEAL_NOT_OPEN, why)
+    if state.opens_at is not None and now < state.opens_at:
+        why = f"others may yet be dealt this deal, so it is secret until {in_utc(state.opens_at)}"
         raise Refusal(ErrorCode.DEAL_NOT_OPEN, why)
     return state.deal
 
@@ -188,7 +206,7 @@ def challenge(
 def replay(state: RaceState, challenge: ChallengeState | None, rank: Rank | None) -> replays.Replay:
     """`rank` is an attempt's, in its challenge."""
     finished = state.race
-    deal = opened_deal(finished, challenge)
+    deal = opened_deal(finished, challenge, state.now)
     results, standing = list(finished.results or ()), None
     if rank and finished.challenge:
         standing = replays.Placing(
@@ -198,6 +216,7 @@ def replay(state: RaceState, challenge: ChallengeState | None, rank: Rank | None
             results = [result.model_copy(update={"place": rank.place}) for result in results]
     return replays.Replay(
         id=finished.id,
+        starts_at=finished.starts_at,
         settings=finished.settings,
         deck=list(deal.deck),
         seed=deal.seed,
@@ -207,6 +226,7 @@ def replay(state: RaceState, challenge: ChallengeState | None, rank: Rank | None
         cut_short=finished.cut_short,
         standing=standing,
         results=results,
+        team_results=list(finished.team_results),
         runs=[_run(finished, racer, state.runs[racer.id]) for racer in finished.racers],
     )
 
@@ -219,6 +239,9 @@ def _run(finished: DealtRace, racer: rooms.Racer, run: RunLog) -> replays.Run:
         bot=racer.bot,
         head_start_s=racer.head_start_s,
         ping_ms=racer.ping_ms,
+        ghost=racer.ghost,
+        team=racer.team,
+        unranked=racer.unranked,
         status=status,
         ended_ms=finished.cut_off_ms if status == "timed_out" else run.last_change_ms,
         moves=[replays.TimedMove(**step._asdict()) for step in run.steps],

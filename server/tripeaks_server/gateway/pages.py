@@ -17,6 +17,7 @@ from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway import assets
 from tripeaks_server.gateway.problems import problem
 from tripeaks_server.gateway.requests import Call
+from tripeaks_server.gateway.spreadsheet import room_races_csv
 from tripeaks_server.service.allowances import QR_CODES, REQUESTS
 
 _NAME = "Tri Peaks Challenge"
@@ -69,6 +70,8 @@ async def invite_page(request: Request) -> Response:
         room = await call.service.rooms.view(call.code)
     except Refusal:
         # The page is served all the same: the web app makes the request, and shows the error.
+        return page(request)
+    if room.quick:
         return page(request)
     host = next((seat.name for seat in room.players if seat.id == room.host), "A friend")
     title = f"{host} challenges you to {GAMES[room.settings.game].title}"
@@ -127,11 +130,14 @@ ROUTES = [
     Route("/how-to-play", plain_page),
     Route("/r/{code}", invite_page),
     Route("/r/{code}/screen", plain_page),
+    Route("/r/{code}/races", plain_page),
+    Route("/r/{code}/races.csv", room_races_csv),
     Route("/r/{code}/qr.svg", invite_qr_code),
     Route("/c/{id}", challenge_page),
     Route("/daily/{game}", daily_page),
     Route("/seed", seed_page),
     Route("/seed/{game}", seed_page),
+    Route("/ratings/{game}", plain_page),
     Route("/me", plain_page),
     Route("/move", plain_page),
     Route("/replay/{id}", replay_page),

@@ -10,11 +10,13 @@ from starlette.requests import ClientDisconnect, Request
 
 from tripeaks_protocol.commands import LEAST_SECRET_KEY_LENGTH, MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import GameName
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import parse_object, read
-from tripeaks_protocol.refusal import Refusal, invalid
+from tripeaks_protocol.refusal import Refusal, invalid, quoted
 from tripeaks_protocol.text import clean_room_code, is_room_code
+from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.callers import caller_of
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.service.allowances import Allowance
@@ -73,6 +75,14 @@ class Call:
     @property
     def id(self) -> str:
         return str(self.request.path_params["id"])
+
+    @property
+    def game(self) -> GameName:
+        game: GameName = self.request.path_params["game"]
+        if game not in GAMES:
+            why = f"there is no game {quoted(game)}, only {', '.join(GAMES)}"
+            raise Refusal(ErrorCode.NOT_FOUND, why)
+        return game
 
     @property
     def token(self) -> str:

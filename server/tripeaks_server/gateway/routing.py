@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from tripeaks_server.gateway.problems import as_refusal, problem
 from tripeaks_server.gateway.requests import Call
-from tripeaks_server.service.allowances import NEW_ROOMS, REQUESTS, Allowance
+from tripeaks_server.service.allowances import NEW_RACES, NEW_ROOMS, REQUESTS, Allowance
 
 Handler = Callable[..., Awaitable[BaseModel]]
 
@@ -54,7 +54,7 @@ class Endpoint:
 
     async def _arguments(self, call: Call) -> dict[str, object]:
         arguments: dict[str, object] = {}
-        if self.spends == NEW_ROOMS:
+        if self.spends in (NEW_ROOMS, NEW_RACES):
             # First, so that a gateway with no time to spare spends none on the request.
             call.service.limits.check_capacity()
         if not self.is_free:

@@ -35,6 +35,7 @@ TRANSFER_CLAIMS = Allowance("tries at a transfer code", "address", 120, 6)
 RECOVERY_CODES = Allowance("new recovery codes", "player", 10, 1)
 SOLVER_SECONDS = Allowance("seconds of analysis", "address", 60, 15)
 QR_CODES = Allowance("QR codes", "address", 200, 120)
+SPREADSHEETS = Allowance("spreadsheets", "address", 60, 6)
 EXPORTS = Allowance("exports", "player", 5, 1)
 
 MOST_SOCKETS: dict[Holder, int] = {"player": 20, "address": 400}

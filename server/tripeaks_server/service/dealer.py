@@ -1,8 +1,12 @@
 """Making the deal for a race, and the runs of its bots. A deal never waits for a search."""
 
-from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, WinnableDeal
+import asyncio
+from collections.abc import Mapping
+
+from tripeaks_protocol.settings import DeckDeal, SeedDeal, Settings, Strength, WinnableDeal
 from tripeaks_server.domain.deal import Deal, proven
 from tripeaks_server.domain.lineup import Lineup, bots_of
+from tripeaks_server.domain.race import RunLog
 from tripeaks_server.domain.room import Room
 from tripeaks_server.domain.settings import Setup
 from tripeaks_server.games.catalog import GAMES
@@ -26,6 +30,7 @@ class Dealer:
         self._solving = solving
         self._background = background
         self._filling: set[str] = set()
+        self._warming_up: asyncio.Task[None] | None = None
 
     async def deal(self, setup: Setup) -> Deal:
         choice, settings, salt = setup.deal, setup.settings, new_secret()
@@ -40,16 +45,22 @@ class Dealer:
 
     async def line_up(self, room: Room, repeat: Deal | None = None) -> Lineup:
         """A new deal, unless one is to be repeated, and the runs of the room's bots on it."""
-        deal, runs = repeat or await self.deal(room.setup), {}
-        if bots := bots_of(room):
-            settings = room.setup.settings
-            runs = await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)
+        deal = repeat or await self.deal(room.setup)
+        runs = await self.bots_runs(room.setup.settings, deal, bots_of(room))
         race_id = keys.new_id(keys.partition_of_text(room.code))
         return Lineup(room, race_id, deal, runs, is_repeat=repeat is not None)
 
+    async def bots_runs(
+        self, settings: Settings, deal: Deal, bots: Mapping[str, Strength]
+    ) -> dict[str, RunLog]:
+        if not bots:
+            return {}
+        return await self._solving.play_bots(settings, deal.deck, bots, self._bot_speed)
+
     def expect_bots(self) -> None:
         """Starts the process that plays bots, so that their first race need not wait for it."""
-        self._background.start(self._solving.warm_up())
+        if self._warming_up is None or self._warming_up.done():
+            self._warming_up = self._background.start(self._solving.warm_up())
 
     def stock_up(self, settings: Settings) -> None:
         """Has the shelf for these settings filled in the background."""

@@ -34,6 +34,7 @@ class Deletions:
     async def _erase_career(self, player: str) -> bool:
         ledger = self._store.ledger
         change = ledger.transaction()
+        await self._store.ratings.erase(change, player)
         races = await ledger.replays_to_erase(change, player)
         await asyncio.gather(*(self._store.races.anonymise(race, player) for race in races))
         history, _ = await ledger.history(player)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import GameName
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain import removals, renaming
 from tripeaks_server.domain.bans import Ban
@@ -109,6 +110,22 @@ class Moderation:
             if not await self._store.challenges.strike(change, challenge, player):
                 break
             await self._take_back_any_win(change, player, challenge)
+            if await change.commit():
+                return True
+        return False
+
+    async def reset_rating(self, player: str, game: GameName) -> bool:
+        """Makes a player a newcomer to a game's quick races, and says whether they had a rating."""
+        await self._ledger.count_races_of(player)
+        ledger = self._store.ledger
+        for _ in tries():
+            change = ledger.transaction()
+            career = (await ledger.careers_to_change(change, [player])).get(player)
+            if career is None or game not in career.skills:
+                break
+            skills = {other: skill for other, skill in career.skills.items() if other != game}
+            ledger.write_career(change, player, replace(career, skills=skills))
+            self._store.ratings.erase_rating(change, game, player)
             if await change.commit():
                 return True
         return False

@@ -3,15 +3,14 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from tripeaks_protocol.analysis import Analysis
+from tripeaks_protocol.analysis import Analysis, RunAnalysis
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.replays import Replay
 from tripeaks_server.domain import analysis, views
 from tripeaks_server.domain.challenge import ChallengeState
-from tripeaks_server.domain.race import RaceState
+from tripeaks_server.domain.race import RaceState, Role
 from tripeaks_server.domain.ranking import merit_of
-from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.interface import Study
 from tripeaks_server.service.allowances import SOLVER_SECONDS
 from tripeaks_server.service.challenges import Challenges
@@ -55,16 +54,25 @@ class Replays:
 
     async def analysis(self, race_id: str, caller: Caller) -> Analysis:
         state = await self._settled(race_id)
-        deck = views.opened_deal(state.race, await self._challenge_of(state, caller.player)).deck
-        # A whole room asks at once, and one study serves them all.
-        async with self._turns.setdefault(race_id, asyncio.Lock()):
-            study = self._studies.get(race_id) or await self._study(state, deck, caller)
-        return analysis.explain(state, study)
+        views.opened_deal(state.race, await self._challenge_of(state, caller.player), state.now)
+        return analysis.explain(state, await self._shared_study(state, caller))
 
-    async def _study(self, state: RaceState, deck: Deck, caller: Caller) -> Study:
+    async def own_analysis(self, race_id: str, player: str, caller: Caller) -> RunAnalysis:
+        state = await self._settled(race_id)
+        views.require_over(state.race)
+        if state.role(player) is not Role.LIVE:
+            raise Refusal(ErrorCode.NOT_RACING, "you were not in this race")
+        return analysis.explain_own(state, await self._shared_study(state, caller), player)
+
+    async def _shared_study(self, state: RaceState, caller: Caller) -> Study:
+        """A whole room asks at once, and one study serves them all."""
+        async with self._turns.setdefault(state.race.id, asyncio.Lock()):
+            return self._studies.get(state.race.id) or await self._study(state, caller)
+
+    async def _study(self, state: RaceState, caller: Caller) -> Study:
         # The solver's time is paid for beforehand, or one address could fill its queue.
         await self._limits.spend(caller, SOLVER_SECONDS)
-        lines = analysis.lines_of(state)
+        deck, lines = state.race.deal.deck, analysis.lines_of(state)
         try:
             study, seconds = await self._solving.study(state.race.settings, deck, lines)
         except Refusal:

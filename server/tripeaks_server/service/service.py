@@ -11,7 +11,9 @@ from tripeaks_server.domain import views
 from tripeaks_server.domain.blocklist import Blocklist
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.challenge import DAY_MS
+from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.pace import Pace
+from tripeaks_server.domain.room import Room
 from tripeaks_server.service.allowances import NEW_RACES
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.challenges import Challenges
@@ -21,6 +23,7 @@ from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.deletions import Deletions
 from tripeaks_server.service.leases import Leases
 from tripeaks_server.service.ledger.careers import Careers
+from tripeaks_server.service.ledger.leaderboards import Leaderboards
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.limits import Caller, Limits
 from tripeaks_server.service.live.delivery import Delivery
@@ -28,6 +31,8 @@ from tripeaks_server.service.moderation import Moderation
 from tripeaks_server.service.oversight import Oversight
 from tripeaks_server.service.play import Playing, Sender
 from tripeaks_server.service.players import Players
+from tripeaks_server.service.quick.lineups import QuickLineups
+from tripeaks_server.service.quick.matching import Matching
 from tripeaks_server.service.replays import Replays
 from tripeaks_server.service.rooms.committing import Committing
 from tripeaks_server.service.rooms.rooms import Rooms
@@ -56,17 +61,27 @@ class Service:
         solving = Solving()
         dealer = Dealer(store, solving, background, pace.bot_speed)
         ledger = Ledger(store, background)
-        transitions = Transitions(store, Committing(store, dealer, pace, ledger.prompt), background)
+        quick_lineups = QuickLineups(store, dealer)
+
+        async def line_up(room: Room) -> Lineup:
+            if room.quick:
+                return await quick_lineups.line_up(room, room.quick)
+            return await dealer.line_up(room)
+
+        committing = Committing(store, line_up, pace, ledger.prompt)
+        transitions = Transitions(store, committing, background)
         self.play = Playing(store, transitions)
         self.players = Players(store, blocklist)
         self.challenges = Challenges(store, transitions, dealer, ledger)
         starts = Starts(store, transitions, dealer, self.challenges)
         self.rooms = Rooms(store, transitions, dealer, starts, rate_limits, blocklist)
+        self.matching = Matching(store, transitions, dealer, pace)
         self.leases = Leases(store, self.rooms)
         self.strain = Strain()
         self.limits = Limits(store, self.leases, self.strain, background, rate_limits)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, ledger, self.replays)
+        self.leaderboards = Leaderboards(store, ledger)
         self.deletions = Deletions(store, self.rooms, ledger)
         self.moderation = Moderation(store, transitions, ledger, self.challenges)
         self.oversight = Oversight(store, ledger)

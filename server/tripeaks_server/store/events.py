@@ -131,9 +131,14 @@ def telling_of(before: Room | None, change: Change) -> list[Event]:
         said = chat.last_number(before)
         events += (ChatSaid.of(line) for line in room.chat if line.number > said)
     # Clients keep more lines than the room does, so they may hold some even if it held none.
-    if before and before.chat and (deleted or not set(room.removed) <= set(before.removed)):
+    if before and before.chat and (deleted or _rewrites_chat(before, room)):
         events.append(ChatStruck())
     return events
+
+
+def _rewrites_chat(before: Room, after: Room) -> bool:
+    hides_names = after.setup.settings.generated_names > before.setup.settings.generated_names
+    return hides_names or not set(after.removed) <= set(before.removed)
 
 
 # One event a line, in fields split by tabs: JSON holds neither unescaped.

@@ -80,6 +80,10 @@ def room(code: str) -> str:
     return in_partition(partition_of_text(code), f"room:{code}")
 
 
+def races_of_room(code: str) -> str:
+    return in_partition(partition_of_text(code), f"races:{code}")
+
+
 def channel(code: str) -> str:
     return in_partition(partition_of_text(code), f"events:{code}")
 

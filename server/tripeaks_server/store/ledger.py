@@ -92,14 +92,19 @@ class LedgerStore:
         change.write("SET", _career(player), doc, "PX", self._lifetimes.player_ms)
 
     def add_to_history(self, change: Transaction, player: str, past: PastRace) -> None:
-        history, replays = _history(player), _replays(player)
+        history = _history(player)
         change.write("LPUSH", history, _PAST_RACE.write(past))
         change.write("LTRIM", history, 0, MOST_HISTORY - 1)
         change.write("PEXPIRE", history, self._lifetimes.player_ms)
+        self.note_replay(change, player, past.race, past.ended_at)
+
+    def note_replay(self, change: Transaction, player: str, race: str, ended_at: int) -> None:
+        """Lets a deletion or a renaming find a replay that holds the player's name."""
+        replays = _replays(player)
         # A race that ends in an outage is settled late, and its replay lasts that much longer.
         kept_ms = self._lifetimes.replay_ms + DAY_MS
-        change.write("ZADD", replays, past.ended_at, past.race)
-        change.write("ZREMRANGEBYSCORE", replays, 0, past.ended_at - kept_ms)
+        change.write("ZADD", replays, ended_at, race)
+        change.write("ZREMRANGEBYSCORE", replays, 0, ended_at - kept_ms)
         change.write("PEXPIRE", replays, kept_ms)
 
     def add_meetings(self, change: Transaction, player: str, row: Meetings) -> None:

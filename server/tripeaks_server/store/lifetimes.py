@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from tripeaks_server.domain.challenge import DAY_MS
 
 OUTCOME_MS = 600_000
+TICKET_MS = 600_000
+"""For how long asking again for a quick race leads back to one that is not over."""
 LOAD_TEST_MS = 3_600_000
 """The most that a load test's players, and replays of their races, are kept."""
 ADDRESS_MS = 7 * DAY_MS

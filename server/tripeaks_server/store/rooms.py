@@ -8,13 +8,17 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.room_races import FinishedRace
 from tripeaks_server.domain.challenge import DAY_MS
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import DealtRace
 from tripeaks_server.domain.room import Room
+from tripeaks_server.domain.room_races import MOST_RACES_KEPT
 from tripeaks_server.store import events, keys, races
 from tripeaks_server.store.boards import KnownBoards
 from tripeaks_server.store.deadlines import lease_of
+from tripeaks_server.store.documents import Document
 from tripeaks_server.store.ledger import FINISHED
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.recent import Recent
@@ -29,6 +33,7 @@ _LOAD = load_lua("load_room", "no-writes")
 _CREATE = load_lua("commit_room")
 _COMMIT = load_lua("commit_room", "allow-oom")
 _ROOMS_REMEMBERED = 500
+_KEPT_RACE = Document(FinishedRace)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +82,15 @@ class RoomStore:
             code, now, known, deadline is not None and float(deadline) <= now, outcomes
         )
 
+    async def races(self, code: str, page: PageQuery) -> tuple[list[FinishedRace], int]:
+        """A page of a room's races, without people's names, and how many it has kept."""
+        key = keys.races_of_room(code)
+        rows, total = await asyncio.gather(
+            self._router.command("LRANGE", key, page.offset, page.offset + page.limit - 1),
+            self._router.command("LLEN", key),
+        )
+        return _KEPT_RACE.read_all(rows), total
+
     async def naming(self, player: str) -> list[str]:
         """The codes of the rooms that hold a player's name."""
         sets = (keys.rooms_naming(partition, player) for partition in keys.PARTITIONS)
@@ -106,7 +120,12 @@ class RoomStore:
             request["dropped_fields"] = list(dropped)
         if self._gateway in _gateways_of(room):
             request |= {"lease": lease_of(self._gateway), "lease_ms": self._lifetimes.lease_ms}
-        texts = [events.encode(events.telling_of(before, change)), "", *chain(*room_fields.items())]
+        texts = [events.encode(events.telling_of(before, change)), "", ""]
+        texts += chain(*room_fields.items())
+        request["has_raced"] = room.finished_races > 0
+        if change.kept_race:
+            request["races_kept"] = MOST_RACES_KEPT
+            texts[2] = _KEPT_RACE.write(change.kept_race)
         if change.finished:
             request["finished"] = change.finished.race
             texts[1] = FINISHED.write(change.finished)
@@ -183,6 +202,7 @@ class RoomStore:
         code, partition = stored.code, keys.partition_of_text(stored.code)
         sets = self._sets(code, stored.room, room)
         touched = [keys.room(code), keys.deadlines(partition), keys.outbox(partition)]
+        touched.append(keys.races_of_room(code))
         touched += [*(keys.outcome(partition, key) for key in outcomes), *sets]
         if race_id:
             touched.append(keys.by_id("race", race_id))

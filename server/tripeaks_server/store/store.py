@@ -22,7 +22,9 @@ from tripeaks_server.store.moves import MoveStore
 from tripeaks_server.store.names import NameStore
 from tripeaks_server.store.outboxes import OutboxStore
 from tripeaks_server.store.players import PlayerStore
+from tripeaks_server.store.pool import PoolStore
 from tripeaks_server.store.races import RaceStore
+from tripeaks_server.store.ratings import RatingStore
 from tripeaks_server.store.recovery import RecoveryStore
 from tripeaks_server.store.redis.address import without_password
 from tripeaks_server.store.redis.calls import RedisCall
@@ -32,10 +34,11 @@ from tripeaks_server.store.rooms import RoomStore
 from tripeaks_server.store.scripts import NOW
 from tripeaks_server.store.stock import StockStore
 from tripeaks_server.store.terms import TermsStore
+from tripeaks_server.store.tickets import TicketStore
 from tripeaks_server.store.transfers import TransferStore
 from tripeaks_server.store.usage import UsageStore
 
-__all__ = ["Store", "StoreError", "open_store"]
+__all__ = ["RedisError", "Store", "StoreError", "open_store"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,9 @@ class Store:
         self.moves = MoveStore(router, self.boards)
         self.challenges = ChallengeStore(router, lifetimes)
         self.ledger = LedgerStore(router, lifetimes)
+        self.tickets = TicketStore(router)
+        self.pool = PoolStore(router)
+        self.ratings = RatingStore(router, lifetimes)
         self.outboxes = OutboxStore(router)
         self.transfers = TransferStore(router)
         self.recovery = RecoveryStore(router)

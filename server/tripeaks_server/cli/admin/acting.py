@@ -11,6 +11,7 @@ from tripeaks_server.cli.admin import arguments
 from tripeaks_server.cli.admin.running import Report, as_text, on_the_store
 from tripeaks_server.cli.durations import Duration
 from tripeaks_server.domain.bans import in_utc
+from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.service.oversight import is_local
 from tripeaks_server.service.service import Service
 
@@ -68,6 +69,19 @@ async def strike(service: Service, player_id: str, leaderboard: str | None) -> R
 
 
 @click.command()
+@arguments.player_id
+@on_the_store
+async def unrate(service: Service, player_id: str) -> Report:
+    """Wipe a player's ratings, which takes them off those leaderboards."""
+    name = (await service.oversight.player(player_id)).name
+    wiped = [game for game in GAMES if await service.moderation.reset_rating(player_id, game)]
+    if not wiped:
+        raise click.ClickException("that player has no rating")
+    lines = [f"Wiped the {GAMES[game].title} rating of: {name}" for game in wiped]
+    return Report({"id": player_id, "name": name, "games": wiped}, lines)
+
+
+@click.command()
 @arguments.room
 @on_the_store
 async def close(service: Service, room: str) -> Report:
@@ -112,4 +126,4 @@ async def unban(service: Service, player_id: str) -> Report:
     return Report({"id": player_id}, [f"Lifted the ban on {player_id}."])
 
 
-COMMANDS = [rename, delete, strike, close, ban, unban]
+COMMANDS = [rename, delete, strike, unrate, close, ban, unban]

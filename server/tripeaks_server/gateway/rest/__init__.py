@@ -1,6 +1,6 @@
 """The REST routes, a module a noun."""
 
-from tripeaks_server.gateway.rest import challenges, players, races, rooms, server
+from tripeaks_server.gateway.rest import challenges, players, quick, races, rooms, server
 
 ENDPOINTS = [
     *server.ENDPOINTS,
@@ -8,4 +8,5 @@ ENDPOINTS = [
     *rooms.ENDPOINTS,
     *races.ENDPOINTS,
     *challenges.ENDPOINTS,
+    *quick.ENDPOINTS,
 ]

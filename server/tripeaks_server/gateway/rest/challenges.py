@@ -1,10 +1,7 @@
 from tripeaks_protocol.challenges import Challenge, NewChallenge
-from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.rooms import Room
-from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.gateway.routing import Endpoint
 from tripeaks_server.service.allowances import NEW_ROOMS
@@ -22,11 +19,7 @@ async def get_challenge(call: Call, viewer: Player | None, page: PageQuery) -> C
 
 async def get_daily(call: Call, viewer: Player | None, page: PageQuery) -> Challenge:
     """Today's challenge for a game. It turns over at 00:00 UTC."""
-    game = call.request.path_params["game"]
-    if game not in GAMES:
-        why = f"there is no game {quoted(game)}, only {', '.join(GAMES)}"
-        raise Refusal(ErrorCode.NOT_FOUND, why)
-    return await call.service.challenges.daily(game, viewer.id if viewer else None, page)
+    return await call.service.challenges.daily(call.game, viewer.id if viewer else None, page)
 
 
 async def create_attempt(call: Call, player: Player) -> Room:

@@ -1,4 +1,4 @@
-from tripeaks_protocol.analysis import Analysis
+from tripeaks_protocol.analysis import Analysis, RunAnalysis
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.replays import Replay
 from tripeaks_server.gateway.requests import Call
@@ -15,7 +15,13 @@ async def get_analysis(call: Call, viewer: Player | None) -> Analysis:
     return await call.service.replays.analysis(call.id, call.caller)
 
 
+async def get_my_analysis(call: Call, player: Player) -> RunAnalysis:
+    """The move that lost your own run, once the race is over, even if its deal is still secret."""
+    return await call.service.replays.own_analysis(call.id, player.id, call.caller)
+
+
 ENDPOINTS = [
     Endpoint("GET", "/v1/races/{id}", get_replay),
     Endpoint("GET", "/v1/races/{id}/analysis", get_analysis),
+    Endpoint("GET", "/v1/races/{id}/analysis/me", get_my_analysis),
 ]

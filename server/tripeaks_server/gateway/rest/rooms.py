@@ -1,7 +1,9 @@
 from tripeaks_protocol.commands import Command, Join, KeyedCommand, Ping, RoomCommand, Sync
 from tripeaks_protocol.messages import Ack, Snapshot
+from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import invalid
+from tripeaks_protocol.room_races import RoomRaces
 from tripeaks_protocol.rooms import RemovedPlayers, Room
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.gateway.requests import Call
@@ -32,6 +34,11 @@ async def get_snapshot(call: Call, player: Player) -> Snapshot:
 async def get_removed(call: Call, player: Player) -> RemovedPlayers:
     """Host only: the players who have been removed from this room."""
     return await call.service.rooms.removed(call.code, player.id)
+
+
+async def get_room_races(call: Call, page: PageQuery) -> RoomRaces:
+    """The room's last 500 races, with names, and the series that each was part of."""
+    return await call.service.rooms.races(call.code, page)
 
 
 async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack | Snapshot:
@@ -71,5 +78,6 @@ ENDPOINTS = [
     Endpoint("GET", "/v1/rooms/{code}", get_room),
     Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot),
     Endpoint("GET", "/v1/rooms/{code}/removed", get_removed),
+    Endpoint("GET", "/v1/rooms/{code}/races", get_room_races),
     Endpoint("POST", "/v1/rooms/{code}/commands", send_command),
 ]

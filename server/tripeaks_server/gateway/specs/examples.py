@@ -4,16 +4,26 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from tripeaks_protocol import commands, messages, players, records
+from tripeaks_protocol import commands, messages, players, quick, records
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.challenges import NewChallenge
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.room_races import RoomRaces
 from tripeaks_protocol.rooms import RemovedPlayers
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
-from tripeaks_server.domain import analysis, chat, lifecycle, racing, seating, settings, views
+from tripeaks_server.domain import (
+    analysis,
+    chat,
+    lifecycle,
+    racing,
+    room_races,
+    seating,
+    settings,
+    views,
+)
 from tripeaks_server.domain.challenge import Challenge, ChallengeState
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.lineup import Lineup
@@ -52,6 +62,7 @@ def _sent() -> list[Model]:
         players.NewTransfer(room="K7M2QX"),
         players.NewDevice(code="H4TQ7-WC29D"),
         NewChallenge(open_for_s=86_400),
+        quick.NewQuickRace(game="tri_peaks"),
         change,
         commands.Join(token=_TOKEN, role="player"),
         commands.Ready(id=1, ready=True, key="9d1c6f52"),
@@ -66,6 +77,8 @@ def _sent() -> list[Model]:
             for kind in (commands.RemovePlayer, commands.FreeSeat, commands.HandOver)
         ),
         *(kind(id=9) for kind in (commands.Start, commands.Lock, commands.SitOut)),
+        commands.SetTeam(id=11, player=_BOB.id, team=2),
+        commands.ShuffleTeams(id=12),
         *(kind(id=10) for kind in (commands.Leave, commands.Sync, commands.Ping)),
     ]
 
@@ -95,6 +108,7 @@ def _received() -> list[Model]:
     settled = racing.advance(begun.room, replace(state, sealed=True))
     assert settled.race
     assert settled.finished
+    assert settled.kept_race
     over = replace(state, race=settled.race, sealed=True)
     past = settled.finished.past_race(_ANN.id)
     career = Career().with_race(settled.finished, _ANN.id)
@@ -102,7 +116,21 @@ def _received() -> list[Model]:
     challenge = Challenge("0d94c2a7be1135f8e6c4", setup.settings, deal, _NOW, _ANN.id)
     entry = settled.finished.entry(_ANN.id, is_daily=False)
     standings = ChallengeState(challenge, _NOW - 1, 0, 1, [entry], None)
+    kept = room_races.named(settled.kept_race, {_ANN.id: _ANN, _BOB.id: _BOB}, settled.room)
+    study = Study(winnable=None, slips=(None, None))
+    moved = quick.RatingChange(race=_RACE, ended_at=_NOW, before=1000, after=1093)
+    outing = quick.Outing(
+        run=_RACE, game="tri_peaks", ended_at=_NOW, place=2, racers=4, people=1, people_beaten=1
+    )
+    rated = quick.RatedPlayer(place=1, player=_BOB, rating=1412)
     return [
+        RoomRaces(races=[kept], total=1, next_offset=None),
+        quick.Rating(
+            game="tri_peaks", rating=1093, races=1, provisional=True, place=None, changes=[moved]
+        ),
+        quick.Ratings(ratings=[rated], total=1, next_offset=None),
+        quick.Outings(outings=[outing], total=1, next_offset=None),
+        analysis.explain_own(over, study, _ANN.id),
         messages.Health(),
         ServerInfo(public_url="https://cards.example.org", network_url=None),
         _ANN,
@@ -123,7 +151,7 @@ def _received() -> list[Model]:
         messages.ProgressUpdate(race=_RACE, players=[progress[_ANN.id]]),
         messages.ChatUpdate(line=room.chat[0]),
         views.replay(over, None, None),
-        analysis.explain(over, Study(winnable=None, slips=(None, None))),
+        analysis.explain(over, study),
         views.challenge(standings, PageQuery(), {_ANN.id: _ANN}, None),
         records.Records(records=list(career.records)),
         records.History(races=[past], total=1, next_offset=None),

@@ -31,29 +31,34 @@ class Batch:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.change = store.ledger.transaction()
+        self.races: list[Finished] = []
+        """Oldest first. Races already counted are left out."""
         self.finishes: list[Finish] = []
         """Oldest first. Races already counted and deleted players are left out."""
         self.careers: dict[str, Career] = {}
         """By player. The commit writes them all."""
+        self.ghosts: dict[str, Career] = {}
+        """The careers of those whose runs were played back in quick races, only to be read."""
 
     async def load(self, races: Sequence[Finished]) -> bool:
         """Whether any of the races has yet to be counted."""
         ledger = self.store.ledger
         people = {finished.race: list(finished.finishers) for finished in races}
         uncounted, careers = await ledger.read_for_counting(self.change, people)
-        for finished in races:
-            if finished.race not in uncounted:
-                continue
+        self.races = [finished for finished in races if finished.race in uncounted]
+        if ghosts := list({player for finished in self.races for player in finished.ghosts}):
+            self.ghosts = await ledger.careers_to_change(self.change, ghosts)
+        for finished in self.races:
             ledger.mark_counted(self.change, finished.race)
             for player in people[finished.race]:
                 if career := careers.get(player):
                     self.careers[player] = career
                     attempt = await self._attempt(finished, player)
                     self.finishes.append(Finish(player, finished, attempt))
-                else:
-                    # The player was deleted while the race was on.
-                    await self.store.races.anonymise(finished.race, player)
-        days = Counter(each.ended_at // DAY_MS for each in races if each.race in uncounted)
+            # Those who have no career were deleted while the race was on.
+            for player in {*finished.finishers, *finished.ghosts} - {*careers, *self.ghosts}:
+                await self.store.races.anonymise(finished.race, player)
+        days = Counter(finished.ended_at // DAY_MS for finished in self.races)
         for day, count in days.items():
             ledger.add_to_day(self.change, day, count)
         return bool(uncounted)

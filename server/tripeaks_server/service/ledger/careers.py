@@ -1,7 +1,9 @@
-"""A player's reads of their own records, history and rivals."""
+"""A player's reads of their own records, history, rivals and ratings."""
 
+from tripeaks_protocol.games import GameName
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.quick import Outings, Rating
 from tripeaks_protocol.records import (
     Export,
     ExportedRace,
@@ -45,6 +47,18 @@ class Careers:
         rivals = await self._named(dict(met[page.offset : page.offset + page.limit]))
         return Rivals(rivals=rivals, total=len(met), next_offset=page.next_offset(len(met)))
 
+    async def rating(self, player: str, game: GameName) -> Rating:
+        return await self._rating(player, game, await self._career(player))
+
+    async def outings(self, player: str, page: PageQuery) -> Outings:
+        await self._ledger.count_races_of(player)
+        outings = await self._store.ratings.outings(player)
+        return Outings(
+            outings=outings[page.offset : page.offset + page.limit],
+            total=len(outings),
+            next_offset=page.next_offset(len(outings)),
+        )
+
     async def export(self, player: Player) -> Export:
         career = await self._career(player.id)
         history, _ = await self._store.ledger.history(player.id)
@@ -56,11 +70,24 @@ class Careers:
             daily_streaks={game: career.streak_days(game, today) for game in career.dailies},
             rivals=await self._named(await head_to_heads(self._store, player.id)),
             races=[await self._exported(past, player.id) for past in history],
+            ratings=[await self._rating(player.id, game, career) for game in career.skills],
+            outings=await self._store.ratings.outings(player.id),
         )
 
     async def _career(self, player: str) -> Career:
         await self._ledger.count_races_of(player)
         return await self._store.ledger.career(player)
+
+    async def _rating(self, player: str, game: GameName, career: Career) -> Rating:
+        skill = career.skill(game)
+        return Rating(
+            game=game,
+            rating=skill.rating,
+            races=skill.races,
+            provisional=skill.is_provisional,
+            place=await self._store.ratings.place_of(game, player),
+            changes=await self._store.ratings.changes(game, player),
+        )
 
     async def _records(self, player: str, career: Career) -> list[VariantRecord]:
         challenges = dict.fromkeys(attempt.challenge for attempt in career.open_attempts)

@@ -7,7 +7,15 @@ from functools import partial
 
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.service.background import Background
-from tripeaks_server.service.ledger import history, records, rivals, standings, streaks
+from tripeaks_server.service.ledger import (
+    history,
+    outings,
+    ratings,
+    records,
+    rivals,
+    standings,
+    streaks,
+)
 from tripeaks_server.service.ledger.batch import Batch
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Unreadable
@@ -22,6 +30,8 @@ CONSUMERS: Sequence[Consumer] = (
     streaks.count,
     history.count,
     rivals.count,
+    ratings.count,
+    outings.count,
 )
 # Redis serves nobody else while it runs a batch's transaction.
 _MOST_RACERS_A_BATCH = 64

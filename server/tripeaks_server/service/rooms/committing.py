@@ -1,7 +1,7 @@
 """One round of a room's changes: load it, apply what is due and what waits, and commit."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tripeaks_protocol.errors import ErrorCode
@@ -13,7 +13,6 @@ from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.pace import Pace
 from tripeaks_server.domain.race import DealtRace, RaceState
 from tripeaks_server.domain.room import Room
-from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.store import keys
 from tripeaks_server.store.races import EVERYONE
 from tripeaks_server.store.redis.router import Full
@@ -39,10 +38,15 @@ class Committed:
 
 class Committing:
     def __init__(
-        self, store: Store, dealer: Dealer, pace: Pace, on_finished: Callable[[int], None]
+        self,
+        store: Store,
+        line_up: Callable[[Room], Awaitable[Lineup]],
+        pace: Pace,
+        on_finished: Callable[[int], None],
     ) -> None:
+        """`line_up` is for a race that starts by itself."""
         self._store = store
-        self._dealer = dealer
+        self._fetch_lineup = line_up
         self._pace = pace
         self._on_finished = on_finished
 
@@ -66,7 +70,7 @@ class Committing:
                 room = group.change.room
                 if is_full:
                     # A start that stayed due would jam every other command.
-                    group.change = Change(room.with_nobody_ready())
+                    group.change = Change(lifecycle.put_off(room, stored.now))
                 else:
                     if not (lineup and lineup.fits(room)):
                         lineup, stored = await self._line_up(room, stored)
@@ -111,7 +115,7 @@ class Committing:
     async def _line_up(self, room: Room, stored: StoredRoom) -> tuple[Lineup, StoredRoom]:
         """Also moves the time on, or the bots' thinking would come out of the countdown."""
         began = time.monotonic()
-        lineup = await self._dealer.line_up(room)
+        lineup = await self._fetch_lineup(room)
         return lineup, replace(stored, now=stored.now + int((time.monotonic() - began) * 1000))
 
     async def _unless_expired(self, stored: StoredRoom) -> Room | None:
@@ -143,11 +147,11 @@ class Committing:
         return await self._with_place(racing.advance(room, state)), race
 
     async def _resign_the_unseated(self, room: Room, state: RaceState) -> bool:
-        """Resigns the runs of racers who have lost their seats, and says whether there were any.
+        """Resigns the runs of racers who are gone for good, and says whether there were any.
 
         It comes after the commit that took the seats, so a refused command resigns nobody.
         """
-        boards = {} if state.sealed else racing.runs_to_resign(room, state)
+        boards = {} if state.sealed else racing.runs_to_resign(room, state, self._pace)
         for player, board in boards.items():
             await self._store.moves.commit(
                 room.code, state.race.id, player, board, board.resigned()

@@ -3,13 +3,25 @@
 import asyncio
 import contextlib
 from collections.abc import Collection, Iterator
+from random import Random
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.commands import AddBot, Configure, EndRace, Leave, RoomCommand, Say, Start
+from tripeaks_protocol.commands import (
+    AddBot,
+    Configure,
+    EndRace,
+    Leave,
+    RoomCommand,
+    Say,
+    ShuffleTeams,
+    Start,
+)
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Snapshot
+from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.room_races import RoomRaces
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import (
     chat,
@@ -17,8 +29,10 @@ from tripeaks_server.domain import (
     lifecycle,
     metering,
     removals,
+    room_races,
     seating,
     settings,
+    teams,
     views,
 )
 from tripeaks_server.domain.blocklist import Blocklist
@@ -76,6 +90,13 @@ class Rooms:
         room.require_host(host)
         people = await self._store.players.existing(reversed(room.removed))
         return rooms.RemovedPlayers(players=list(people.values()))
+
+    async def races(self, code: str, page: PageQuery) -> RoomRaces:
+        room, _ = await self.read(code)
+        kept, total = await self._store.rooms.races(code, page)
+        people = await self._store.players.existing(room_races.to_look_up(kept))
+        races = [room_races.named(race, people, room) for race in kept]
+        return RoomRaces(races=races, total=total, next_offset=page.next_offset(total))
 
     async def snapshot(self, code: str, player: str | None) -> Snapshot:
         room, now = await self.read(code)
@@ -170,10 +191,10 @@ class Rooms:
 
                 await self._transitions.change_race(code, end, key)
             case _:
-                bot_id = keys.new_id(0) if isinstance(command, AddBot) else ""
+                chance = keys.new_id(0) if isinstance(command, AddBot | ShuffleTeams) else ""
                 room, _ = await self._transitions.change(
                     code,
-                    lambda room, now: self._after(found(room, now), player, command, bot_id, now),
+                    lambda room, now: self._after(found(room, now), player, command, chance, now),
                     key,
                 )
                 if isinstance(command, Configure):
@@ -185,15 +206,19 @@ class Rooms:
         self,
         room: Room,
         player: str,
-        command: commands.PlainCommand | Say | AddBot,
-        bot_id: str,
+        command: commands.PlainCommand | Say | AddBot | ShuffleTeams,
+        chance: str,
         now: int,
     ) -> Room:
+        """`chance` was drawn beforehand, to keep this pure: a new bot's id, or a shuffle's seed."""
         if isinstance(command, Say):
             return chat.say(room, player, command.text, now, limited=self._rate_limits)
         if isinstance(command, AddBot):
             room.require_host(player)
-            changed = seating.seat_bot(room, bot_id, command.strength)
+            changed = seating.seat_bot(room, chance, command.strength)
+        elif isinstance(command, ShuffleTeams):
+            room.require_host(player)
+            changed = teams.shuffled(room, Random(chance))
         else:
             changed = commands.apply(room, player, command, now)
         return changed if isinstance(command, Leave) else self._metered(room, changed, player, now)

@@ -56,7 +56,9 @@ class Starts:
                 return await self._challenges.line_up(room, attempt, now)
             case Friends() if command.same_deal:
                 last = await self._store.races.load(room.race.id) if room.race else None
-                deal = lifecycle.deal_to_repeat(room, last.race if last else None, new_secret())
+                deal = lifecycle.deal_to_repeat(
+                    room, last.race if last else None, new_secret(), now
+                )
                 return await self._dealer.line_up(room, repeat=deal)
             case _:
                 return await self._dealer.line_up(room)

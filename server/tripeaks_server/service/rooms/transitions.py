@@ -94,11 +94,14 @@ class Transitions:
 
         return await until_done(attempt)
 
-    async def create_at(self, code: str, build: Callable[[int], Room]) -> None:
-        """Stores the room built for the time, unless the code is in use."""
+    async def create_at(self, code: str, build: Callable[[int], Room]) -> Room | None:
+        """Stores the room built for the time, and returns it. None if the code is in use."""
         stored = await self._store.rooms.load(code)
-        if stored.room is None:
-            self._set_timer(await self._committing.commit(stored, Change(build(stored.now)), {}))
+        if stored.room:
+            return None
+        committed = await self._committing.commit(stored, Change(build(stored.now)), {})
+        self._set_timer(committed)
+        return committed.room if committed else None
 
     def prompt(self, code: str) -> None:
         """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""

@@ -2,29 +2,37 @@
 -- was read. Returns 1 if it wrote.
 -- After the fixed KEYS come the outcomes, the sets that the room's code joins or leaves, and then
 -- the race.
-local room, deadlines, outbox = unpack(KEYS, 1, 3)
+local FIXED_KEYS, FIXED_TEXTS = 4, 4
+local room, deadlines, outbox, kept_races = unpack(KEYS, 1, FIXED_KEYS)
 local race = KEYS[#KEYS]
 -- The long texts stay out of the JSON, which is slow to decode. After these come the names and
 -- values of the room's fields, and then those of the race's.
-local change, events, finished = cjson.decode(ARGV[1]), ARGV[2], ARGV[3]
-local last_of_room = 3 + 2 * change.room_fields
-local last_outcome = 3 + #change.outcomes
+local change, events, finished, kept_race = cjson.decode(ARGV[1]), ARGV[2], ARGV[3], ARGV[4]
+local last_of_room = FIXED_TEXTS + 2 * change.room_fields
+local last_outcome = FIXED_KEYS + #change.outcomes
 
 if (redis.call('HGET', room, 'rev') or '') ~= change.expected_rev then return 0 end
-if last_outcome > 3 and redis.call('EXISTS', unpack(KEYS, 4, last_outcome)) > 0 then return 0 end
+if #change.outcomes > 0 and redis.call('EXISTS', unpack(KEYS, FIXED_KEYS + 1, last_outcome)) > 0 then
+  return 0
+end
 
 if change.deadline then
-  redis.call('HSET', room, unpack(ARGV, 4, last_of_room))
+  redis.call('HSET', room, unpack(ARGV, FIXED_TEXTS + 1, last_of_room))
   if change.dropped_fields then redis.call('HDEL', room, unpack(change.dropped_fields)) end
   redis.call('PEXPIRE', room, whole(change.room_ms))
+  if change.races_kept then
+    redis.call('LPUSH', kept_races, kept_race)
+    redis.call('LTRIM', kept_races, 0, change.races_kept - 1)
+  end
+  if change.has_raced then redis.call('PEXPIRE', kept_races, whole(change.room_ms)) end
   redis.call('ZADD', deadlines, whole(change.deadline), change.code)
 else
-  redis.call('DEL', room)
+  redis.call('UNLINK', room, kept_races)
   redis.call('ZREM', deadlines, change.code)
 end
 
 for i, outcome in ipairs(change.outcomes) do
-  redis.call('SET', KEYS[3 + i], outcome, 'PX', whole(change.outcome_ms))
+  redis.call('SET', KEYS[FIXED_KEYS + i], outcome, 'PX', whole(change.outcome_ms))
 end
 for i, set in ipairs(change.sets) do
   local key = KEYS[last_outcome + i]

@@ -1,0 +1,24 @@
+"""Harmless names, for a room whose host would rather not show those that people chose."""
+
+from random import Random
+
+_ADJECTIVES = """
+    Amber Bold Brave Breezy Bright Brisk Calm Cheery Clever Coral Cosmic Cosy Crimson Curious
+    Dapper Daring Eager Fair Fearless Fleet Friendly Frosty Gallant Gentle Glad Golden Grand Happy
+    Hardy Honest Jade Jolly Keen Kind Lively Loyal Lucky Lunar Merry Mighty Misty Nimble Noble
+    Patient Peppy Plucky Polar Proud Quick Quiet Radiant Rapid Royal Scarlet Sharp Silver Snowy
+    Solar Speedy Starry Steady Sunny Swift Wise
+"""
+_ANIMALS = """
+    Alpaca Antelope Badger Bison Caribou Cheetah Condor Coyote Crane Dingo Dolphin Dove Eagle Egret
+    Elk Falcon Finch Flamingo Gazelle Gecko Giraffe Hare Hawk Hedgehog Heron Ibex Ibis Impala
+    Jaguar Kestrel Kiwi Koala Lark Lemur Leopard Lion Llama Lynx Macaw Marmot Meerkat Narwhal
+    Ocelot Orca Osprey Otter Owl Panda Panther Pelican Penguin Puffin Puma Raven Robin Salmon
+    Sparrow Swan Tiger Toucan Wolf Wombat Wren Zebra
+"""
+
+
+def name_in(code: str, player: str) -> str:
+    """The same each time in one room, so that leaving and coming back draws no new one."""
+    chance = Random(f"{code} {player}")
+    return " ".join(chance.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))

@@ -1,0 +1,102 @@
+"""A quick race's deal, and the recorded runs and bots that fill its empty places."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+from statistics import fmean
+
+from tripeaks_protocol.players import Player
+from tripeaks_server.domain import pool, quick
+from tripeaks_server.domain.deal import Deal
+from tripeaks_server.domain.lineup import Lineup
+from tripeaks_server.domain.origins import Strangers
+from tripeaks_server.domain.pool import KeptRun
+from tripeaks_server.domain.race import PoolDeal, QuickTerms, RunLog
+from tripeaks_server.domain.ratings import Skill
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.chance import new_secret
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.store import keys
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import until_done
+
+# Players of one strength would otherwise all meet the same few runs.
+_MU_SPREAD = 1.0
+_SPARE_RUNS = 2
+
+
+class QuickLineups:
+    def __init__(self, store: Store, dealer: Dealer) -> None:
+        self._store = store
+        self._dealer = dealer
+        self._chance = Random(new_secret())
+
+    async def line_up(self, room: Room, origin: Strangers) -> Lineup:
+        """Safe to repeat: the room gets the same deal again."""
+        settings, empty = room.setup.settings, quick.RACERS - len(room.seats)
+        ghosts: list[tuple[Player, KeptRun, RunLog]] = []
+        if origin.is_rated:
+            claim = f"{room.code} {origin.opened_at}"
+            pooled, deal = await until_done(partial(self._claim_a_deal, room, claim))
+        else:
+            pooled, deal = None, await self._dealer.deal(room.setup)
+        mu = await self._strength_of(room) if pooled and empty else Skill().mu
+        if pooled and empty:
+            ghosts = await self._ghosts(pooled, mu, empty)
+        strengths = quick.bots_near(settings.game, mu, empty - len(ghosts))
+        bots = {keys.new_id(0): strength for strength in strengths}
+        runs = await self._dealer.bots_runs(settings, deal, bots)
+        return Lineup(
+            room,
+            keys.new_id(keys.partition_of_text(room.code)),
+            deal,
+            planned_runs=runs | {player.id: run for player, _, run in ghosts},
+            ghosts=[player for player, _, _ in ghosts],
+            quick=QuickTerms(pooled, bots, {kept.player: kept.race for _, kept, _ in ghosts}),
+        )
+
+    async def _claim_a_deal(self, room: Room, claim: str) -> tuple[PoolDeal, Deal] | None:
+        """Notes that the room's players have seen it. None if that must be tried again."""
+        store, settings = self._store, room.setup.settings
+        game, change = settings.game, store.ledger.transaction()
+        seen = await store.pool.seen_by(change, game, [seat.id for seat in room.seats])
+        # After `seen`, so that it lacks no deal that one of them has seen and that is still in it.
+        listed, now = await asyncio.gather(store.pool.deals(game), store.now())
+        current = [each for each in listed if pool.can_be_dealt(each.deal, settings, now)]
+        store.pool.retire(change, game, {each.deal for each in {*listed} - {*current}})
+        chosen = pool.choose(current, seen.values(), claim, self._chance)
+        cards = await store.pool.cards(chosen) if chosen else None
+        if chosen is None or cards is None:
+            store.pool.retire(change, game, [chosen] if chosen else pool.to_make_room(current))
+            chosen = PoolDeal(keys.new_id(0), now + pool.SECRET_FOR_MS)
+            cards = await self._dealer.deal(room.setup)
+            store.pool.add(change, game, chosen, cards)
+        ids = {each.deal.id for each in listed}
+        still_seen = {p: {d: by for d, by in own.items() if d in ids} for p, own in seen.items()}
+        store.pool.write_seen(
+            change, game, {player: own | {chosen.id: claim} for player, own in still_seen.items()}
+        )
+        # With a salt of its own, a race's commitment does not tell which races share its deal.
+        return (chosen, replace(cards, salt=new_secret())) if await change.commit() else None
+
+    async def _strength_of(self, room: Room) -> float:
+        careers = await asyncio.gather(*(self._store.ledger.career(s.id) for s in room.seats))
+        return fmean(career.skill(room.setup.settings.game).mu for career in careers)
+
+    async def _ghosts(
+        self, deal: PoolDeal, mu: float, wanted: int
+    ) -> list[tuple[Player, KeptRun, RunLog]]:
+        """Steps over the runs of deleted players, and those whose replays have expired."""
+        store = self._store
+        near = self._chance.gauss(mu, _MU_SPREAD)
+        kept: Sequence[KeptRun] = await store.pool.runs_near(deal, near, wanted + _SPARE_RUNS)
+        kept = kept[: wanted + _SPARE_RUNS]
+        people = await store.players.existing(run.player for run in kept)
+        races = await asyncio.gather(*(store.races.load(run.race, run.player) for run in kept))
+        return [
+            (people[run.player], run, state.runs[run.player])
+            for run, state in zip(kept, races, strict=True)
+            if state and run.player in people
+        ][:wanted]

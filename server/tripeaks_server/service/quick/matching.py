@@ -1,0 +1,63 @@
+"""Seating somebody who asks for a quick race."""
+
+from functools import partial
+
+from tripeaks_protocol import rooms
+from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.games import GameName
+from tripeaks_protocol.players import Player
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain import quick, views
+from tripeaks_server.domain.accounts import kind_of
+from tripeaks_server.domain.pace import Pace
+from tripeaks_server.domain.room import Room
+from tripeaks_server.service.dealer import Dealer
+from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.tries import tries
+
+_TRY_ANOTHER = (ErrorCode.ROOM_FULL, ErrorCode.ROOM_NOT_FOUND)
+
+
+class Matching:
+    def __init__(self, store: Store, transitions: Transitions, dealer: Dealer, pace: Pace) -> None:
+        self._store = store
+        self._transitions = transitions
+        self._dealer = dealer
+        self._pace = pace
+
+    async def ask(self, game: GameName, player: Player) -> rooms.Room:
+        """The player's room. Asking again gives the same one, until their run in it is over."""
+        take_ticket = partial(self._store.tickets.take, game, kind_of(player), player.id)
+        code = None
+        for _ in tries():
+            code = await take_ticket(self._pace.gathering_ms, refused_by=code)
+            room = await self._seat(code, game, player)
+            if room and not await self._has_finished(room, player.id):
+                self._dealer.expect_bots()
+                self._dealer.stock_up(room.setup.settings)
+                return views.room(room)
+        raise AssertionError("`tries` raises once it runs out")
+
+    async def _seat(self, code: str, game: GameName, player: Player) -> Room | None:
+        """Whichever of its tickets' holders comes first makes the room."""
+        opened = await self._transitions.create_at(
+            code, lambda now: quick.open_room(code, game, player, now, self._pace)
+        )
+        if opened:
+            return opened
+        try:
+            room, _ = await self._transitions.change(
+                code, lambda room, now: quick.seat(room, game, player, now)
+            )
+        except Refusal as refusal:
+            if refusal.code not in _TRY_ANOTHER:
+                raise
+            return None
+        return room
+
+    async def _has_finished(self, room: Room, player: str) -> bool:
+        if room.race is None or room.phase != "racing":
+            return room.phase == "results"
+        state = await self._store.races.load(room.race.id)
+        return state is None or state.sealed or state.progress[player].status != "playing"

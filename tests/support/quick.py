@@ -1,0 +1,49 @@
+"""Quick races, with their waits skipped."""
+
+from tests.support.time_travel import fast_forward
+from tripeaks_server.games.notation import read_move
+from tripeaks_server.store import keys
+from tripeaks_server.store.races import _RACE
+
+GATHERING_S = 25
+PATIENT = ("--quick-wait", f"{GATHERING_S}s", "--no-rate-limits")
+"""The flags of a gateway whose quick races wait for a slow test, which then skips the wait."""
+HUMAN_PACE_S = 10
+"""A run of Tri Peaks that starts this late is not too fast, however quickly its moves come."""
+
+
+async def ask(person, game="tri_peaks"):
+    return await person.call("POST", "/v1/quick-races", {"game": game}, 201)
+
+
+async def begin(redis, socket):
+    """Skips what is left of the gathering and the countdown."""
+    await socket.do("sync")
+    if socket.room["phase"] == "lobby":
+        await fast_forward(redis, socket, GATHERING_S)
+    if socket.room["phase"] == "countdown":
+        await fast_forward(redis, socket, socket.room["settings"]["countdown_s"])
+    await socket.until(lambda s: s.board)
+
+
+async def quick_race(redis, *people, game="tri_peaks"):
+    """Their sockets, each with its board, in one race. The gateway must be `PATIENT`."""
+    [code] = {(await ask(person, game))["code"] for person in people}
+    sockets = [await person.join(code) for person in people]
+    for socket in sockets:
+        await begin(redis, socket)
+    return sockets
+
+
+def stored_race(redis, race):
+    return _RACE.read(redis.client.hget(keys.by_id("race", race), "doc"))
+
+
+def winning_line(redis, race):
+    return [read_move(move).model_dump() for move in stored_race(redis, race).deal.line]
+
+
+async def win(redis, socket):
+    """Clears the board, sooner than any bot could and yet not too fast."""
+    await fast_forward(redis, socket, HUMAN_PACE_S)
+    await socket.move(*winning_line(redis, socket.race))
