@@ -10,6 +10,7 @@ from tripeaks_protocol.players import Player
 from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings, SettingsChange
 
+AttemptState = Literal["waiting", "racing", "finished"]
 _DAY_S = 86_400
 
 
@@ -33,7 +34,7 @@ class Attempt(Model):
     """The caller's own attempt."""
 
     room: str
-    state: Literal["waiting", "racing", "finished"]
+    state: AttemptState
     """It begins, and can no longer be put off, when its room's race starts."""
     standing: Standing | None
     ranked: bool

@@ -9,6 +9,7 @@ from tripeaks_protocol.chat import ChatText
 from tripeaks_protocol.games import Move
 from tripeaks_protocol.settings import MAX_TEAMS, SettingsChange, Strength
 
+Role = Literal["player", "spectator"]
 MAX_COMMAND_ID = 2**53 - 1
 MAX_KEY_LENGTH = 255
 LEAST_SECRET_KEY_LENGTH = 16
@@ -35,7 +36,7 @@ class Join(KeyedCommand):
     type: Literal["join"] = "join"
     token: str | None = None
     """Needed to take a seat on a socket. Over REST it goes in the Authorization header."""
-    role: Literal["player", "spectator"] = "player"
+    role: Role = "player"
 
 
 class Ready(KeyedCommand):

@@ -14,6 +14,7 @@ from tripeaks_protocol.tri_peaks import TriPeaksOptions
 Scoring = Literal["time", "cards", "streak"]
 Difficulty = Literal["any", "easy", "medium", "hard"]
 Strength = Literal["casual", "skilled", "expert"]
+DealKind = Literal["random", "winnable", "seed", "deck"]
 MAX_PLAYERS = 64
 MAX_TEAMS = 4
 
@@ -109,7 +110,7 @@ class SettingsChange(Model):
 class DealSummary(Model):
     """All that a room tells of its deal. `seed` and `deck` mean that the host chose it."""
 
-    kind: Literal["random", "winnable", "seed", "deck"] = "random"
+    kind: DealKind = "random"
     difficulty: Difficulty | None = None
     # Both are left out unless set, so that settings with a fresh deal can be sent back as they are.
     once: bool = Field(default=False, exclude_if=not_)

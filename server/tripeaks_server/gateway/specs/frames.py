@@ -3,11 +3,12 @@
 from functools import cache
 from typing import Any, get_args
 
-from tripeaks_protocol.commands import AnyCommand, Join
+from tripeaks_protocol.commands import AnyCommand, Command, Join
 from tripeaks_protocol.errors import CloseCode, is_terminal
-from tripeaks_protocol.messages import AnyMessage
+from tripeaks_protocol.messages import AnyMessage, Message
 from tripeaks_server.gateway.sockets.conversation import PATH
 from tripeaks_server.gateway.specs.examples import examples
+from tripeaks_server.gateway.specs.names import name_in
 from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
 
 _COMMANDS, _MESSAGES = get_args(AnyCommand), get_args(AnyMessage)
@@ -19,8 +20,8 @@ _CONVERSATION = (
 
 @cache
 def asyncapi() -> Json:
-    schemas = Schemas(_COMMANDS, _MESSAGES, "#/components/schemas/")
-    payloads = {model: _command(schemas, model) for model in _COMMANDS}
+    schemas = _schemas("#/components/schemas/")
+    payloads = {model: schemas.sent(model) for model in _COMMANDS}
     payloads |= {model: schemas.received(model) for model in _MESSAGES}
     messages = {
         _tag(model): {
@@ -58,7 +59,7 @@ def asyncapi() -> Json:
             "commands": operation("receive", "What clients send to the server.", _COMMANDS),
             "messages": operation("send", "What the server sends to clients.", _MESSAGES),
         },
-        "components": {"messages": messages, "schemas": schemas.definitions},
+        "components": {"messages": messages, "schemas": _titled_for_modelina(schemas.definitions)},
         "x-close-codes": [
             {"code": code.value, "name": code.name.lower(), "reconnect": not is_terminal(code)}
             for code in CloseCode
@@ -68,23 +69,42 @@ def asyncapi() -> Json:
 
 @cache
 def json_schema() -> Json:
-    schemas = Schemas(_COMMANDS, _MESSAGES, "#/$defs/")
-    unions = {
-        "Command": {"oneOf": [_command(schemas, model) for model in _COMMANDS]},
-        "Message": {"oneOf": [schemas.received(model) for model in _MESSAGES]},
-    }
+    schemas = _schemas("#/$defs/")
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "A frame on a room's WebSocket",
-        "description": f"Clients send a `Command`, and the server a `Message`. {CONVENTIONS}",
-        "oneOf": [{"$ref": f"#/$defs/{name}"} for name in unions],
-        "$defs": unions | schemas.definitions,
+        "title": "Frame",
+        "description": f"On a room's WebSocket, clients send a `Command`, and the server a "
+        f"`Message`. {CONVENTIONS}",
+        "oneOf": [schemas.sent(Command), schemas.received(Message)],
+        "$defs": schemas.definitions,
     }
 
 
-def _command(schemas: Schemas, model: Any) -> Json:
-    needs_id = {"required": ["id"], "properties": {"id": {"type": "integer"}}}
-    return schemas.sent(model) if model is Join else {"allOf": [schemas.sent(model), needs_id]}
+def _schemas(prefix: str) -> Schemas:
+    schemas = Schemas([Command, *_COMMANDS], [Message, *_MESSAGES], prefix)
+    for definition in schemas.definitions.values():
+        # OpenAPI's form of it is not valid here, and each member's `const` tag says the same.
+        definition.pop("discriminator", None)
+    for model in _COMMANDS:
+        if model is not Join:
+            _require_id(schemas.definitions[model.__name__])
+    return schemas
+
+
+def _require_id(command: Json) -> None:
+    command["required"].append("id")
+    command["properties"]["id"]["type"] = "integer"
+
+
+def _titled_for_modelina(definitions: Json) -> Json:
+    """Modelina names a type by its title, and makes a type of each nullable reference too."""
+    for definition in definitions.values():
+        for field in definition.get("properties", {}).values():
+            if "anyOf" in field:
+                field["title"] = f"Nullable{name_in(field['anyOf'][0])}"
+    # It also makes a type named after the channel, whose file would overwrite this one's.
+    definitions["Room"]["title"] = "RoomState"
+    return definitions
 
 
 def _tag(model: Any) -> str:

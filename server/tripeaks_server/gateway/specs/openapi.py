@@ -10,18 +10,19 @@ from tripeaks_protocol.commands import MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
 from tripeaks_protocol.paging import PageQuery
-from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.rest import ENDPOINTS
 from tripeaks_server.gateway.routing import Endpoint
+from tripeaks_server.gateway.specs.names import name_in
 from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
 
+_PREFIX = "#/components/schemas/"
 _PATH_PARAMETERS: dict[str, Json] = {
     "code": {
         "description": "A room's code, in any case, with spaces or dashes.",
         "schema": {"type": "string", "minLength": 1, "examples": ["K7M2QX"]},
     },
     "id": {"description": "As the server gave it.", "schema": {"type": "string", "minLength": 1}},
-    "game": {"description": "The game's name.", "schema": {"type": "string", "enum": list(GAMES)}},
+    "game": {"description": "The game's name.", "schema": {"$ref": f"{_PREFIX}GameName"}},
 }
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
@@ -36,7 +37,7 @@ def openapi() -> Json:
     schemas = Schemas(
         sent=[endpoint.types["body"] for endpoint in ENDPOINTS if "body" in endpoint.types],
         received=[Problem, *(endpoint.types["return"] for endpoint in ENDPOINTS)],
-        prefix="#/components/schemas/",
+        prefix=_PREFIX,
     )
     paths: dict[str, Json] = {}
     for endpoint in ENDPOINTS:
@@ -86,9 +87,9 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     }
     if "body" in types:
         body = schemas.sent(types["body"])
-        model = schemas.definitions.get(body.get("$ref", "").rpartition("/")[2])
+        model = schemas.definitions[name_in(body)]
         operation["requestBody"] = {
-            "required": model is None or "required" in model,
+            "required": "required" in model or "oneOf" in model,
             "content": {"application/json": {"schema": body}},
         }
     return operation

@@ -73,8 +73,10 @@ def _type(name: str, schema: Json) -> str:
     required = schema.get("required", ())
     fields = (
         (field + ("" if field in required else "?"), _field(details))
-        for field, details in schema["properties"].items()
+        for field, details in schema.get("properties", {}).items()
     )
+    if "properties" not in schema:
+        return _entry(name, name, schema, _list([("One of", _kind(schema))]))
     return _entry(
         name, name, schema, _list(fields) + "".join(map(_example, schema.get("examples", ())))
     )

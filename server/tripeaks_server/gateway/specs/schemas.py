@@ -1,14 +1,15 @@
-"""JSON Schemas for wire types, in both directions."""
+"""JSON Schemas for wire types, in both directions, and in a form that code generators take."""
 
 import json
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from tripeaks_server.gateway.specs.examples import examples
+from tripeaks_server.gateway.specs.names import MOVE, Choice, choice_for, members_of, name_in
 
 Json = dict[str, Any]
 
@@ -17,33 +18,30 @@ CONVENTIONS = (
     "field or a wrong type is refused by name, though a null counts as absent. Ignore fields, "
     "message types and error codes that you don't know: version 1 grows by adding them."
 )
-
-
-class _Plain(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: object) -> bool:
-        return False
+NULL = {"type": "null"}
+_CHOICE_KEYWORDS = ("enum", "type", "oneOf", "anyOf", "discriminator")
 
 
 class Schemas:
-    """What clients send is closed to unknown fields, and what the server sends is open to them.
+    """What only clients send is closed to unknown fields, and all else is open to them.
 
-    A model that travels both ways is defined twice, the second time as `…Input`.
+    A type that travels both ways is defined once, so that a client can send back what it got. If
+    it differs between the two, it is defined a second time as `…Input`.
     """
 
     def __init__(self, sent: Iterable[Any], received: Iterable[Any], prefix: str) -> None:
-        self._prefix = prefix
-        self._received, outputs = self._generate(received, "serialization")
-        roots, inputs = self._generate(sent, "validation")
-        both_ways = inputs.keys() & outputs.keys()
-        self._sent = {kind: self._renamed(schema, both_ways) for kind, schema in roots.items()}
-        self.definitions = dict(outputs)
+        self._received, outputs = _Generator(prefix).run(received, "serialization")
+        roots, inputs = _Generator(prefix).run(sent, "validation")
+        rename = partial(_refer_to_input, _differing(inputs, outputs))
+        self._sent = {kind: rewritten(root, rename) for kind, root in roots.items()}
+        definitions = dict(outputs)
         for name, schema in inputs.items():
-            closed = _as_input(self._renamed(schema, both_ways))
-            self.definitions[f"{name}Input" if name in both_ways else name] = closed
-        for name, schema in self.definitions.items():
-            if example := examples().get(name):
-                schema["examples"] = [example]
-        self.definitions = dict(sorted(self.definitions.items()))
+            own_name = rename({"$ref": name})["$ref"]
+            if own_name not in outputs:
+                definitions[own_name] = _as_input(rewritten(schema, rename))
+        self.definitions = {
+            name: _finished(name, definitions[name]) for name in sorted(definitions)
+        }
 
     def sent(self, kind: Any) -> Json:
         return self._sent[kind]
@@ -51,39 +49,128 @@ class Schemas:
     def received(self, kind: Any) -> Json:
         return self._received[kind]
 
-    def _generate(self, kinds: Iterable[Any], mode: JsonSchemaMode) -> tuple[dict[Any, Json], Json]:
+
+def rewritten(schema: Json, change: Callable[[Json], Json]) -> Json:
+    """A copy with the change made to the schema and to all that it holds, innermost first."""
+    copy = dict(schema)
+    for keyword, value in schema.items():
+        if keyword == "properties":
+            copy[keyword] = {name: rewritten(field, change) for name, field in value.items()}
+        elif keyword in ("anyOf", "oneOf"):
+            copy[keyword] = [rewritten(member, change) for member in value]
+        elif keyword in ("items", "additionalProperties", "propertyNames") and value is not True:
+            copy[keyword] = value and rewritten(value, change)
+    return change(copy)
+
+
+class _Plain(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+class _Generator:
+    """Pydantic's schemas for one direction, with each enum and union made a definition."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._choices: Json = {}
+
+    def run(self, kinds: Iterable[Any], mode: JsonSchemaMode) -> tuple[dict[Any, Json], Json]:
+        """Gives the schema of each kind, and the definitions that those refer to."""
+        roots, shared = self._from_pydantic(kinds, mode)
+        roots = {kind: rewritten(schema, self._named) for kind, schema in roots.items()}
+        models = {name: rewritten(schema, self._named) for name, schema in shared.items()}
+        return roots, models | self._choices
+
+    def _from_pydantic(
+        self, kinds: Iterable[Any], mode: JsonSchemaMode
+    ) -> tuple[dict[Any, Json], Json]:
         roots, shared = TypeAdapter.json_schemas(
             [(kind, mode, TypeAdapter(kind)) for kind in dict.fromkeys(kinds)],
             ref_template=self._prefix + "{model}",
             schema_generator=_Plain,
         )
-        schemas = {kind: _without_discriminators(schema) for (kind, _), schema in roots.items()}
-        return schemas, _without_discriminators(shared["$defs"])
+        return {kind: schema for (kind, _), schema in roots.items()}, shared["$defs"]
 
-    def _renamed(self, schema: Json, names: set[str]) -> Json:
-        references = re.compile(rf'"{re.escape(self._prefix)}(\w+)"')
+    def _named(self, schema: Json) -> Json:
+        notes = {key: value for key, value in schema.items() if key not in _CHOICE_KEYWORDS}
+        if NULL in schema.get("anyOf", ()):
+            others = [member for member in schema["anyOf"] if member != NULL]
+            return (
+                _or_null(others[0] if len(others) == 1 else self._named({"anyOf": others})) | notes
+            )
+        if choice := choice_for(schema):
+            self._define(choice, schema)
+        elif frozenset() < members_of(schema) < MOVE.members:
+            # One game's moves are not a type of their own, or `legal` could not be sent back.
+            choice = MOVE
+        return {"$ref": self._prefix + choice.name} | notes if choice else schema
 
-        def renamed(found: re.Match[str]) -> str:
-            return f'"{self._prefix}{found[1]}Input"' if found[1] in names else found[0]
+    def _define(self, choice: Choice, schema: Json) -> None:
+        members = {key: schema[key] for key in _CHOICE_KEYWORDS if key in schema}
+        self._choices[choice.name] = {"description": choice.description} | members
 
-        changed: Json = json.loads(references.sub(renamed, json.dumps(schema)))
-        return changed
+
+def _or_null(schema: Json) -> Json:
+    if "$ref" in schema:
+        notes = {key: value for key, value in schema.items() if key != "$ref"}
+        return {"anyOf": [{"$ref": schema["$ref"]}, NULL]} | notes
+    if isinstance(schema.get("type"), str):
+        return schema | {"type": [schema["type"], "null"]}
+    return schema
+
+
+def _differing(inputs: Json, outputs: Json) -> set[str]:
+    """The types that travel both ways and differ between them, if only in a type that they hold."""
+    names: set[str] = set()
+    while True:
+        rename = partial(_refer_to_input, names)
+        both_ways = inputs.keys() & outputs.keys()
+        found = {name for name in both_ways if rewritten(inputs[name], rename) != outputs[name]}
+        if found == names:
+            return names
+        names = found
+
+
+def _refer_to_input(names: set[str], schema: Json) -> Json:
+    if "$ref" in schema and name_in(schema) in names:
+        return schema | {"$ref": f"{schema['$ref']}Input"}
+    return schema
 
 
 def _as_input(schema: Json) -> Json:
     """Closes a model to unknown fields, and lets a null stand for any field that may be absent."""
-    for name, field in schema["properties"].items():
-        if name not in schema.get("required", ()) and isinstance(field.get("type"), str):
-            field["type"] = [field["type"], "null"]
-            if "enum" in field:
-                field["enum"] = [*field["enum"], None]
-    return schema | {"additionalProperties": False}
+    if "properties" not in schema:
+        return schema
+    fields = {
+        name: field if name in schema.get("required", ()) else _or_null(field)
+        for name, field in schema["properties"].items()
+    }
+    return schema | {"properties": fields, "additionalProperties": False}
 
 
-def _without_discriminators(value: Any) -> Any:
-    # `discriminator` is not valid in AsyncAPI, and each member's `const` tag says the same.
-    if isinstance(value, list):
-        return [_without_discriminators(item) for item in value]
-    if isinstance(value, dict):
-        return {k: _without_discriminators(v) for k, v in value.items() if k != "discriminator"}
-    return value
+def _finished(name: str, schema: Json) -> Json:
+    finished = schema | {"title": name}
+    if "properties" in schema:
+        finished["properties"] = {
+            field: _with_safe_default(details, field in schema.get("required", ()))
+            for field, details in schema["properties"].items()
+        }
+    if example := examples().get(name):
+        finished["examples"] = [example]
+    return finished
+
+
+def _with_safe_default(field: Json, is_required: bool) -> Json:
+    """Puts a default into words, unless it is that of a plain field which is always there.
+
+    openapi-typescript takes a field with a `default` to be required, and openapi-python-client
+    drops a model that has an object as one.
+    """
+    if "default" not in field or (is_required and "type" in field and field["default"] is not None):
+        return field
+    safe = dict(field)
+    if isinstance(default := safe.pop("default"), bool | int | str):
+        words = f"The default is `{json.dumps(default)}`."
+        safe["description"] = f"{field.get('description', '')} {words}".lstrip()
+    return safe
