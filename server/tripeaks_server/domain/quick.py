@@ -37,7 +37,8 @@ def seat(room: Room, game: GameName, player: Player, now: int) -> Room:
     if origin is None or (origin.kind, room.setup.settings.game) != (kind_of(player), game):
         raise _look_elsewhere()
     if room.find_seat(player.id) is None:
-        if room.race:
+        # A room that all have left is no longer where others are sent.
+        if room.race or (not room.seats and now > origin.countdown_by):
             raise _look_elsewhere()
         room = seating.give_seat(room, player)
         if len(room.seats) == RACERS:

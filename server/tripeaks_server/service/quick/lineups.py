@@ -88,15 +88,18 @@ class QuickLineups:
     async def _ghosts(
         self, deal: PoolDeal, mu: float, wanted: int
     ) -> list[tuple[Player, KeptRun, RunLog]]:
-        """Steps over the runs of deleted players, and those whose replays have expired."""
+        """Steps over the runs of deleted and banned players, and those whose replays are gone."""
         store = self._store
         near = self._chance.gauss(mu, _MU_SPREAD)
         kept: Sequence[KeptRun] = await store.pool.runs_near(deal, near, wanted + _SPARE_RUNS)
         kept = kept[: wanted + _SPARE_RUNS]
-        people = await store.players.existing(run.player for run in kept)
-        races = await asyncio.gather(*(store.races.load(run.race, run.player) for run in kept))
+        people, bans, races = await asyncio.gather(
+            store.players.existing(run.player for run in kept),
+            asyncio.gather(*(store.bans.find(run.player) for run in kept)),
+            asyncio.gather(*(store.races.load(run.race, run.player) for run in kept)),
+        )
         return [
             (people[run.player], run, state.runs[run.player])
-            for run, state in zip(kept, races, strict=True)
-            if state and run.player in people
+            for run, ban, state in zip(kept, bans, races, strict=True)
+            if state and run.player in people and not ban
         ][:wanted]

@@ -34,8 +34,10 @@ class Matching:
             code = await take_ticket(self._pace.gathering_ms, refused_by=code)
             room = await self._seat(code, game, player)
             if room and not await self._has_finished(room, player.id):
-                self._dealer.expect_bots()
-                self._dealer.stock_up(room.setup.settings)
+                # Once a room is enough, and each call costs a round trip.
+                if len(room.seats) == 1:
+                    self._dealer.expect_bots()
+                    self._dealer.stock_up(room.setup.settings)
                 return views.room(room)
         raise AssertionError("`tries` raises once it runs out")
 
