@@ -28,14 +28,17 @@ _option = partial(click.option, show_default=True)
 # A run of more faults would outlast the 500 races that a player's history keeps.
 @_option("--faults", default=200, type=click.IntRange(0, 500))
 @_option("--rooms", default=100, type=click.IntRange(1, 500))
+@_option("--quick-racers", type=click.IntRange(0, 500), help="By default, one for two rooms.")
 @_option("--race-seconds", default=20, type=click.IntRange(2, 30), help="A race's time limit.")
 @_option("--longest-fault", default=12.0, type=click.FloatRange(0.1), help="In seconds.")
 @_option("--only", multiple=True, type=click.Choice([*map(str, Kind)]), help="May be repeated.")
 @_option("--plant", type=click.Choice([*BUGS]), help="A bug for the checker to catch.")
 def main(
+    *,
     seed: int,
     faults: int,
     rooms: int,
+    quick_racers: int | None,
     race_seconds: int,
     longest_fault: float,
     only: tuple[str, ...],
@@ -48,8 +51,10 @@ def main(
     gc.set_threshold(20_000, 10, 1_000)
 
     schedule = volleys(seed, faults, set(map(Kind, only or Kind)), longest_fault)
+    strangers = rooms // 2 if quick_racers is None else quick_racers
+    plan = Plan(seed, schedule, rooms, strangers, race_seconds, plant)
     try:
-        evidence = uvloop.run(_run_until_stopped(Plan(seed, schedule, rooms, race_seconds, plant)))
+        evidence = uvloop.run(_run_until_stopped(plan))
     except asyncio.CancelledError:
         raise click.Abort from None
     except (EmbeddedRedisError, Stalled, TripeaksError) as error:

@@ -11,6 +11,7 @@ from tripeaks_protocol.commands import MakeMove
 from tripeaks_server.domain import judging
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.lag import Claim
+from tripeaks_server.service.ledger.batch import Batch
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.moves import MoveStore, OnCommit
 from tripeaks_server.store.rooms import RoomStore, StoredRoom
@@ -50,6 +51,20 @@ def _count_twice() -> None:
     patch.object(LedgerStore, "mark_counted", lambda *arguments: None).start()
 
 
+def _rate_ghosts() -> None:
+    """A player's rating gains a little whenever their run is played back."""
+    commit = Batch.commit
+
+    async def with_the_ghosts(batch: Batch) -> bool:
+        for player, career in batch.ghosts.items():
+            career = batch.careers.get(player, career)
+            skill = career.skill("tri_peaks")
+            batch.careers[player] = career.with_skill("tri_peaks", replace(skill, mu=skill.mu + 1))
+        return await commit(batch)
+
+    patch.object(Batch, "commit", with_the_ghosts).start()
+
+
 def _trust_own_clock() -> None:
     load = RoomStore.load
 
@@ -63,5 +78,6 @@ BUGS: dict[str, Callable[[], None]] = {
     "ack-before-commit": _ack_before_commit,
     "apply-resends": _apply_resends,
     "count-twice": _count_twice,
+    "rate-ghosts": _rate_ghosts,
     "trust-own-clock": _trust_own_clock,
 }

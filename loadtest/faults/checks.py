@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from itertools import combinations
 
-from loadtest.faults.evidence import Evidence, Exchange, History, SeenBoard
+from loadtest.faults import quick_checks
+from loadtest.faults.evidence import Evidence, Exchange, Findings, History, SeenBoard
 from tripeaks_protocol.commands import MakeMove, Resign, Say
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.replays import Replay, Run
@@ -13,8 +14,6 @@ from tripeaks_protocol.rooms import Race, Result
 from tripeaks_server.domain import audit, views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.games.interface import IllegalMove
-
-Findings = Iterator[str]
 
 # The error allowed between two instants. Redis and the run both round the wall clock, and a sending
 # time is worked out from the monotonic one.
@@ -70,7 +69,8 @@ def _all_get_one_result(evidence: Evidence) -> Findings:
 
 def _no_race_is_left_open(evidence: Evidence) -> Findings:
     heard_of = {seen.race.id for history in evidence.histories for seen in history.races}
-    for race in sorted(heard_of - evidence.replays.keys()):
+    recorded = {past.race for export in evidence.exports.values() for past in export.races}
+    for race in sorted({*heard_of, *recorded, *evidence.stored} - evidence.replays.keys()):
         yield f"{race} has no replay"
     for room in evidence.rooms.values():
         if room.race and room.race.results is None:
@@ -81,7 +81,8 @@ def _records_count_once(evidence: Evidence) -> Findings:
     raced = defaultdict[str, dict[str, Result]](dict)
     wins, meetings = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for replay in evidence.replays.values():
-        people = [result for result in replay.results if result.player in evidence.exports]
+        live = {run.player for run in replay.runs if not run.ghost} & evidence.exports.keys()
+        people = [result for result in replay.results if result.player in live]
         someone_lost = any(result.place > 1 for result in replay.results)
         for result in people:
             raced[result.player][replay.id] = result
@@ -149,7 +150,7 @@ def _one_clock_rules(evidence: Evidence) -> Findings:
 
 def _all_heals(evidence: Evidence) -> Findings:
     yield from evidence.stalls
-    for history in evidence.histories:
+    for history in (history for history in evidence.histories if history.room):
         for command, refusal, *_ in history.exchanges:
             if refusal and refusal != _CROSSINGS.get(command.type):
                 yield f"{history.name}: a fair '{command.type}' was refused with {refusal}"
@@ -163,7 +164,8 @@ def _all_heals(evidence: Evidence) -> Findings:
             counts = {player: (each.n, each.status) for player, each in progress.items()}
             if counts != {run.player: (len(run.moves), run.status) for run in replay.runs}:
                 yield f"{history.name} ended with stale progress"
-        if not all(seat.connected for seat in shown.players):
+        # Strangers go on to their next race.
+        if not (shown.quick or all(seat.connected for seat in shown.players)):
             yield f"{history.name} ended with a player shown as away"
 
 
@@ -186,6 +188,12 @@ CHECKS: dict[str, Callable[[Evidence], Findings]] = {
     "the committed deal": _all_get_the_committed_deal,
     "only your own board": _each_sees_only_their_own_board,
     "one clock": _one_clock_rules,
+    "one seat for each ask": quick_checks.each_ask_gets_one_seat,
+    "no deck twice": quick_checks.nobody_gets_a_deck_twice,
+    "a pooled deal stays shut": quick_checks.pooled_deals_stay_shut,
+    "ratings move once": quick_checks.ratings_move_once,
+    "a ghost is its recorded run": quick_checks.ghosts_repeat_their_runs,
+    "a room lists each race once": quick_checks.rooms_list_each_race_once,
     "all heals": _all_heals,
     "gateways fail cleanly": _gateways_own_up,
 }
@@ -202,7 +210,7 @@ def _runs_and_acks(evidence: Evidence) -> Iterator[tuple[str, Run | None, list[E
     """For each racer in each race, the stored run and the acked moves and resignations."""
     runs = defaultdict[str | None, dict[str, Run]](dict)
     for replay in evidence.replays.values():
-        for run in replay.runs:
+        for run in (run for run in replay.runs if not run.ghost):
             runs[run.player][replay.id] = run
     for history in (history for history in evidence.histories if history.plays):
         acked: dict[str, list[Exchange]] = {race: [] for race in runs[history.player]}
@@ -215,7 +223,7 @@ def _runs_and_acks(evidence: Evidence) -> Iterator[tuple[str, Run | None, list[E
 
 def _boards_of(replay: Replay, player: str | None) -> set[str]:
     """Every board that the player had in the race, as JSON."""
-    run = next((run for run in replay.runs if run.player == player), None)
+    run = next((run for run in replay.runs if run.player == player and not run.ghost), None)
     if run is None:
         return set()
     dealt = Board.dealt(replay.settings, tuple(replay.deck))

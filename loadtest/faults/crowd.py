@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator
 
 from loadtest.faults.clients import Racer, Watcher
 from loadtest.faults.evidence import History
+from loadtest.faults.quick_racer import QuickRacer
 from loadtest.faults.waiting import wait_for
 from tripeaks_client import AsyncClient, TripeaksError
 
-# A run takes about 40 turns, so quick rooms end by the cards and the others by the clock.
+# A run takes about 40 turns, so fast rooms end by the cards and the others by the clock.
 _TURNS_A_RACE = (60, 15, 8, 8)
+_QUICK_START_S = 5
 
 
 class Crowd:
@@ -59,12 +61,23 @@ class Crowd:
         self.racers += racers
         self.everyone += present
 
+    async def add_quick_racer(self, number: int) -> None:
+        """Every second one comes a race late, and so finds runs to race against."""
+        client = self._new_client()
+        player = await client.sign_up(f"Stranger {number}")
+        history = History(player.name, "", player.id, plays=True)
+        late_s = number % 2 * (_QUICK_START_S + self._race_s)
+        racer = QuickRacer(client, history, self._race_s, late_s, f"{self._seed} {player.name}")
+        self.racers.append(racer)
+        self.everyone.append(racer)
+
     @contextlib.asynccontextmanager
     async def racing(self) -> AsyncIterator[None]:
-        """Enters once all have a board, and exits once the last races have run their course."""
+        """Enters once every room has its boards, and exits once the last races have ended."""
+        seated = [racer.history for racer in self.racers if racer.history.room]
         playing = [asyncio.create_task(_play(racer)) for racer in self.racers]
         try:
-            await wait_for(lambda: all(r.history.boards for r in self.racers), "the first races")
+            await wait_for(lambda: all(history.boards for history in seated), "the first races")
             yield
             for racer in self.racers:
                 racer.wants_more = False

@@ -1,6 +1,7 @@
 """What a run leaves for the checker. Instants are Unix milliseconds by the clock Redis reads."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +11,12 @@ from tripeaks_protocol.commands import AnyCommand
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.records import Export
 from tripeaks_protocol.replays import Replay
+from tripeaks_protocol.room_races import FinishedRace
 from tripeaks_protocol.rooms import Progress, Race, Room
+from tripeaks_server.domain.race import DealtRace
+
+Findings = Iterator[str]
+"""What a check makes of the evidence: a line for each broken promise."""
 
 
 def now_ms() -> float:
@@ -24,6 +30,22 @@ class Exchange(NamedTuple):
     refusal: str | None
     sent_at: float
     answered_at: float
+
+
+class Ask(NamedTuple):
+    """A request for a quick race and the room that it gave, however many tries that took."""
+
+    room: str
+    sent_at: float
+    answered_at: float
+
+
+class Peek(NamedTuple):
+    """A racer's try to read a finished quick race, whose deal is still in the pool."""
+
+    race: str
+    route: str
+    refusal: str | None
 
 
 class SeenBoard(NamedTuple):
@@ -69,6 +91,7 @@ class History:
 
     name: str
     room: str
+    """A quick racer's is their latest, and is empty until they have asked for one."""
     player: str | None
     """None for a spectator."""
     plays: bool
@@ -78,6 +101,7 @@ class History:
     races: list[SeenRace] = field(default_factory=list)
     chat: set[tuple[int, str]] = field(default_factory=set)
     """Each line's number and text."""
+    asks: list[Ask] = field(default_factory=list)
     drops: list[Drop] = field(default_factory=list)
     setbacks: list[Setback] = field(default_factory=list)
     ending: str = ""
@@ -105,9 +129,14 @@ class Evidence:
     rooms: dict[str, Room] = field(default_factory=dict)
     """The rooms by code, as the server has them at the end."""
     replays: dict[str, Replay] = field(default_factory=dict)
-    """The replays by id, for all the races that a client or a record names."""
+    """The replays by id. A quick race's is shut, so it is made from what Redis holds."""
+    stored: dict[str, DealtRace] = field(default_factory=dict)
+    """Every race in Redis by id, whether or not anybody heard of it."""
+    room_races: dict[str, list[FinishedRace]] = field(default_factory=dict)
+    """Each room's list of races, by code. Older quick races have lost their rooms."""
+    peeks: list[Peek] = field(default_factory=list)
     exports: dict[str, Export] = field(default_factory=dict)
-    """Each player's records, history and rivals."""
+    """Each player's records, history, rivals and ratings."""
     logs: list[str] = field(default_factory=list)
     stalls: list[str] = field(default_factory=list)
     """What was waited for in vain."""

@@ -13,11 +13,16 @@ _OUTAGES = (Kind.KILL_REDIS, Kind.FREEZE_REDIS)
 def counts(evidence: Evidence) -> dict[str, int]:
     exchanges = [exchange for history in evidence.histories for exchange in history.exchanges]
     kinds = Counter(strike.fault.kind for strike in evidence.strikes)
+    quick = [race.quick for race in evidence.stored.values() if race.quick]
+    ratings = [rating for export in evidence.exports.values() for rating in export.ratings]
     return {
         "faults": len(evidence.strikes),
         **{f"faults: {kind}": kinds[kind] for kind in Kind},
         "clients": len(evidence.histories),
         "races": len(evidence.replays),
+        "quick races among them": len(quick),
+        "ghosts": sum(len(terms.ghosts) for terms in quick),
+        "changes of rating": sum(rating.races for rating in ratings),
         "acked moves": sum(isinstance(e.command, MakeMove) and not e.refusal for e in exchanges),
         "sockets lost in mid-run": sum(len(history.drops) for history in evidence.histories),
         "turns that got `unavailable`": sum(len(each.setbacks) for each in evidence.histories),

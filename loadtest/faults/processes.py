@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import httpx
+import redis.asyncio
 
 from loadtest.faults.launcher import BUG_VARIABLE
 from loadtest.faults.relay import LOOPBACK, Streams
@@ -81,6 +82,7 @@ class Redis(Process):
         super().__init__(folder / "redis.log")
         # A Unix socket, since another program could take a port while Redis is down.
         self._socket = folder / "redis.sock"
+        self.url = f"unix://{self._socket}"
         self._command = [
             str(find_redis(print)),
             *("--port", "0", "--unixsocket", str(self._socket), "--dir", str(folder)),
@@ -103,6 +105,13 @@ class Redis(Process):
             if not (reply := await reader.readline()).startswith((b"+", b":")):
                 raise ConnectionError(f"Redis answered {command} with {reply!r}")
 
+    def client(self) -> redis.asyncio.Redis:
+        return redis.asyncio.Redis.from_url(self.url, decode_responses=True, protocol=2)
+
+    async def keys(self, pattern: str) -> list[str]:
+        async with self.client() as client:
+            return [key async for key in client.scan_iter(pattern, count=1000)]
+
     async def _has_loaded(self) -> bool:
         self.check_alive()
         with contextlib.suppress(OSError):
@@ -121,6 +130,8 @@ class Gateway(Process):
             *("--host", LOOPBACK, "--port", "0", "--redis-url", redis_url),
             # Hundreds of players share one address here.
             "--no-rate-limits",
+            # A short wait leaves places for ghosts and bots.
+            *("--quick-wait", "1s"),
         ]
         self._env = {k: v for k, v in os.environ.items() if not k.startswith("TRIPEAKS_")}
         self._env[BUG_VARIABLE] = bug or ""

@@ -1,14 +1,18 @@
 """The checker passes a sound race, and each thing that can go wrong with it fails a check."""
 
+from dataclasses import replace
+
 import pytest
 
 from loadtest.faults import figures
 from loadtest.faults.checks import CHECKS, violations
 from loadtest.faults.evidence import (
+    Ask,
     Drop,
     Evidence,
     Exchange,
     History,
+    Peek,
     SeenBoard,
     SeenRace,
     Setback,
@@ -18,18 +22,21 @@ from loadtest.faults.evidence import (
 from loadtest.faults.schedule import Fault, Kind, volleys
 from tripeaks_protocol.commands import MakeMove, Resign, Say
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.quick import Rating, RatingChange
 from tripeaks_protocol.records import Export, PastRace, Rival, VariantRecord
 from tripeaks_protocol.replays import Replay, Run, TimedMove
-from tripeaks_protocol.rooms import Race, Room, Seat
+from tripeaks_protocol.room_races import FinishedRace, NamedResult
+from tripeaks_protocol.rooms import Race, Racer, Room, Seat
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Draw
 from tripeaks_server.domain import race, views
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.deal import commit_to
+from tripeaks_server.domain.deal import Deal, commit_to
 from tripeaks_server.domain.ranking import rank
 from tripeaks_server.games.shuffle import shuffled
 
 RACE, ROOM, START, END = "race", "ROOM", 100_000, 105_000
+LATER = "later"
 SETTINGS = Settings(time_limit_s=5)
 DECK = shuffled("faults", 1)
 DEALT = Board.dealt(SETTINGS, DECK)
@@ -133,6 +140,56 @@ def evidence():
     )
 
 
+@pytest.fixture
+def quick(evidence):
+    """The same race as a quick one. Then Cy, alone, resigns against the ghost of Ann's run."""
+    first = evidence.replays[RACE]
+    ghost = first.runs[0].model_copy(update={"ghost": True})
+    resigned = first.runs[1].model_copy(update={"player": "cy", "name": "cy"})
+    played = {
+        "ann": (race.RunLog().then(1000, Draw()), DREW),
+        "cy": (race.RunLog(resigned_ms=2000), DEALT.resigned()),
+    }
+    second = {"id": LATER, "runs": [ghost, resigned], "results": list(rank(played))}
+    evidence.replays[LATER] = first.model_copy(update=second)
+    for replay, code, ghosts in ((first, ROOM, {}), (evidence.replays[LATER], "R2", {"ann": RACE})):
+        racers = [Racer(id=r.player, name=r.name, bot=False, ghost=r.ghost) for r in replay.runs]
+        evidence.stored[replay.id] = race.DealtRace(
+            *(replay.id, code, SETTINGS, Deal(DECK, "salt"), START, END, tuple(racers)),
+            results=tuple(replay.results),
+            cut_off_ms=END - START,
+            quick=race.QuickTerms(race.PoolDeal("deal", 2 * END), ghosts=ghosts),
+        )
+        listed = FinishedRace(
+            id=replay.id,
+            number=1,
+            starts_at=START,
+            ends_at=END,
+            series=None,
+            settings=SETTINGS,
+            team_results=[],
+            cut_short=False,
+            called_off=False,
+            results=[NamedResult(**dict(each), name=each.player) for each in replay.results],
+        )
+        evidence.room_races[code] = [listed]
+        evidence.peeks.append(Peek(replay.id, "replay", "deal_not_open"))
+    change = RatingChange(race=RACE, ended_at=END, before=1000, after=990)
+    for history in evidence.histories[:2]:
+        history.asks.append(Ask(ROOM, START - 7000, START - 6990))
+        evidence.exports[history.player].ratings.append(
+            Rating(
+                game="tri_peaks",
+                rating=990,
+                races=1,
+                provisional=True,
+                place=None,
+                changes=[change],
+            )
+        )
+    return evidence
+
+
 def ann(evidence):
     return evidence.histories[0]
 
@@ -234,6 +291,81 @@ HARMS = {
 }
 
 
+def changes(evidence):
+    return anns(evidence).ratings[0].changes
+
+
+def seat_ann_again(evidence):
+    evidence.stored["again"] = replace(evidence.stored[RACE], id="again", room="R3")
+
+
+def haunt(evidence, **changes):
+    alter(evidence.replays[LATER].runs, 0, **changes)
+
+
+def rescore(results):
+    results[:] = [result.model_copy(update={"score": 7}) for result in results]
+
+
+QUICK_HARMS = {
+    "no race is left open": {"again has no replay": seat_ann_again},
+    "nothing acked is lost": {
+        "move 2 was acked": HARMS["nothing acked is lost"]["move 2 was acked"]
+    },
+    "one seat for each ask": {
+        "in R3: 0 asks ended in 1 seats": seat_ann_again,
+        "in R2: 1 asks ended in 0 seats": lambda e: ann(e).asks.append(Ask("R2", END, END)),
+        "2 asks ended in 1 seats": lambda e: ann(e).asks.append(Ask(ROOM, END, END)),
+    },
+    "no deck twice": {"ann was dealt the same deck in race and again": seat_ann_again},
+    "a pooled deal stays shut": {
+        "its analysis was given": lambda e: e.peeks.append(Peek(RACE, "analysis", None)),
+        "with race_not_found": lambda e: e.peeks.append(Peek(RACE, "replay", "race_not_found")),
+        "in ann's export": lambda e: alter(anns(e).races, 0, deck=list(DECK)),
+    },
+    "ratings move once": {
+        "rated for 2 races, but ran 1": lambda e: alter(anns(e).ratings, 0, races=2),
+        "moved 0 times for race": lambda e: changes(e).clear(),
+        "moved 2 times for race": lambda e: changes(e).extend(changes(e)),
+        "later, a race that they did not run": lambda e: alter(changes(e), 0, race=LATER),
+        "from 990 to 1020 with no race": lambda e: alter(anns(e).ratings, 0, rating=1020),
+        "from 1000 to 970 with no race": lambda e: alter(changes(e), 0, before=970),
+    },
+    "a ghost is its recorded run": {
+        "made no run on that deal": lambda e: alter(e.replays, RACE, deck=list(DECK[::-1])),
+        "not the recorded ones": lambda e: haunt(e, moves=[TimedMove(move=Draw(), at_ms=900)]),
+        "not the recorded run's": lambda e: rescore(e.replays[LATER].results),
+    },
+    "a room lists each race once": {
+        "lists 0 races": lambda e: e.room_races[ROOM].clear(),
+        "lists 2 races": lambda e: e.room_races[ROOM].extend(e.room_races[ROOM]),
+        "misnumbered": lambda e: alter(e.room_races[ROOM], 0, number=2),
+        "other results": lambda e: alter(e.room_races[ROOM][0].results, 0, place=9),
+    },
+}
+
+
+def test_sound_quick_races_pass(quick):
+    assert violations(quick) == {name: [] for name in CHECKS}
+
+
+@pytest.mark.parametrize(
+    ("check", "finding"), [(c, f) for c in QUICK_HARMS for f in QUICK_HARMS[c]]
+)
+def test_a_harm_to_a_quick_race_is_caught(quick, check, finding):
+    QUICK_HARMS[check][finding](quick)
+    assert finding in "\n".join(violations(quick)[check])
+
+
+@pytest.mark.parametrize(("answered_at", "is_excused"), [(START + 2001, True), (START, False)])
+def test_a_seat_that_was_given_up_while_its_ask_was_retried_is_no_second_seat(
+    quick, answered_at, is_excused
+):
+    quick.histories[1].asks[:] = [Ask("R9", START - 7000, answered_at)]
+    found = "\n".join(violations(quick)["one seat for each ask"])
+    assert (f"bob in {ROOM}" not in found) == is_excused
+
+
 def test_a_sound_race_passes_even_with_a_move_that_crossed_its_end(evidence):
     refuse(evidence, "not_racing")
     assert violations(evidence) == {name: [] for name in CHECKS}
@@ -241,7 +373,7 @@ def test_a_sound_race_passes_even_with_a_move_that_crossed_its_end(evidence):
 
 @pytest.mark.parametrize("check", CHECKS)
 def test_every_check_has_a_harm_to_catch(check):
-    assert HARMS[check]
+    assert (HARMS | QUICK_HARMS)[check]
 
 
 @pytest.mark.parametrize(("check", "finding"), [(c, f) for c in HARMS for f in HARMS[c]])
