@@ -5,7 +5,7 @@ import resource
 import signal
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from loadtest.benchmark import (
     overload,
     paired,
     rejoining,
+    rush,
     scenarios,
     servers,
     writes,
@@ -55,6 +56,7 @@ _SCENARIOS = {
     "attempts": _Scenario(writes.attempts),
     "overload": _Scenario(overload.overload),
     "lag_credit": _Scenario(fairness.lag_credit),
+    "quick_races": _Scenario(rush.quick_races, gateways=2),
     "paced": _Scenario(scenarios.paced, rounds=3, has_peers=True),
     "growth": _Scenario(scenarios.growth, rounds=3),
     "many_rooms": _Scenario(scenarios.many_rooms, rounds=3),
@@ -92,6 +94,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--against", metavar="COMMIT", help="Run that commit's server beside ours.")
 @click.option("--rounds", type=click.IntRange(1, 20), help="By default 1 or 3, by the scenario.")
 @click.option("--seconds", default=6.0, type=click.FloatRange(1, 60), show_default=True)
+@click.option(
+    "--askers", default=rush.ASKERS, type=click.IntRange(1, 10_000), help="In `quick_races`."
+)
 @click.option("--peers/--no-peers", default=True, help="Run the relay and Colyseus too.")
 @click.option("--plot", type=_FILE, help="An SVG of `growth`.")
 @click.option("--profile", type=_FILE, help="py-spy's record of `saturation` or `capacity`.")
@@ -101,6 +106,7 @@ def main(
     against: str | None,
     rounds: int | None,
     seconds: float,
+    askers: int,
     peers: bool,
     plot: Path | None,
     profile: Path | None,
@@ -120,6 +126,8 @@ def main(
         click.echo("A cell is a median and its range. Ratios are of samples taken side by side.")
         for name in names or _SCENARIOS:
             scenario, began = _SCENARIOS[name], time.monotonic()
+            if name == "quick_races":
+                scenario = replace(scenario, alone=partial(rush.quick_races, askers=askers))
             starts: dict[str, _Start] = {
                 label: partial(
                     servers.tripeaks, source, scenario.gateways, far_redis=scenario.far_redis

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Address
 from typing import Any
 
+import httpx
 from click import ClickException
 
 from loadtest.benchmark.driver import Entrance
@@ -16,7 +17,7 @@ from loadtest.faults.relay import LOOPBACK
 # The range set aside for benchmarks. These are only named in a header, and never connected to.
 _ADDRESSES = itertools.cycle(range(int(IPv4Address("198.18.0.1")), int(IPv4Address("198.20.0.0"))))
 _PATIENCE_S = 60
-_RETRY_S = 0.25
+RETRY_S = 0.25
 
 ROOM_SETTINGS = {"countdown_s": 0, "time_limit_s": 7200, "finish_window_s": 7200}
 """No race runs out of time while its crowd is paused."""
@@ -34,10 +35,12 @@ def new_address() -> dict[str, str]:
 class Guest:
     token: str = ""
     headers: dict[str, str] = field(default_factory=new_address)
+    id: str = ""
 
 
 class Api:
     def __init__(self, addresses: list[str]) -> None:
+        self.addresses = addresses
         self.address = addresses[0]
         self.port = int(self.address.partition(":")[2])
         self._gateways = itertools.cycle(addresses)
@@ -71,11 +74,18 @@ class Api:
             while True:
                 with contextlib.suppress(Unavailable):
                     return await self.post_once(guest, path, **body)
-                await asyncio.sleep(_RETRY_S)
+                await asyncio.sleep(RETRY_S)
+
+    async def has_feature(self, name: str) -> bool:
+        """Whether the server's description of its API names it. An older commit's may not."""
+        async with httpx.AsyncClient(trust_env=False, timeout=_PATIENCE_S) as http:
+            answer = await http.get(f"http://{self.address}/openapi.json")
+        return name in answer.raise_for_status().text
 
     async def sign_up(self, name: str) -> Guest:
         guest = Guest()
-        guest.token = (await self.post(guest, "/v1/players", name=name))["token"]
+        made = await self.post(guest, "/v1/players", name=name)
+        guest.token, guest.id = made["token"], made["player"]["id"]
         return guest
 
     async def gather(self, players: int, **settings: object) -> tuple[str, list[Guest]]:

@@ -5,6 +5,7 @@ import math
 import pytest
 from click import ClickException
 
+from loadtest.benchmark.rush import misseated
 from loadtest.benchmark.sources import Source, server_environment
 from loadtest.benchmark.tables import in_turn, paired_ratios, percentile, record, table
 
@@ -41,6 +42,15 @@ def test_a_table_shows_what_never_happened_and_what_one_server_lacks():
 def test_a_percentile_is_one_of_the_values():
     assert percentile(range(200, 0, -1), 99) == 198
     assert percentile([7], 50) == 7
+
+
+def test_an_asker_must_have_one_seat_and_in_the_room_that_they_were_given():
+    told = {"ann": "A", "bob": "A", "cy": "A", "di": "A"}
+    assert misseated(told, {"A": ["ann", "bob"], "B": ["bob", "cy"]}) == [
+        "bob was sent to room 'A', and has 2 seats",
+        "cy was sent to room 'A', and has 1 seats, none of them there",
+        "di was sent to room 'A', and has 0 seats, none of them there",
+    ]
 
 
 def test_a_folder_without_a_server_is_not_measured_as_the_installed_one(tmp_path):
