@@ -19,6 +19,7 @@ const ROUTES = [
   [/^\/c\/([^/]+)$/, later("./pages/challenge.js")],
   [/^\/daily\/([^/]+)$/, later("./pages/challenge.js", "daily")],
   [/^\/seed(?:\/([^/]*))?$/, later("./pages/seed.js")],
+  [/^\/ratings\/([^/]+)$/, later("./pages/ratings.js")],
   [/^\/me$/, later("./pages/profile.js")],
   [/^\/move$/, later("./pages/move.js")],
   [/^\/how-to-play$/, later("./pages/how_to_play.js")],

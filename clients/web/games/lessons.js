@@ -36,19 +36,29 @@ function draw(part) {
   return part.includes(",") ? h("div", {}, ...part.split(",").map(markedCard)) : cardPicture(part);
 }
 
+/** @param {Lesson} lesson */
+const pictureOf = ({ picture, kind = "" }) =>
+  h(
+    "div",
+    { class: `picture felt ${kind}`, "aria-hidden": "true" },
+    ...picture.split(" ").map(draw),
+  );
+
+/** The picture of a game's main rule. @param {Settings["game"]} game */
+export async function firstPicture(game) {
+  const { course } = await load(GAMES[game].lessons);
+  return pictureOf(course.lessons[0]);
+}
+
 /** @param {Course} course @param {"h3" | "h4"} level */
 function lessonsOf(course, level) {
-  const steps = course.lessons.map(({ title, text: body, picture, kind = "" }) =>
+  const steps = course.lessons.map((lesson) =>
     h(
       "li",
       {},
-      h(
-        "div",
-        { class: `picture felt ${kind}`, "aria-hidden": "true" },
-        ...picture.split(" ").map(draw),
-      ),
-      h(level, {}, title),
-      h("p", { class: "quiet" }, body),
+      pictureOf(lesson),
+      h(level, {}, lesson.title),
+      h("p", { class: "quiet" }, lesson.text),
     ),
   );
   const keys = [...course.keys, ...text.keys].flatMap(([key, does]) => [

@@ -10,7 +10,9 @@ import { dotted, moment, stopwatch } from "../ui/format.js";
 import { pager } from "../ui/pager.js";
 import { avatar, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { homeWords } from "../words/home.js";
 import { lateWords } from "../words/pages.js";
+import { quickWords } from "../words/quick.js";
 
 /** @import * as Wire from "../../js/src/protocol.js" */
 /** @import {Child} from "../ui/dom.js" */
@@ -18,6 +20,8 @@ import { lateWords } from "../words/pages.js";
 const text = lateWords.profile;
 /** A replay younger than this is linked to without asking whether it is still there. */
 const SURELY_KEPT_MS = 86_400_000;
+/** How long a quick race's deal can stay secret. */
+const LONGEST_SHUT_MS = 2 * 86_400_000;
 
 /** @param {string} title @param {Child[]} content */
 export const panel = (title, ...content) =>
@@ -87,12 +91,29 @@ function dailyStreaks() {
   });
 }
 
-/** @param {Wire.Records} records */
-export function recordsPanel({ records }) {
+/** @param {Pick<Wire.PastRace, "opens_at">} past */
+const isShut = ({ opens_at }) => (opens_at ?? 0) > Date.now();
+
+/** The races whose replays are not worth asking for yet. @param {Wire.History} first */
+async function shutRaces(first) {
+  const races = [...first.races];
+  let offset = first.next_offset;
+  while (offset !== null && Date.now() - (races.at(-1)?.ended_at ?? 0) < LONGEST_SHUT_MS) {
+    const page = await client.getHistory({ offset, limit: 100 });
+    races.push(...page.races);
+    offset = page.next_offset;
+  }
+  return new Set(races.filter(isShut).map(({ race }) => race));
+}
+
+/** @param {Wire.Records} records @param {Wire.History} history Its first page. */
+export function recordsPanel({ records }, history) {
+  const shut = shutRaces(history).catch(() => new Set());
   /** One race often holds several bests. @type {Record<string, Promise<boolean>>} */
   const asked = {};
   /** @param {string} race */
-  const isOpen = (race) => (asked[race] ??= canWatch(race));
+  const isOpen = (race) =>
+    (asked[race] ??= shut.then((races) => !races.has(race) && canWatch(race)));
   const cards = records.map((record) => recordCard(record, isOpen));
   if (!cards.length) cards.push(nothing(text.noRecords));
   return panel(text.records, ...dailyStreaks(), ...cards, h("small", {}, text.whatCounts));
@@ -107,10 +128,15 @@ function rivalIn({ creator, standings, total }) {
 }
 
 /** @param {Wire.PastRace} past */
-function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, cut_short }) {
+function pastRow(past) {
+  const { race, ended_at, settings, racers, result, challenge, ranked, cut_short } = past;
   const place = lateWords.challenge.placed(words.ordinal(result.place), racers);
   const occasion = challenge?.startsWith("daily-") ? text.daily : challenge && text.challenge;
-  const kind = dotted(occasion, (racers > 1 || challenge) && ranked && place) || text.solo;
+  const kind =
+    dotted(
+      past.quick ? homeWords.quick.race : occasion,
+      (racers > 1 || challenge) && ranked && place,
+    ) || text.solo;
   const title = h("strong", {}, dotted(GAMES[settings.game].title, kind));
   // A challenge's page knows whether its replays are open yet.
   const link = challenge
@@ -122,7 +148,7 @@ function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, 
       (found) => title.after(h("small", {}, rivalIn(found))),
       (error) => error.code === "challenge_not_found" && expire(),
     );
-  } else if (Date.now() - ended_at > SURELY_KEPT_MS) {
+  } else if (!isShut(past) && Date.now() - ended_at > SURELY_KEPT_MS) {
     canWatch(race).then((open) => open || expire());
   }
   return h(
@@ -134,8 +160,9 @@ function pastRow({ race, ended_at, settings, racers, result, challenge, ranked, 
       title,
       h("small", {}, dotted(marksOf(result), feat(result, settings), cut_short && text.cutShort)),
       h("small", {}, moment(ended_at)),
+      isShut(past) && h("small", {}, quickWords.replayOpens(moment(past.opens_at ?? 0))),
     ),
-    link,
+    !isShut(past) && link,
   );
 }
 

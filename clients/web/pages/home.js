@@ -1,5 +1,6 @@
 import { cardPicture } from "../games/card.js";
 import { GAME_NAMES } from "../games/catalog.js";
+import { outingsToldUntil, quickRace } from "../room/quick_entry.js";
 import { navigate } from "../router.js";
 import { roomCode } from "../sdk.js";
 import { asPlayer, beginAttempt, checkPlayer, client } from "../session.js";
@@ -38,6 +39,18 @@ function underWayPanel(signal) {
     });
   }
   return panel;
+}
+
+function outingNews() {
+  const line = h("p", { class: "outing-news", hidden: true });
+  if (outingsToldUntil() !== null) {
+    load(import.meta.resolve("../room/outing_news.js")).then(
+      (/** @type {typeof import("../room/outing_news.js")} */ { tellOutings }) => tellOutings(line),
+      // The news keeps until the next visit.
+      () => {},
+    );
+  }
+  return line;
 }
 
 /** @param {import("../router.js").Visit} visit */
@@ -109,15 +122,18 @@ export function homePage({ show, signal }) {
             linkButton(words.yourPage, "/me", { icon: "person" }),
           ),
           race,
+          button(homeWords.quick.race, () => quickRace(game, name.input.value), {
+            class: "second",
+            icon: "bolt",
+          }),
           h(
             "div",
             { class: "ways" },
-            button(text.challenge, challengeAFriend, { icon: "send" }),
-            button(text.daily, () => navigate(`/daily/${game}`), { icon: "calendar" }),
-            button(text.playSolo, playSolo, { icon: "play" }),
+            button(text.challenge, challengeAFriend, { class: "plain" }),
+            button(text.daily, () => navigate(`/daily/${game}`), { class: "plain" }),
+            button(text.playSolo, playSolo, { class: "plain" }),
           ),
         ),
-        h("p", { class: "divider" }, text.haveCode),
         form(
           { class: "link-box" },
           () => attempt(() => navigate(`/r/${roomCode(code.value)}`)),
@@ -125,6 +141,7 @@ export function homePage({ show, signal }) {
           h("button", { class: "button" }, text.join),
         ),
         signInLink(),
+        outingNews(),
       ),
     ),
   );

@@ -1,5 +1,6 @@
 /** A player's own page. */
 
+import { GAME_NAMES } from "../games/catalog.js";
 import { navigate } from "../router.js";
 import {
   asShown,
@@ -28,6 +29,7 @@ import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
 import { recoveryWords } from "../words/recovery.js";
 import { historyPanel, panel, recordsPanel, rivalsPanel } from "./career.js";
+import { outingsPanel, ratingsPanel } from "./quick_career.js";
 
 const text = lateWords.profile;
 
@@ -122,20 +124,34 @@ async function loadCareer() {
     client.getHistory(FIRST_PAGE),
     client.getRivals(FIRST_PAGE),
     hasRecoveryCode(),
+    Promise.all(GAME_NAMES.map((game) => client.getMyRating(game))),
+    client.getOutings(FIRST_PAGE),
   ]);
 }
 
 /** @param {import("../router.js").Visit} visit */
 export async function page({ show }) {
-  const [career] = await Promise.all([asViewer(loadCareer), loadStyles("records")]);
+  const [career] = await Promise.all([
+    asViewer(loadCareer),
+    loadStyles("records"),
+    loadStyles("quick"),
+  ]);
   if (!career) return show(strangerView(), words.yourPage);
-  const [records, history, rivals, isRecoverable] = career;
+  const [records, history, rivals, isRecoverable, ratings, outings] = career;
   const recovery = recoveryControls();
   recovery.show(isRecoverable);
   const columns = h(
     "div",
     { class: "columns" },
-    h("div", { class: "stack" }, renameForm(), recordsPanel(records), rivalsPanel(rivals)),
+    h(
+      "div",
+      { class: "stack" },
+      renameForm(),
+      ratingsPanel(ratings),
+      ratings.some(({ races }) => races) && outingsPanel(outings),
+      recordsPanel(records, history),
+      rivalsPanel(rivals),
+    ),
     h(
       "div",
       { class: "stack" },

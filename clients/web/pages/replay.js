@@ -9,18 +9,21 @@ import { hindsight, verdictOn } from "../room/hindsight.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { creditRemark, creditSum, decidingTime, finishersOf } from "../room/podium.js";
 import { navigate } from "../router.js";
+import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, client, myId } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { linkBox, sharedOrigin } from "../shell/sharing.js";
+import { noticeView } from "../shell/trouble.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
-import { clock } from "../ui/format.js";
+import { clock, dotted, moment } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
-import { avatar, nameTag } from "../ui/people.js";
+import { avatar, nameTag, standInLabel } from "../ui/people.js";
 import { keepFocusAbove } from "../ui/sticky.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
+import { quickWords } from "../words/quick.js";
 import { replayWords } from "../words/replay.js";
 import { resultWords } from "../words/results.js";
 
@@ -33,7 +36,7 @@ const LINE_MOVE_MS = 900;
 /**
  * @param {Replay} replay
  * @param {Game} game
- * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms">} run
+ * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms"> & {bot?: boolean, ghost?: boolean}} run
  * @param {number} index
  * @param {string} rank
  * @param {string} [credit] How lag credit changed the run's time.
@@ -63,7 +66,7 @@ function runPanel(replay, game, run, index, rank, credit) {
     const end = ms >= run.ended_ms && words.statuses[run.status];
     write(
       caption,
-      [text.move(n), figureOf(boards[n], replay.settings), end].filter(Boolean).join(" · "),
+      dotted(standInLabel(run), text.move(n), figureOf(boards[n], replay.settings), end),
     );
     if (n !== shown) table.show(boards[n], n === shown + 1 && n > 0);
     shown = n;
@@ -147,8 +150,28 @@ function rankOf({ standing, runs }, place) {
     : "";
 }
 
+/** When a quick race's replay opens, which its refusal gives in UTC. @param {unknown} error */
+function opensAt(error) {
+  if (!(error instanceof Refused && error.code === "deal_not_open")) return null;
+  const [, day, time] = /(\d{4}-\d\d-\d\d).(\d\d:\d\d)/.exec(error.message) ?? [];
+  return day ? Date.parse(`${day}T${time}Z`) : null;
+}
+
 /** @type {import("../router.js").Page} */
-export async function page({ show, signal }, id) {
+export async function page(visit, id) {
+  try {
+    await showReplay(visit, id);
+  } catch (error) {
+    const instant = opensAt(error);
+    if (!instant) throw error;
+    const { title } = words.trouble.deal_not_open;
+    const home = linkButton(words.startYourOwn, "/", { class: "primary" });
+    visit.show(noticeView({ title, text: quickWords.replayShut(moment(instant)) }, home));
+  }
+}
+
+/** @param {import("../router.js").Visit} visit @param {string} id */
+async function showReplay({ show, signal }, id) {
   const query = new URLSearchParams(location.search);
   const [room, challenge] = [query.get("room"), query.get("challenge")];
   const waiting = h("small", { role: "status" });
@@ -245,6 +268,7 @@ export async function page({ show, signal }, id) {
           linkButton(text.toStandings, `/c/${encodeURIComponent(challenge)}`, { class: "small" }),
         button(text.raceIt, raceIt, { class: "small primary" }),
       ),
+      replay.starts_at ? h("p", { class: "quiet" }, text.raced(moment(replay.starts_at))) : null,
       linkBox(text.link, `${origin}/replay/${replay.id}`),
       creditRemark(finishers, myId()),
       boards,

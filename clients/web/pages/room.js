@@ -3,6 +3,7 @@
 import { cardPicture } from "../games/card.js";
 import { GAMES } from "../games/catalog.js";
 import { summary } from "../games/summary.js";
+import { roomTroubleView } from "../room/quick_entry.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, client, myId, visitor } from "../session.js";
@@ -13,7 +14,7 @@ import { troubleView } from "../shell/trouble.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { load } from "../ui/load.js";
+import { load, loadStyles } from "../ui/load.js";
 // The press on Join may be the only gesture before the countdown, and sound needs one.
 import "../ui/sound.js";
 import { words } from "../words/common.js";
@@ -25,9 +26,10 @@ import { roomWords } from "../words/room.js";
 
 /** @param {Visit} visit @param {string} code */
 export async function roomPage(visit, code) {
-  const room = await visitor.getRoom(code);
-  if (visit.signal.aborted) return;
+  const room = await visitor.getRoom(code).catch((error) => visit.show(roomTroubleView(error)));
+  if (!room || visit.signal.aborted) return;
   if (room.players.some(({ id }) => id === myId())) await join(visit, room);
+  else if (room.quick) await enter(visit, room, visitor.spectate(room.code));
   // Somebody has shared their attempt's address, and meant the challenge.
   else if (room.challenge) navigate(`/c/${room.challenge}`, true);
   else if (room.locked) turnAway(visit, room, "room_locked");
@@ -40,6 +42,7 @@ async function join(visit, room, name) {
   try {
     await enter(
       visit,
+      room,
       asPlayer(() => client.join(room.code), name),
     );
   } catch (error) {
@@ -50,7 +53,7 @@ async function join(visit, room, name) {
 
 /** @param {Visit} visit @param {Room} room @param {string} [kind] */
 function watchButton(visit, room, kind = "") {
-  return button(roomWords.door.watch, () => enter(visit, visitor.spectate(room.code)), {
+  return button(roomWords.door.watch, () => enter(visit, room, visitor.spectate(room.code)), {
     class: kind,
   });
 }
@@ -97,13 +100,15 @@ function invitation(visit, room) {
  */
 const loadScenes = () => load(import.meta.resolve("../room/scenes.js"));
 
-/** @param {Visit} visit @param {Promise<Connection>} connecting */
-async function enter(visit, connecting) {
-  const [connection, { showRoom }] = await Promise.all([connecting, loadScenes()]).catch(
-    (error) => {
-      connecting.then((unused) => unused.close()).catch(() => {});
-      throw error;
-    },
-  );
+/** @param {Visit} visit @param {Room} room @param {Promise<Connection>} connecting */
+async function enter(visit, room, connecting) {
+  const [connection, { showRoom }] = await Promise.all([
+    connecting,
+    loadScenes(),
+    room.quick && loadStyles("quick"),
+  ]).catch((error) => {
+    connecting.then((unused) => unused.close()).catch(() => {});
+    throw error;
+  });
   showRoom(visit, connection);
 }

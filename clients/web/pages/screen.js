@@ -14,7 +14,7 @@ import { h, redraw, set } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
 import { confetti } from "../ui/motion.js";
-import { colourIndex } from "../ui/people.js";
+import { colourIndex, standInLabel } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
 
@@ -70,7 +70,10 @@ export async function page(visit, code) {
   const connection = await visitor.spectate(code);
   const text = resultWords.screen;
 
-  const invitation = h("section", { class: "join stack centred" });
+  const invitation = h("section", {
+    class: "join stack centred",
+    hidden: Boolean(connection.room.quick),
+  });
   watchSharedOrigin(connection, visit.signal, (shared) =>
     redraw(invitation, shared, () => [
       shared.isPrivate ? reachWarning(shared) : qrCode(shared.origin, connection.room.code),
@@ -132,7 +135,16 @@ export async function page(visit, code) {
     const others = hasWinner && !lastRace ? finishers.slice(3) : [];
     const rest = others
       .slice(0, RACERS_NAMED - 3)
-      .map(({ place, name }) => h("li", {}, h("strong", {}, place), " ", h("bdi", {}, name)));
+      .map((each) =>
+        h(
+          "li",
+          {},
+          h("strong", {}, each.place),
+          " ",
+          h("bdi", {}, each.name),
+          standInLabel(each) && ` · ${standInLabel(each)}`,
+        ),
+      );
     const unseen = others.length - rest.length;
     const series = fittedSeries(connection);
     if (hasWinner) confetti();
@@ -178,7 +190,7 @@ export async function page(visit, code) {
         fresh = "";
         rethink();
       }, PODIUM_MS);
-    } else if (isGathering(room, race)) dismissed = race.id;
+    } else if (!room.quick && isGathering(room, race)) dismissed = race.id;
     if (dismissed === race.id) return ["lobby", lobby];
     return [`results ${race.id} ${series?.champion}`, () => results(race)];
   });

@@ -1,6 +1,7 @@
 /** Home's list of what this player has under way. */
 
 import { GAMES } from "../games/catalog.js";
+import { quickAddress } from "../room/quick_entry.js";
 import { Refused } from "../sdk.js";
 import { asViewer, client, myId, visitor } from "../session.js";
 import { linkBox, sharedOrigin } from "../shell/sharing.js";
@@ -9,6 +10,7 @@ import { linkButton } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
 import { dotted, moment, spacedCode } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
+import { homeWords } from "../words/home.js";
 import { lateWords } from "../words/pages.js";
 
 /** @import {Challenge, Room} from "../../js/src/protocol.js" */
@@ -19,18 +21,18 @@ const text = lateWords.underWay;
 const REFRESH_MS = 30_000;
 
 /** @param {Room} room @returns {Entry | null} */
-function roomEntry({ code, phase, players, settings, race }) {
+function roomEntry({ code, phase, players, settings, race, quick }) {
   const me = myId();
   const hasCompany = players.some(({ id, connected, bot }) => id !== me && connected && !bot);
   if (!players.some(({ id }) => id === me)) return null;
   const isRunning = phase !== "lobby" && phase !== "results";
   const isSolo = settings.max_players === 1;
-  if (phase === "results" && !hasCompany) return null;
+  if (phase === "results" && (quick || !hasCompany)) return null;
   const { game } = isRunning && race ? race.settings : settings;
   return {
-    title: isSolo ? text.solo : text.room(spacedCode(code)),
+    title: quick ? homeWords.quick.race : isSolo ? text.solo : text.room(spacedCode(code)),
     note: dotted(GAMES[game].title, isRunning ? text.running : text.waiting),
-    path: `/r/${code}`,
+    path: quick ? quickAddress({ code, settings }) : `/r/${code}`,
     isRunning,
   };
 }

@@ -67,10 +67,17 @@ export function chatPanel(connection) {
     "div",
     { class: "stack" },
     emotes(connection),
-    form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
+    !connection.room.quick &&
+      form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
   );
   const [muted, mutePlayers] = [h("small"), mutePlayersButton(connection, "small")];
-  const header = h("header", {}, h("h2", {}, text.title), muted, mutePlayers);
+  const header = h(
+    "header",
+    {},
+    h("h2", {}, connection.room.quick ? text.emotesOnly : text.title),
+    muted,
+    mutePlayers,
+  );
   const element = h("section", { class: "panel stack chat" }, header, log, speak);
   /** @type {Map<number, HTMLElement>} By the line's number. */
   const shown = new Map();
@@ -109,6 +116,7 @@ export function chatPanel(connection) {
     showMuting();
     const wasHidden = element.hidden;
     element.hidden = !room.settings.chat || room.settings.max_players === 1;
+    if (room.quick && room.players.length < 2 && !chat.length) element.hidden = true;
     speak.hidden = !you;
     const numbers = new Set(chat.map(({ number }) => number));
     const gone = [...shown.keys()].filter((number) => !numbers.has(number));

@@ -20,8 +20,8 @@ function waitMs({ room, you }) {
   return (Math.max(...racers.map((racer) => racer.head_start_s)) - own.head_start_s) * 1000;
 }
 
-/** @param {Connection} connection */
-export function countdown(connection) {
+/** @param {Connection} connection @param {string} [note] Shown above the number. */
+export function countdown(connection, note = "") {
   const [why, number] = [h("p"), h("span")];
   const props = { class: "countdown", "aria-hidden": "true", hidden: true };
   const element = h("div", props, why, number);
@@ -34,7 +34,7 @@ export function countdown(connection) {
     element.hidden = left <= 0;
     if (element.hidden || number.textContent === text) return;
     if (wait && !why.textContent) announce(`${raceWords.race.yourTurnSoon} ${text}`);
-    write(why, wait ? raceWords.race.yourTurnSoon : "");
+    write(why, wait ? raceWords.race.yourTurnSoon : note);
     write(number, text);
     pop(number);
     if (left > 3000) return;

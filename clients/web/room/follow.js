@@ -10,6 +10,7 @@ import { keepScreenAwake } from "../ui/wake_lock.js";
 import { networkWords } from "../words/network.js";
 import { roomWords } from "../words/room.js";
 import { muting } from "./muting.js";
+import { roomTroubleView } from "./quick_entry.js";
 import { keepUnsentMoves } from "./unsent.js";
 
 /** @import {ChatLine} from "../../js/src/protocol.js" */
@@ -103,7 +104,8 @@ export function follow({ show, signal }, connection, currentScene) {
     const closeCode = "closeCode" in error ? Number(error.closeCode) : 0;
     if (closeCode === SIGNED_OUT) forgetToken();
     if (closeCode === LEFT) navigate("/");
-    else show(troubleView("code" in error ? error : { code: TROUBLE_BY_CLOSE_CODE[closeCode] }));
+    else
+      show(roomTroubleView("code" in error ? error : { code: TROUBLE_BY_CLOSE_CODE[closeCode] }));
   });
   renderSoon();
   return renderSoon;

@@ -7,7 +7,7 @@ import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { resultWords } from "../words/results.js";
 
-/** @import {Analysis, Replay, Result} from "../../js/src/protocol.js" */
+/** @import {Analysis, Board, Move, Replay, Result, RunAnalysis} from "../../js/src/protocol.js" */
 
 const text = resultWords.analysis;
 
@@ -35,16 +35,26 @@ export function slipFigure(analysis, replay, game, player) {
   if (!run || !slip?.lost_at || !slip.better_move || !verdictOn(analysis, run)) return null;
   const moves = run.moves.map(({ move }) => move);
   const [board, move] = [playOut(game, replay, moves)[slip.lost_at - 1], moves[slip.lost_at - 1]];
+  return slipOn(board, move, slip, game);
+}
+
+/**
+ * @param {Board} board As it was before the move that lost the run.
+ * @param {Move} move
+ * @param {RunAnalysis} slip
+ * @param {import("../games/game.js").Game} game
+ */
+export function slipOn(board, move, slip, game) {
   const played = move.kind === "play" && "slots" in board ? board.slots[move.slot] : null;
   const table = game.view();
   table.show(board, false);
-  table.point(slip.better_move);
+  if (slip.better_move) table.point(slip.better_move);
   /** @param {string} kind @param {string | null} card @param {string} label */
   const choice = (kind, card, label) =>
     h("span", { class: kind }, cardPicture(card ?? FACE_DOWN), label);
   return h(
     "figure",
-    { class: "run felt slip", "aria-label": text.position(slip.lost_at) },
+    { class: "run felt slip", "aria-label": text.position(slip.lost_at ?? 0) },
     h(
       "figcaption",
       {},

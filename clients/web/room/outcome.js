@@ -24,6 +24,7 @@ export function outcome(connection, { settings, called_off }) {
     if (called_off) return text.calledOff;
     if (alone && isMine) return raceWords.race.verdicts[alone.status];
     if (alone) return text.alone(alone.name, hasWinner);
+    if (firsts.length === 1 && firsts[0].ghost) return text.ghostWins(firsts[0].name);
     return text.winners(
       firsts.map(({ name }) => name),
       isMine,

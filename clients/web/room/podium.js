@@ -3,7 +3,7 @@
 import { figureOf, GAMES } from "../games/catalog.js";
 import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
-import { avatar, colourIndex, nameTag, racerNote, scoreTable } from "../ui/people.js";
+import { avatar, colourIndex, nameTag, racerNote, scoreTable, standInLabel } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { resultWords } from "../words/results.js";
 import { countedMs, isCreditTold, upsets } from "./lag_credit.js";
@@ -14,7 +14,7 @@ import { isPhotoFinish } from "./photo_finish.js";
 
 /**
  * @typedef {Result & {shownCredit?: number}} Shown With no `shownCredit`, its times are the clock's.
- * @typedef {Shown & {name: string, index: number, moves: number, ping_ms?: number | null}} Finisher
+ * @typedef {Shown & {name: string, index: number, moves: number, ping_ms?: number | null, bot?: boolean, ghost?: boolean}} Finisher
  */
 
 /** @param {Result[]} results @returns {Shown[]} */
@@ -85,7 +85,7 @@ export function meritColumns(settings) {
 }
 
 /**
- * @template {{name: string, index: number, place: number}} P
+ * @template {{name: string, index: number, place: number, bot?: boolean, ghost?: boolean}} P
  * @param {P[]} ranked
  * @param {(person: P) => import("../ui/dom.js").Child[]} merit What is written on their step.
  */
@@ -98,6 +98,7 @@ export function podiumOf(ranked, merit) {
         { "data-place": person.place },
         avatar(person.name, person.index),
         nameTag(person.name),
+        standInLabel(person) && h("small", { class: "stand-in" }, standInLabel(person)),
         h("div", { class: "step" }, h("strong", {}, person.place), ...merit(person)),
       ),
     );

@@ -12,12 +12,16 @@ import { confetti, pop } from "../ui/motion.js";
 import { announce, attempt } from "../ui/notices.js";
 import { sounds } from "../ui/sound.js";
 import { words } from "../words/common.js";
+import { quickWords } from "../words/quick.js";
 import { raceWords } from "../words/race.js";
 import { adviceNotice } from "./advice.js";
 import { emotes } from "./chat.js";
 import { countdown, gauge, raceClock } from "./clocks.js";
 import { Hand } from "./hand.js";
 import { mutePlayersButton, speakersIn } from "./muting.js";
+import { isNewTo, MOVES_TO_LEARN, noteLearnt } from "./newcomer.js";
+import { givenUpOn, resignByChoice } from "./own_run.js";
+import { quickButton } from "./quick_entry.js";
 import { standings } from "./standings.js";
 
 /** @import {Board, Race} from "../../js/src/protocol.js" */
@@ -34,11 +38,15 @@ export function raceView(connection, race, game, signal) {
   const { settings } = race;
   const text = raceWords.race;
   const tip = h("p", { class: "tip", role: "status" });
+  const isCoached = Boolean(connection.room.quick) && isNewTo(settings.game);
+  // It stays for the whole race, since its going would move the cards under a finger.
+  const coaching = isCoached && h("p", { class: "coaching" }, GAMES[settings.game].mainRule);
   const hand = new Hand(connection, game, settings, {
     moved(board) {
       // Not at the next frame: a key pressed before then must find the board as it now is.
       table.show(board, true);
       tip.replaceChildren();
+      if (board.n === MOVES_TO_LEARN) noteLearnt(settings.game);
       sounds.move(game.pitch(board));
     },
     refused(move, why) {
@@ -58,7 +66,7 @@ export function raceView(connection, race, game, signal) {
     const move = await connection.hint();
     if (move && hand.board?.n === asked) table.point(move);
   };
-  const resign = () => confirmThen(text.resignQuestion, () => connection.resign());
+  const resign = () => confirmThen(text.resignQuestion, () => resignByChoice(connection));
   const mayHint =
     race.racers.length === 1 && connection.room.players.length === 1 && !connection.room.challenge;
   const tools = h(
@@ -94,9 +102,9 @@ export function raceView(connection, race, game, signal) {
         muteButton(),
       ),
     ),
-    h("div", { class: "rivals" }, terms, verdict, ranking.element, reactions),
+    h("div", { class: "rivals" }, terms, verdict, ranking.element, reactions, coaching),
     h("div", { class: "table" }, table.element, tip, advice.element),
-    countdown(connection),
+    countdown(connection, isCoached ? GAMES[settings.game].mainRule : ""),
   );
 
   /** @param {KeyboardEvent} event */
@@ -130,7 +138,8 @@ export function raceView(connection, race, game, signal) {
       sounds.win();
       confetti();
     }
-    if (board.status !== "playing") announce(text.verdicts[board.status]);
+    if (board.status !== "playing")
+      announce(givenUpOn(connection)?.title ?? text.verdicts[board.status]);
     else if (board.n !== before?.n && !connection.pending.length) announce(game.describe(board));
   }
 
@@ -178,16 +187,19 @@ export function raceView(connection, race, game, signal) {
       tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
     }
     const isOn = room.phase !== "results" && !room.challenge;
-    const mayEnd = room.host === you && isOn;
+    const mayEnd = Boolean(you) && room.host === you && isOn;
+    const ended = givenUpOn(connection);
     const isCredited = settings.lag_credit && settings.scoring === "time";
     const othersGoOn = isCredited && status === "won" ? text.creditMayTell : text.othersGoOn;
     redraw(verdict, [status, mayEnd, isOn], () =>
       status === "playing"
         ? []
         : [
-            h("h2", {}, text.verdicts[status]),
+            h("h2", {}, ended?.title ?? text.verdicts[status]),
+            ended && h("p", {}, ended.text),
             isOn && h("p", {}, isRacer ? othersGoOn : you ? text.nextRace : text.watching),
             mayEnd && h("div", { class: "row" }, ...waysToEnd()),
+            room.quick && quickButton(settings.game, isRacer ? quickWords.again : undefined),
           ],
     );
   }

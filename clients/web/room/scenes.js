@@ -1,7 +1,10 @@
 /** Which of its views a room shows: the lobby, the race or the results. */
 
+import { cancelOnLeaving, findingView } from "./finding.js";
 import { follow } from "./follow.js";
 import { lobbyView } from "./lobby.js";
+import { recordOwnRun } from "./own_run.js";
+import { quickResultsView } from "./quick_results.js";
 import { raceView } from "./race.js";
 import { resultsView } from "./results.js";
 import { noteDeal } from "./terms.js";
@@ -21,6 +24,8 @@ export function showRoom(visit, connection) {
   const looksOn = !me || me.sitting_out || me.id === host;
   const missedIt = phase === "results" && !looksOn && !last?.racers.some(({ id }) => id === me.id);
   let dismissed = missedIt ? last?.id : "";
+  const quickRun = connection.room.quick && recordOwnRun(connection);
+  if (quickRun) cancelOnLeaving(visit.signal, connection);
 
   const rethink = follow(visit, connection, () => {
     const { race, phase, challenge } = connection.room;
@@ -29,6 +34,7 @@ export function showRoom(visit, connection) {
     const challengePage = challenge && `/c/${challenge}`;
     // A failover can undo the end of a race.
     if (phase !== "results") dismissed = "";
+    if (quickRun && !race) return ["finding", () => findingView(connection)];
     if (!race || phase === "lobby" || race.id === dismissed)
       return challengePage || ["lobby", (_, signal) => lobbyView(connection, signal)];
     if (phase !== "results") lingering = race.id;
@@ -36,6 +42,8 @@ export function showRoom(visit, connection) {
     if (lingering === race.id)
       return [race.id, (game, signal) => raceView(connection, race, game, signal)];
     if (challengePage) return challengePage;
+    if (quickRun)
+      return [`results ${race.id}`, (game) => quickResultsView(connection, race, game, quickRun)];
     const toLobby = () => {
       dismissed = race.id;
       rethink();

@@ -4,7 +4,7 @@ import { figureOf } from "../games/catalog.js";
 import { h, set, write } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { flyFrom } from "../ui/motion.js";
-import { avatar, hue, nameTag, racerNote } from "../ui/people.js";
+import { avatar, hue, nameTag, racerNote, standInLabel } from "../ui/people.js";
 import { words } from "../words/common.js";
 import { raceWords } from "../words/race.js";
 import { roomWords } from "../words/room.js";
@@ -27,7 +27,7 @@ function createRow(racer, index, isYou) {
   );
   const element = h(
     "li",
-    { class: isYou ? "you" : racer.ghost ? "ghost" : "", "--hue": hue(index) },
+    { class: isYou ? "you" : racer.ghost ? "ghost" : racer.bot ? "bot" : "", "--hue": hue(index) },
     place,
     avatar(racer.name, index),
     h("span", { class: "who" }, nameTag(racer.name), ping, bubble),
@@ -36,7 +36,7 @@ function createRow(racer, index, isYou) {
   );
   return {
     id: racer.id,
-    isGhost: racer.ghost,
+    label: standInLabel(racer),
     element,
     place,
     ping,
@@ -82,8 +82,8 @@ export function standings(connection, game) {
       write(row.figure, figureOf(progress, settings));
       const note = isAway
         ? roomWords.seats.away
-        : words.statuses[progress.status] || racerNote(seat);
-      write(row.ping, dotted(row.isGhost && roomWords.seats.ghost, note));
+        : words.statuses[progress.status] || (!row.label && racerNote(seat));
+      write(row.ping, dotted(row.label, note));
     }
     reorderCalmly();
   }

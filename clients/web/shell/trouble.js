@@ -19,18 +19,18 @@ export function troubleView(error, ...offers) {
   const lost = code === "unauthorized" && signedOutName();
   if (lost) {
     const signIn = linkButton(words.enterCode, signInAddress(), { class: "primary" });
-    return notice(playerWords.signedOut(lost), signIn, button(playerWords.afresh, startAfresh));
+    return noticeView(playerWords.signedOut(lost), signIn, button(playerWords.afresh, startAfresh));
   }
   const known = /** @type {Record<string, {title: string, text: string}>} */ (words.trouble)[code];
   const limit = code === "rate_limited" && { title: words.limitReached, text: explain(error) };
   if (!known) offers.push(button(words.tryAgain, () => location.reload(), { class: "primary" }));
   if (code === "unauthorized") offers.push(linkButton(words.enterCode, signInAddress()));
   const home = linkButton(words.startYourOwn, "/", { class: offers.length ? "" : "primary" });
-  return notice(limit || known || words.trouble.unreachable, ...offers, home);
+  return noticeView(limit || known || words.trouble.unreachable, ...offers, home);
 }
 
 /** @param {{title: string, text: string}} message @param {import("../ui/dom.js").Child[]} offers */
-function notice({ title, text }, ...offers) {
+export function noticeView({ title, text }, ...offers) {
   return framed(
     "narrow",
     h(

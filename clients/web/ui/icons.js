@@ -2,8 +2,8 @@ import { svg } from "./dom.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 const PATHS = {
+  bolt: "M13 3 5 14h6l-1 7 9-11h-6z",
   bulb: "M9 18h6m-5 3h4M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z",
-  calendar: "M4 6h16v14H4zm0 5h16M8 3v4m8-4v4",
   check: "m5 13 4.5 4.5L19 7",
   close: "M6 6l12 12M18 6 6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",

@@ -41,12 +41,20 @@ export function avatar(name, index) {
 export const nameTag = (name) => h("bdi", { class: "name", "--letters": name.length }, name);
 
 /**
- * What sets a racer apart: being a bot, or else their ping.
- * @param {{bot?: boolean, ping_ms?: number | null} | undefined} racer
+ * The label of a racer who is not a person playing now, and "" for one who is.
+ * @param {{bot?: boolean, ghost?: boolean} | undefined} racer
+ */
+export function standInLabel(racer) {
+  if (racer?.ghost) return roomWords.seats.ghost;
+  return racer?.bot ? roomWords.seats.bot : "";
+}
+
+/**
+ * What sets a racer apart: being a ghost or a bot, or else their ping.
+ * @param {{bot?: boolean, ghost?: boolean, ping_ms?: number | null} | undefined} racer
  */
 export function racerNote(racer) {
-  if (racer?.bot) return roomWords.seats.bot;
-  return racer?.ping_ms == null ? "" : words.ping(racer.ping_ms);
+  return standInLabel(racer) || (racer?.ping_ms == null ? "" : words.ping(racer.ping_ms));
 }
 
 /**

@@ -6,8 +6,15 @@ export const homeWords = {
     playSolo: "Play solo",
     challenge: "Challenge a friend",
     daily: "Daily deal",
-    haveCode: "or join with a code",
     code: "Room code",
     join: "Join",
+  },
+  quick: {
+    race: "Quick race",
+    home: "Home",
+    gone: {
+      title: "That quick race is over",
+      text: "Its room has closed. If you raced in it, your result is on your page.",
+    },
   },
 };

@@ -1,6 +1,7 @@
 export const replayWords = {
   replay: {
     title: "Replay",
+    raced: (/** @type {string} */ when) => `Raced ${when}`,
     link: "Link to this replay",
     controls: "Playback",
     play: "Play",

@@ -18,6 +18,7 @@ export const resultWords = {
       if (names.length > 1) return withYou ? "You share first place!" : "A tie for first place!";
       return withYou ? "You win!" : `${named(names[0])} wins!`;
     },
+    ghostWins: (/** @type {string} */ name) => `${named(name)}'s ghost wins!`,
     /** @param {string} name @param {boolean} hasWon */
     alone: (name, hasWon) => `${named(name)} ${hasWon ? "cleared it!" : "didn't clear it"}`,
     podium: "Podium",

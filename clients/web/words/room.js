@@ -180,6 +180,7 @@ export const roomWords = {
     prompt: "Say something",
     send: "Send",
     empty: "Nothing said yet.",
+    emotesOnly: "Emotes",
     emotes: {
       "👋": "Wave",
       "👍": "Thumbs up",

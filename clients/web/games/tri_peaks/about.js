@@ -20,6 +20,9 @@ export const about = {
   scorings: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
   bots: { casual: "Casual", skilled: "Skilled", expert: "Expert" },
   waitsAMove: 2 / 3,
+  mainRule:
+    "Tap a card one higher or lower than the card at the bottom. Stuck? Tap the pile to draw.",
+  findsSlips: true,
   plot: "Cards left over time",
   variant: ({ options }) => [
     `Tri Peaks${Reflect.get(options, "extra_row") ? " with an extra row" : ""}.`,

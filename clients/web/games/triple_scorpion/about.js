@@ -32,6 +32,9 @@ export const about = {
   bots: { skilled: "Skilled" },
   // At most 36 cards turn, in about 155 moves.
   waitsAMove: 2 / 9,
+  mainRule:
+    "Move any face-up card onto the next higher card of its suit, at the end of a pile. Build runs from King to Ace.",
+  findsSlips: false,
   plot: "Links over time",
   variant: ({ options }) => [
     `Triple Scorpion${Reflect.get(options, "piles") === 13 ? " on 13 piles" : ""}.`,

@@ -1,0 +1,71 @@
+/** A game's leaderboard of ratings. */
+
+import { GAME_NAMES, GAMES } from "../games/catalog.js";
+import { quickButton } from "../room/quick_entry.js";
+import { ratingFigure, standingOf } from "../room/rating.js";
+import { navigate } from "../router.js";
+import { asViewer, client, myId } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { gameSwitch } from "../shell/game_switch.js";
+import { troubleView } from "../shell/trouble.js";
+import { h } from "../ui/dom.js";
+import { loadStyles } from "../ui/load.js";
+import { FIRST_PAGE, pager } from "../ui/pager.js";
+import { scoreTable } from "../ui/people.js";
+import { quickWords } from "../words/quick.js";
+
+/** @import {PageQuery, Ratings} from "../../js/src/protocol.js" */
+
+const text = quickWords.leaderboard;
+
+/** @param {Ratings} page */
+function table({ ratings }) {
+  const rows = ratings.map(({ place, player: { id, name }, rating }, index) => ({
+    player: id,
+    name,
+    index,
+    note: id === myId() ? quickWords.finding.you : "",
+    place,
+    cells: [rating],
+  }));
+  return scoreTable(text.columns, rows, myId());
+}
+
+/** @type {import("../router.js").Page} */
+export async function page({ show }, asked) {
+  const game = GAME_NAMES.find((name) => name === asked);
+  if (!game) return show(troubleView({ code: "not_found" }));
+  /** @param {PageQuery} query */
+  const load = (query) => asViewer(() => client.getRatings(game, query));
+  const [first, own] = await Promise.all([
+    load(FIRST_PAGE),
+    asViewer(async () => (client.token ? client.getMyRating(game) : null)),
+    loadStyles("records"),
+    loadStyles("quick"),
+  ]);
+  const games = gameSwitch((chosen) => navigate(`/ratings/${chosen}`, true));
+  games.show(game);
+  show(
+    framed(
+      "ratings",
+      heading(text.title),
+      games.element,
+      own?.races
+        ? h(
+            "section",
+            { class: "panel" },
+            h("h2", {}, text.yours),
+            h("div", { class: "rated" }, ratingFigure(own.rating), h("small", {}, standingOf(own))),
+          )
+        : null,
+      h(
+        "section",
+        { class: "panel stack" },
+        first.total ? pager(first, load, table) : h("h2", {}, text.empty),
+        h("p", { class: "quiet" }, text.how),
+        quickButton(game),
+      ),
+    ),
+    quickWords.rating.leaderboardOf(GAMES[game].title),
+  );
+}

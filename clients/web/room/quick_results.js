@@ -1,0 +1,141 @@
+/** A quick race's results. Its deal is still secret, so they show only what needs no deck. */
+
+import { GAMES } from "../games/catalog.js";
+import { client } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { recoveryOffer } from "../shell/recovery.js";
+import { linkButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { moment } from "../ui/format.js";
+import { confetti } from "../ui/motion.js";
+import { sounds } from "../ui/sound.js";
+import { keepFocusAbove } from "../ui/sticky.js";
+import { homeWords } from "../words/home.js";
+import { quickWords } from "../words/quick.js";
+import { resultWords } from "../words/results.js";
+import { roomWords } from "../words/room.js";
+import { chatPanel } from "./chat.js";
+import { fetched } from "./fetched.js";
+import { slipOn } from "./hindsight.js";
+import { outcome } from "./outcome.js";
+import { tellOutings } from "./outing_news.js";
+import { givenUpOn } from "./own_run.js";
+import { resultsTable } from "./podium.js";
+import { quickButton } from "./quick_entry.js";
+import { ratingChange } from "./rating.js";
+
+/** @import {Race} from "../../js/src/protocol.js" */
+/** @import {Game} from "../games/game.js" */
+/** @import {Connection} from "../sdk.js" */
+/** @import {OwnRun} from "./own_run.js" */
+/** @import {Finisher} from "./podium.js" */
+
+const text = quickWords.run;
+
+/**
+ * The move that lost the run, on its board if this page saw that. Otherwise the last board.
+ * @param {Connection} connection
+ * @param {Race} race
+ * @param {Game} game
+ * @param {OwnRun} run
+ */
+function ownBoard({ board }, race, game, run) {
+  if (!board || board.status === "won") return [];
+  const table = game.view();
+  table.show(board, false);
+  const props = { class: "run felt slip", "aria-label": text.lastBoard };
+  const figure = h("figure", props, h("figcaption", {}, text.lastBoard), table.element);
+  if (!GAMES[race.settings.game].findsSlips) return [figure];
+  const verdict = fetched(async () => {
+    const slip = await client.getMyAnalysis(race.id);
+    const { lost_at: n, better_card } = slip;
+    const [before, move] = n ? [run.boards.get(n - 1), run.moves.get(n)] : [];
+    if (before && move) figure.replaceWith(slipOn(before, move, slip, game));
+    const said = resultWords.analysis;
+    return [
+      h(
+        "p",
+        {},
+        h("strong", {}, n ? said.slip(n, better_card) : said.stillAlive),
+        " ",
+        h("small", {}, said.caveat),
+      ),
+    ];
+  }, resultWords.analysis.fetching);
+  return [verdict, figure];
+}
+
+/** @param {Finisher} own */
+function whatBecomesOf({ too_fast, moves }) {
+  if (too_fast) return text.tooFast;
+  return moves ? text.kept : text.noMove;
+}
+
+/** @param {Connection} connection @param {Race} race */
+function replayOffer(connection, { id, opens_at }) {
+  if (opens_at && opens_at > connection.now())
+    return h("p", { class: "quiet" }, quickWords.replayShut(moment(opens_at)));
+  return linkButton(resultWords.results.replay, `/replay/${id}`, { icon: "play", class: "small" });
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Race} race
+ * @param {Game} game
+ * @param {OwnRun} run
+ */
+export function quickResultsView(connection, race, game, run) {
+  const { you, room } = connection;
+  const { finishers, title, remarks, stand } = outcome(connection, race);
+  const own = finishers.find(({ player }) => player === you);
+  const hasWon = own?.place === 1;
+  if (hasWon && own.status !== "won") sounds.win();
+  if (hasWon) confetti();
+  const isRated = own && room.quick?.rated;
+  const ended = givenUpOn(connection);
+
+  /** @param {import("../ui/dom.js").Child[]} content */
+  const panel = (...content) => h("section", { class: "panel stack" }, ...content);
+  const news = h("p", { class: "outing-news", hidden: true });
+  if (isRated) tellOutings(news);
+  const chat = chatPanel(connection);
+  const bar = h("section", { class: "next-race", "aria-label": roomWords.next.title });
+  const again = quickButton(race.settings.game, own && quickWords.again);
+  fill(bar, h("div", { class: "row" }, again, linkButton(homeWords.quick.home, "/")));
+  keepFocusAbove(bar);
+
+  const element = framed(
+    "results quick",
+    h(
+      "div",
+      { class: "columns" },
+      h(
+        "div",
+        { class: "stack" },
+        h("section", { class: "panel felt stack centred" }, heading(title), ...remarks, stand),
+        own &&
+          panel(
+            h("h2", {}, text.placed(own.place, finishers.length)),
+            ended && h("p", { class: "warning" }, `${ended.title}. ${ended.text}`),
+            isRated && fetched(() => ratingChange(race, own), quickWords.rating.fetching),
+            news,
+          ),
+        panel(...resultsTable(finishers, race.settings, you)),
+      ),
+      h(
+        "div",
+        { class: "stack" },
+        panel(
+          own && h("h2", {}, text.title),
+          ...ownBoard(connection, race, game, run),
+          isRated && h("p", {}, whatBecomesOf(own)),
+          replayOffer(connection, race),
+        ),
+        hasWon && recoveryOffer(race.id),
+        chat.element,
+      ),
+    ),
+    bar,
+  );
+  return { element, update: chat.update };
+}
