@@ -17,6 +17,7 @@ _READINGS = {
     Reading.SOCKETS: ("tripeaks_sockets", "Open WebSockets."),
     Reading.ROOMS_WATCHED: ("tripeaks_rooms_watched", "Rooms with a socket on this worker."),
     Reading.REDIS_UP: ("tripeaks_redis_up", "1 while this worker reaches all of Redis."),
+    Reading.REDIS_MEMORY_BYTES: ("tripeaks_redis_memory_bytes", "What Redis's masters hold."),
     Reading.MEMORY_BYTES: ("process_resident_memory_bytes", "Resident memory."),
     Reading.CPU_SECONDS: ("process_cpu_seconds_total", "User and system CPU time."),
 }
@@ -73,8 +74,9 @@ class _Tallies(Collector):
         )
 
     def _by_worker(self, reading: Reading) -> Metric:
-        kind = CounterMetricFamily if reading is Reading.CPU_SECONDS else GaugeMetricFamily
-        family = kind(*_READINGS[reading], labels=["worker"])
+        name, meaning = _READINGS[reading]
+        kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
+        family = kind(name, meaning, labels=["worker"])
         for worker, tally in enumerate(self._tallies):
             family.add_metric([str(worker)], tally.readings[reading])
         return family

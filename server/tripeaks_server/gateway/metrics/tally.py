@@ -28,6 +28,7 @@ class Reading(Enum):
     SOCKETS = auto()
     ROOMS_WATCHED = auto()
     REDIS_UP = auto()
+    REDIS_MEMORY_BYTES = auto()
     MEMORY_BYTES = auto()
     CPU_SECONDS = auto()
 
