@@ -5,9 +5,14 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 
 MOST_GROWTH = 0.03
-# What is meant to outlast a soak: markers, idempotency keys, limits, the stock, the format,
-# and a challenge's standings, whose wins are final only a day after it closes.
-_LASTING = {"counted", "replays", "standings", "outcome", "allowance", "stock", "format"}
+# What is meant to outlast a soak.
+_LASTING = {
+    *("counted", "replays", "outcome", "allowance", "stock", "format", "terms", "day's races"),
+    # A challenge's wins are final only a day after it closes.
+    "standings",
+    # A quick race's deal is secret for two days, and a ticket lasts ten minutes.
+    *("pool", "pooled", "seen", "ticket"),
+}
 
 
 def growth(samples: Sequence[int]) -> float:
@@ -23,6 +28,8 @@ def kinds_of(keys: Iterable[str]) -> Counter[str]:
 def _kind_of(key: str) -> str:
     if key.endswith((":standings", ":log")):
         return "standings"
+    if "{ledger}:races:" in key:
+        return "day's races"
     return "stock" if "{stock}" in key else key.split(":")[2]
 
 

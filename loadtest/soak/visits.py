@@ -21,6 +21,8 @@ async def visit(url: str, chance: Random) -> int:
         ]
         for person, name in zip(people, ("North", "East", "South"), strict=False):
             await person.sign_up(name)
+        if chance.random() < 0.2:
+            return await race_strangers(people[: chance.randint(1, 3)], chance)
         if chance.random() < 0.1:
             return await _take_a_challenge(people[:3], chance)
         return await _share_a_room(people[:3], people[3], chance)
@@ -53,6 +55,24 @@ async def _take_a_challenge(people: list[AsyncClient], chance: Random) -> int:
         await seat.start()
         await _race(seat, chance)
     return len(people)
+
+
+async def race_strangers(people: list[AsyncClient], chance: Random) -> int:
+    """Each asks for a quick race, which other groups may share. Some walk away from it."""
+
+    async def ask_and_race(person: AsyncClient, stays: bool) -> str:
+        code = (await person.create_quick_race()).code
+        seat = await person.join(code)
+        if stays:
+            await _race(seat, chance)
+            await asyncio.gather(person.get_my_rating(), person.get_outings())
+        else:
+            await seat.wait_for_board()
+        await seat.close()
+        return code
+
+    codes = await asyncio.gather(*(ask_and_race(each, chance.random() < 0.8) for each in people))
+    return len(set(codes))
 
 
 async def _race(seat: AsyncConnection, chance: Random) -> str:

@@ -5,6 +5,7 @@ from random import Random
 
 from loadtest.soak import visits
 from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_of, leftovers
+from tripeaks_client import AsyncClient
 
 
 def test_a_slow_leak_is_told_from_warming_up():
@@ -14,7 +15,7 @@ def test_a_slow_leak_is_told_from_warming_up():
 
 async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, monkeypatch):
     monkeypatch.setattr(visits, "_THINK_S", 0)
-    flags = "--keep-rooms", "2s", "--keep-replays", "30d"
+    flags = "--keep-rooms", "2s", "--keep-replays", "30d", "--quick-wait", "1s"
     gateway = launch("--redis-url", own_redis.url, *flags)
     assert await visits.visit(gateway.url, Random(2)) > 0
 
@@ -26,3 +27,11 @@ async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, mo
         while "room" in left():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
     assert "race" in left()
+
+    async with AsyncClient(gateway.url) as person:
+        await person.sign_up("Ann")
+        assert await visits.race_strangers([person], Random(1)) == 1
+    outlasting = {key for key in own_redis.client.scan_iter() if not leftovers(kinds_of([key]))}
+    assert {"pool", "pooled", "seen", "ticket", "day's races"} <= set(kinds_of(outlasting))
+    # These last as long as players do, which a soak makes short.
+    assert {"career", "changes"} <= set(left())
