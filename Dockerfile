@@ -10,6 +10,7 @@ COPY pyproject.toml constraints.txt README.md ./
 COPY protocol protocol
 COPY server server
 COPY clients clients
+COPY loadtest/tripeaks_loadtest loadtest/tripeaks_loadtest
 RUN python -m venv --without-pip /opt/tripeaks
 RUN pip --python /opt/tripeaks/bin/python install --no-cache-dir --constraint constraints.txt .
 
@@ -19,7 +20,7 @@ RUN pip --python /opt/tripeaks/bin/python install --no-cache-dir --constraint co
 FROM base AS locust
 COPY --from=build-locust /opt/tripeaks /opt/tripeaks
 WORKDIR /home/tripeaks
-COPY loadtest loadtest
+COPY loadtest/locustfile.py loadtest/
 USER 10001
 EXPOSE 8089
 CMD ["locust", "--locustfile", "loadtest/locustfile.py"]

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from loadtest.swarm.observer import Observer
-from loadtest.swarm.parties import Parties
-from loadtest.swarm.rows import Report
-from loadtest.swarm.witnessed import Witnessed, disagreement, has_every_move
 from tripeaks_client import Refused, Retrying
+from tripeaks_loadtest.observer import Observer
+from tripeaks_loadtest.parties import Parties
+from tripeaks_loadtest.rows import Report
+from tripeaks_loadtest.witnessed import Witnessed, disagreement, misplacement
 from tripeaks_protocol.messages import ProgressUpdate
 from tripeaks_protocol.rooms import Progress, Result
 from tripeaks_protocol.tri_peaks import Draw, Play
@@ -65,7 +65,26 @@ def test_the_replay_must_hold_each_acked_move_once(kept, fault):
 
 def test_a_viewer_must_hear_of_the_last_move():
     replay = replay_of(Draw(), Draw())
-    assert [has_every_move({"ann": progress(n)}, replay) for n in (1, 2)] == [False, True]
+    heard = [Witnessed().has_heard_all({"ann": progress(n)}, replay) for n in (1, 2)]
+    assert heard == [False, True]
+
+
+def test_among_strangers_only_this_processs_racers_are_held_to_what_they_sent():
+    tally, replay = Witnessed(has_strangers=True), replay_of(Draw(), Draw())
+    assert (tally.lost_move(replay), tally.has_heard_all({}, replay)) == (None, True)
+    tally.sent_at["ann"][1] = 1.0
+    assert "extra move" in tally.lost_move(replay)
+
+
+def test_an_attempt_is_checked_by_its_count_of_moves_and_its_standing():
+    tally = Witnessed()
+    tally.sent_at["ann"][1] = 1.0
+    tally.acked["ann"].append((1, Draw()))
+    assert [bool(tally.miscount([progress(n)])) for n in (0, 1, 2)] == [True, False, True]
+    listed, unlisted = (SimpleNamespace(standing=RESULT, ranked=each) for each in (True, False))
+    assert misplacement(listed, RESULT) is None
+    assert "not in the standings" in misplacement(unlisted, RESULT)
+    assert "their board" in misplacement(listed, SimpleNamespace(cards_left=26, score=1))
 
 
 def test_a_result_must_match_the_racers_own_board():

@@ -15,21 +15,24 @@ from tests.support.servers import free_port
 from tripeaks_server.service.allowances import SIGN_UPS
 
 ROOT = Path(__file__).parents[2]
+REPORT = "loadtest-report.html"
 QUICK = "-t 60 --race-seconds 1 --moves-per-second 20 --room-racers 2 --drops-per-minute 0"
 
 
 @pytest.fixture
 def load(tmp_path):
     def run(flags, *more):
-        command = [sys.executable, "-m", "loadtest.swarm.launch", *f"{QUICK} {flags}".split()]
-        command += ["--html", tmp_path / "report.html", "--json-file", tmp_path / "rows", *more]
-        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=100)
+        command = [sys.executable, "-m", "tripeaks_server", "loadtest", *f"{QUICK} {flags}".split()]
+        command += ["--json-file", tmp_path / "rows", *more]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=100)
         assert "Traceback" not in done.stderr, done.stderr
         saved = tmp_path / "rows.json"
         rows = json.loads(saved.read_text()) if saved.exists() else []
         return SimpleNamespace(
             code=done.returncode,
             log=done.stderr,
+            said=done.stdout,
+            verdict=done.stdout.strip().rpartition("\n")[2],
             counts={row["name"]: row["num_requests"] for row in rows},
             failed={row["name"] for row in rows if row["num_failures"]},
         )
@@ -54,7 +57,7 @@ class Liar(Proxy):
     def falsify(data):
         if b'"runs":' not in data:
             return data
-        first_move = rb'(?<="moves":\[)\{"move":\{[^}]*\},"at_ms":\d+\},?'
+        first_move = rb'(?<="moves":\[)\{"move":\{[^}]*\}[^}]*\},?'
         data = re.sub(first_move, lambda move: b" " * len(move[0]), data)
         return data.replace(b'"place":1', b'"place":9')
 
@@ -71,8 +74,12 @@ def test_a_storm_on_a_private_server_passes_fills_every_row_and_leaves_no_server
         *("move-to-ack", "move-to-rival", "move-to-spectator", "moves-kept", "results-agree"),
         *("get-room", "get-snapshot", "get-replay"),
     }
-    report = (tmp_path / "report.html").read_text()
+    assert run.verdict.startswith("Verdict: passed: 6 players, ")
+    assert re.search(r"Server at 6 players: gateways \d+% of a core and [1-9]\d+ MB", run.said)
+    report = (tmp_path / REPORT).read_text()
     assert "move-to-rival" in report
+    assert f"<h1>{run.verdict}</h1>" in report
+    assert report.count(", against players") == 3
     with pytest.raises(httpx.ConnectError):
         httpx.get(re.search(r'"host": "(http://127\.0\.0\.1:\d+)', report)[1], trust_env=False)
 
@@ -89,40 +96,60 @@ def test_two_workers_keep_their_own_rooms_and_start_on_the_masters_word(load, se
     assert {"move-to-rival", "start-skew", "results-agree"} <= set(run.counts)
 
 
-def test_a_missed_threshold_and_too_few_requests_each_fail_the_run(load, server):
-    run = load(
-        f"-H {server.url} -u 1 --stop-after-checks 1 --shape ramp",
-        *("--max-p99", "join=0", "--min-requests", "9999"),
-    )
-    assert (run.code, run.failed) == (1, set())
-    assert "Failed: join p99 is" in run.log
-    assert "Failed: too few requests" in run.log
-
-
-def test_a_lost_move_and_a_disagreement_fail_whatever_failures_are_allowed(load, server):
+def test_the_documented_locustfile_keeps_the_rows_the_checks_and_the_thresholds(
+    load, server, tmp_path
+):
+    page = (ROOT / "docs" / "load-testing.md").read_text("utf-8")
+    [text] = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
+    assert len(text.splitlines()) <= 15
+    (tmp_path / "club.py").write_text(text)
     with Liar(server.url) as liar:
-        run = load(f"-H {liar.url} -u 2 --stop-after-checks 2 --max-fail-ratio 1")
+        run = load(
+            f"-f club.py -H {liar.url} -u 1 --stop-after-checks 2 --shape ramp --max-fail-ratio 1",
+            *("--max-p99", "get-records=0", "--min-requests", "9999"),
+        )
     assert (run.code, run.failed) == (1, {"moves-kept", "results-agree"}), run.log
-    assert "an acked move is not in the replay" in run.log
-    assert "the room's results are not the replay's" in run.log
+    assert run.verdict.startswith("Verdict: failed: ")
+    for miss in (
+        "an acked move is not in the replay",
+        "the room's results are not the replay's",
+        "get-records p99 is",
+        "too few requests",
+    ):
+        assert miss in run.verdict
+
+
+def test_a_capacity_run_climbs_in_steps_and_says_what_held(load, server):
+    run = load(
+        f"-H {server.url} --shape capacity --mix class -u 5 --step-users 3 --step-seconds 1",
+        *("--max-p99", "move-to-ack=60000"),
+    )
+    assert (run.code, run.failed) == (0, set()), run.log
+    assert re.findall(r"(\d+) players: move-to-ack p99", run.log) == ["3", "5"]
+    assert (run.counts["create-room"], run.counts["join"]) == (1, 5)
+    assert run.verdict.startswith("Verdict: holds at least 5 players")
 
 
 def test_only_the_key_gets_past_an_addresss_limits_and_the_report_keeps_it_secret(
     load, launch, own_redis, tmp_path
 ):
     key = "a-key-for-this-test"
-    server = launch("--redis-url", own_redis.url, "--load-test-key", key)
+    server = launch("--redis-url", own_redis.url, "--load-test-key", key, "--quick-wait", "1s")
     httpx.post(f"{server.url}/v1/players", json={"name": "Ann"}).raise_for_status()
     for bucket in own_redis.client.keys("*:allowance:*"):
         if own_redis.client.pttl(bucket) > 100:
             own_redis.client.pexpire(bucket, 2 * SIGN_UPS.burst * SIGN_UPS.each_ms)
 
-    run = load(f"-H {server.url} -u 1 -t 2")
+    run = load(f"-H {server.url} --shape capacity --step-users 1 --step-seconds 1")
     assert run.code == 1
-    assert any("too many sign-ups for one address" in row for row in run.counts), run.counts
-    run = load(f"-H {server.url} -u 2 --stop-after-checks 2 --load-test-key {key}")
+    assert "holds fewer than 1 player: players were turned away" in run.verdict
+    assert "too many sign-ups for one address" in run.verdict
+
+    flags = f"-H {server.url} -u 2 --scorpion-share 0 --stop-after-checks 2 --load-test-key {key}"
+    run = load(f"{flags} --mix quick")
     assert (run.code, run.failed) == (0, set()), run.log
-    assert key not in (tmp_path / "report.html").read_text() + run.log + server.output
+    assert {"ask-quick-race", "quick-race-wait", "move-to-ack"} <= set(run.counts)
+    assert key not in (tmp_path / REPORT).read_text() + run.log + run.said + server.output
 
 
 def test_a_threshold_for_no_such_row_is_refused_with_the_rows_that_exist(load, server):

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PACKAGE_HOMES = ["protocol", "server", "clients/python"]
+PACKAGE_HOMES = ["protocol", "server", "clients/python", "loadtest"]
 UV = [sys.executable, "-m", "uv"]
 
 
@@ -27,11 +27,6 @@ def copy_of_checkout(folder):
     """With the changes not yet committed, which are the ones under test."""
     litter = shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "node_modules")
     return shutil.copytree(ROOT, folder / "source", ignore=litter)
-
-
-def wheel(source):
-    run(*UV, "build", "--wheel", "--python", sys.executable, "--out-dir", "..", cwd=source)
-    return next(source.parent.glob("*.whl"))
 
 
 def git_url(source):
@@ -67,27 +62,32 @@ def assert_serves(tripeaks, folder):
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("package", [wheel, git_url])
-def test_an_installed_tripeaks_deals_and_serves_outside_the_checkout(
-    package, tmp_path, monkeypatch
-):
+def test_an_installed_tripeaks_deals_and_serves_outside_the_checkout(tmp_path, monkeypatch):
+    """From a git URL, pip builds the wheel and installs that."""
     monkeypatch.delenv("PYTHONPATH", raising=False)
     source = copy_of_checkout(tmp_path)
     shipped = set().union(*(package_files(source / home) for home in PACKAGE_HOMES))
-    target = package(source)
+    target = git_url(source)
 
     venv = tmp_path / "venv"
     run(*UV, "venv", "--seed", "--python", sys.executable, venv, cwd=tmp_path)
     # uv lays down the declared dependencies in a fraction of pip's time.
     dependencies = ["-r", "pyproject.toml", "-c", "constraints.txt"]
     run(*UV, "pip", "install", "--python", venv, *dependencies, cwd=source)
-    run(venv / "bin/python", "-m", "pip", "install", target, cwd=tmp_path)
+    run(venv / "bin/python", "-m", "pip", "install", "--no-compile", target, cwd=tmp_path)
     shutil.rmtree(source)
 
     [site_packages] = venv.glob("lib/*/site-packages")
     assert any(path.suffix == ".lua" for path in shipped)
     assert shipped <= package_files(site_packages)
+    assert not (site_packages / "tripeaks_assets/web/test").exists()
+    assert not {"loadtest", "benchmark", "faults", "soak"} & {
+        p.name for p in site_packages.iterdir()
+    }
     tripeaks = venv / "bin/tripeaks"
     here = run(sys.executable, "-m", "tripeaks_server", "deal", "1", cwd=ROOT)
     assert run(tripeaks, "deal", "1", cwd=tmp_path) == here != ""
     assert_serves(tripeaks, tmp_path)
+
+    no_locust = subprocess.run([tripeaks, "loadtest"], cwd=tmp_path, capture_output=True, text=True)
+    assert (no_locust.returncode, "[loadtest]" in no_locust.stderr) == (1, True)

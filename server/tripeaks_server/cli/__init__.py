@@ -12,6 +12,7 @@ COMMANDS = [
     "solve",
     "verify",
     "check-client",
+    "loadtest",
     "admin",
     "backup",
     "restore",

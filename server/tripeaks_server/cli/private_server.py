@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -26,6 +26,20 @@ def private_server(*flags: str) -> Iterator[str]:
 
     Both are gone afterwards, on Ctrl-C and SIGTERM too. Enter it in the main thread.
     """
+    with _announcing(1, flags) as [url]:
+        yield url
+
+
+@contextmanager
+def measured_private_server(*flags: str) -> Iterator[tuple[str, str]]:
+    """As `private_server`, but give the URL of its metrics as well."""
+    with _announcing(2, ("--metrics-port", "0", *flags)) as [url, metrics_url]:
+        yield url, metrics_url
+
+
+@contextmanager
+def _announcing(count: int, flags: Sequence[str]) -> Iterator[list[str]]:
+    """Give the first so many URLs that the server prints."""
     with (
         handling(signal.default_int_handler, ["SIGINT"]),
         # Turn other stop signals into SIGINT, which asyncio makes an orderly cancellation.
@@ -35,10 +49,10 @@ def private_server(*flags: str) -> Iterator[str]:
     ):
         try:
             assert server.stdout
-            url = _read_url(server.stdout)
+            urls = [_read_url(server.stdout) for _ in range(count)]
             # A server whose output nobody reads would stall once the pipe is full.
             threading.Thread(target=server.stdout.read, daemon=True).start()
-            yield url
+            yield urls
         finally:
             _stop(server)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from tripeaks_client import Refused, Retrying, TripeaksError
+from tripeaks_client import Event, Refused, Retrying, TripeaksError
 from tripeaks_protocol.errors import ErrorCode
 
 
@@ -29,18 +29,37 @@ CREATE_ROOM = Row("create-room", "rest")
 GET_ROOM = Row("get-room", "rest")
 GET_SNAPSHOT = Row("get-snapshot", "rest")
 GET_REPLAY = Row("get-replay", "rest")
+QUICK_RACE_WAIT = Row("quick-race-wait", "socket")
+ASK_QUICK_RACE = Row("ask-quick-race", "rest")
+GET_DAILY = Row("get-daily", "rest")
+CREATE_ATTEMPT = Row("create-attempt", "rest")
+START_ATTEMPT = Row("start-attempt", "socket")
+GET_STANDINGS = Row("get-standings", "rest")
 TIMED = {row.name: row for row in globals().values() if isinstance(row, Row)}
 
 MOVES_KEPT = Row("moves-kept", "check")
 RESULTS_AGREE = Row("results-agree", "check")
+CHECKS = (MOVES_KEPT, RESULTS_AGREE)
 LATE_MOVE = Row("move after the end of the race", "refusal")
 LATE_READY = Row("ready after the start of the race", "refusal")
+LATE_ATTEMPT = Row("attempt after the turn of the daily deal", "refusal")
+
+_LIMITS = (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
+
+
+def timed_row(name: str, kind: str = "rest") -> Row:
+    """A row of your own, which `--max-p99` can name."""
+    return TIMED.setdefault(name.lower(), Row(name, kind))
+
+
+def is_turning_away(row: Row) -> bool:
+    """Whether a row counts the times that the server said "not now"."""
+    return row.kind in ("retry", "refusal") and any(f"{code}: " in row.name for code in _LIMITS)
 
 
 def _cause(code: str, message: str) -> str:
     # Only a limit's message names the limit. Others hold ids, which would make a row each.
-    limited = code in (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
-    return f"{code}: {message.partition('; try again')[0]}" if limited else code
+    return f"{code}: {message.partition('; try again')[0]}" if code in _LIMITS else code
 
 
 class Report:
@@ -65,8 +84,9 @@ class Report:
         yield
         self.add(row, time.perf_counter() - began)
 
-    def retry(self, retry: Retrying) -> None:
-        self.add(Row(f"{retry.what}: {_cause(retry.code, retry.reason)}", "retry"))
+    def note_retry(self, event: Event) -> None:
+        if isinstance(event, Retrying):
+            self.add(Row(f"{event.what}: {_cause(event.code, event.reason)}", "retry"))
 
     def error(self, error: TripeaksError) -> None:
         if isinstance(error, Refused):

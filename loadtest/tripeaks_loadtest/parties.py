@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from loadtest.swarm.witnessed import Witnessed
+from tripeaks_loadtest.witnessed import Witnessed
 from tripeaks_protocol.games import GameName
 
 # A viewer may still be checking one race when the next has begun.
@@ -17,12 +17,14 @@ class Party:
 
     game: GameName
     code: str | None = None
+    has_strangers: bool = False
+    """Others may race there too: the server's bots, or the users of another process."""
     creating: threading.Lock = field(default_factory=threading.Lock)
     _witnessed: dict[str, Witnessed] = field(default_factory=dict)
 
     def witnessed(self, race: str) -> Witnessed:
         if race not in self._witnessed:
-            self._witnessed[race] = Witnessed()
+            self._witnessed[race] = Witnessed(self.has_strangers)
             if len(self._witnessed) > _RACES_KEPT:
                 del self._witnessed[next(iter(self._witnessed))]
         return self._witnessed[race]
@@ -38,6 +40,7 @@ class Parties:
     """Fills one room after another: its racers first, then its spectators."""
 
     def __init__(self, racers: int, spectators: int, scorpion_share: float) -> None:
+        self.racers = racers
         self._roles = [True] * racers + [False] * spectators
         self._scorpion_share = scorpion_share
         self._scorpion_due = 0.5

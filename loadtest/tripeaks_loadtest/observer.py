@@ -2,10 +2,10 @@
 
 import time
 
-from loadtest.swarm import rows
-from loadtest.swarm.parties import Place
-from loadtest.swarm.rows import Report, Row
 from tripeaks_client import Answered, Connected, Event, Reconnecting, Retrying
+from tripeaks_loadtest import rows
+from tripeaks_loadtest.parties import Place
+from tripeaks_loadtest.rows import Report, Row
 from tripeaks_protocol.commands import MakeMove
 from tripeaks_protocol.messages import Ack, BoardUpdate, ProgressUpdate, RoomUpdate, Snapshot
 from tripeaks_protocol.rooms import Race
@@ -39,7 +39,7 @@ class Observer:
             case Snapshot():
                 self._start_from(event)
             case Retrying():
-                self._report.retry(event)
+                self._report.note_retry(event)
             case Reconnecting():
                 self._note_drop(event, now)
             case Connected(resumed=True) if self._dropped_at is not None:

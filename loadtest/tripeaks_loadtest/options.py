@@ -5,14 +5,16 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from enum import StrEnum
 
+import httpx
 from locust.argument_parser import LocustArgumentParser
 from locust.env import Environment
 
-from loadtest.swarm import KEY_VARIABLE
-from loadtest.swarm.rows import TIMED, Row
+from tripeaks_loadtest import KEY_VARIABLE
+from tripeaks_loadtest.rows import TIMED, Row
 from tripeaks_protocol.settings import MAX_PLAYERS
 
 _LOOPBACK = "127.0.0.1"
+_KINDS = ("rooms", "class", "quick", "daily")
 
 
 class Shape(StrEnum):
@@ -20,6 +22,7 @@ class Shape(StrEnum):
     RAMP = "ramp"
     RECONNECT_STORM = "reconnect-storm"
     EVERYONE_STARTS_AT_ONCE = "everyone-starts-at-once"
+    CAPACITY = "capacity"
 
 
 def _number(kind: type[float], least: float, most: float = math.inf) -> Callable[[str], float]:
@@ -45,13 +48,52 @@ def read_thresholds(text: str) -> dict[Row, float]:
     return thresholds
 
 
-def _checked_thresholds(text: str) -> str:
-    # Check the option but keep it as text: it travels to workers and through the web page's form.
-    read_thresholds(text)
+def read_mix(text: str) -> dict[str, float]:
+    """Reads `quick`, or `rooms=3, class=1`, as each kind of user's weight."""
+    weights = {}
+    for part in filter(str.strip, text.lower().split(",")):
+        kind, _, weight = (word.strip() for word in part.partition("="))
+        try:
+            if kind not in _KINDS:
+                raise ValueError
+            weights[kind] = _number(float, 0, 10**6)(weight.removesuffix("%") or "1")
+        except ValueError:
+            why = f"expected KIND or KIND=WEIGHT, got {part!r}; the kinds are {', '.join(_KINDS)}"
+            raise ArgumentTypeError(why) from None
+    if weights and not any(weights.values()):
+        raise ArgumentTypeError(f"expected a weight above 0, got {text!r}")
+    return {kind: weight for kind, weight in weights.items() if weight}
+
+
+def read_urls(text: str) -> list[str]:
+    """Reads `http://one:9100/metrics, two:9100`."""
+    urls = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        try:
+            url = httpx.URL(part if "://" in part else f"http://{part}")
+            if part.isdecimal() or not url.host or url.scheme not in ("http", "https"):
+                raise httpx.InvalidURL(part)
+        except httpx.InvalidURL:
+            why = f"expected an address like http://127.0.0.1:9100/metrics, got {part!r}"
+            raise ArgumentTypeError(why) from None
+        urls.append(str(url.copy_with(path="/metrics") if url.path == "/" else url))
+    return list(dict.fromkeys(urls))
+
+
+def _checked_by(read: Callable[[str], object]) -> Callable[[str], str]:
+    """Checks an option but keeps it as text: it travels to workers and through the page's form."""
+
+    def text(given: str) -> str:
+        read(given)
+        return given
+
     return text
 
 
 _FLAGS: list[tuple[str, Callable[[str], object], object, str]] = [
+    ("--mix", _checked_by(read_mix), "", f"Who comes, like rooms=3,quick=1: {', '.join(_KINDS)}"),
+    ("--step-users", _number(int, 1), 100, "Users added at each step of --shape capacity"),
+    ("--step-seconds", _number(int, 1), 20, "How long each step is held"),
     ("--wave-seconds", _number(int, 1), 10, "Time between storms, or between common starts"),
     ("--room-racers", _number(int, 1, MAX_PLAYERS), 4, "Racers in each room"),
     ("--room-spectators", _number(int, 0), 1, "Spectators in each room"),
@@ -61,7 +103,7 @@ _FLAGS: list[tuple[str, Callable[[str], object], object, str]] = [
     ("--drops-per-minute", _number(float, 0), 0.5, "How often each user's socket is cut"),
     ("--reads-per-minute", _number(float, 0), 2.0, "How often each user reads over REST"),
     ("--stop-after-checks", _number(int, 0), 0, "End once viewers have checked so many results"),
-    ("--max-p99", _checked_thresholds, "", "Milliseconds by row: move-to-ack=25,join=200"),
+    ("--max-p99", _checked_by(read_thresholds), "", "Milliseconds by row: move-to-ack=25,join=200"),
     ("--max-fail-ratio", _number(float, 0, 1), 0.0, "Share of requests that may fail"),
     ("--min-requests", _number(int, 0), 1, "Fewest successful requests"),
 ]
@@ -79,8 +121,23 @@ def add_to(parser: LocustArgumentParser) -> None:
         include_in_web_ui=False,
         help="The server's, which lifts its per-address limits",
     )
+    parser.add_argument(
+        "--metrics-url",
+        type=_checked_by(read_urls),
+        default="",
+        env_var="LOCUST_METRICS_URL",
+        include_in_web_ui=False,
+        help="The server's metrics, for the report's charts. Several gateways' take commas",
+    )
     for flag, kind, default, meaning in _FLAGS:
         parser.add_argument(flag, type=kind, default=default, help=meaning)
+
+
+def thresholds_of(chosen: Namespace) -> dict[Row, float]:
+    try:
+        return read_thresholds(chosen.max_p99)
+    except ArgumentTypeError as error:
+        raise ArgumentTypeError(f"--max-p99: {error}") from None
 
 
 def of(environment: Environment) -> Namespace:

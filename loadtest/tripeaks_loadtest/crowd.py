@@ -1,0 +1,38 @@
+"""What the users of one process share."""
+
+import threading
+from weakref import WeakValueDictionary
+
+from tripeaks_loadtest.parties import Parties, Party
+from tripeaks_loadtest.people.person import Person
+
+
+class Crowd:
+    def __init__(self) -> None:
+        self.people: set[Person] = set()
+        self.parties: dict[type, Parties] = {}
+        """By class of user."""
+        self.quick_races: WeakValueDictionary[str, Party] = WeakValueDictionary()
+        """By room code."""
+        self._starts_on_waves = False
+        self._wave = threading.Condition()
+
+    def begin(self, *, starts_on_waves: bool) -> None:
+        self.parties.clear()
+        self._starts_on_waves = starts_on_waves
+
+    def wait_for_turn(self) -> None:
+        if self._starts_on_waves:
+            with self._wave:
+                self._wave.wait()
+
+    def start_together(self) -> None:
+        with self._wave:
+            self._wave.notify_all()
+
+    def lose_signal(self) -> None:
+        for person in list(self.people):
+            person.lose_signal()
+
+
+CROWD = Crowd()

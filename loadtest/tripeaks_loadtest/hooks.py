@@ -1,0 +1,49 @@
+"""Where the load test joins locust's events."""
+
+import logging
+
+from locust import events
+from locust.env import Environment
+from locust.runners import WorkerRunner
+
+from tripeaks_loadtest import options
+from tripeaks_loadtest.crowd import CROWD
+from tripeaks_loadtest.effort import report_effort
+from tripeaks_loadtest.options import Shape
+from tripeaks_loadtest.run import Run
+from tripeaks_loadtest.shapes import WAVE, ChosenShape
+
+
+def install() -> None:
+    for hook, listener in (
+        (events.init_command_line_parser, options.add_to),
+        (events.init, _set_up),
+        (events.test_start, _begin),
+    ):
+        hook.add_listener(listener)  # type: ignore[no-untyped-call]
+
+
+def _set_up(environment: Environment, **_: object) -> None:
+    # It would log every request.
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+    runner = environment.runner
+    assert runner
+    runner.register_message(WAVE, _on_wave)
+    if isinstance(runner, WorkerRunner):
+        report_effort(environment)
+        return
+    run = Run(environment)
+    # A locustfile's own shape takes the place of `--shape` and `--mix`.
+    if environment.shape_class is None:
+        environment.shape_class = ChosenShape(run)
+        environment.shape_class.runner = runner
+
+
+def _begin(environment: Environment) -> None:
+    CROWD.begin(starts_on_waves=options.of(environment).shape == Shape.EVERYONE_STARTS_AT_ONCE)
+
+
+def _on_wave(environment: Environment, **_: object) -> None:
+    if options.of(environment).shape == Shape.RECONNECT_STORM:
+        CROWD.lose_signal()
+    CROWD.start_together()

@@ -1,0 +1,1 @@
+"""What one simulated person does, in each kind of race. Nothing here knows locust."""

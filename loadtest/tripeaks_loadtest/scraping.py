@@ -1,0 +1,66 @@
+"""Reading the server's metrics while a run lasts."""
+
+import logging
+import time
+from collections.abc import Sequence
+
+import gevent
+import httpx
+from locust.runners import Runner
+
+from tripeaks_loadtest.readings import Reading
+
+logger = logging.getLogger("loadtest")
+
+_EVERY_S = 2
+_TIMEOUT_S = 5
+
+
+class Scraper:
+    """With no address, it only counts the players."""
+
+    def __init__(self, runner: Runner, urls: Sequence[str]) -> None:
+        self.readings: list[Reading] = []
+        self.most_players = 0
+        self._runner, self._urls = runner, urls
+        self._greenlet: gevent.Greenlet[[], None] | None = None
+        self._has_warned = False
+
+    def start(self, **_: object) -> None:
+        self.readings, self.most_players, self._has_warned = [], 0, False
+        self._read()
+        self._greenlet = gevent.spawn(self._keep_reading)
+
+    def stop(self, **_: object) -> None:
+        if self._greenlet:
+            self._greenlet.kill()
+            self._greenlet = None
+            self._count_players()
+
+    def _keep_reading(self) -> None:
+        while True:
+            gevent.sleep(_EVERY_S)
+            self._read()
+
+    def _count_players(self) -> int:
+        players: int = self._runner.user_count
+        self.most_players = max(self.most_players, players)
+        return players
+
+    def _read(self) -> None:
+        players = self._count_players()
+        if not self._urls:
+            return
+        try:
+            pages = [self._fetch(url) for url in self._urls]
+            self.readings.append(Reading.of(time.monotonic(), players, pages))
+        except (httpx.HTTPError, ValueError) as error:
+            if not self._has_warned:
+                logger.warning("Can't read the metrics at %s: %s", ", ".join(self._urls), error)
+            self._has_warned = True
+
+    def _fetch(self, url: str) -> str:
+        # Loading certificates is slow enough to hold up this process's users.
+        is_secure = url.startswith("https:")
+        response = httpx.get(url, timeout=_TIMEOUT_S, verify=is_secure, trust_env=False)
+        return response.raise_for_status().text
