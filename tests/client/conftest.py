@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from functools import partial
-from inspect import ismethod
+from inspect import isasyncgenfunction, ismethod
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -22,7 +22,14 @@ class Awaited:
 
     def __getattr__(self, name):
         value = getattr(self._wrapped, name)
+        if isasyncgenfunction(value):
+            return partial(self._loop_over, value)
         return partial(self._call, value) if ismethod(value) else value
+
+    def _loop_over(self, method):
+        items = method()
+        while item := self._portal.call(anext, items, None):
+            yield item
 
     def _call(self, method, *args, **kwargs):
         result = self._portal.call(partial(method, *args, **kwargs))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.time_travel import skip_ahead
 from tripeaks_client import Client, Refused
 from tripeaks_protocol.commands import Join, MakeMove, Start, Sync
 from tripeaks_protocol.tri_peaks import Draw
@@ -65,3 +66,22 @@ def test_a_race_is_played_with_no_socket(new_client, server):
     with pytest.raises(Refused, match="out_of_order") as refused:
         ann.send(code, MakeMove(race=race, n=3, move=Draw()))
     assert refused.value.board.n == 1
+
+
+def test_a_quick_race_is_raced_rated_and_explained(new_client, server, redis):
+    ann = new_client(server.url, "Ann")
+    seat = ann.join(ann.create_quick_race().code)
+    for phase in ("lobby", "countdown"):
+        if seat.room.phase == phase:
+            skip_ahead(redis, seat.room.code, seat.room.race and seat.room.race.id, 4)
+            seat.sync()
+    seat.wait_for_board(60)
+    seat.resign()
+    race = seat.wait_for_finished_race(30)
+
+    assert ann.get_room_races(seat.room.code).races == [race]
+    assert [change.race for change in ann.get_my_rating().changes] == [race.id]
+    assert ann.get_my_rating("triple_scorpion").races == 0
+    assert ann.get_my_analysis(race.id).player == seat.you
+    assert seat.you not in [row.player.id for row in ann.get_ratings(limit=100).ratings]
+    assert ann.get_outings().total == 0

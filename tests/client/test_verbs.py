@@ -68,6 +68,13 @@ def test_every_command_has_a_verb(new_client, server):
     host.free_seat(cy.you)
     assert ann.get_removed(code).players == []
 
+    host.configure(teams=2)
+    host.set_team(bo.you, 1)
+    assert [seat.team for seat in host.room.players] == [1, 1]
+    host.shuffle_teams()
+    assert {seat.team for seat in host.room.players} == {1, 2}
+    host.configure(teams=0)
+
     host.head_start(bo.you, 5)
     assert host.room.players[1].head_start_s == 5
     host.head_start(bo.you, 0)

@@ -21,6 +21,8 @@ const seat = await client.join(room.code);
 const board: Board = await seat.move({ kind: "draw" });
 const seconds: number = room.settings.countdown_s;
 seat.on("ended", (error) => error instanceof Refused && error.code.length);
+seat.on("raceFinished", (race) => race.results[0].name.length);
+for await (const race of seat.finishedRaces()) client.join("", { afterRace: race.number });
 // @ts-expect-error
 await seat.move({ kind: "play" });
 // @ts-expect-error
@@ -57,7 +59,8 @@ def project(tmp_path_factory):
     return project
 
 
-def test_the_package_brings_its_types(project):
+def test_the_package_brings_its_readme_and_its_types(project):
+    assert (project / "node_modules/tripeaks-client/README.md").is_file()
     (project / "use.ts").write_text(TYPED_USE)
     tsc = node_package("typescript") / "bin/tsc"
     output_of(*node(), tsc, "--strict", "--noEmit", "--module", "nodenext", "use.ts", cwd=project)

@@ -20,6 +20,8 @@ const PASSING_STATUSES = [429, 502, 503, 504];
 
 /** @typedef {Partial<Wire.PageQuery>} Page Which part of a list to get. */
 
+/** @typedef {{afterRace?: number}} JoinOptions Finished races are given from after this number. */
+
 /** @type {(path: string, page?: Page) => string} */
 function paged(path, { offset = 0, limit } = {}) {
   const query = new URLSearchParams({ offset: String(offset) });
@@ -225,13 +227,13 @@ export class Client {
     return this.#call("POST", "quick-races", { game });
   }
 
-  /** @type {(game: Wire.Settings["game"]) => Promise<Wire.Rating>} */
-  async getMyRating(game) {
+  /** @type {(game?: Wire.Settings["game"]) => Promise<Wire.Rating>} */
+  async getMyRating(game = "tri_peaks") {
     return this.#call("GET", `players/me/ratings/${encodeURIComponent(game)}`);
   }
 
-  /** @type {(game: Wire.Settings["game"], page?: Page) => Promise<Wire.Ratings>} */
-  async getRatings(game, page) {
+  /** @type {(game?: Wire.Settings["game"], page?: Page) => Promise<Wire.Ratings>} */
+  async getRatings(game = "tri_peaks", page = {}) {
     return this.#call("GET", paged(`ratings/${encodeURIComponent(game)}`, page));
   }
 
@@ -266,27 +268,35 @@ export class Client {
   /**
    * Takes or resumes a seat.
    * @param {string} room A code or an invite link.
+   * @param {JoinOptions} [options]
    */
-  async join(room) {
+  async join(room, options) {
     const token = this.#cleanToken();
     if (!token) throw new Refused("unauthorized", "a seat needs a token: sign up first");
-    return this.#connect(room, { type: "join", token });
+    return this.#connect(room, { type: "join", token }, options);
   }
 
   /**
    * Watches a room, which needs no token.
    * @param {string} room
+   * @param {JoinOptions} [options]
    */
-  spectate(room) {
-    return this.#connect(room, { type: "join", role: "spectator" });
+  spectate(room, options) {
+    return this.#connect(room, { type: "join", role: "spectator" }, options);
   }
 
-  /** @type {(room: string, join: Wire.Join) => Promise<Connection>} */
-  async #connect(room, join) {
+  /** @type {(room: string, join: Wire.Join, options?: JoinOptions) => Promise<Connection>} */
+  async #connect(room, join, { afterRace: after } = {}) {
+    if (!(Number.isInteger(after ?? 0) && (after ?? 0) >= 0)) {
+      throw new Refused("invalid_message", "afterRace: should be a race's number, or 0 for all");
+    }
     const Socket = this.#options.WebSocket ?? globalThis.WebSocket;
     if (!Socket) throw new TripeaksError("no WebSocket: use Node 22, or the WebSocket option");
     const url = `${this.url.replace("http", "ws")}/v1/rooms/${roomCode(room)}/ws`;
-    const connection = new Connection(this.#server, () => new Socket(url), join);
+    const connection = new Connection(this.#server, () => new Socket(url), join, {
+      after,
+      getPage: (page) => this.getRoomRaces(room, page),
+    });
     await connection.waitUntil(() => connection.connected);
     return connection;
   }

@@ -1,5 +1,6 @@
 /** @import {Ack, Board, Command, Join, Message, Move, SettingsChange} from "./protocol.js" */
 /** @import {Drop} from "./link.js" */
+/** @import {RaceFeed, Source} from "./races.js" */
 /** @import {Retrying, Server} from "./timing.js" */
 import { Closed, Refused } from "./errors.js";
 import { Link } from "./link.js";
@@ -17,6 +18,7 @@ const LEFT = 4500;
  * @property {Drop} reconnecting
  * @property {Retrying} retrying
  * @property {undefined} connected
+ * @property {import("./protocol.js").FinishedRace} raceFinished
  * @property {Error} ended
  */
 
@@ -37,14 +39,19 @@ export class Connection {
   /** @type {unknown[]} The state as of the last `change`. */
   #shown = [];
   #online = false;
+  #raceSource;
+  /** @type {Promise<RaceFeed> | undefined} */
+  #raceFeed;
 
   /**
    * Use `Client.join` or `Client.spectate`.
    * @param {Server} server
    * @param {() => WebSocket} newSocket
    * @param {Join} join
+   * @param {Source} raceSource
    */
-  constructor(server, newSocket, join) {
+  constructor(server, newSocket, join, raceSource) {
+    this.#raceSource = raceSource;
     /** @param {Retrying} retry */
     const retrying = (retry) => {
       this.#listeners.emit("retrying", retry);
@@ -113,6 +120,7 @@ export class Connection {
    * @param {(detail: Events[Name]) => void} listener
    */
   on(name, listener) {
+    if (name === "raceFinished") this.#races();
     return this.#listeners.add(name, listener);
   }
 
@@ -148,6 +156,15 @@ export class Connection {
   /** Between races, the results are the last race's. */
   waitForResults() {
     return this.waitUntil(() => this.room.race?.results);
+  }
+
+  /** Takes the room's next finished race. Each is given once, here or by `finishedRaces`. */
+  async waitForFinishedRace() {
+    return (await this.#races()).take();
+  }
+
+  async *finishedRaces() {
+    yield* await this.#races();
   }
 
   /**
@@ -293,6 +310,15 @@ export class Connection {
     return this.#state;
   }
 
+  /** Loaded on first use, since few pages need it. */
+  #races() {
+    this.#raceFeed ??= import("./races.js").then(
+      ({ RaceFeed }) =>
+        new RaceFeed(this, this.#raceSource, (race) => this.#listeners.emit("raceFinished", race)),
+    );
+    return this.#raceFeed;
+  }
+
   /** @param {string} codeIfNone */
   #race(codeIfNone) {
     if (!this.room.race) throw new Refused(codeIfNone, "no race has started in this room");
@@ -323,6 +349,8 @@ export class Connection {
     const joins = !this.#online;
     this.#online = true;
     if (message.type === "snapshot") {
+      const count = message.room.finished_races;
+      if (!this.#state) this.#raceSource.after = Math.min(this.#raceSource.after ?? count, count);
       this.#state = new RoomState(message);
       this.#commands.refuseOrphans(this.board);
     } else {

@@ -17,10 +17,12 @@ from tripeaks_client.events import (
     Ended,
     Event,
     Listener,
+    RaceFinished,
     Reconnecting,
     Retrying,
 )
 from tripeaks_client.timing import Timing
+from tripeaks_client.tolerance import Unknown, UnknownBoard
 
 __all__ = [
     "Answered",
@@ -35,11 +37,14 @@ __all__ = [
     "Ended",
     "Event",
     "Listener",
+    "RaceFinished",
     "Reconnecting",
     "Refused",
     "Retrying",
     "TimedOut",
     "Timing",
     "TripeaksError",
+    "Unknown",
+    "UnknownBoard",
     "Unreachable",
 ]

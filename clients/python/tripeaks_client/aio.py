@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Generator, Iterator
-from functools import cached_property
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterator
+from functools import cached_property, partial
 from typing import Any, Self
 
 import httpx
@@ -16,6 +16,7 @@ from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
 from tripeaks_client.verbs import Awaiting
+from tripeaks_protocol.room_races import FinishedRace
 
 
 class AsyncConnection(BaseConnection, Awaiting[Wait]):
@@ -24,15 +25,31 @@ class AsyncConnection(BaseConnection, Awaiting[Wait]):
     It joins when it is awaited, or entered with `async with`.
     """
 
-    def __init__(self, address: Address, code: str, core: Core) -> None:
+    def __init__(
+        self,
+        address: Address,
+        code: str,
+        core: Core,
+        fetch_races: Callable[[range], Awaitable[list[FinishedRace]]],
+    ) -> None:
         super().__init__(address, code, core)
+        self._fetch_races = fetch_races
+        self._fetcher: asyncio.Task[None] | None = None
         self._socket: ClientConnection | None = None
         self._frames: asyncio.Queue[str] = asyncio.Queue()
         self._task: asyncio.Task[None] | None = None
 
+    async def finished_races(self) -> AsyncIterator[FinishedRace]:
+        """Each race of the room's as it finishes, until you close the connection or leave."""
+        while race := await self._run(self._next_race_until_closed()):
+            yield race
+
     async def close(self) -> None:
         """End the connection, and keep the seat. Unanswered commands fail with `Closed`."""
         self._end()
+        if self._fetcher:
+            self._fetcher.cancel()
+            await asyncio.wait([self._fetcher])
         if self._task:
             # Closing the socket stops the task. Between two sockets, it is safe to cancel.
             if self._socket:
@@ -66,6 +83,19 @@ class AsyncConnection(BaseConnection, Awaiting[Wait]):
         if self._socket:
             for frame in self._core.frames_due():
                 self._frames.put_nowait(frame)
+        if not self._fetcher and self._is_behind:
+            self._fetcher = asyncio.create_task(self._catch_up(self._core.races.missing))
+
+    async def _catch_up(self, numbers: range) -> None:
+        """Fetches missed races in a task of its own, so that a slow answer holds up no move."""
+        outcome: list[FinishedRace] | Exception
+        try:
+            outcome = await self._fetch_races(numbers)
+        except Exception as error:
+            outcome = error
+        with self._using_core():
+            self._core.fetched(numbers, outcome)
+            self._fetcher = None
 
     async def _stay_connected(self) -> None:
         try:
@@ -112,8 +142,6 @@ class AsyncConnection(BaseConnection, Awaiting[Wait]):
 class AsyncClient(BaseClient[AsyncConnection], Awaiting[Step]):
     """An asyncio client. Use it in an `async with` block, or `close` it."""
 
-    _connection_type = AsyncConnection
-
     async def close(self) -> None:
         """Close the client and its connections."""
         self._closed = True
@@ -126,6 +154,9 @@ class AsyncClient(BaseClient[AsyncConnection], Awaiting[Step]):
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
+
+    def _new_connection(self, code: str, core: Core) -> AsyncConnection:
+        return AsyncConnection(self._address, code, core, partial(self._fetch_races, code))
 
     @cached_property
     def _http(self) -> httpx.AsyncClient:

@@ -3,8 +3,8 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Self
 
 import httpx
@@ -17,13 +17,22 @@ from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
 from tripeaks_client.verbs import Blocking
+from tripeaks_protocol.room_races import FinishedRace
 
 
 class Connection(BaseConnection, Blocking[Wait]):
     """A connection to a room, from `Client.join` or `Client.spectate`. Any thread may use it."""
 
-    def __init__(self, address: Address, code: str, core: Core) -> None:
+    def __init__(
+        self,
+        address: Address,
+        code: str,
+        core: Core,
+        fetch_races: Callable[[range], list[FinishedRace]],
+    ) -> None:
         super().__init__(address, code, core)
+        self._fetch_races = fetch_races
+        self._fetcher: threading.Thread | None = None
         self._lock = threading.RLock()
         self._closing = threading.Event()
         self._socket: ClientConnection | None = None
@@ -35,11 +44,16 @@ class Connection(BaseConnection, Blocking[Wait]):
             self.close()
             raise
 
+    def finished_races(self) -> Iterator[FinishedRace]:
+        """Each race of the room's as it finishes, until you close the connection or leave."""
+        while race := self._run(self._next_race_until_closed()):
+            yield race
+
     def close(self) -> None:
         """End the connection, and keep the seat. Unanswered commands fail with `Closed`."""
         self._end()
         self._closing.set()
-        if threading.current_thread() is not self._thread:
+        if not self._is_own_thread():
             if socket := self._socket:
                 socket.close()
             # A socket that is still opening is closed by the thread, in its own time.
@@ -52,9 +66,12 @@ class Connection(BaseConnection, Blocking[Wait]):
         self.close()
 
     def _perform(self, step: Wait) -> object:
-        if threading.current_thread() is self._thread:
+        if self._is_own_thread():
             raise RuntimeError("a listener or a condition can't wait: use submit or submit_move")
         return step.future.result(step.timeout)
+
+    def _is_own_thread(self) -> bool:
+        return threading.current_thread() in (self._thread, self._fetcher)
 
     @contextlib.contextmanager
     def _using_core(self) -> Iterator[None]:
@@ -65,6 +82,22 @@ class Connection(BaseConnection, Blocking[Wait]):
                 with contextlib.suppress(ConnectionClosed):
                     for frame in self._core.frames_due():
                         self._socket.send(frame)
+            if not self._fetcher and self._is_behind:
+                self._fetcher = threading.Thread(
+                    target=self._catch_up, args=[self._core.races.missing], daemon=True
+                )
+                self._fetcher.start()
+
+    def _catch_up(self, numbers: range) -> None:
+        """Fetches missed races on a thread of its own, so that a slow answer holds up no move."""
+        outcome: list[FinishedRace] | Exception
+        try:
+            outcome = self._fetch_races(numbers)
+        except Exception as error:
+            outcome = error
+        with self._using_core():
+            self._core.fetched(numbers, outcome)
+            self._fetcher = None
 
     def _stay_connected(self) -> None:
         try:
@@ -99,8 +132,6 @@ class Connection(BaseConnection, Blocking[Wait]):
 class Client(BaseClient[Connection], Blocking[Step]):
     """A blocking client. Use it in a `with` block, or `close` it."""
 
-    _connection_type = Connection
-
     def close(self) -> None:
         """Close the client and its connections."""
         self._closed = True
@@ -113,6 +144,9 @@ class Client(BaseClient[Connection], Blocking[Step]):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _new_connection(self, code: str, core: Core) -> Connection:
+        return Connection(self._address, code, core, partial(self._fetch_races, code))
 
     @cached_property
     def _http(self) -> httpx.Client:

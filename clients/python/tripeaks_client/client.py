@@ -1,10 +1,13 @@
 """The verbs of the REST API. A new route is one more method here."""
 
 import ssl
+from abc import abstractmethod
 from collections.abc import Mapping
+from functools import partial
 from typing import Generic, TypeVar
 from weakref import WeakSet
 
+from tripeaks_client import races
 from tripeaks_client.address import Address, challenge_id, room_code
 from tripeaks_client.connection import BaseConnection
 from tripeaks_client.core import Core
@@ -36,7 +39,7 @@ from tripeaks_protocol.players import (
 from tripeaks_protocol.quick import NewQuickRace, Outings, Rating, Ratings
 from tripeaks_protocol.records import Export, History, Records, Rivals
 from tripeaks_protocol.replays import Replay
-from tripeaks_protocol.room_races import RoomRaces
+from tripeaks_protocol.room_races import FinishedRace, RoomRaces
 from tripeaks_protocol.rooms import RemovedPlayers, Room
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
@@ -46,8 +49,6 @@ C = TypeVar("C", bound=BaseConnection)
 
 class BaseClient(RestCaller, Generic[C]):
     """One player's, or one anonymous visitor's, access to a server."""
-
-    _connection_type: type[C]
 
     def __init__(
         self,
@@ -69,15 +70,22 @@ class BaseClient(RestCaller, Generic[C]):
     def challenge_link(self, challenge: str) -> str:
         return f"{self.url}/c/{challenge_id(challenge)}"
 
-    def join(self, room: str, *, on_event: Listener | None = None) -> C:
-        """Take or resume a seat in a room, given its code or invite link."""
+    def join(
+        self, room: str, *, on_event: Listener | None = None, after_race: int | None = None
+    ) -> C:
+        """Take or resume a seat in a room, given its code or invite link.
+
+        Its finished races are given from now on, or from the one after the number `after_race`.
+        """
         if (token := self._clean_token()) is None:
             raise Refused(ErrorCode.UNAUTHORIZED, "a seat needs a token: sign up first")
-        return self._connect(room, checked(Join, token=token), on_event)
+        return self._connect(room, checked(Join, token=token), on_event, after_race)
 
-    def spectate(self, room: str, *, on_event: Listener | None = None) -> C:
+    def spectate(
+        self, room: str, *, on_event: Listener | None = None, after_race: int | None = None
+    ) -> C:
         """Watch a room. It needs no token."""
-        return self._connect(room, checked(Join, role="spectator"), on_event)
+        return self._connect(room, checked(Join, role="spectator"), on_event, after_race)
 
     # Identity
 
@@ -243,8 +251,7 @@ class BaseClient(RestCaller, Generic[C]):
         self, room: str, *, offset: int = 0, limit: int | None = None
     ) -> Steps[RoomRaces]:
         """A page of a room's finished races, latest first, with names and series."""
-        route = "/v1/rooms/{code}/races"
-        return self._get_page(route, RoomRaces, offset, limit, code=room_code(room))
+        return self._page_of_races(room_code(room), offset, limit)
 
     @verb
     def send(self, room: str, command: AnyCommand) -> Steps[Ack | Snapshot]:
@@ -274,9 +281,24 @@ class BaseClient(RestCaller, Generic[C]):
         self.token = None
         return revocation
 
-    def _connect(self, room: str, join: Join, on_event: Listener | None) -> C:
+    def _page_of_races(self, code: str, offset: int, limit: int | None) -> Steps[RoomRaces]:
+        return self._get_page("/v1/rooms/{code}/races", RoomRaces, offset, limit, code=code)
+
+    @verb
+    def _fetch_races(self, code: str, numbers: range) -> Steps[list[FinishedRace]]:
+        return races.fetch(partial(self._page_of_races, code), numbers)
+
+    @abstractmethod
+    def _new_connection(self, code: str, core: Core) -> C: ...
+
+    def _connect(
+        self, room: str, join: Join, on_event: Listener | None, after_race: int | None
+    ) -> C:
         self._check_open()
-        core = Core(join, self.timing, on_event or self.on_event)
-        connection = self._connection_type(self._address, room_code(room), core)
+        if after_race is not None and (type(after_race) is not int or after_race < 0):
+            problem = f"after_race: should be a race's number, or 0 for all, not {after_race!r}"
+            raise Refused(ErrorCode.INVALID_MESSAGE, problem)
+        core = Core(join, self.timing, on_event or self.on_event, after_race=after_race)
+        connection = self._new_connection(room_code(room), core)
         self._connections.add(connection)
         return connection

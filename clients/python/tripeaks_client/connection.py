@@ -15,15 +15,18 @@ from tripeaks_client.core import Core
 from tripeaks_client.errors import BadResponse, Closed, Refused, TimedOut, Unreachable
 from tripeaks_client.rest import PASSING_STATUSES, retry_after_s
 from tripeaks_client.state import RoomState
+from tripeaks_client.tolerance import Unknown
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, plain
 from tripeaks_protocol import commands
 from tripeaks_protocol.chat import ChatLine
-from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.errors import CloseCode, ErrorCode
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.messages import Ack
+from tripeaks_protocol.room_races import FinishedRace
 from tripeaks_protocol.rooms import Progress, Result, Room
 from tripeaks_protocol.settings import Strength
+from tripeaks_protocol.undo import Undo
 
 T = TypeVar("T")
 
@@ -101,7 +104,7 @@ class BaseConnection(ABC):
             if (board := self.board) is None:
                 raise Refused(ErrorCode.NOT_RACING, "you have no board: wait for a race to start")
             n = self._core.outbox.next_n(board)
-            return self._core.submit(checked(commands.MakeMove, race=board.race, n=n, move=move))
+            return self._core.submit(_move_command(board.race, n, move))
 
     # Waiting
 
@@ -126,6 +129,11 @@ class BaseConnection(ABC):
     def wait_for_results(self, timeout: float | None = None) -> Steps[list[Result]]:
         """Wait until the room shows results, best first. Between races they are the last race's."""
         return self._watch(self._results, timeout, "the results")
+
+    @verb
+    def wait_for_finished_race(self, timeout: float | None = None) -> Steps[FinishedRace]:
+        """Take the room's next finished race. Each is given once, here or by `finished_races`."""
+        return self._take_race(timeout)
 
     # Commands
 
@@ -297,6 +305,18 @@ class BaseConnection(ABC):
             with self._using_core():
                 future.cancel()
 
+    def _take_race(self, timeout: float | None) -> Steps[FinishedRace]:
+        with self._using_core():
+            future = self._core.watch(self._core.races.take)
+        try:
+            return (yield from self._wait(future, timeout, "a race to finish"))
+        except BaseException:
+            # A race that was taken just as the wait was given up belongs to the next wait.
+            with self._using_core():
+                if not future.cancel() and not future.exception():
+                    self._core.races.put_back(future.result())
+            raise
+
     def _wait(self, future: Future[T], timeout: float | None, what: str) -> Steps[T]:
         try:
             return cast(T, (yield Wait(future, timeout)))
@@ -330,3 +350,23 @@ class BaseConnection(ABC):
     def _end(self) -> None:
         with self._using_core():
             self._core.end(Closed("the connection is closed"))
+
+    def _next_race_until_closed(self) -> Steps[FinishedRace | None]:
+        """None once you have closed the connection or left."""
+        try:
+            return (yield from self._take_race(None))
+        except Closed as closed:
+            if closed.close_code in (None, CloseCode.LEFT):
+                return None
+            raise
+
+    @property
+    def _is_behind(self) -> bool:
+        return bool(self._core.races.missing) and not self._core.error
+
+
+def _move_command(race: str, n: int, move: AnyMove | Unknown) -> commands.MakeMove:
+    if isinstance(move, Unknown):
+        # The server listed it as legal, so it goes back unchecked.
+        return _move_command(race, n, Undo()).model_copy(update={"move": move})
+    return checked(commands.MakeMove, race=race, n=n, move=move)

@@ -17,18 +17,22 @@ from tripeaks_client.events import (
     Ended,
     Event,
     Listener,
+    RaceFinished,
     Reconnecting,
     Retrying,
+    logger,
     tell,
 )
 from tripeaks_client.outbox import Outbox, Pending
+from tripeaks_client.races import RaceFeed
 from tripeaks_client.state import RoomState
 from tripeaks_client.timing import Backoff, Patience, ServerClock, Timing
 from tripeaks_client.wire import decode, encode
 from tripeaks_protocol.commands import AnyCommand, Join, Leave, Ping, Say
 from tripeaks_protocol.errors import CloseCode, ErrorCode, is_terminal
-from tripeaks_protocol.messages import Ack, Error, Snapshot
+from tripeaks_protocol.messages import Ack, Error, RoomUpdate, Snapshot
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.room_races import FinishedRace
 
 T = TypeVar("T")
 
@@ -44,9 +48,11 @@ class Core:
         timing: Timing,
         listener: Listener | None = None,
         clock: Callable[[], float] = time.monotonic,
+        after_race: int | None = None,
     ) -> None:
         self.state: RoomState | None = None
         self.outbox = Outbox()
+        self.races = RaceFeed(after_race)
         self.connected = False
         self.error: Exception | None = None
         """Why the connection has ended, once it has."""
@@ -90,6 +96,18 @@ class Core:
         self._tell(Ended(error))
         for pending in self.outbox.drain():
             pending.future.set_exception(error)
+        self._check_watches()
+
+    # The side that fetches missed races
+
+    def fetched(self, numbers: range, outcome: list[FinishedRace] | Exception) -> None:
+        if self.error:
+            return
+        if isinstance(outcome, Exception):
+            logger.warning("could not fetch the races that were missed: %s", outcome)
+            self.races.failure = outcome
+        else:
+            self._tell_of(self.races.fill(numbers, outcome))
         self._check_watches()
 
     # The socket's side
@@ -146,6 +164,9 @@ class Core:
             self._tell(Connected(resumed))
         if isinstance(message, Ack | Error):
             self._note_answer(message)
+        elif isinstance(message, Snapshot | RoomUpdate) and self.state and not self.error:
+            is_live = isinstance(message, RoomUpdate)
+            self._tell_of(self.races.follow(self.state.room, is_live=is_live))
         self._check_watches()
 
     def lost(self, reason: str, close_code: int | None = None, retry_after_s: float = 0) -> float:
@@ -269,6 +290,11 @@ class Core:
                     future.set_exception(error)
             if future.done():
                 self._watches.pop(future, None)
+
+    def _tell_of(self, races: list[FinishedRace]) -> None:
+        for race in races:
+            if not self.error:  # A listener may close the connection.
+                self._tell(RaceFinished(race))
 
     def _tell(self, event: Event) -> None:
         tell(self._listener, event)

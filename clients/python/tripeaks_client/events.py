@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tripeaks_protocol.commands import AnyCommand
 from tripeaks_protocol.messages import Ack, AnyMessage, Error
+from tripeaks_protocol.room_races import FinishedRace
 
 logger = logging.getLogger("tripeaks_client")
 
@@ -50,6 +51,13 @@ class Answered:
 
 
 @dataclass(frozen=True, slots=True)
+class RaceFinished:
+    """A race in the room has ended. Each is told once and in order, even if it was missed."""
+
+    race: FinishedRace
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     """The connection has ended for good. It is the last event."""
 
@@ -57,7 +65,7 @@ class Ended:
     """What the connection's verbs raise from now on."""
 
 
-Event = AnyMessage | Connected | Reconnecting | Retrying | Answered | Ended
+Event = AnyMessage | Connected | Reconnecting | Retrying | Answered | RaceFinished | Ended
 Listener = Callable[[Event], object]
 
 

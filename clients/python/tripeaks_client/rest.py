@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpx
-from pydantic import ValidationError
 
 from tripeaks_client.address import Address, path_segment
 from tripeaks_client.errors import BadResponse, Closed, Refused, TripeaksError, Unreachable
 from tripeaks_client.events import Listener, Retrying, tell
 from tripeaks_client.outbox import new_key
 from tripeaks_client.timing import Backoff, Timing
-from tripeaks_client.wire import checked, encode
+from tripeaks_client.wire import checked, decode_body, encode
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
@@ -121,12 +120,9 @@ class RestCaller:
             if no_way_in and not self._address.reached:
                 raise unreachable from None
             raise _Setback(unreachable) from None
-        try:
-            body = (answer if response.is_success else Problem).model_validate_json(
-                response.content
-            )
-        except ValidationError:
-            raise self._not_ours(response) from None
+        expected: type[M | Problem] = answer if response.is_success else Problem
+        if (body := decode_body(expected, response.content)) is None:
+            raise self._not_ours(response)
         self._address.reached = True
         if isinstance(body, Problem):
             refused = Refused(body.code, body.detail, body.board)

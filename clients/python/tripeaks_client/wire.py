@@ -1,11 +1,12 @@
 """From a caller's arguments to JSON, and from the server's JSON to messages."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from tripeaks_client.errors import BadResponse, Refused
+from tripeaks_client.tolerance import read_tolerantly
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import AnyMessage, Message
@@ -34,9 +35,18 @@ def plain(settings: dict[str, object]) -> dict[str, object]:
 
 def encode(model: Model) -> str:
     try:
-        return model.model_dump_json(exclude_none=True)
+        # A move of an unknown kind is in no union, and pydantic would warn of that.
+        return model.model_dump_json(exclude_none=True, warnings=False)
     except PydanticSerializationError as error:
         raise Refused(ErrorCode.INVALID_MESSAGE, f"it can't be sent: {error}") from None
+
+
+def decode_body(model: type[M], body: bytes) -> M | None:
+    """A REST answer, or None if it is not in the protocol."""
+    try:
+        return model.model_validate_json(body)
+    except ValidationError:
+        return cast(M | None, read_tolerantly(model, body))
 
 
 def decode(frame: str | bytes) -> AnyMessage | None:
@@ -47,4 +57,6 @@ def decode(frame: str | bytes) -> AnyMessage | None:
         problem = error.errors()[0]
         if problem["type"] == "union_tag_invalid" and not problem["loc"]:
             return None
+        if problem["loc"] and (message := read_tolerantly(Message, frame)):
+            return cast(AnyMessage, message)
         raise BadResponse(f"can't read the server's message: {describe(error, None)}") from None
