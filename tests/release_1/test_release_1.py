@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 from tests.support import challenges
 from tests.support.challenges import finish
@@ -18,22 +15,7 @@ from tests.support.table import Table, start
 from tripeaks_protocol.replays import Replay
 from tripeaks_server.domain import audit
 
-RELEASE_1 = "61312d3"
-ROOT = Path(__file__).parents[2]
-PACKAGE_HOMES = ["protocol", "server", "clients/python"]
 ME = "/v1/players/me"
-
-
-@pytest.fixture(scope="module")
-def release_1(tmp_path_factory):
-    """The environment in which Python imports release 1 in place of today's code."""
-    command = ["git", "archive", RELEASE_1, "protocol", "server", "clients"]
-    done = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
-    if not done or done.returncode:
-        pytest.skip(f"this needs git, and a clone with commit {RELEASE_1}")
-    folder = tmp_path_factory.mktemp("release_1")
-    subprocess.run(["tar", "-x"], input=done.stdout, cwd=folder, check=True)
-    return {"PYTHONPATH": os.pathsep.join(str(folder / home) for home in PACKAGE_HOMES)}
 
 
 async def test_release_1s_sdk_races_on_todays_server(release_1, table, server):
