@@ -1,5 +1,6 @@
-"""A sound client on bare websockets, but for the flaw that its first argument names.
+"""A client on bare websockets, with the flaw that its first argument names.
 
+With none, it is what release 1's guide describes: it plays one race of Tri Peaks in a new room.
 It finds its room through the environment, as the starter bots do through the link.
 """
 
@@ -58,9 +59,15 @@ class Bot:
         assert FLAW != "knows-all-types" or kind in TYPES, f"unknown type {kind}"
         assert FLAW != "knows-all-fields" or set(message) <= FIELDS, "unknown field"
         race = message.get("room", {}).get("race")
-        if race and race["results"]:
+        is_over = race and race["results"]
+        if is_over and FLAW == "stays":
+            self.send(type="ready", id=0)
+        elif is_over and FLAW == "quits-when-ready" and kind == "snapshot":
+            self.send(type="ready", id=0)
+            sys.exit()
+        elif is_over:
             sys.exit(3 if FLAW == "exits-badly" else 0)
-        if kind == "snapshot" and not race:
+        elif kind == "snapshot" and not race:
             self.send(type="ready", id="one" if FLAW == "sends-text-ids" else 0)
         elif kind == "error" and message["retry"]:
             assert FLAW != "never-retries", message["code"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.node import ROOT
+from tests.support.node import ROOT, node
 from tests.support.servers import wait_for
 from tripeaks_server.cli.conformance import checks
 from tripeaks_server.cli.conformance.gateway import Gateway
@@ -15,6 +15,7 @@ from tripeaks_server.cli.conformance.verdicts import run_check
 
 EXAMPLES = ROOT / "clients/examples"
 FLAWED_BOT = Path(__file__).with_name("flawed_bot.py")
+WIN = ["1 won 0", "2 resigned 28"]
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,10 @@ def words(verdict):
         ("rate-limit", "never-retries", "before it had resent the move", "send it again"),
         ("rate-limit", "retries-at-once", "It did not pause", "Pause for"),
         ("terminal-close", "always-reconnects", "joined again after the host", "don't connect"),
+        ("used-room", "none", "status 0 before it had said ready", "shows its last race"),
+        ("used-room", "quits-when-ready", "exited with status 0 before", "shows its last race"),
+        ("rematch", "none", "before it had said ready again", "say it again"),
+        ("triple-scorpion", "none", "went round in circles", "Make no move twice"),
     ],
 )
 def test_a_flaw_fails_its_check_and_is_named(check, monkeypatch, name, flaw, fault, mend):
@@ -55,20 +60,31 @@ def test_a_flaw_fails_its_check_and_is_named(check, monkeypatch, name, flaw, fau
     assert mend in words(verdict).partition("To mend it:")[2]
 
 
-def test_playing_on_from_the_snapshot_is_as_good_as_a_resend(check):
-    verdict = check("lost-ack", sys.executable, FLAWED_BOT, "none")
+@pytest.mark.parametrize("name", list(checks.CHECKS)[:7])
+def test_a_client_from_release_1s_guide_passes_that_releases_checks(check, name):
+    verdict = check(name, sys.executable, FLAWED_BOT, "none")
     assert not verdict.fault, verdict
 
 
-def test_the_bare_python_bot_wins_a_race_among_unknown_messages(check):
-    verdict = check("unknown-message", sys.executable, "-W", "error", EXAMPLES / "bot.py")
-    assert (verdict.fault, verdict.output) == (None, ["1 won 0", "2 resigned 28"])
+def test_a_client_may_stay_for_ever(check):
+    verdict = check("rematch", sys.executable, FLAWED_BOT, "stays")
+    assert not verdict.fault, verdict
+
+
+@pytest.mark.parametrize("name", checks.CHECKS)
+@pytest.mark.parametrize("bot", ["bot.py", "bot.js"])
+def test_a_starter_bot_passes_every_check(check, bot, name):
+    interpreter = node() if bot == "bot.js" else (sys.executable, "-W", "error")
+    verdict = check(name, *interpreter, EXAMPLES / bot)
+    assert not verdict.fault, verdict
+    if name == "rematch":
+        assert verdict.output[-4:] == WIN * 2
 
 
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
-def test_the_shell_bot_wins_a_race(check):
-    verdict = check("race", "sh", EXAMPLES / "bot.sh")
-    assert (verdict.fault, verdict.output) == (None, ["1 won 0", "2 resigned 28"])
+def test_the_shell_bot_wins_a_race_in_a_used_room(check):
+    verdict = check("used-room", "sh", EXAMPLES / "bot.sh")
+    assert (verdict.fault, verdict.output) == (None, WIN)
 
 
 def test_a_client_that_hangs_is_stopped_with_its_children(check):

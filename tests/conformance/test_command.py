@@ -9,7 +9,7 @@ import sys
 import psutil
 import pytest
 
-from tests.support.node import ROOT, node
+from tests.support.node import ROOT
 from tests.support.servers import TRIPEAKS, tripeaks, wait_for
 from tripeaks_server.cli.conformance.checks import CHECKS
 
@@ -20,26 +20,20 @@ def marks(run):
     return re.findall(r"^(pass|FAIL) +(\S+)", run.stdout, re.MULTILINE)
 
 
-def passes_every_check(*command):
-    run = tripeaks("check-client", "--timeout", 60, "--", *command)
+def test_the_python_sdk_passes_every_check():
+    bot = [sys.executable, "-W", "error", EXAMPLES / "sdk_bot.py"]
+    run = tripeaks("check-client", "--timeout", 60, "--", *bot)
     assert marks(run) == [("pass", name) for name in CHECKS], run.stdout + run.stderr
     assert (run.returncode, run.stderr) == (0, "")
-    assert run.stdout.endswith("7 of 7 passed.\n")
-
-
-def test_the_python_sdk_passes_every_check():
-    passes_every_check(sys.executable, "-W", "error", EXAMPLES / "sdk_bot.py")
-
-
-def test_the_javascript_sdk_passes_every_check():
-    passes_every_check(*node(), EXAMPLES / "bot.js")
+    assert run.stdout.endswith("10 of 10 passed.\n")
 
 
 def test_only_the_named_checks_run_and_one_failure_fails_the_command():
     only = ["--only", "terminal-close", "--only", "Dropped-Socket"]
-    run = tripeaks("check-client", *only, sys.executable, EXAMPLES / "bot.py")
+    bot = [sys.executable, ROOT / "tests/conformance/flawed_bot.py", "never-reconnects"]
+    run = tripeaks("check-client", *only, *bot)
     assert marks(run) == [("FAIL", "dropped-socket"), ("pass", "terminal-close")]
-    assert "| websockets.exceptions.ConnectionClosedError" in run.stdout
+    assert "| the socket closed" in run.stdout
     assert (run.returncode, run.stderr) == (1, "")
 
 

@@ -30,15 +30,16 @@ from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError
     default=20,
     show_default=True,
     metavar="SECONDS",
-    help="How long the client may take over each check.",
+    help="How long the client may take over each race.",
 )
 @click.argument("client", metavar="-- COMMAND...", nargs=-1, required=True)
 def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> None:
     """Check that a client copes with what networks and servers do.
 
     COMMAND is run once for each check, on a private server, with an invite link as its last
-    argument, and with TRIPEAKS_URL and TRIPEAKS_ROOM set. It must sign up, join, say ready, play
-    until its board is done, and exit with 0 at the results.
+    argument, and with TRIPEAKS_URL, TRIPEAKS_ROOM and TRIPEAKS_RACES set. It must sign up and join.
+    For each of that many races it must say ready, play until its board is done, and wait for the
+    results. Then it may exit with 0, or say ready again.
 
     The exit status is 0 only if every check passed.
     """

@@ -1,20 +1,25 @@
 """The checks. Each does one thing to a race, and judges what the client makes of it."""
 
+from collections import Counter
 from time import monotonic
 from typing import ClassVar
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.cli.conformance.proxy import Cut, Frame
-from tripeaks_server.cli.conformance.trial import Trial
+from tripeaks_server.cli.conformance.trial import Stage, Trial
 from tripeaks_server.cli.conformance.witness import Fault, Witness
 
 # The moves at which checks interfere. However it is played, the deal lasts until the later one.
 _EARLY_MOVE = 3
 _LATEST_MOVE = 20
 _RATE_LIMIT_S = 0.5
+# How long the results are held back, to see that a client waits for them.
+_SUSPENSE_S = 0.5
 # More tries than this in a second count as no pause at all.
 _MOST_TRIES_A_SECOND = 25
+# Nobody who is getting anywhere comes back to one position this often.
+_MOST_VISITS = 100
 _NOVELTY = {"added_later": {"list": [1, None, "two"]}}
 
 
@@ -24,6 +29,7 @@ class Check(Witness):
     name: ClassVar[str]
     proves: ClassVar[str]
     mend: ClassVar[str]
+    stage: ClassVar[Stage] = Stage()
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,7 +54,8 @@ class Check(Witness):
         if not self._struck:
             raise Fault(
                 "It made its moves without a WebSocket, which this check needs.",
-                "For a client that uses only REST, run the check --only race.",
+                "A client that uses only REST can pass race, used-room, rematch and "
+                "triple-scorpion. Name each with --only.",
             )
 
 
@@ -62,7 +69,7 @@ class WholeRace(Check):
 
     def judge(self, trial: Trial) -> None:
         trial.expect_start()
-        trial.expect_finish(suspense_s=0.5)
+        trial.expect_finish(suspense_s=_SUSPENSE_S)
 
 
 class DroppedSocket(Check):
@@ -228,6 +235,62 @@ class TerminalClose(_Interruption):
         trial.expect_exit()
 
 
+class UsedRoom(Check):
+    name = "used-room"
+    proves = "races in a room that has raced before"
+    mend = (
+        "A room shows its last race, with results, until the next one starts. Say ready in the "
+        'phase "results" as in "lobby", and heed results only if room.race.id is board.race.'
+    )
+    stage = Stage(has_raced=True)
+
+    def judge(self, trial: Trial) -> None:
+        trial.expect_start(self.mend)
+        trial.expect_finish(suspense_s=_SUSPENSE_S)
+
+
+class Rematch(Check):
+    name = "rematch"
+    proves = "plays two races running"
+    mend = (
+        "TRIPEAKS_RACES says how many races to play. Each start clears ready, so say it again "
+        "after the results. The next board has a new race, and its n starts again at 0."
+    )
+    stage = Stage(races=2)
+
+    def judge(self, trial: Trial) -> None:
+        trial.expect_start()
+        trial.expect_results()
+        trial.expect_rematch()
+        trial.expect_finish(suspense_s=_SUSPENSE_S)
+
+
+class TripleScorpion(Check):
+    name = "triple-scorpion"
+    proves = "ends its run in the second game"
+    mend = (
+        "In Triple Scorpion, cards can go back and forth for ever. Make no move twice, and when "
+        'no new one is left, send {"type": "resign", "id": …, "race": board.race}.'
+    )
+    stage = Stage(game="triple_scorpion")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._visits: Counter[str] = Counter()
+
+    def from_server(self, message: Frame) -> list[Frame]:
+        if message["type"] == "ack" and (board := message.get("board")):
+            position = str(board["piles"])
+            self._visits[position] += 1
+            if self._visits[position] >= _MOST_VISITS:
+                self.object_to(f"It went round in circles: {_MOST_VISITS} times to one position.")
+        return super().from_server(message)
+
+    def judge(self, trial: Trial) -> None:
+        trial.expect_start()
+        trial.expect_finish()
+
+
 CHECKS: dict[str, type[Check]] = {
     check.name: check
     for check in (
@@ -238,6 +301,9 @@ CHECKS: dict[str, type[Check]] = {
         UnknownMessage,
         RateLimit,
         TerminalClose,
+        UsedRoom,
+        Rematch,
+        TripleScorpion,
     )
 }
 

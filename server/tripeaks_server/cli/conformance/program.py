@@ -19,8 +19,9 @@ _SHOWN_COLUMNS = 200
 class Program:
     """A command that has been handed a room. `stop` ends it, and whatever it has started."""
 
-    def __init__(self, command: Sequence[str], url: str, room: str) -> None:
+    def __init__(self, command: Sequence[str], url: str, room: str, races: int) -> None:
         env = os.environ | {"TRIPEAKS_URL": url, "TRIPEAKS_ROOM": room}
+        env["TRIPEAKS_RACES"] = str(races)
         # A proxy from the environment would reach its own loopback, not ours.
         exempt = env.get("no_proxy") or env.get("NO_PROXY")
         env["no_proxy"] = env["NO_PROXY"] = f"{exempt},127.0.0.1" if exempt else "127.0.0.1"

@@ -38,7 +38,7 @@ class Verdict:
 def run_check(name: str, gateway: Gateway, command: tuple[str, ...], timeout_s: float) -> Verdict:
     check = CHECKS[name]()
     fault = None
-    with Trial(gateway, check, command, timeout_s) as trial:
+    with Trial(gateway, check, check.stage, command, timeout_s) as trial:
         try:
             check.judge(trial)
         except Fault as error:
