@@ -60,6 +60,8 @@ async def test_restarting_the_whole_server_loses_no_acked_move(launch, tmp_path,
             assert (await ann.closed(), server.process.returncode) == (1012, 0)
         await asyncio.to_thread(wait_for, lambda: is_free(server.port), "the port")
 
+        # How it ends has been seen, so the second one can do without an interpreter of its own.
+        server.is_forked = True
         await asyncio.to_thread(server.start)
         again = await ann.person.join(ann.code)
         assert (again.board, again.room["race"]) == (ann.board, ann.room["race"])

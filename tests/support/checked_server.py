@@ -15,6 +15,7 @@ from tripeaks_server.gateway.sockets.wire import Wire
 from tripeaks_server.service.dealer import Dealer
 
 _send = Wire.send
+_stock_up = Dealer.stock_up
 
 
 def _checked(wire, frame):
@@ -26,10 +27,14 @@ def _checked(wire, frame):
     return _send(wire, frame)
 
 
+def _stock_up_if_asked(dealer, settings):
+    """Filling the shelves of every new Redis costs seconds. With none, a deal is built at once."""
+    if "TEST_STOCKS_DEALS" in os.environ:
+        _stock_up(dealer, settings)
+
+
 Wire.send = _checked
-# Filling the shelves of every new Redis costs seconds. With none in stock, a deal is built at once.
-if "TEST_STOCKS_DEALS" not in os.environ:
-    Dealer.stock_up = lambda dealer, settings: None
+Dealer.stock_up = _stock_up_if_asked
 
 if __name__ == "__main__":
     main(prog_name="tripeaks")

@@ -1,36 +1,40 @@
-"""Gateways forked from one process that has imported them, which spares each a second of that."""
+"""Commands forked from one process that has imported them, which spares each a second of that."""
 
 import multiprocessing
 import os
 import subprocess
 import sys
+import tempfile
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         "tests.support.checked_server",
+        "tripeaks_server.cli.demo",
         "tripeaks_server.cli.serve",
-        "tripeaks_server.gateway.app",
-        "tripeaks_server.gateway.server",
-        "tripeaks_server.gateway.workers",
+        "tripeaks_server.cli.verify",
+        # Libraries import these only once a gateway is starting.
+        "anyio._backends._asyncio",
+        "uvloop",
     ]
 )
 
 
-def _run(arguments, output, env):
+def _run(arguments, outputs, env):
     os.environ.clear()
     os.environ.update(env)
-    log = os.open(output, os.O_WRONLY | os.O_APPEND)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(log, stream.fileno())
+    tempfile.tempdir = None
+    for stream, path in zip((sys.stdout, sys.stderr), outputs, strict=True):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream.fileno())
     sys.modules["tests.support.checked_server"].main(arguments, prog_name="tripeaks")
 
 
 class Forked:
     """The checked `tripeaks` command, with as much of `Popen` as the tests use."""
 
-    def __init__(self, arguments, output, env):
-        self._process = _FORKS.Process(target=_run, args=(arguments, output, dict(env)))
+    def __init__(self, arguments, output, env, errors=None):
+        outputs = output, errors or output
+        self._process = _FORKS.Process(target=_run, args=(arguments, outputs, dict(env)))
         self._process.start()
         self.pid = self._process.pid
         self.terminate, self.kill = self._process.terminate, self._process.kill

@@ -44,9 +44,21 @@ def free_port():
 
 
 def tripeaks(*arguments, **options):
-    """Runs a command to its end."""
-    command = [*TRIPEAKS, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=100, **options)
+    """Runs a command to its end. With options of `subprocess.run`, it has a new interpreter."""
+    words = list(map(str, arguments))
+    if options:
+        return subprocess.run(
+            [*TRIPEAKS, *words], capture_output=True, encoding="utf-8", timeout=100, **options
+        )
+    with tempfile.NamedTemporaryFile() as output, tempfile.NamedTemporaryFile() as errors:
+        process = Forked(words, output.name, os.environ, errors.name)
+        try:
+            status = process.wait(100)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(
+            words, status, output.read().decode(), errors.read().decode()
+        )
 
 
 class Redis:
@@ -93,8 +105,13 @@ class Gateway:
         self._flags = [str(flag) for flag in flags]
         self._env = os.environ | (env or {})
         # Whatever bears on how a process starts or ends gets an interpreter of its own.
-        is_plain = "--redis-url" in self._flags and not any("--workers" in f for f in self._flags)
-        self._may_fork = is_plain and program is _CHECKED_TRIPEAKS and not env
+        given = " ".join([*self._flags, *(env or ())]).lower().replace("_", "-")
+        self.is_forked = (
+            program is _CHECKED_TRIPEAKS
+            and "redis-url" in given
+            and "-workers" not in given
+            and all(name.startswith(("TRIPEAKS_", "TEST_")) for name in env or ())
+        )
         self.port = 0
 
     def __enter__(self):
@@ -119,7 +136,7 @@ class Gateway:
     def start(self):
         earlier = len(self.output)
         arguments = ["serve", "--port", str(self.port), *self._flags]
-        if self._may_fork:
+        if self.is_forked:
             self.process = Forked(arguments, self._output.name, self._env)
         else:
             streams = {"stdout": self._output, "stderr": self._output}
