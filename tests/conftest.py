@@ -1,6 +1,7 @@
 """Real parts for every test: Redis servers, and gateways in processes of their own."""
 
 import contextlib
+import gc
 import os
 import signal
 import time
@@ -20,6 +21,8 @@ pytest_plugins = ["tests.support.no_skips"]
 # processes that tests send these to would inherit that, though not a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGINT))
+# Otherwise each process that imports numpy starts threads that spin, waiting for work.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(autouse=True)
@@ -77,3 +80,14 @@ async def table(server, second_server):
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that the run does not end with one core waiting on another."""
     items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What importing the tests makes lives for good, so the garbage collector need never see it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -4,6 +4,7 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from textwrap import fill
 
@@ -191,7 +192,10 @@ def test_a_scorpion_win_is_a_line_that_the_rules_accept_and_is_not_called_par():
     )
 
 
-def test_a_search_that_gives_up_says_unknown():
+def test_a_search_that_gives_up_says_unknown(monkeypatch):
+    # Giving up takes seconds, so both forms of the answer come from one search.
+    solver = triple_scorpion.GAME.solver()
+    monkeypatch.setattr(solver, "study", cache(solver.study))
     deck = deal("1", "--game", "triple_scorpion")
     [answer] = answers(deck)
     assert (answer["winnable"], answer["moves"], answer["options"]) == (None, None, {"piles": 14})

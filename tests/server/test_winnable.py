@@ -15,13 +15,14 @@ from tripeaks_server.domain.board import Board
 from tripeaks_server.games.notation import read_move
 from tripeaks_server.store import keys
 
+# Enough to be dealt both built deals and found ones. `tests/solver` tries many more.
 VARIANTS = [
     *(
-        ("tri_peaks", {"extra_row": extra_row, "alternate_colors": alternate}, 200)
+        ("tri_peaks", {"extra_row": extra_row, "alternate_colors": alternate}, 30)
         for extra_row in (False, True)
         for alternate in (False, True)
     ),
-    *(("triple_scorpion", {"piles": piles}, 20) for piles in (13, 14)),
+    *(("triple_scorpion", {"piles": piles}, 5) for piles in (13, 14)),
 ]
 
 
@@ -37,7 +38,6 @@ async def cold_table(launch, own_redis):
         yield table
 
 
-@pytest.mark.timeout(240)
 async def test_every_served_deal_is_won_by_its_stored_line_and_none_repeats(cold_table, own_redis):
     decks = set()
     for game, options, count in VARIANTS:
