@@ -1,5 +1,7 @@
 """One Chromium for each worker. It lives on the session's event loop, so these tests do too."""
 
+import os
+
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
@@ -12,6 +14,10 @@ from tests.support.table import Table, start
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     options = chromium()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        # With no memory for pixels, pages are laid out and animated but never drawn. No test reads
+        # a pixel. A run in one process does draw, for whoever wants a screenshot.
+        options["args"].append("--force-gpu-mem-available-mb=0")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(**options)
         yield browser

@@ -40,6 +40,8 @@ def chromium():
     hosts = f"MAP {LAN_HOST} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
     flags = [f"--host-resolver-rules={hosts}", "--no-proxy-server", "--disable-gpu"]
     flags.append(f"--disable-features={','.join(_UNWANTED)}")
+    # No page lives long enough to repay optimising its scripts.
+    flags.append("--js-flags=--no-maglev --no-turbofan --min-semi-space-size=16")
     return {"executable_path": path, "args": flags}
 
 
