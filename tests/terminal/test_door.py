@@ -86,6 +86,8 @@ async def test_every_closed_door_names_the_cause_and_what_to_do(seat, table):
         (["--sign-in", "--name", "Ann"], "the code says who you are"),
         (["CDF", "GHJ", "--game", "tri_peaks"], "--game is for a new room"),
         (["CDFGHJ", "--seed", "1"], "--seed is for a new room"),
+        (["CDFGHJ", "--quick"], "--quick finds its own room"),
+        (["--quick", "--seed", "1"], "--quick finds its own room"),
         (["--seed", " "], "a seed has 1 to 128 characters"),
         (["--seed", "1", "--deck", "-"], "not both"),
         (["--deck", " ".join(PACK[1:])], f"51 cards: {PACK[0]} is missing"),

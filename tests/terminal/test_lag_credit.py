@@ -6,7 +6,7 @@ import re
 from tests.support.decks import LADDER_DEAL
 from tests.support.proxy import Proxy
 from tests.support.table import start
-from tripeaks_client.terminal import race, words
+from tripeaks_client.terminal import standings, words
 from tripeaks_protocol.rooms import Progress, Result
 from tripeaks_protocol.settings import Settings
 
@@ -51,7 +51,7 @@ def test_standings_and_times_follow_the_difference():
     level = {"player": "", "status": "won", "cards_left": 0, "score": 0}
     near = Progress(**level, n=28, reached_ms=30_000)
     far = Progress(**level, n=28, reached_ms=31_201, credit_ms=1_259)
-    assert sorted([near, far], key=race._behind) == [far, near]
+    assert sorted([near, far], key=standings._behind) == [far, near]
     result = Result(**level, place=1, elapsed_ms=31_201, reached_ms=31_201, credit_ms=1_259)
     assert words.time_and_credit(result) == ("0:31.20", "1.26 s")
     assert words.deciding_time(result, Settings()) == "0:29.94"

@@ -11,7 +11,7 @@ from tests.support.scorpion import drawn, on_the_wire
 from tests.support.table import start
 from tests.support.terminal import CLIMB_KEYS
 from tripeaks_client import terminal
-from tripeaks_client.terminal import rules, words
+from tripeaks_client.terminal import pulse, rules, words
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.keyboard import Keyboard
 from tripeaks_client.terminal.look import plain
@@ -57,6 +57,9 @@ async def test_a_guest_is_told_of_another_seed_and_that_it_is_for_one_race(play,
         {"undo": True},
         {"lag_credit": True},
         {"series": {"kind": "first_to", "wins": 2}},
+        {"knockout": True},
+        {"teams": 2},
+        {"generated_names": True},
         {"auto_start": False},
         {"chat": False},
         {"max_players": 3},
@@ -101,16 +104,18 @@ async def test_a_host_who_watches_starts_the_race_and_a_refused_bot_adds_nothing
         await tess.until(lambda: tess.seat.room.settings.auto_start)
 
 
-async def test_a_silent_drop_is_told_and_burns_no_cards(play, table, server):
+async def test_a_silent_drop_is_told_and_burns_no_cards(play, table, server, monkeypatch):
     [host] = await table.room(1, deal=LADDER_DEAL)
     with Proxy(server.url) as proxy:
         async with play(room=host.code, url=proxy.url) as tess:
             await start(host)
             await tess.sees("23 to draw")
+            monkeypatch.setattr(pulse, "_PATIENCE_S", 0)
             proxy.hold(b'"ack"')
             tess.type(*"d" * 7)
             await tess.sees("Waiting: 1 move. Further draws are ignored.", "not answering")
             assert "did not confirm your last move" in tess.app.parting_words()
+            monkeypatch.undo()
             proxy.release()
             await tess.sees("22 to draw")
             tess.type("x", "y")

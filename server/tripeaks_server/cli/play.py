@@ -15,7 +15,7 @@ import click
 import platformdirs
 from click.core import ParameterSource
 
-from tripeaks_client.terminal.door import Wish, enter
+from tripeaks_client.terminal.door import Wish, enter, vacate
 from tripeaks_client.terminal.players import Players
 from tripeaks_client.terminal.seed_links import find_seed_link
 from tripeaks_client.terminal.trouble import Trouble
@@ -62,6 +62,7 @@ def _read_seed(text: str) -> SeedDeal:
     metavar="NAME",
     help="Who to play as. By default, whoever you last were on this server.",
 )
+@click.option("--quick", is_flag=True, help="Race whoever is there, within seconds.")
 @game_option
 @click.option("--seed", type=_read_seed, metavar="TEXT", help="Deal this seed in every race.")
 @click.option(
@@ -89,6 +90,7 @@ def command(
     room: tuple[str, ...],
     url: str,
     name: str | None,
+    quick: bool,
     game: GameName,
     seed: SeedDeal | None,
     deck: str | None,
@@ -97,7 +99,7 @@ def command(
     watch: bool,
     config_dir: Path,
 ) -> None:
-    """Play in the terminal: join a room by its code or link, or open a new one.
+    """Play in the terminal: join a room by its code or link, open a new one, or race at once.
 
     A seed's link, such as http://HOST/seed/GAME?seed=TEXT, opens a new room on that seed.
     """
@@ -108,6 +110,7 @@ def command(
         name=name,
         game=game,
         deal=seed,
+        quick=quick,
         watch=watch,
         new_player=new_player,
         ask_code=_ask_code if sign_in else None,
@@ -130,6 +133,10 @@ def _given(option: str) -> bool:
 
 def _check_flags(wish: Wish) -> None:
     seed_link = find_seed_link(wish.room or "")
+    if wish.quick and (wish.room or wish.watch or _given("seed") or _given("deck")):
+        raise click.UsageError(
+            "--quick finds its own room and deal. Leave out any code, --watch, --seed and --deck."
+        )
     if wish.watch and (seed_link or not wish.room):
         raise click.UsageError("--watch needs the code or link of a room.")
     if wish.ask_code and (wish.name or wish.new_player or wish.watch):
@@ -187,9 +194,14 @@ async def _play(wish: Wish, players: Players) -> None:
             click.echo(parting_words, err=True)
         if trouble:
             raise trouble
+        room = visit.seat.room
+        if room.quick and not (room.race or wish.watch):
+            # Or the race would start with nobody at the board, and be rated as a loss.
+            await vacate(visit.seat)
     if app.return_code:
         sys.exit(app.return_code)
-    if not (wish.watch or app.desk.has_left):
+    has_more_to_play = not room.quick or room.phase == "countdown" or app.desk.live_board
+    if has_more_to_play and not (wish.watch or app.desk.has_left):
         click.echo(f"Your seat is kept. To go back, run: tripeaks play {printable(visit.link)}")
 
 

@@ -10,10 +10,10 @@ from textual.app import App, ComposeResult
 from textual.widget import Widget
 
 from tripeaks_client import Event, TripeaksError
-from tripeaks_client.terminal import bars, details, lobby, race, words
+from tripeaks_client.terminal import bars, details, lobby, quick, race, rating_page, words
 from tripeaks_client.terminal.controls import Controls
-from tripeaks_client.terminal.desk import Desk
-from tripeaks_client.terminal.door import Visit
+from tripeaks_client.terminal.desk import Desk, Job
+from tripeaks_client.terminal.door import Visit, vacate
 from tripeaks_client.terminal.keyboard import Keyboard
 from tripeaks_client.terminal.look import Space
 from tripeaks_client.terminal.trouble import Trouble, in_the_room
@@ -22,6 +22,8 @@ SMALLEST = Space(80, 24)
 _TICK_S = 0.1
 INVITE_CHECK_S = 10
 _QUIT_KEYS = ("ctrl+c", "ctrl+q")
+_IN_THIS_ROOM = "room"
+"""The group of the workers that end when the player moves on."""
 
 
 class Pane(Widget):
@@ -70,9 +72,9 @@ class PlayApp(App[Trouble]):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()
-        self.desk = Desk(visit, self._redraw, lambda job: self.run_worker(job()))
+        self._visit = visit
         self._keyboard = Keyboard()
-        self._controls = Controls(self.desk, self.copy_to_clipboard)
+        self._set_up_desk()
         self._by_the_clock: object = None
         self._panes = [
             Pane("title", lambda space: bars.title(self.desk)),
@@ -85,13 +87,29 @@ class PlayApp(App[Trouble]):
         yield from self._panes
 
     def on_mount(self) -> None:
-        self.desk.visit.listener = self._hear
-        self.desk.follow_room()
-        self.desk.note = self.desk.visit.greeting
-        self.run_worker(self.desk.work())
-        self.run_worker(self._exit_when_the_connection_ends())
-        self.run_worker(self._keep_the_invite_true())
+        self._visit.listener = self._hear
+        self._start_work()
+        self.desk.note = self._visit.greeting
         self.set_interval(_TICK_S, self._tick)
+
+    def _set_up_desk(self) -> None:
+        self.desk = Desk(self._visit, self._redraw, self._in_background, self._move_on)
+        self._controls = Controls(self.desk, self.copy_to_clipboard)
+
+    def _start_work(self) -> None:
+        self.desk.follow_room()
+        self._in_background(self.desk.work)
+        self._in_background(self._exit_when_the_connection_ends)
+        self._in_background(self._keep_the_invite_true)
+
+    def _in_background(self, job: Job) -> None:
+        self.run_worker(job(), group=_IN_THIS_ROOM)
+
+    def _move_on(self) -> None:
+        self.workers.cancel_group(self, _IN_THIS_ROOM)
+        self.run_worker(vacate(self.desk.seat))
+        self._set_up_desk()
+        self._start_work()
 
     async def on_event(self, event: events.Event) -> None:
         # Bindings and focus act some messages later, by when a quick key has gone astray.
@@ -102,9 +120,9 @@ class PlayApp(App[Trouble]):
             case events.MouseDown(button=1):
                 self._click(event)
             case events.MouseScrollUp():
-                self._scroll("wheel_up")
+                self.desk.press_on_page("wheel_up")
             case events.MouseScrollDown():
-                self._scroll("wheel_down")
+                self.desk.press_on_page("wheel_down")
             case events.Paste():
                 if self.desk.entry:
                     self.desk.entry.type(event.text)
@@ -118,12 +136,6 @@ class PlayApp(App[Trouble]):
             self.exit()
         else:
             self._controls.press(key.removeprefix("shift+"), character)
-
-    def _scroll(self, key: str) -> None:
-        if self.desk.details_row is None:
-            self.desk.press_on_board(key)
-        else:
-            self.desk.scroll_details(key)
 
     def _click(self, event: events.MouseDown) -> None:
         match self.screen.get_style_at(event.screen_x, event.screen_y).meta:
@@ -148,7 +160,7 @@ class PlayApp(App[Trouble]):
     async def _keep_the_invite_true(self) -> None:
         while True:
             await asyncio.sleep(INVITE_CHECK_S)
-            if not self.desk.is_race_on:
+            if not (self.desk.is_race_on or self.desk.seat.room.quick):
                 await self.desk.visit.refresh_invite()
                 self._redraw()
 
@@ -159,7 +171,7 @@ class PlayApp(App[Trouble]):
 
     def _tick(self) -> None:
         desk = self.desk
-        shown = (bars.status(desk), race.seconds_to_go(desk.seat))
+        shown = (bars.status(desk), race.seconds_to_go(desk.seat), quick.seconds_to_wait(desk.seat))
         if shown != self._by_the_clock:
             self._by_the_clock = shown
             self._redraw()
@@ -172,9 +184,12 @@ class PlayApp(App[Trouble]):
         if self.size.width < SMALLEST.width or self.size.height < SMALLEST.height:
             needed, size = ("{}x{}".format(*each) for each in (SMALLEST, self.size))
             return Text(f"This window is {size}. Make it {needed} or larger to see the game.")
+        if self.desk.ratings:
+            return rating_page.draw(self.desk.ratings, self.desk.seat.you, space)
         if self.desk.details_row is not None:
             return details.draw(self.desk, self.console, space)
         current = self.desk.seat.room.race
         if current and self.desk.is_race_on:
             return race.draw(self.desk, current, self.console, space)
-        return lobby.draw(self.desk, self.console, space)
+        draw = quick.draw if self.desk.seat.room.quick else lobby.draw
+        return draw(self.desk, self.console, space)

@@ -1,10 +1,12 @@
 """The lines around every page: the title, the notice and the keys."""
 
+from functools import lru_cache
+
 from rich.console import Console, RenderableType
 from rich.style import Style
 from rich.text import Text
 
-from tripeaks_client.terminal import look, words
+from tripeaks_client.terminal import look, standings, words
 from tripeaks_client.terminal.control import Control
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.entry import Entry
@@ -21,7 +23,7 @@ _GAP = "  "
 def title(desk: Desk) -> RenderableType:
     room = desk.seat.room
     name = plain(" ▲▲▲ ", look.GOOD).append(GAMES[room.settings.game].title, "bold")
-    name.append_text(plain(f"  Room {room.code}", look.QUIET))
+    name.append_text(plain(f"  {'Quick race' if room.quick else 'Room'} {room.code}", look.QUIET))
     line = look.grid(None, 40)
     style = f"bold {look.BAD}" if _connection(desk) else "bold"
     line.add_row(name, Text(status(desk), style, justify="right"))
@@ -38,7 +40,7 @@ def status(desk: Desk) -> str:
             parts.append(f"+{seat.board.penalty_ms // 1000} s")
         parts.append(f"Ends in {words.clock(race.ends_at - seat.now() + 999)}")
     elif not desk.is_race_on:
-        parts.append("Results" if race else "Lobby")
+        parts.append("Results" if race else "Starting soon" if seat.room.quick else "Lobby")
     return "   ".join(parts)
 
 
@@ -64,12 +66,17 @@ def notice(desk: Desk, console: Console, width: int) -> list[Text]:
 
 
 def keys(controls: list[Control], width: int) -> list[Text]:
+    return _key_lines(tuple((each.key, each.cap, each.label) for each in controls), width)
+
+
+# The bar is asked for after every key and message, and seldom changes.
+@lru_cache(maxsize=8)
+def _key_lines(entries: tuple[tuple[str, str, str], ...], width: int) -> list[Text]:
     lines = [Text()]
-    for control in controls:
-        cap = (control.cap, Style.parse(f"bold {look.GOLD}"))
-        entry = Text.assemble(cap, f" {control.label}")
-        if control.key:
-            entry.stylize(look.on_click(key=control.key))
+    for key, cap, label in entries:
+        entry = Text.assemble((cap, Style.parse(f"bold {look.GOLD}")), f" {label}")
+        if key:
+            entry.stylize(look.on_click(key=key))
         if lines[-1].cell_len + len(_GAP) + entry.cell_len > width:
             lines.append(Text())
         lines[-1].append(_GAP if lines[-1] else " ").append_text(entry)
@@ -102,6 +109,8 @@ def _draft(entry: Entry, width: int) -> Text:
 def _situation(desk: Desk) -> Text:
     if desk.is_race_on and (board := desk.hand.board):
         return _at_the_board(desk, board)
+    if desk.seat.room.quick and (chat := _latest_chat(desk)) and not desk.last_deal:
+        return chat
     return plain(f" {_waiting_for(desk)}", look.GOLD)
 
 
@@ -112,13 +121,15 @@ def _waiting_for(desk: Desk) -> str:
     if desk.is_race_on:
         racers = seat.room.race.racers if seat.room.race else []
         return "" if any(racer.id == seat.you for racer in racers) else "You are watching this one."
+    if seat.room.quick:
+        return "" if seat.room.race else "Quitting now costs nothing."
     racing = [player for player in seat.room.players if player.connected and not player.sitting_out]
     if len(racing) < 2:
         if not desk.is_host:
             return ""
         is_racing = not desk.own_seat.sitting_out
         return (
-            "Waiting for a friend. Or add a bot, or start alone."
+            "Waiting for a friend. Or add a bot, start alone, or press Q for a quick race."
             if is_racing
             else "Waiting for racers. S starts the race."
         )
@@ -136,11 +147,21 @@ def _at_the_board(desk: Desk, board: AnyBoard) -> Text:
         return plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if board.legal == [Undo()]:
         return plain(" No moves left: undo, or resign.", look.GOLD)
-    if board.status == "playing" and (advice := desk.view.advice(board)):
+    race = desk.seat.room.race
+    part = standings.your_part(desk.seat, race) if race else Text()
+    # Before the first move, the advice is only how to play.
+    if board.status == "playing" and (board.n or not part) and (advice := desk.view.advice(board)):
         return plain(f" {advice}", look.GOLD)
+    if chat := _latest_chat(desk):
+        return chat
+    verdict = words.VERDICTS.get(board.status)
+    line = plain(f" {verdict} The others are still racing. " if verdict else " ", look.GOLD)
+    return line.append_text(part)
+
+
+def _latest_chat(desk: Desk) -> Text | None:
     for line in desk.heard[-1:]:
         if desk.seat.now() - line.said_at < _CHAT_SHOWS_MS:
             # Labelled, so that nobody's words can pass for a notice.
             return plain(" Chat │ ", look.QUIET).append_text(plain(f"{line.name}: {line.text}"))
-    verdict = words.VERDICTS.get(board.status)
-    return plain(f" {verdict} The others are still racing." if verdict else "", look.GOLD)
+    return None

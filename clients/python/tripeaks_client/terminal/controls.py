@@ -1,6 +1,7 @@
 """What each key does at the moment.
 
 The room's keys are none of the board's, so a key meant for a race that has just ended does nothing.
+The one exception, Q, asks first after a race.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +12,9 @@ from tripeaks_client.terminal.desk import Desk, Job
 from tripeaks_client.terminal.hosting import Hosting
 from tripeaks_client.terminal.muting import Muting
 from tripeaks_client.terminal.recovery import Recovery
+from tripeaks_client.terminal.strangers import Strangers
+
+_QUIT = Control("ctrl+c", "^C", "Quit")
 
 
 class Controls:
@@ -20,6 +24,7 @@ class Controls:
         self._hosting = Hosting(desk)
         self._muting = Muting(desk)
         self._recovery = Recovery(desk, copy)
+        self._strangers = Strangers(desk)
         self._to_clipboard = copy
 
     def on_offer(self) -> list[Control]:
@@ -32,7 +37,12 @@ class Controls:
             ]
         if desk.question:
             return desk.question.answers
-        page = self._in_a_race() if desk.is_race_on else self._between_races()
+        if desk.ratings:
+            return [*self._strangers.on_the_page_of_ratings(desk.ratings), _QUIT]
+        if self._seat.room.quick and not desk.live_board:
+            page = self._in_a_quick_room()
+        else:
+            page = self._in_a_race() if desk.is_race_on else self._between_races()
         return [*page, *self._everywhere()]
 
     def press(self, key: str, character: str | None = None) -> None:
@@ -48,10 +58,8 @@ class Controls:
             self.press(key)
         elif key == "u" and desk.live_board:
             desk.complaint = "Undo is off in this race."
-        elif desk.details_row is not None:
-            desk.scroll_details(key)
         else:
-            desk.press_on_board(key)
+            desk.press_on_page(key)
 
     def _in_a_race(self) -> Iterator[Control]:
         desk, race = self._desk, self._seat.room.race
@@ -65,10 +73,19 @@ class Controls:
         elif desk.is_host:
             yield letter("e", "End race", self._hosting.ask_how_to_end)
 
+    def _in_a_quick_room(self) -> Iterator[Control]:
+        desk = self._desk
+        if desk.own_seat and (self._seat.board or self._seat.room.phase == "results"):
+            yield from self._strangers.after_your_run()
+            if not desk.is_race_on:
+                yield self._recovery.control()
+
     def _between_races(self) -> Iterator[Control]:
         desk, room, own = self._desk, self._seat.room, self._desk.own_seat
+        yield from self._strangers.from_a_room_of_your_own()
         if own and not own.sitting_out:
-            label = "Not ready" if own.ready else "Rematch" if room.race else "Ready"
+            is_rematch = room.race and not room.series
+            label = "Not ready" if own.ready else "Rematch" if is_rematch else "Ready"
             yield desk.doing("r", label, partial(self._seat.ready, not own.ready))
         if desk.is_host:
             yield from self._hosting.between_races()
@@ -91,17 +108,19 @@ class Controls:
             yield self._copying("z", "deck", " ".join(deal.replay.deck))
 
     def _everywhere(self) -> Iterator[Control]:
-        desk = self._desk
-        if not desk.live_board:
+        desk, room = self._desk, self._seat.room
+        if not desk.live_board and (self._seat.board or not room.quick):
             label = "More" if desk.details_row is None else "Back (↑↓ scroll)"
             yield letter("m", label, desk.toggle_details)
-        if desk.own_seat and self._seat.room.settings.chat:
+        if desk.own_seat and room.quick:
+            yield self._strangers.emotes()
+        elif desk.own_seat and room.settings.chat:
             label = "Chat (line kept)" if desk.chat.text else "Chat"
             yield letter("c", label, partial(desk.open, desk.chat))
         yield from self._muting.on_offer()
-        if desk.own_seat and not desk.live_board:
+        if desk.own_seat and not (desk.live_board or room.quick):
             yield self._asking("l", "Leave", "Leave, and give up your seat?", desk.leave)
-        yield Control("ctrl+c", "^C", "Quit")
+        yield _QUIT
 
     def _asking(self, key: str, label: str, question: str, job: Job) -> Control:
         answers = [self._desk.doing("y", f"Yes, {label.lower()}", job), NO]

@@ -2,14 +2,14 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
 from tripeaks_client import Refused, TripeaksError
 from tripeaks_client.terminal import words
-from tripeaks_client.terminal.control import Control, Question, letter
+from tripeaks_client.terminal.control import CANCEL, Control, Question, letter
 from tripeaks_client.terminal.door import Visit
 from tripeaks_client.terminal.entry import Entry
 from tripeaks_client.terminal.game import GameView, Illegal, Spot
@@ -18,9 +18,10 @@ from tripeaks_client.terminal.hand import Choice, Hand
 from tripeaks_client.terminal.last_deal import LastDeal
 from tripeaks_client.terminal.news import News
 from tripeaks_client.terminal.pulse import Pulse
+from tripeaks_client.terminal.ratings import RatingSheet
 from tripeaks_client.terminal.trouble import Trouble
 from tripeaks_protocol.chat import MAX_CHAT_LENGTH, ChatLine
-from tripeaks_protocol.games import AnyBoard
+from tripeaks_protocol.games import AnyBoard, GameName
 from tripeaks_protocol.messages import Ack
 from tripeaks_protocol.rooms import Seat
 from tripeaks_protocol.undo import Undo
@@ -28,14 +29,20 @@ from tripeaks_protocol.undo import Undo
 Job = Callable[[], Awaitable[object]]
 
 _SCROLLS = {"up": -1, "down": 1, "wheel_up": -2, "wheel_down": 2, "pageup": -10, "pagedown": 10}
+_CHOICES_A_PAGE = 9
 
 
 class Desk:
     """Each key is judged on what those before it leave, so that typing ahead loses nothing."""
 
     def __init__(
-        self, visit: Visit, redraw: Callable[[], object], in_background: Callable[[Job], object]
+        self,
+        visit: Visit,
+        redraw: Callable[[], object],
+        in_background: Callable[[Job], object],
+        on_moved: Callable[[], object],
     ) -> None:
+        """A desk serves one room. `on_moved` is called when the visit has gone on to another."""
         self.visit = visit
         self.seat = visit.seat
         self.hand = Hand(self.seat)
@@ -47,6 +54,8 @@ class Desk:
         """The line that keys go to, while one is open."""
         self.details_row: int | None = None
         """How far the page of details is scrolled, while it is open."""
+        self.ratings: RatingSheet | None = None
+        """The page of ratings, while it is open."""
         self.news = News(self.seat.room, self.seat.you)
         self.pulse = Pulse(visit.client.timing.heartbeat_s)
         self.last_deal: LastDeal | None = None
@@ -58,6 +67,7 @@ class Desk:
         self._boards: dict[int, AnyBoard] = {}
         """Those that the server has sent, by their `n`."""
         self._redraw = redraw
+        self._on_moved = on_moved
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._stage: object = None
         self._in_background = in_background
@@ -97,11 +107,12 @@ class Desk:
         """Drops what belonged to the page before, when the room has moved on."""
         board, race = self.seat.board, self.seat.room.race
         self.news.note(self.seat.room)
-        if self.live_board:
-            self._boards[self.live_board.n] = self.live_board
+        if board:
+            self._boards[board.n] = board
         stage = (self.is_race_on, board and board.race)
         if stage != self._stage:
             self._stage, self.question, self.details_row = stage, None, None
+            self.close_ratings()
             self.clear_notices()
             if board and self.is_race_on:
                 self.view, self.entry, self.lost_moves = GAMES[board.game].view(), None, 0
@@ -121,7 +132,7 @@ class Desk:
         async def fetch(deal: LastDeal) -> None:
             await deal.fetch()
             self._redraw()
-            await deal.fetch_slip()
+            await deal.fetch_slip(self._boards)
             self._redraw()
 
         if self.last_deal:
@@ -139,15 +150,38 @@ class Desk:
     def ask(self, question: str, answers: list[Control]) -> None:
         self.question = Question(question, answers)
 
+    def ask_which(
+        self, question: str, choices: Sequence[tuple[str, Callable[[], object]]], first: int = 0
+    ) -> None:
+        """Offers any number of labelled acts, a page at a time."""
+        following = first + _CHOICES_A_PAGE
+        page = enumerate(choices[first:following], 1)
+        answers = [letter(str(number), label, act) for number, (label, act) in page]
+        if len(choices) > _CHOICES_A_PAGE:
+            turn = partial(
+                self.ask_which, question, choices, following * (following < len(choices))
+            )
+            answers.append(letter("0", "Others", turn))
+        self.ask(question, [*answers, CANCEL])
+
     def open(self, entry: Entry | None) -> None:
         self.entry = entry
 
     def toggle_details(self) -> None:
         self.details_row = 0 if self.details_row is None else None
 
-    def scroll_details(self, key: str) -> None:
-        row = (self.details_row or 0) + _SCROLLS.get(key, 0)
-        self.details_row = None if key == "escape" else max(0, row)
+    def close_ratings(self) -> None:
+        self.ratings = None
+
+    def press_on_page(self, key: str) -> None:
+        """A key that no control has taken goes to whatever fills the screen."""
+        rows = _SCROLLS.get(key, 0)
+        if self.ratings:
+            self.ratings = None if key == "escape" else self.ratings.scrolled(rows)
+        elif self.details_row is not None:
+            self.details_row = None if key == "escape" else max(0, self.details_row + rows)
+        else:
+            self.press_on_board(key)
 
     def do(self, job: Job) -> None:
         self._jobs.put_nowait(job)
@@ -198,6 +232,10 @@ class Desk:
     async def leave(self) -> None:
         self.has_left = True
         await self.seat.leave()
+
+    async def race_strangers(self, game: GameName) -> None:
+        await self.visit.move_to_a_quick_race(game)
+        self._on_moved()
 
     async def _attempt(self, job: Job) -> None:
         try:

@@ -7,7 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from tripeaks_client.terminal import lobby, look, race, tables
+from tripeaks_client.terminal import lobby, look, standings, tables
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
@@ -29,8 +29,12 @@ def _parts(desk: Desk, space: Space) -> Iterator[RenderableType]:
     if room.race and room.race.results:
         yield tables.results(seat, room.race, _ALL)
     elif room.race:
-        yield race.standings(seat, room.race, Space(space.width, 2 + len(room.race.racers)))
-    if room.series:
+        yield standings.draw(seat, room.race, Space(space.width, 2 + len(room.race.racers)))
+    if room.quick:
+        return
+    if contest := tables.beside_the_results(seat, room.race, _ALL):
+        yield contest
+    if room.series and room.series.teams:
         yield tables.series(seat, room.series, _ALL)
     yield tables.seats(seat, desk.visit.player.muted, _ALL)
     yield lobby.terms(desk)

@@ -1,5 +1,6 @@
 """Getting into a room: the right server, the right player, and a seat."""
 
+import asyncio
 import contextlib
 import re
 from collections.abc import AsyncIterator, Callable
@@ -31,6 +32,7 @@ _TRANSFER_LINK = re.compile(r"""([^\s<("'“]+)/move/?#([\w-]+)""", re.IGNORECAS
 _LOOPBACK = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?")
 # A quick heartbeat, so that a silent drop shows even while no key is pressed.
 _TIMING = Timing(heartbeat_s=2)
+_PARTING_S = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,8 @@ class Wish:
     game: GameName = DEFAULT_GAME
     options: Options | None = None
     deal: DealChoice | None = None
+    quick: bool = False
+    """A quick race in `game`, in place of a room."""
     watch: bool = False
     new_player: bool = False
     """Consent to replace a player who has been signed out."""
@@ -67,11 +71,16 @@ class Visit:
         self.client = client
         self.player = player
         self.greeting = ""
+        self.recovery_code = ""
+        """One made on this visit. It is kept, since any key or the start of a race hides it."""
         self._players = players
         self._code = code
         self._shared_origin = shared_origin
-        self.link = client.invite_link(code)
         self.listener: Listener = lambda event: None
+
+    @property
+    def link(self) -> str:
+        return self.client.invite_link(self._code)
 
     @property
     def origin(self) -> str:
@@ -86,6 +95,12 @@ class Visit:
         """A tunnel may open after the server has, and gets a new address when it restarts."""
         with contextlib.suppress(TripeaksError):
             self._shared_origin = await _shared_origin(self.client)
+
+    async def move_to_a_quick_race(self, game: GameName) -> None:
+        """Replaces `seat`, and leaves the earlier one open."""
+        code = (await _ask_for_a_quick_race(self.client, game)).code
+        self.seat = await self.client.join(code, on_event=self.hear)
+        self._code = code
 
     def remember(self, **fields: object) -> None:
         """Changes `player`. If that can't be saved it raises `Trouble`, and holds for the visit."""
@@ -105,6 +120,7 @@ async def enter(
 ) -> AsyncIterator[Visit]:
     """Raises `Trouble` if there is no way in. A seat is kept after the block."""
     wish = _with_link_read(wish)
+    room = None
     async with contextlib.AsyncExitStack() as stack:
         try:
             client = await stack.enter_async_context(AsyncClient(wish.url, timing=_TIMING))
@@ -118,19 +134,21 @@ async def enter(
                 welcome = await identity.claim(client, players, wish.ask_code)
                 player, greeting = welcome.player, welcome.greeting
                 tell(greeting)
-                if welcome.room and not (room or wish.deal):
+                if welcome.room and not (room or wish.deal or wish.quick):
                     room = await _room_if_open(client, welcome.room)
             else:
                 player = await identity.resume_or_sign_up(
                     client, players, wish.name, ask_name, may_replace=wish.new_player
                 )
+            if wish.quick:
+                room = await _ask_for_a_quick_race(client, wish.game)
             code = (room or await _create_room(client, wish)).code
             visit = Visit(client, code, origin, players, player)
             visit.greeting = greeting
             connect = client.spectate if wish.watch else client.join
             visit.seat = await connect(code, on_event=visit.hear)
         except TripeaksError as error:
-            raise at_the_door(error) from None
+            raise at_the_door(error, room) from None
         yield visit
 
 
@@ -161,6 +179,23 @@ async def _room_if_open(client: AsyncClient, code: str) -> Room | None:
         if refusal.code != ErrorCode.ROOM_NOT_FOUND:
             raise
         return None
+
+
+async def vacate(seat: AsyncConnection) -> None:
+    """Frees a seat, unless it is in a quick race that has begun: there you did not walk out."""
+    if not (seat.room.quick and seat.room.race):
+        with contextlib.suppress(TripeaksError, TimeoutError):
+            await asyncio.wait_for(seat.leave(), _PARTING_S)
+    await seat.close()
+
+
+async def _ask_for_a_quick_race(client: AsyncClient, game: GameName) -> Room:
+    try:
+        return await client.create_quick_race(game)
+    except Refused as refusal:
+        if refusal.code != ErrorCode.NOT_FOUND:
+            raise
+        raise Trouble("this server is too old for quick races", "Leave out --quick.") from None
 
 
 async def _create_room(client: AsyncClient, wish: Wish) -> Room:

@@ -89,6 +89,10 @@ class Game(ABC, Generic[B, V]):
         """None for a draw. Only a game whose solver names the move that lost a run needs this."""
         return None
 
+    def card_between(self, before: B, after: B) -> str | None:
+        """As `card_played`, from the boards on either side of the move."""
+        return None
+
 
 def rank_of(card: str) -> int:
     return RANKS.index(card[0])

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from tripeaks_client import Refused
+from tripeaks_client.terminal.arranging import Arranging
 from tripeaks_client.terminal.control import CANCEL, NO, Control, letter
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.entry import Entry
-from tripeaks_client.terminal.games import GAMES
+from tripeaks_client.terminal.games import GAMES, game_after
 from tripeaks_client.terminal.seed_links import find_seed_link
 from tripeaks_protocol.rooms import Seat
 from tripeaks_protocol.settings import DeckDeal, WinnableDeal
@@ -45,6 +46,7 @@ class Hosting:
             label = "Forbid undo" if settings.undo else "Allow undo"
             yield desk.doing("o", label, partial(seat.configure, undo=not settings.undo))
             yield letter("n", "Lag credit", self._ask_lag_credit)
+        yield Arranging(desk).control()
         yield letter("b", "Add bot", self._add_bot)
         if self._bots():
             yield desk.doing("v", "Remove bot", self._remove_bot)
@@ -52,7 +54,7 @@ class Hosting:
     def ask_how_to_end(self) -> None:
         desk, seat = self._desk, self._seat
         answers = [desk.doing("y", "Yes, end race", seat.end_race), NO]
-        if seat.room.settings.series.kind != "none":
+        if seat.room.settings.series.kind != "none" or seat.room.settings.knockout:
             call_off = partial(seat.end_race, call_off=True)
             answers.insert(1, desk.doing("o", "Call it off: not in the series", call_off))
         desk.ask("End the race for everyone? It then sets no record.", answers)
@@ -71,8 +73,8 @@ class Hosting:
             self._turned_auto_start_off = False
 
     def _next_game(self) -> Control:
-        desk, settings, names = self._desk, self._seat.room.settings, list(GAMES)
-        name = names[(names.index(settings.game) + 1) % len(names)]
+        desk, settings = self._desk, self._seat.room.settings
+        name = game_after(settings.game)
         title, change = GAMES[name].title, partial(self._seat.configure, game=name)
         if settings.deal.kind != "deck":
             return desk.doing("g", title, change)

@@ -1,10 +1,14 @@
-"""What only its replay tells of the race that has just ended: its seed or deck, and its slip."""
+"""What must be fetched of the race that has just ended: its cards, its slip and your rating."""
+
+from collections.abc import Mapping
 
 from tripeaks_client import Refused, TripeaksError
 from tripeaks_client.terminal import words
 from tripeaks_client.terminal.door import Visit
 from tripeaks_client.terminal.seed_links import SeedLink
-from tripeaks_client.terminal.slip import Slip, find_slip
+from tripeaks_client.terminal.slip import Slip, find_own_slip, find_slip
+from tripeaks_protocol.games import AnyBoard
+from tripeaks_protocol.quick import Rating
 from tripeaks_protocol.replays import Replay
 
 
@@ -17,7 +21,10 @@ class LastDeal:
         """Why there is no replay, once fetching it has failed."""
         self.offers_recovery = False
         """Whether the race was the player's first win, and they have no recovery code."""
+        self.rating: Rating | None = None
+        self.rating_fault = ""
         self._visit = visit
+        self._seat = visit.seat
 
     @property
     def link(self) -> str | None:
@@ -26,7 +33,27 @@ class LastDeal:
         settings = self.replay.settings
         return str(SeedLink(self._visit.origin, settings.game, self.replay.seed, settings.options))
 
+    @property
+    def is_rated(self) -> bool:
+        quick = self._seat.room.quick
+        return bool(quick and quick.rated and self._seat.you)
+
     async def fetch(self) -> None:
+        """A quick race's deal is shut, so it has a rating to fetch in place of a replay."""
+        if self.is_rated:
+            await self._fetch_rating()
+        elif not self._seat.room.quick:
+            await self._fetch_replay()
+
+    async def fetch_slip(self, boards: Mapping[int, AnyBoard]) -> None:
+        """`boards` are those that this window was sent, by their `n`."""
+        client, seat = self._visit.client, self._seat
+        if self.replay:
+            self.slip = await find_slip(client, self.replay, seat.you)
+        elif seat.room.quick and seat.board and seat.board.status != "won":
+            self.slip = await find_own_slip(client, self.race, boards)
+
+    async def _fetch_replay(self) -> None:
         self.fault = ""
         try:
             self.replay = await self._visit.client.get_replay(self.race)
@@ -35,6 +62,8 @@ class LastDeal:
         except TripeaksError:
             self.fault = "The seed could not be fetched."
 
-    async def fetch_slip(self) -> None:
-        if self.replay:
-            self.slip = await find_slip(self._visit.client, self.replay, self._visit.seat.you)
+    async def _fetch_rating(self) -> None:
+        try:
+            self.rating = await self._visit.client.get_my_rating(self._seat.room.settings.game)
+        except TripeaksError:
+            self.rating_fault = "Your rating could not be fetched. Tab tries again."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from tripeaks_client.terminal import look, rules, tables, words
+from tripeaks_client.terminal import contests, look, rules, tables, words
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
@@ -13,30 +13,29 @@ from tripeaks_client.terminal.look import Space, plain
 _BORDERS = 2
 _SIDES = 4
 _LEAST_FOR_SEATS = 4
+_A_CROWD = 6
 _MOST_TOPICS = 3
 _INDENT = "  "
 
 
 def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
     seat, race = desk.seat, desk.seat.room.race
-    middle = Group(*remarks(desk), terms(desk))
+    middle = Group(*remarks(desk), *([] if _is_short_of_space(desk) else [terms(desk)]))
 
-    def height_left(*above: RenderableType) -> int:
-        options = console.options.update(width=space.width, height=None)
-        return space.height - len(console.render_lines(Group(*above), options))
-
+    free = space.height - look.height_of(middle, console, space.width)
     if race and race.results:
-        rows = height_left(middle) - _LEAST_FOR_SEATS - _BORDERS
+        rows = free - _LEAST_FOR_SEATS - _BORDERS
         # The seats get a share of what is to spare, since they say who is ready.
-        most = max(1, min(rows, max(4, rows * 2 // 3)))
-        top = tables.results(seat, race, most, is_narrow=seat.room.series is not None)
-        if series := seat.room.series:
+        most = max(1, len(race.team_results), min(rows, max(4, rows * 2 // 3)))
+        contest = tables.beside_the_results(seat, race, most)
+        top = tables.results(seat, race, most, is_narrow=contest is not None)
+        if contest:
             beside = look.grid(None, space.width * 3 // 8, gap=0)
-            beside.add_row(top, tables.series(seat, series, most))
+            beside.add_row(top, contest)
             top = beside
     else:
         top = invite(desk)
-    height = max(height_left(top, middle), _BORDERS + 1)
+    height = max(free - look.height_of(top, console, space.width), _BORDERS + 1)
     for_chat = Space(space.width * 9 // 20, height)
     below = look.grid(None, for_chat.width, gap=0)
     seats = tables.seats(seat, desk.visit.player.muted, height - _BORDERS, height)
@@ -44,22 +43,43 @@ def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
     return Group(top, middle, below)
 
 
+def _is_short_of_space(desk: Desk) -> bool:
+    """In a crowd, the rules give way to the results, if you have just raced by the same ones."""
+    room = desk.seat.room
+    is_a_crowd = len(room.players) > _A_CROWD
+    return bool(
+        is_a_crowd and desk.seat.board and room.race and room.race.settings == room.settings
+    )
+
+
 def remarks(desk: Desk) -> Iterator[Text]:
     """A line for each thing that the last race has left to say, and one of news."""
     room, deal = desk.seat.room, desk.last_deal
-    if room.series and (verdict := tables.series_verdict(room.series, room.settings)):
-        yield plain(f" {verdict}", f"bold {look.GOLD}")
-    if room.series and room.race:
-        # Beside a series, the results have no space for the sum.
+    of_the_contest = list(contests.remarks(room, desk.seat.you))
+    yield from (plain(f" {line}", f"bold {look.GOLD}") for line in of_the_contest)
+    if room.race and (room.series or room.race.team_results):
+        # Beside another table, the results have no space for the sum.
         for result in room.race.results or []:
             if result.player == desk.seat.you and result.credit_ms:
                 raw, credit = words.time_and_credit(result)
                 counts = words.deciding_time(result, room.race.settings)
                 yield plain(f" Your {raw}, less {credit} of lag credit, counts as {counts}.")
-    if desk.lost_moves:
-        yield plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if room.race and room.race.cut_short:
         yield plain(" The host ended the race early, so it sets no record.", look.QUIET)
+    yield from of_your_run(desk)
+    if deal and deal.fault:
+        yield plain(f" {deal.fault}", look.QUIET)
+    elif deal and deal.replay and not of_the_contest:
+        seed = deal.replay.seed
+        yield plain(f" Seed: {seed}" if seed else " That deal has no seed, but Z copies its deck.")
+    if desk.news.lines:
+        yield plain(f" News: {' '.join(desk.news.lines)}", look.QUIET)
+
+
+def of_your_run(desk: Desk) -> Iterator[Text]:
+    deal = desk.last_deal
+    if desk.lost_moves:
+        yield plain(f" {words.lost_to_the_end(desk.lost_moves)}", look.BAD)
     if deal and deal.offers_recovery:
         offer = " A win worth keeping! Y makes a recovery code, so your player can't be lost."
         yield plain(offer, f"bold {look.GOLD}")
@@ -67,13 +87,6 @@ def remarks(desk: Desk) -> Iterator[Text]:
         yield plain(f" {deal.slip}", f"bold {look.GOLD}")
         if desk.board_before_slip:
             yield plain(" M shows that board.", look.QUIET)
-    if deal and deal.fault:
-        yield plain(f" {deal.fault}", look.QUIET)
-    elif deal and deal.replay:
-        seed = deal.replay.seed
-        yield plain(f" Seed: {seed}" if seed else " That deal has no seed, but Z copies its deck.")
-    if desk.news.lines:
-        yield plain(f" News: {' '.join(desk.news.lines)}", look.QUIET)
 
 
 def terms(desk: Desk) -> RenderableType:
@@ -102,7 +115,7 @@ def chat(desk: Desk, console: Console, space: Space) -> RenderableType:
     is_on = seat.room.settings.chat
     nothing = "Only muted players have spoken." if seat.chat else "Nothing said yet."
     silence = Text(nothing if is_on else "The chat is off.", look.QUIET)
-    title = "Chat" if is_on else "Chat: off"
+    title = "Emotes" if seat.room.quick else "Chat" if is_on else "Chat: off"
     return look.panel(title, Group(*lines[-most:] or [silence]), space.height)
 
 

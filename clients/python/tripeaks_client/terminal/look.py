@@ -1,17 +1,19 @@
 """The parts that every page is drawn from. Colour only repeats what shapes and words say."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.panel import Panel
 from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
+from tripeaks_client.terminal.contests import why_unranked
 from tripeaks_client.terminal.words import printable
-from tripeaks_protocol.rooms import Racer
+from tripeaks_protocol.rooms import Racer, Room
 
 GOLD = "#f4c95d"
 GOOD = "#7fdc9a"
@@ -91,13 +93,45 @@ def rows_that_fit(players: list[str], you: str | None, most: int) -> list[int]:
     return shown
 
 
-def named(name: str, tags: str) -> RenderableType:
-    """Where space is short, it is the name that gives way."""
-    line = Table.grid(Column(), Column(no_wrap=True))
-    line.add_row(plain(name), Text(f" ({tags})" if tags else "", QUIET))
-    return line
+def height_of(part: RenderableType, console: Console, width: int) -> int:
+    return len(console.render_lines(part, console.options.update(width=width, height=None)))
 
 
-def racer_name(racer: Racer, you: str | None, *, has_left: bool = False) -> RenderableType:
-    tag = "you" if racer.id == you else "ghost" if racer.ghost else "bot" if racer.bot else ""
-    return named(racer.name, "left" if has_left and not racer.ghost else tag)
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A name with its tags, on one line. Where space is short, it is the name that gives way."""
+
+    name: str
+    tags: str = ""
+    lead: str = ""
+    style: str = ""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        name, tags = plain(self.name), Text(f" ({self.tags})" if self.tags else "", QUIET)
+        space = options.max_width - len(self.lead) - tags.cell_len
+        name.truncate(max(1, space), overflow="ellipsis")
+        yield Text.assemble(self.lead, name, tags, style=self.style, no_wrap=True, overflow="crop")
+
+
+def racer_name(
+    racer: Racer, room: Room, you: str | None, *, lead: str = "", is_in_danger: bool = False
+) -> Named:
+    # A ghost never has a seat, and nor does a quick race's bot.
+    had_a_seat = not (racer.ghost or (racer.bot and room.quick))
+    roles = {
+        "you": racer.id == you,
+        "ghost": racer.ghost,
+        "bot": racer.bot and not racer.ghost,
+        why_unranked(room, racer.id) or "out": racer.unranked,
+        "left": had_a_seat and all(seat.id != racer.id for seat in room.players),
+    }
+    style = f"bold {BAD}" if is_in_danger else ""
+    return Named(racer.name, tags(roles), lead + team_mark(racer.team), style)
+
+
+def team_mark(team: int | None) -> str:
+    return f"T{team} " if team else ""
+
+
+def tags(roles: dict[str, bool]) -> str:
+    return ", ".join(role for role, applies in roles.items() if applies)

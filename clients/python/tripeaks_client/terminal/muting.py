@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tripeaks_client.terminal.control import CANCEL, Control, letter
+from tripeaks_client.terminal.control import Control
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.look import plain
 
-_PER_PAGE = 9
 _MOST_REMEMBERED = 200
 
 
@@ -27,17 +26,17 @@ class Muting:
             names |= {each.id: each.name for each in seat.room.players if not each.strength}
         return {player: name for player, name in names.items() if player != seat.you}
 
-    def _ask(self, first: int = 0) -> None:
-        others, muted = list(self._others().items()), self._desk.visit.player.muted
-        answers = []
-        for number, (player, name) in enumerate(others[first : first + _PER_PAGE], 1):
-            label = f"{'Unmute' if player in muted else 'Mute'} {plain(name).plain}"
-            answers.append(letter(str(number), label, partial(self._toggle, player, name)))
-        if len(others) > _PER_PAGE:
-            following = first + _PER_PAGE if first + _PER_PAGE < len(others) else 0
-            answers.append(letter("0", "Others", partial(self._ask, following)))
+    def _ask(self) -> None:
+        muted = self._desk.visit.player.muted
+        choices = [
+            (
+                f"{'Unmute' if player in muted else 'Mute'} {plain(name).plain}",
+                partial(self._toggle, player, name),
+            )
+            for player, name in self._others().items()
+        ]
         question = "Muting hides a player's chat and emotes from you. They are not told."
-        self._desk.ask(question, [*answers, CANCEL])
+        self._desk.ask_which(question, choices)
 
     def _toggle(self, player: str, name: str) -> None:
         desk, muted = self._desk, self._desk.visit.player.muted

@@ -7,15 +7,15 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
-from tripeaks_client.terminal import lobby, look, rules, words
+from tripeaks_client.terminal import lobby, look, rules, standings
 from tripeaks_client.terminal.desk import Desk
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.look import Space, plain
-from tripeaks_protocol.rooms import Progress, Race
-from tripeaks_protocol.settings import Settings
+from tripeaks_client.terminal.words import WHAT_A_GHOST_IS, counted
+from tripeaks_protocol.rooms import Race
 
 _CHAT_HEIGHT = 7
-_NARROW = 44
+_MOST_NAMED = 5
 _FIGURES = [
     "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█",
     "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█",
@@ -26,11 +26,11 @@ _FIGURES = [
 def draw(desk: Desk, race: Race, console: Console, space: Space) -> RenderableType:
     seat = desk.seat
     if board := desk.hand.board:
-        beside = standings(seat, race, desk.view.standings_space(board, space))
+        beside = standings.draw(seat, race, desk.view.standings_space(board, space))
         return desk.view.draw(board, beside, space)
     if seconds := seconds_to_go(seat):
-        return _countdown(race, seconds, space)
-    above = standings(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
+        return _countdown(seat, race, seconds, space)
+    above = standings.draw(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
     return Group(above, lobby.chat(desk, console, Space(space.width, _CHAT_HEIGHT)))
 
 
@@ -46,14 +46,16 @@ def seconds_to_go(seat: AsyncConnection) -> int | None:
     return max(1, math.ceil((race.starts_at - seat.now()) / 1000) + behind_s)
 
 
-def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
+def _countdown(seat: AsyncConnection, race: Race, seconds: int, space: Space) -> RenderableType:
     digits = [int(digit) * 4 for digit in str(seconds)]
     number = [" ".join(row[at : at + 3] for at in digits) for row in _FIGURES]
     terms = rules.of_a_race(race.settings, is_solo=len(race.racers) == 1)
     lines = [
         Text(f"Starting in {seconds}", "bold"),
         Text(" "),
-        plain(" · ".join(racer.name for racer in race.racers)),
+        *_line_up(race),
+        *([Text(WHAT_A_GHOST_IS, look.QUIET)] if any(each.ghost for each in race.racers) else []),
+        *filter(None, [standings.your_part(seat, race)]),
         Text(" "),
         Text(GAMES[race.settings.game].how_to_play, look.QUIET),
         Text(" "),
@@ -65,42 +67,10 @@ def _countdown(race: Race, seconds: int, space: Space) -> RenderableType:
     return Align.center(page, vertical="middle", width=60, height=space.height)
 
 
-def standings(seat: AsyncConnection, race: Race, space: Space) -> RenderableType:
-    settings, known = race.settings, seat.progress
-    game = GAMES[settings.game]
-    progress = {racer.id: known.get(racer.id) for racer in race.racers}
-    racers = sorted(race.racers, key=lambda racer: _behind(progress[racer.id]))
-    away = {player.id for player in seat.room.players if not player.connected}
-    seated = {player.id for player in seat.room.players}
-    is_narrow = space.width < _NARROW
-    bar_width = space.width - 14 if is_narrow else space.width // 2 - 14
-    most = (space.height - 2) // (2 if is_narrow else 1)
-    rows: list[RenderableType] = []
-    shown = look.rows_that_fit([racer.id for racer in racers], seat.you, most)
-    for index in shown:
-        racer = racers[index]
-        name = look.racer_name(racer, seat.you, has_left=racer.id not in seated)
-        counts = progress[racer.id]
-        bar = _bar(counts, settings, bar_width, is_away=racer.id in away)
-        figure = Text(game.figure(counts, settings.scoring) if counts else "", justify="right")
-        row = look.grid(None, 9) if is_narrow else look.grid(None, bar_width, 9)
-        row.add_row(*([] if is_narrow else [name]), bar, figure)
-        rows += [name, row] if is_narrow else [row]
-    return look.panel("Standings", Group(*rows), space.height, hidden=len(racers) - len(shown))
-
-
-def _behind(counts: Progress | None) -> tuple[float, int]:
-    """Orders racers as the results will."""
-    return (-counts.score, (counts.reached_ms or 0) - counts.credit_ms) if counts else (math.inf, 0)
-
-
-def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bool) -> Text:
-    if counts and counts.status != "playing":
-        return plain(
-            words.STATUSES[counts.status], look.GOLD if counts.status == "won" else look.BAD
-        )
-    if is_away:
-        return plain("Away", look.BAD)
-    share = GAMES[settings.game].share_done(counts, settings.options) if counts else 0
-    done = round(width * share)
-    return Text.assemble(("█" * done, look.GOOD), ("·" * (width - done), look.FRAME))
+def _line_up(race: Race) -> list[Text]:
+    if len(race.racers) > _MOST_NAMED:
+        return [Text(counted(len(race.racers), "racer"))]
+    return [
+        plain(racer.name + (" (ghost)" if racer.ghost else " (bot)" if racer.bot else ""))
+        for racer in race.racers
+    ]

@@ -19,11 +19,10 @@ class Recovery:
     def __init__(self, desk: Desk, copy: Callable[[str], object]) -> None:
         self._desk = desk
         self._to_clipboard = copy
-        self._code: str | None = None
-        """Kept until the player quits, since any key or the start of a race hides it."""
+        self._visit = desk.visit
 
     def control(self) -> Control:
-        return letter("y", "Recovery code", self._show if self._code else self._ask)
+        return letter("y", "Recovery code", self._show if self._visit.recovery_code else self._ask)
 
     def _ask(self) -> None:
         # Not Y, or a key held for too long would void a code.
@@ -32,7 +31,7 @@ class Recovery:
 
     async def _make(self) -> None:
         try:
-            self._code = (await self._desk.visit.client.create_recovery_code()).code
+            self._visit.recovery_code = (await self._visit.client.create_recovery_code()).code
         except Refused as refusal:
             if refusal.code != ErrorCode.NOT_FOUND:
                 raise
@@ -48,8 +47,8 @@ class Recovery:
             letter("n", "New code", self._ask),
             Control("escape", "Esc", "Done", lambda: None),
         ]
-        self._desk.ask(f"Your recovery code: {self._code}\n{remark}", answers)
+        self._desk.ask(f"Your recovery code: {self._visit.recovery_code}\n{remark}", answers)
 
     def _copy(self) -> None:
-        self._to_clipboard(self._code or "")
+        self._to_clipboard(self._visit.recovery_code)
         self._show("Copied, if your terminal allows it. Check by pasting it somewhere safe.")

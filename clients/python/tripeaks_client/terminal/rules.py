@@ -6,6 +6,7 @@ from tripeaks_protocol.series import FirstTo, PointsOver
 from tripeaks_protocol.settings import Settings
 
 _SAME_CARDS = "every race has the same cards, which the host may know."
+_KNOCKOUT = "Knockout: each race drops the last quarter."
 _ONE_RACE = "it is for one race, and the host may know it. Fresh deals follow."
 
 
@@ -31,6 +32,9 @@ def of_a_room(settings: Settings) -> dict[str, str]:
     return of_a_race(settings) | {
         "the deal": _deal(settings),
         "the series": _series(settings),
+        "the knockout": _KNOCKOUT if settings.knockout else "",
+        "the teams": f"{settings.teams} teams: every place counts." if settings.teams else "",
+        "the names": "Names are generated." if settings.generated_names else "",
         "the start": f"Starts {settings.countdown_s} s after {starter}.",
     }
 

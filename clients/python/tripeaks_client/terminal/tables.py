@@ -1,15 +1,15 @@
-"""The lists of a room: its seats, its last results and its series."""
+"""The lists of a room: its seats, its last results, its series and its teams."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
-from tripeaks_client.terminal import look, words
+from tripeaks_client.terminal import contests, look, words
 from tripeaks_client.terminal.games import GAMES
-from tripeaks_protocol.rooms import Race, Result, Seat
-from tripeaks_protocol.series import FirstTo, PointsOver, Series, SeriesRow
+from tripeaks_protocol.rooms import Race, Result, Seat, TeamResult
+from tripeaks_protocol.series import FirstTo, Series, SeriesRow, TeamRow
 from tripeaks_protocol.settings import Settings
 
 _WINNER = f"bold {look.GOLD}"
@@ -22,21 +22,25 @@ def seats(
 ) -> RenderableType:
     room, you = connection.room, connection.you
     table = look.grid(None, 12)
-    players = room.players
+    own_team = next((seat.team for seat in room.players if seat.id == you), None)
+    players = sorted(room.players, key=lambda seat: (seat.team != own_team, seat.team or 0))
+    begins_afresh = room.series is None or room.series.champion is not None
     if len(players) > most:
         # Those whom the room is waiting for must not be the ones cut off.
         players = sorted(players, key=lambda seat: (seat.ready or seat.sitting_out, seat.bot))
     shown = look.rows_that_fit([seat.id for seat in players], you, most)
     for seat in (players[index] for index in shown):
+        unranked = "" if begins_afresh else contests.why_unranked(room, seat.id)
         roles = {
             "you": seat.id == you,
             "host": seat.id == room.host,
             "bot": seat.bot,
             "muted": seat.id in muted,
-            f"{seat.head_start_s} s ahead": seat.head_start_s,
+            f"{seat.head_start_s} s ahead": seat.head_start_s > 0,
+            unranked: bool(unranked),
         }
-        tags = ", ".join(role for role, applies in roles.items() if applies)
-        table.add_row(look.named(seat.name, tags), _readiness(seat))
+        name = look.Named(seat.name, look.tags(roles), look.team_mark(seat.team))
+        table.add_row(name, _readiness(seat))
     title = f"Players: {len(room.players)} of {room.settings.max_players}"
     title += ", locked" if room.locked else ""
     return look.panel(title, table, height, hidden=len(room.players) - len(shown))
@@ -48,28 +52,41 @@ def results(
     """In a narrow panel, how each racer ended and their lag credit give way to their name."""
     ranked, settings = race.results or [], race.settings
     racers = {racer.id: racer for racer in race.racers}
-    seated = {player.id for player in seat.room.players}
     is_solo, winners = len(ranked) == 1, words.winners(race)
-    is_credited = any(result.credit_ms for result in ranked)
-    sums = {each.player: "{} - {} lag =".format(*words.time_and_credit(each)) for each in ranked}
-    sum_widths = [max(map(len, sums.values()))] if is_credited and not is_narrow else []
-    table = look.grid(3, None, *([] if is_narrow else [11]), 9, *sum_widths, 8)
+    sums = {
+        result.player: "{} - {} lag =".format(*words.time_and_credit(result))
+        for result in ranked
+        if result.credit_ms
+    }
+    sum_widths = [max(map(len, sums.values()))] if sums and not is_narrow else []
+    status_widths = [] if is_narrow else [max(len(words.STATUSES[r.status]) for r in ranked) or 1]
+    table = look.grid(3, None, *status_widths, 9, *sum_widths, 8)
     shown = look.rows_that_fit([result.player for result in ranked], seat.you, most)
     for result in (ranked[index] for index in shown):
         table.add_row(
-            "" if is_solo else f"{result.place:2}.",
-            look.racer_name(racers[result.player], seat.you, has_left=result.player not in seated),
+            "" if is_solo else "  -" if result.unranked else f"{result.place:2}.",
+            look.racer_name(racers[result.player], seat.room, seat.you),
             *([] if is_narrow else [words.STATUSES[result.status]]),
             f"{GAMES[settings.game].figure(result, settings.scoring):>9}",
-            *(sums[result.player].rjust(width) for width in sum_widths),
+            *(sums.get(result.player, "").rjust(width) for width in sum_widths),
             f"{words.deciding_time(result, settings):>8}",
             style=_WINNER if result.player in winners else None,
         )
     title = f"{'Last race' if seat.room.series else 'Results'}: {_headline(race, ranked, seat.you)}"
     footer = _CREDIT_IN_SHORT if is_narrow else _CREDIT
-    return look.panel(
-        title, table, footer=footer if is_credited else "", hidden=len(ranked) - len(shown)
-    )
+    return look.panel(title, table, footer=footer if sums else "", hidden=len(ranked) - len(shown))
+
+
+def beside_the_results(
+    seat: AsyncConnection, race: Race | None, most: int
+) -> RenderableType | None:
+    """The table that decides the room's contest, if it has one."""
+    standing = seat.room.series
+    if standing and seat.room.settings.knockout:
+        return _knockout(seat, standing, most)
+    if (standing and standing.teams) or (race and race.team_results):
+        return _teams(seat, race.team_results if race else [])
+    return series(seat, standing, most) if standing else None
 
 
 def series(seat: AsyncConnection, standing: Series, most: int) -> RenderableType:
@@ -77,50 +94,77 @@ def series(seat: AsyncConnection, standing: Series, most: int) -> RenderableType
     table = look.grid(3, None, 7)
     shown = look.rows_that_fit([row.player for row in rows], seat.you, most)
     for row in (rows[index] for index in shown):
-        merit = _merit(row, settings)
+        place, merit = _place_and_merit(row, rows, settings)
         table.add_row(
-            f"{1 + sum(_merit(other, settings) > merit for other in rows):2}.",
-            look.named(row.name, "you" if row.player == seat.you else ""),
-            words.counted(merit, "win" if isinstance(settings.series, FirstTo) else "pt").rjust(7),
+            f"{place:2}.",
+            _row_name(seat, row),
+            merit,
             style=_WINNER if row.player == standing.champion else None,
         )
     title = f"Series: {words.counted(standing.races, 'race')}"
     return look.panel(title, table, hidden=len(rows) - len(shown))
 
 
-def series_verdict(standing: Series, settings: Settings) -> str:
-    """Empty while the series has yet to run its length."""
-    for row in standing.table:
-        if row.player == standing.champion:
-            return f"{row.name} is the champion! The next race begins a new series."
-    merits = [_merit(row, settings) for row in standing.table]
-    best = max(merits, default=0)
-    match settings.series:
-        case FirstTo(wins=wins) if best >= wins:
-            pass
-        case PointsOver(races=races) if merits and standing.races >= races:
-            pass
-        case _:
-            return ""
-    return (
-        f"Play-off: {merits.count(best)} share the lead. Everyone races on until one leads alone."
-    )
+def _knockout(seat: AsyncConnection, standing: Series, most: int) -> RenderableType:
+    rows, table = standing.table, look.grid(None, 9)
+    shown = look.rows_that_fit([row.player for row in rows], seat.you, most)
+    for row in (rows[index] for index in shown):
+        is_champion = row.player == standing.champion
+        fate = "Champion" if is_champion else f"Out in {row.out_in}" if row.out_in else "Still in"
+        style = _WINNER if is_champion else look.QUIET if row.out_in else None
+        table.add_row(_row_name(seat, row), fate, style=style)
+    title = f"Knockout: {words.counted(standing.races, 'race')}"
+    return look.panel(title, table, hidden=len(rows) - len(shown))
 
 
-def _merit(row: SeriesRow, settings: Settings) -> int:
-    return row.wins if isinstance(settings.series, FirstTo) else row.points
+def _teams(seat: AsyncConnection, last: list[TeamResult]) -> RenderableType:
+    """Each team's share of its duels in the last race, and in a series its total, which ranks."""
+    standing, settings = seat.room.series, seat.room.settings
+    rows = standing.teams if standing else []
+    lines = [(row.team, *_place_and_merit(row, rows, settings)) for row in rows]
+    scores = {result.team: f"{result.score:3}%" for result in last}
+    table = look.grid(None, 4, *([8] if rows else []))
+    for team, place, merit in lines or [(result.team, result.place, "") for result in last]:
+        table.add_row(
+            f"{place}. Team {team}",
+            scores.get(team, ""),
+            *([merit.rjust(8)] if rows else []),
+            style=_WINNER if place == 1 else None,
+        )
+    title = f"Teams: {words.counted(standing.races, 'race')}" if standing and rows else "Teams"
+    return look.panel(title, table, footer="%: duels won last race" if rows else "% of duels won")
+
+
+def _row_name(seat: AsyncConnection, row: SeriesRow) -> look.Named:
+    is_bot = any(each.bot and each.id == row.player for each in seat.room.players)
+    tags = look.tags({"you": row.player == seat.you, "bot": is_bot})
+    return look.Named(row.name, tags, look.team_mark(row.team))
+
+
+def _place_and_merit(
+    row: SeriesRow | TeamRow, rows: Sequence[SeriesRow | TeamRow], settings: Settings
+) -> tuple[int, str]:
+    merit = contests.merit(row, settings)
+    place = 1 + sum(contests.merit(other, settings) > merit for other in rows)
+    unit = "win" if isinstance(settings.series, FirstTo) else "pt"
+    return place, words.counted(merit, unit).rjust(7)
 
 
 def _headline(race: Race, ranked: list[Result], you: str | None) -> str:
-    winners = [result.player for result in ranked if result.place == 1]
     if race.called_off:
         return "Called off"
     if len(ranked) == 1:
         return words.STATUSES[ranked[0].status]
+    if race.team_results:
+        teams = [result.team for result in race.team_results if result.place == 1]
+        return f"Team {teams[0]} wins!" if len(teams) == 1 else "The teams tie"
+    winners = [racer for racer in race.racers if racer.id in words.winners(race)]
     if len(winners) != 1:
         return "It's a tie"
-    name = next(racer.name for racer in race.racers if racer.id == winners[0])
-    return "You win!" if winners[0] == you else f"{name} wins!"
+    [winner] = winners
+    if winner.id == you:
+        return "You win!"
+    return f"{winner.name}'s ghost wins!" if winner.ghost else f"{winner.name} wins!"
 
 
 def _readiness(seat: Seat) -> Text:

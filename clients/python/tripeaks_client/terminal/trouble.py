@@ -3,6 +3,7 @@
 from tripeaks_client import BadResponse, BadUrl, Closed, Refused, Unreachable
 from tripeaks_client.terminal.words import refusal, sentence
 from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.rooms import Room
 
 _NEW_ROOM = "run `tripeaks play` with no code for a room of your own."
 _CHECK_ADDRESS = "Check the invite link or --url."
@@ -39,8 +40,13 @@ def signed_out(name: str | None = None) -> Trouble:
     )
 
 
-def at_the_door(error: Exception) -> Trouble:
+def at_the_door(error: Exception, room: Room | None = None) -> Trouble:
     match error:
+        case Refused(code=ErrorCode.ROOM_LOCKED) if room and room.quick:
+            return Trouble(
+                "that room is a quick race, whose seats go to those who ask for one",
+                "Add --watch to look on, or run `tripeaks play --quick`.",
+            )
         case Unreachable():
             return Trouble(str(error), f"{_CHECK_ADDRESS} To start a server, run `tripeaks serve`.")
         case BadUrl() | BadResponse():

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from datetime import UTC, datetime
 
 from tripeaks_protocol.base import Status
+from tripeaks_protocol.quick import Rating
 from tripeaks_protocol.rooms import Race, Result
 from tripeaks_protocol.settings import Settings
 
@@ -20,6 +22,8 @@ VERDICTS: dict[Status, str] = {
     "resigned": "You resigned.",
     "timed_out": "Time's up.",
 }
+WHAT_A_GHOST_IS = "A ghost is a person's recorded run on the same deal."
+PROVISIONAL_RACES = 10
 # The server names a refused field as programs know it: "max_players: 3 players are seated".
 _FIELD = re.compile(r"(?:settings\.)?([a-z_]+(?:\.[a-z_]+)*): (.*)", re.DOTALL)
 _FIELD_WORDS = {
@@ -50,6 +54,33 @@ def refusal(message: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    is_teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def day(instant: int) -> str:
+    local = _local(instant)
+    return f"{local.day} {local:%b}"
+
+
+def moment(instant: int) -> str:
+    local = _local(instant)
+    return f"on {local:%a} {day(instant)} at {local:%H:%M}"
+
+
+def _local(instant: int) -> datetime:
+    return datetime.fromtimestamp(instant / 1000, UTC).astimezone()
+
+
+def standing(rating: Rating) -> str:
+    if rating.provisional:
+        return f"provisional: {rating.races} of {PROVISIONAL_RACES} races"
+    if rating.place:
+        return f"{ordinal(rating.place)} on the leaderboard"
+    return f"after {counted(rating.races, 'race')}"
 
 
 def clock(ms: int) -> str:

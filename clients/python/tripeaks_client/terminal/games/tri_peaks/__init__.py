@@ -48,3 +48,6 @@ class TriPeaks(Game[TriPeaksBoard, TriPeaksOptions]):
 
     def card_played(self, move: AnyMove, deck: list[str]) -> str | None:
         return deck[move.slot] if isinstance(move, Play) else None
+
+    def card_between(self, before: TriPeaksBoard, after: TriPeaksBoard) -> str | None:
+        return after.waste if after.cards_left < before.cards_left else None

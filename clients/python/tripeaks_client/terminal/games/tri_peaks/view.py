@@ -1,5 +1,8 @@
 """Tri Peaks' board: drawing it, and turning keys and clicks into moves."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from rich.align import Align
 from rich.console import Group, RenderableType
 from rich.style import Style
@@ -83,7 +86,13 @@ class TriPeaksView(GameView[TriPeaksBoard]):
                 for y, line in enumerate(lines, 1 + row * _ROW_STEP):
                     left = x * _HALF_CARD
                     cells[y][left : left + len(line)] = [(each, style) for each in line]
-        return Text("\n").join(Text.assemble(*line) for line in cells)
+        return Text("\n").join(map(_in_runs, cells))
+
+
+def _in_runs(cells: list[tuple[str, Style]]) -> Text:
+    """One span for each run of a style, since every span adds to the cost of a frame."""
+    runs = groupby(cells, key=itemgetter(1))
+    return Text.assemble(*(("".join(map(itemgetter(0), run)), style) for style, run in runs))
 
 
 def _cards(board: TriPeaksBoard) -> dict[int, str]:

@@ -1,0 +1,78 @@
+"""The pages on either side of a quick race: who has come, and what came of it."""
+
+import math
+from collections.abc import Iterator
+
+from rich.align import Align
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
+
+from tripeaks_client import AsyncConnection
+from tripeaks_client.terminal import lobby, look, tables, words
+from tripeaks_client.terminal.desk import Desk
+from tripeaks_client.terminal.games import GAMES
+from tripeaks_client.terminal.last_deal import LastDeal
+from tripeaks_client.terminal.look import Space, plain
+from tripeaks_protocol.rooms import Race
+
+_WAITING_WIDTH = 60
+
+
+def draw(desk: Desk, console: Console, space: Space) -> RenderableType:
+    race = desk.seat.room.race
+    if race is None:
+        return _waiting(desk.seat, space)
+    above = Group(tables.results(desk.seat, race, len(race.racers)), *_remarks(desk, race))
+    left = space.height - look.height_of(above, console, space.width)
+    return Group(above, lobby.chat(desk, console, Space(space.width, max(3, left))))
+
+
+def seconds_to_wait(seat: AsyncConnection) -> int | None:
+    """For more people, at the most. None in any other room, and once the race is on."""
+    room = seat.room
+    if room.quick is None or room.race:
+        return None
+    return max(1, math.ceil((room.quick.countdown_by - seat.now()) / 1000))
+
+
+def _waiting(seat: AsyncConnection, space: Space) -> RenderableType:
+    room = seat.room
+    come = [look.racer_name(each, room, seat.you) for each in room.players]
+    empty = [Text("· · ·", look.QUIET)] * (room.settings.max_players - len(come))
+    page = Group(
+        look.panel(f"Looking for racers: {seconds_to_wait(seat)} s", Group(*come, *empty)),
+        Text("Empty places go to people's recorded runs, then to bots.", justify="center"),
+        Text(" "),
+        Text(GAMES[room.settings.game].how_to_play, look.QUIET, justify="center"),
+    )
+    return Align.center(page, vertical="middle", width=_WAITING_WIDTH, height=space.height)
+
+
+def _remarks(desk: Desk, race: Race) -> Iterator[Text]:
+    if deal := desk.last_deal:
+        yield from _rating(deal)
+    yield from lobby.of_your_run(desk)
+    own = next((each for each in race.results or [] if each.player == desk.seat.you), None)
+    if own and own.too_fast:
+        yield plain(" That run was too fast for a person, so it can't raise your rating.", look.BAD)
+    elif own and race.opens_at and desk.seat.board and desk.seat.board.n:
+        yield plain(" Later visitors may race your run. Tab shows how your runs did.")
+    if any(racer.ghost for racer in race.racers):
+        yield plain(f" {words.WHAT_A_GHOST_IS}", look.QUIET)
+    if race.opens_at:
+        opens = f" Others may yet get this deal, so its replay opens {words.moment(race.opens_at)}."
+        yield plain(opens, look.QUIET)
+
+
+def _rating(deal: LastDeal) -> Iterator[Text]:
+    if not deal.is_rated:
+        return
+    if deal.rating is None:
+        yield plain(f" {deal.rating_fault or 'Your rating is on its way…'}", look.QUIET)
+        return
+    figures = str(deal.rating.rating)
+    for change in deal.rating.changes:
+        if change.race == deal.race:
+            figures = f"{change.before} → {change.after} ({change.after - change.before:+})"
+    line = plain(f" Your rating: {figures}", f"bold {look.GOLD}")
+    yield line.append(f"   {words.standing(deal.rating)}", f"not bold {look.QUIET}")
