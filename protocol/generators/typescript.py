@@ -10,20 +10,19 @@ import json
 import pkgutil
 import textwrap
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
+from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 import tripeaks_protocol
 from tripeaks_protocol.base import Model
-from tripeaks_protocol.commands import AnyCommand, BaseCommand
-from tripeaks_protocol.games import AnyBoard, AnyMove
-from tripeaks_protocol.messages import AnyMessage
+from tripeaks_protocol.commands import BaseCommand
+from tripeaks_server.gateway.specs.names import CHOICES, Choice, choice_for
 
 Schema = dict[str, Any]
 
 _HEADER = "// Generated from protocol/tripeaks_protocol by scripts/generate. Do not edit."
-_UNIONS = {"Board": AnyBoard, "Command": AnyCommand, "Message": AnyMessage, "Move": AnyMove}
 _WIDTH = 100
 
 
@@ -39,13 +38,27 @@ def all_models() -> list[type[Model]]:
 
 
 def declarations() -> str:
-    blocks = [_HEADER]
-    for name, union in _UNIONS.items():
-        members = sorted(member.__name__ for member in get_args(union))
-        blocks.append("\n  | ".join([f"export type {name} =", *members]) + ";")
+    blocks = [_HEADER, *map(_alias, CHOICES)]
     for name, schema in _schemas().items():
         blocks.append("\n".join(_declaration(_name(name), schema)))
     return "\n\n".join(blocks) + "\n"
+
+
+def _alias(choice: Choice) -> str:
+    comment = _comment({"description": choice.description}, "")
+    members = [_type(_member(member)) for member in choice.members]
+    line = f"export type {choice.name} = {' | '.join(members)};"
+    if len(line) > _WIDTH:
+        line = "\n  | ".join([f"export type {choice.name} =", *sorted(members)]) + ";"
+    return "\n".join([*comment, line])
+
+
+def _member(member: Any) -> Schema:
+    if isinstance(member, str):
+        return {"const": member}
+    if isinstance(member, type) and issubclass(member, Model):
+        return {"$ref": member.__name__}
+    return TypeAdapter(member).json_schema()
 
 
 def _is_request(model: type[Model]) -> bool:
@@ -88,6 +101,8 @@ def _comment(schema: Schema, indent: str) -> list[str]:
 
 
 def _type(schema: Schema) -> str:
+    if choice := choice_for(schema):
+        return choice.name
     match schema:
         case {"$ref": reference}:
             return _name(reference)

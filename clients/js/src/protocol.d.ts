@@ -1,9 +1,39 @@
 // Generated from protocol/tripeaks_protocol by scripts/generate. Do not edit.
 
-export type Board =
-  | TriPeaksBoard
-  | TripleScorpionBoard;
+/** How far an attempt at a challenge has got. */
+export type AttemptState = "waiting" | "racing" | "finished";
 
+/** Where a room's deals come from. */
+export type DealKind = "random" | "winnable" | "seed" | "deck";
+
+/** How hard a winnable deal is. */
+export type Difficulty = "any" | "easy" | "medium" | "hard";
+
+/** A game. */
+export type GameName = "tri_peaks" | "triple_scorpion";
+
+/** What a room is doing. */
+export type Phase = "lobby" | "countdown" | "racing" | "results";
+
+/** Whether to take a seat, or only to watch. */
+export type Role = "player" | "spectator";
+
+/** What decides the places in a race. */
+export type Scoring = "time" | "cards" | "streak";
+
+/** Whether a racer is still playing, or how their run ended. */
+export type Status = "playing" | "won" | "stuck" | "resigned" | "timed_out";
+
+/** How well a bot plays. */
+export type Strength = "casual" | "skilled" | "expert";
+
+/** Over REST: a snapshot for `join` and `sync`, or else an ack. */
+export type Answer = Ack | Snapshot;
+
+/** A racer's own board. `game` tells which kind. */
+export type Board = TriPeaksBoard | TripleScorpionBoard;
+
+/** What a client sends. `type` tells which kind. */
 export type Command =
   | AddBot
   | Configure
@@ -27,6 +57,13 @@ export type Command =
   | Start
   | Sync;
 
+/** The deals that a host asks for. `kind` tells which kind. */
+export type DealChoice = RandomDeal | WinnableDeal | SeedDeal | DeckDeal;
+
+/** Cards in dealing order, as one text or as a list. */
+export type DeckText = string | string[];
+
+/** What the server sends on a socket. `type` tells which kind. */
 export type Message =
   | Ack
   | BoardUpdate
@@ -36,20 +73,29 @@ export type Message =
   | RoomUpdate
   | Snapshot;
 
-export type Move =
-  | Draw
-  | Play
-  | Shift
-  | Undo;
+/** A move in any game. Send one from a board's `legal` as it is. */
+export type Move = Play | Draw | Shift | Undo;
+
+/** The value of one of a game's options. */
+export type OptionValue = boolean | number;
+
+/** A game's own options. The settings' `game` tells which kind. */
+export type Options = TriPeaksOptions | TripleScorpionOptions;
+
+/** Any text or whole number. The same seed gives the same deck. */
+export type Seed = string | number;
+
+/** How a series is won. `kind` tells which kind. */
+export type SeriesFormat = NoSeries | FirstTo | PointsOver;
 
 /** The command is committed. */
 export interface Ack {
   type: "ack";
   id: number | null;
   /** After `move` and `resign`. */
-  board?: TriPeaksBoard | TripleScorpionBoard | null;
+  board?: Board | null;
   /** After `hint`. */
-  hint?: Play | Draw | Shift | Undo | null;
+  hint?: Move | null;
   /** After `ping`. */
   now?: number | null;
 }
@@ -61,7 +107,7 @@ export interface AddBot {
   /** A repeat with the same key within 10 minutes gets the first outcome. */
   key?: string | null;
   type: "add_bot";
-  strength?: "casual" | "skilled" | "expert";
+  strength?: Strength;
 }
 
 /** A deal, solved with every card known. Null means that the game's solver can't tell. */
@@ -74,7 +120,7 @@ export interface Analysis {
   /** The most cards that any line clears. */
   most_cards: number | null;
   /** A winning line: a shortest one, if `par` is known. */
-  line: (Play | Draw | Shift | Undo)[] | null;
+  line: Move[] | null;
   /** Empty for a game whose solver is not exact. */
   runs: RunAnalysis[];
 }
@@ -90,7 +136,7 @@ export interface Arrival {
 export interface Attempt {
   room: string;
   /** It begins, and can no longer be put off, when its room's race starts. */
-  state: "waiting" | "racing" | "finished";
+  state: AttemptState;
   standing: Standing | null;
   /** Whether it is listed. If not, `standing.place` is where it would have come. */
   ranked: boolean;
@@ -101,7 +147,7 @@ export interface BaseBoard {
   race: string;
   /** Moves made so far. The next move is `n + 1`. */
   n: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** Time that undos have added to this run. */
@@ -133,7 +179,7 @@ export interface Best {
 /** Your board changed with no command of this socket's: the start, another tab, the end. */
 export interface BoardUpdate {
   type: "board";
-  board: TriPeaksBoard | TripleScorpionBoard;
+  board: Board;
 }
 
 /** A challenge, with a page of its standings. */
@@ -195,8 +241,8 @@ export interface Credentials {
 
 /** All that a room tells of its deal. `seed` and `deck` mean that the host chose it. */
 export interface DealSummary {
-  kind: "random" | "winnable" | "seed" | "deck";
-  difficulty: "any" | "easy" | "medium" | "hard" | null;
+  kind: DealKind;
+  difficulty: Difficulty | null;
   /** The host's seed or deck is for one race, and fresh winnable deals follow it. */
   once?: boolean;
   /**
@@ -209,7 +255,7 @@ export interface DealSummary {
 /** These cards, in dealing order, in every race unless `once`. */
 export interface DeckDeal {
   kind: "deck";
-  deck: string | string[];
+  deck: DeckText;
   /**
    * For one race only, after which the room has fresh winnable deals. A race that is called off in
    * its countdown does not count.
@@ -244,7 +290,7 @@ export interface Error {
   /** Whether to send the same command again after a pause. */
   retry: boolean;
   /** Your board as it stands, after a refused move. */
-  board?: TriPeaksBoard | TripleScorpionBoard | null;
+  board?: Board | null;
 }
 
 /** All that the server keeps about a player. */
@@ -369,7 +415,7 @@ export interface Join {
   type: "join";
   /** Needed to take a seat on a socket. Over REST it goes in the Authorization header. */
   token?: string | null;
-  role?: "player" | "spectator";
+  role?: Role;
 }
 
 /** A command that is safe to resend if it carries a key. */
@@ -407,14 +453,14 @@ export interface MakeMove {
   race: string;
   /** The board's `n` + 1. */
   n: number;
-  move: Play | Draw | Shift | Undo;
+  move: Move;
 }
 
 /** A result, with who it was. */
 export interface NamedResult {
   player: string;
   place: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** The time of the last move, plus penalties. Lag credit is not taken off. */
@@ -441,16 +487,16 @@ export interface NamedResult {
 
 /** A challenge's settings. Those about seats, names, chat and contests have no effect. */
 export interface NewChallenge {
-  game?: "tri_peaks" | "triple_scorpion" | null;
+  game?: GameName | null;
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
-  scoring?: "time" | "cards" | "streak" | null;
+  scoring?: Scoring | null;
   free_draws?: boolean | null;
-  deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
+  deal?: DealChoice | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
   lag_credit?: boolean | null;
-  series?: NoSeries | FirstTo | PointsOver | null;
+  series?: SeriesFormat | null;
   knockout?: boolean | null;
   teams?: number | null;
   generated_names?: boolean | null;
@@ -479,7 +525,7 @@ export interface NewPlayer {
 
 /** A request to race whoever is there. */
 export interface NewQuickRace {
-  game?: "tri_peaks" | "triple_scorpion";
+  game?: GameName;
 }
 
 /** A request to move to another device. */
@@ -497,7 +543,7 @@ export interface NoSeries {
 export interface Outing {
   /** The race in which you made the run. */
   run: string;
-  game: "tri_peaks" | "triple_scorpion";
+  game: GameName;
   /** Unix time in milliseconds, by the server's clock. */
   ended_at: number;
   place: number;
@@ -605,7 +651,7 @@ export interface Problem {
   detail: string;
   code: string;
   retry: boolean;
-  board?: TriPeaksBoard | TripleScorpionBoard | null;
+  board?: Board | null;
 }
 
 /** A player, as only they see themselves. */
@@ -622,7 +668,7 @@ export interface Profile {
 export interface Progress {
   player: string;
   n: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /**
@@ -716,7 +762,7 @@ export interface RatedPlayer {
 
 /** A player's own rating in one game. Everyone begins at 1000. */
 export interface Rating {
-  game: "tri_peaks" | "triple_scorpion";
+  game: GameName;
   rating: number;
   races: number;
   /** For the first ten races. It is on no leaderboard, and earns rivals nothing. */
@@ -815,7 +861,7 @@ export interface Resign {
 export interface Result {
   player: string;
   place: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** The time of the last move, plus penalties. Lag credit is not taken off. */
@@ -868,7 +914,7 @@ export interface Room {
   /** A locked room gives out no new seats. */
   locked: boolean;
   settings: Settings;
-  phase: "lobby" | "countdown" | "racing" | "results";
+  phase: Phase;
   /** Longest seated first. */
   players: Seat[];
   race: Race | null;
@@ -900,7 +946,7 @@ export interface RoomUpdate {
 export interface Run {
   player: string;
   name: string;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   /** Since the start of the race. */
   ended_ms: number;
   moves: TimedMove[];
@@ -919,7 +965,7 @@ export interface RunAnalysis {
   /** The `n` of the move after which the deal could no longer be won. */
   lost_at: number | null;
   /** A move in its place that would have kept the win alive. */
-  better_move: Play | Draw | Shift | Undo | null;
+  better_move: Move | null;
   /** The card that `better_move` plays; null for a draw. */
   better_card: string | null;
 }
@@ -959,13 +1005,13 @@ export interface Seat {
   /** Seated, but not racing: a host who only runs the room, say. */
   sitting_out: boolean;
   /** Set for a bot that the server plays. */
-  strength: "casual" | "skilled" | "expert" | null;
+  strength: Strength | null;
 }
 
 /** The deck that a seed shuffles to, in every race unless `once`. */
 export interface SeedDeal {
   kind: "seed";
-  seed: string | number;
+  seed: Seed;
   /**
    * For one race only, after which the room has fresh winnable deals. A race that is called off in
    * its countdown does not count.
@@ -1026,9 +1072,9 @@ export interface SetTeam {
 
 /** The settings in force. */
 export interface Settings {
-  game: "tri_peaks" | "triple_scorpion";
+  game: GameName;
   options: TriPeaksOptions | TripleScorpionOptions;
-  scoring: "time" | "cards" | "streak";
+  scoring: Scoring;
   /**
    * With `streak` scoring: a draw costs nothing, and a win earns 5 for each draw left. So a score
    * never falls, and stopping early never pays.
@@ -1044,7 +1090,7 @@ export interface Settings {
    * to their socket's round trip, and at most 300 ms a card.
    */
   lag_credit: boolean;
-  series: NoSeries | FirstTo | PointsOver;
+  series: SeriesFormat;
   /**
    * Each race drops the last quarter, down to a final of two. It is a series of its own kind, so
    * `series` is then `none`, and there are no teams.
@@ -1067,16 +1113,16 @@ export interface Settings {
 
 /** Settings to apply. What is left out keeps its value: in a new room, its default. */
 export interface SettingsChange {
-  game?: "tri_peaks" | "triple_scorpion" | null;
+  game?: GameName | null;
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | null;
-  scoring?: "time" | "cards" | "streak" | null;
+  scoring?: Scoring | null;
   free_draws?: boolean | null;
-  deal?: RandomDeal | WinnableDeal | SeedDeal | DeckDeal | null;
+  deal?: DealChoice | null;
   undo?: boolean | null;
   undo_penalty_s?: number | null;
   lag_credit?: boolean | null;
-  series?: NoSeries | FirstTo | PointsOver | null;
+  series?: SeriesFormat | null;
   knockout?: boolean | null;
   teams?: number | null;
   generated_names?: boolean | null;
@@ -1124,7 +1170,7 @@ export interface Snapshot {
   /** Your player id; null for a spectator. */
   you: string | null;
   room: Room;
-  board: TriPeaksBoard | TripleScorpionBoard | null;
+  board: Board | null;
   progress: Progress[];
   /** The latest lines, oldest first. */
   chat: ChatLine[];
@@ -1134,7 +1180,7 @@ export interface Snapshot {
 export interface Standing {
   player: string;
   place: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** The time of the last move, plus penalties. Lag credit is not taken off. */
@@ -1198,7 +1244,7 @@ export interface TeamRow {
 
 /** A move, and when the server committed it. */
 export interface TimedMove {
-  move: Play | Draw | Shift | Undo;
+  move: Move;
   /** Since the start of the race. */
   at_ms: number;
   /** The lag credit that this move earned. */
@@ -1217,7 +1263,7 @@ export interface TriPeaksBoard {
   race: string;
   /** Moves made so far. The next move is `n + 1`. */
   n: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** Time that undos have added to this run. */
@@ -1266,7 +1312,7 @@ export interface TripleScorpionBoard {
   race: string;
   /** Moves made so far. The next move is `n + 1`. */
   n: number;
-  status: "playing" | "won" | "stuck" | "resigned" | "timed_out";
+  status: Status;
   cards_left: number;
   score: number;
   /** Time that undos have added to this run. */
@@ -1311,8 +1357,8 @@ export interface Undo {
 
 /** One game and variant. Only whole races on secret deals, with no hints, count. */
 export interface VariantRecord {
-  game: "tri_peaks" | "triple_scorpion";
-  options: Record<string, boolean | number>;
+  game: GameName;
+  options: Record<string, OptionValue>;
   races: number;
   /**
    * First places against a rival, and cleared boards with none. An attempt at a challenge counts by
@@ -1334,5 +1380,5 @@ export interface VariantRecord {
 export interface WinnableDeal {
   kind: "winnable";
   /** How often a player who sees only face-up cards wins it. The default is the game's own. */
-  difficulty?: "any" | "easy" | "medium" | "hard" | null;
+  difficulty?: Difficulty | null;
 }

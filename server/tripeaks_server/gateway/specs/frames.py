@@ -12,6 +12,7 @@ from tripeaks_server.gateway.specs.names import name_in
 from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
 
 _COMMANDS, _MESSAGES = get_args(AnyCommand), get_args(AnyMessage)
+_DEFAULT_ORIGIN = "http://127.0.0.1:8000"
 _CONVERSATION = (
     "Send `join` first; a `snapshot` answers it. Every later command gets exactly one `ack` or "
     "`error`, in the order sent. After a drop, join again and resend what was not answered."
@@ -45,7 +46,7 @@ def asyncapi() -> Json:
             "version": "1",
             "description": CONVENTIONS,
         },
-        "servers": {"local": {"host": "127.0.0.1:8000", "protocol": "ws"}},
+        "servers": _servers(_DEFAULT_ORIGIN),
         "defaultContentType": "application/json",
         "channels": {
             "room": {
@@ -65,6 +66,16 @@ def asyncapi() -> Json:
             for code in CloseCode
         ],
     }
+
+
+def asyncapi_at(origin: str) -> Json:
+    """The document for a server at an address such as https://cards.example.org."""
+    return asyncapi() | {"servers": _servers(origin)}
+
+
+def _servers(origin: str) -> Json:
+    scheme, _, host = origin.partition("://")
+    return {"local": {"host": host, "protocol": "wss" if scheme == "https" else "ws"}}
 
 
 @cache

@@ -5,7 +5,7 @@ members.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from tripeaks_protocol.base import Status
 from tripeaks_protocol.challenges import AttemptState
@@ -18,7 +18,7 @@ from tripeaks_protocol.settings import DealChoice, DealKind, Difficulty, Scoring
 
 Json = dict[str, Any]
 
-_JSON_TYPES = {bool: "boolean", int: "integer", str: "string", list: "array"}
+_JSON_TYPES = {bool: "boolean", int: "integer", str: "string", list[str]: "array"}
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,18 @@ class Choice:
     description: str
 
     @property
-    def members(self) -> frozenset[str]:
-        kind = get_args(self.kind)[0] if get_origin(self.kind) is Annotated else self.kind
-        if get_origin(kind) is Literal:
-            return frozenset(get_args(kind))
-        return frozenset(_JSON_TYPES.get(member, member.__name__) for member in get_args(kind))
+    def members(self) -> tuple[Any, ...]:
+        """An enum's values, or a union's types."""
+        is_annotated = get_origin(self.kind) is Annotated
+        return get_args(get_args(self.kind)[0] if is_annotated else self.kind)
+
+    @property
+    def member_names(self) -> frozenset[str]:
+        """The members as a schema has them."""
+        return frozenset(
+            member if isinstance(member, str) else _JSON_TYPES.get(member, member.__name__)
+            for member in self.members
+        )
 
 
 MOVE = Choice("Move", Move, "A move in any game. Send one from a board's `legal` as it is.")
@@ -54,7 +61,7 @@ CHOICES = [
     Choice("Board", Board, "A racer's own board. `game` tells which kind."),
     Choice("Command", Command, "What a client sends. `type` tells which kind."),
     Choice("DealChoice", DealChoice, "The deals that a host asks for. `kind` tells which kind."),
-    Choice("DeckText", str | list, "Cards in dealing order, as one text or as a list."),
+    Choice("DeckText", str | list[str], "Cards in dealing order, as one text or as a list."),
     Choice("Message", Message, "What the server sends on a socket. `type` tells which kind."),
     MOVE,
     Choice("OptionValue", bool | int, "The value of one of a game's options."),
@@ -62,7 +69,7 @@ CHOICES = [
     Choice("Seed", str | int, "Any text or whole number. The same seed gives the same deck."),
     Choice("SeriesFormat", SeriesFormat, "How a series is won. `kind` tells which kind."),
 ]
-_BY_MEMBERS = {choice.members: choice for choice in CHOICES}
+_BY_MEMBERS = {choice.member_names: choice for choice in CHOICES}
 
 
 def choice_for(schema: Json) -> Choice | None:

@@ -52,6 +52,7 @@ def openapi() -> Json:
             "schemas": schemas.definitions,
             "responses": {
                 "Refused": {"description": "Nothing has changed.", "content": problem},
+                "Failed": {"description": "A bug in the server.", "content": problem},
                 "Unavailable": {
                     "description": "The outcome is unknown: resend.",
                     "content": problem,
@@ -82,6 +83,7 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
                 "content": answer,
             },
             "4XX": {"$ref": "#/components/responses/Refused"},
+            "500": {"$ref": "#/components/responses/Failed"},
             "503": {"$ref": "#/components/responses/Unavailable"},
         },
     }

@@ -101,7 +101,7 @@ class _Generator:
             )
         if choice := choice_for(schema):
             self._define(choice, schema)
-        elif frozenset() < members_of(schema) < MOVE.members:
+        elif frozenset() < members_of(schema) < MOVE.member_names:
             # One game's moves are not a type of their own, or `legal` could not be sent back.
             choice = MOVE
         return {"$ref": self._prefix + choice.name} | notes if choice else schema
