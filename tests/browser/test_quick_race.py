@@ -15,6 +15,8 @@ from tripeaks_server.store import keys
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MAIN_RULE = "Tap a card one higher or lower"
+HELD_S = 300
+"""Going this far back in time keeps a room gathering for as long as a slow browser needs."""
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +49,7 @@ async def start_race(visitor, table, redis):
     """Skips the waits. Returns a socket that watches the race."""
     await visitor.reaches("Finding racers")
     watcher = await table.stranger().watch(visitor.code)
-    await fast_forward(redis, watcher, GATHERING_S)
+    await fast_forward(redis, watcher, GATHERING_S + HELD_S)
     await fast_forward(redis, watcher, HUMAN_PACE_S)
     return watcher
 
@@ -107,6 +109,8 @@ async def test_a_lone_visitor_races_bots_and_a_later_one_races_her_ghost(
         await expect(bob.find("textbox")).to_have_count(0)
         await audit.screen(re.compile("Ann.*'s ghost wins!"))
         await bob.press("Race again")
+        await bob.reaches("Finding racers")
+        await fast_forward(redis, await table.stranger().watch(bob.code), -HELD_S)
         await audit.screen("Finding racers")
     await bob.press("Cancel")
     await bob.reaches("Same cards.")
@@ -131,6 +135,7 @@ async def test_a_lone_visitor_races_bots_and_a_later_one_races_her_ghost(
 async def test_strangers_go_back_watch_and_are_not_kept_waiting(visit, server, table, redis):
     rival = await table.person("Rival")
     rival = await rival.join((await ask(rival))["code"])
+    await fast_forward(redis, rival, -HELD_S)
     cat = await visit()
     await cat.page.goto(f"{server.url}/r/{rival.code}")
     await cat.sees("You are watching")
@@ -145,7 +150,7 @@ async def test_strangers_go_back_watch_and_are_not_kept_waiting(visit, server, t
     await cat.read_board()
     await rival.until(lambda socket: socket.board)
     await rival.resign()
-    await fast_forward(redis, rival, 60 - HUMAN_PACE_S)
+    await fast_forward(redis, rival, 60)
     await cat.sees("had not moved for 1 minute", "A run with no move is not kept")
 
     cat.excuse("status of 404")
