@@ -22,6 +22,8 @@ BOT_SPEEDS = click.FloatRange(0.1, 100)
 LOG_FORMATS = click.Choice(["auto", "text", "json"], case_sensitive=False)
 LOG_LEVELS = click.Choice(LEVELS, case_sensitive=False)
 MAX_WORDS_KB = 256
+MAX_LATENCY_MS = 2000
+"""Any longer, and a socket would be cut off before it could answer a close frame."""
 _ARGUMENTS = "tripeaks.arguments"
 
 
@@ -78,6 +80,14 @@ def read_secret(context: click.Context, _: click.Parameter, value: str | None) -
     if value and not re.fullmatch(r"[!-~]{16,}", value):
         raise click.BadParameter("expected 16 or more ASCII characters, with no spaces")
     return value or None
+
+
+def read_latency(context: click.Context, _: click.Parameter, value: str | None) -> int:
+    form = re.fullmatch(r"([0-9]{1,9})\s*(?:ms)?", (value or "0").strip(), re.IGNORECASE)
+    if form and int(form[1]) <= MAX_LATENCY_MS:
+        return int(form[1])
+    why = f"expected whole milliseconds from 0 to {MAX_LATENCY_MS}, like 150; got {value!r}"
+    raise click.BadParameter(why)
 
 
 def read_blocked_words(context: click.Context, _: click.Parameter, path: Path | None) -> str:

@@ -59,6 +59,12 @@ from tripeaks_server.store.store import StoreError, open_store
 @option("--absence-grace", default="15s", type=Duration(), help="A start waits for a dropout.")
 @option("--quick-wait", default="4s", type=Duration(), help="A quick race waits for more people.")
 @option("--bot-speed", default=1.0, type=flags.BOT_SPEEDS, help="At 2, bots play twice as fast.")
+@option(
+    "--simulate-latency",
+    metavar="MS",
+    callback=flags.read_latency,
+    help=f"Add up to {flags.MAX_LATENCY_MS} ms to every round trip, to feel a far player's ping.",
+)
 @option("--metrics-port", type=flags.PORT, help="Serve Prometheus metrics on this port.")
 @option("--metrics-host", default="127.0.0.1", help="Address to serve the metrics on.")
 @option("--log-format", default="auto", type=flags.LOG_FORMATS, help="auto is text in a terminal.")
@@ -91,6 +97,7 @@ def command(
     absence_grace: int,
     quick_wait: int,
     bot_speed: float,
+    simulate_latency: int,
     metrics_port: int | None,
     metrics_host: str,
     log_format: str,
@@ -102,6 +109,11 @@ def command(
         raise click.UsageError(
             "--share makes its own public address. "
             "Leave out either it or --public-url (TRIPEAKS_PUBLIC_URL)."
+        )
+    if simulate_latency >= patience:
+        raise click.UsageError(
+            f"With --simulate-latency {simulate_latency}, no `join` could arrive within "
+            f"--patience {patience / 1000:g}s. Lower the one or raise the other."
         )
     _stop_as_on_ctrl_c()
     only_json = log_format == "json"
@@ -139,10 +151,11 @@ def command(
                 patience_s=patience / 1000,
                 keep_alive_s=math.ceil(keep_alive / 1000),
                 pace=Pace(host_grace, absence_grace, bot_speed, quick_wait),
+                simulated_latency_ms=simulate_latency,
             )
             asyncio.run(_check_redis(config))
             if only_json:
-                announce_in_log(local_url(listener), metrics_url)
+                announce_in_log(local_url(listener), metrics_url, config)
             else:
                 given = flags.as_given(click.get_current_context())
                 announce(local_url(listener), metrics_url, config, given)

@@ -13,6 +13,7 @@ from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.draining import DRAIN_TIMEOUT_S, DrainingServer
 from tripeaks_server.gateway.http.connection import HttpConnection
 from tripeaks_server.gateway.http.exchange import ReportedAnswers
+from tripeaks_server.gateway.http.latency import FarConnection
 from tripeaks_server.gateway.logs.setup import start_logging
 from tripeaks_server.gateway.metrics.tally import Tally
 from tripeaks_server.gateway.sockets.wire import Wire
@@ -61,7 +62,7 @@ def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
     return uvicorn.Config(
         ReportedAnswers(create_app(config, tally)),
         workers=workers,
-        http=HttpConnection,
+        http=FarConnection if config.simulated_latency_ms else HttpConnection,
         lifespan="on",
         ws=Wire,
         timeout_keep_alive=config.keep_alive_s,
