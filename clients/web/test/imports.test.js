@@ -14,6 +14,7 @@ const LAYERS = [
   ["shell"],
   ["session.js", "web_client.js"],
   ["games"],
+  ["playground"],
   ["ui", "preferences.js"],
   ["storage.js", "words"],
   ["sdk.js"],
@@ -54,8 +55,16 @@ test("no imports close a circle", () => {
     for (const target of importsOf(path)) follow(target, [...trail, path]);
     cleared.add(path);
   };
-  follow("main.js", []);
+  for (const entry of ["main.js", "playground/loader.js"]) follow(entry, []);
   assert.deepEqual(cleared, new Set(sources.keys()), "every module is in use");
+});
+
+test("the web app loads none of the playground, which takes from it only a way to build elements", () => {
+  const isInside = (path) => path.startsWith("playground/");
+  const crossing = [...sources.keys()].flatMap((path) =>
+    importsOf(path).filter((target) => isInside(target) !== isInside(path)),
+  );
+  assert.deepEqual(new Set(crossing), new Set(["ui/dom.js"]));
 });
 
 test("outside a game's own folder, only the catalog names it", () => {

@@ -1,16 +1,17 @@
-"""Both specs as one page of plain HTML, which needs no script and no network."""
+"""Both specs as one page of plain HTML, which can be read with no script and no network."""
 
 import html
 import json
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from string import Template
 
 from tripeaks_server.gateway.assets import assets
+from tripeaks_server.gateway.specs.code_tables import close_table, error_table
 from tripeaks_server.gateway.specs.frames import asyncapi
 from tripeaks_server.gateway.specs.openapi import openapi
+from tripeaks_server.gateway.specs.prose import prose
 from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json
 
 _LIMITS = {
@@ -28,14 +29,14 @@ def reference() -> str:
     types = socket["components"]["schemas"] | rest["components"]["schemas"]
     channel = socket["channels"]["room"]
     return Template(assets()["web/reference.html"].text).substitute(
-        conventions=_prose(CONVENTIONS),
+        conventions=prose(CONVENTIONS),
         routes="".join(_routes(rest["paths"])),
         address=channel["address"],
-        conversation=_prose(channel["description"]),
+        conversation=prose(channel["description"]),
         commands="".join(_frames(socket, "commands")),
         messages="".join(_frames(socket, "messages")),
-        errors=_codes(rest["x-error-codes"]),
-        close_codes=_codes(socket["x-close-codes"]),
+        errors=error_table(),
+        close_codes=close_table(),
         types="".join(_type(name, schema) for name, schema in sorted(types.items())),
     )
 
@@ -54,7 +55,7 @@ def _facts(operation: Json) -> Iterator[tuple[str, str]]:
         yield "Token", "optional" if {} in security else "needed"
     for parameter in operation["parameters"]:
         if parameter["in"] == "query":
-            yield f"?{parameter['name']}=", _prose(parameter["description"])
+            yield f"?{parameter['name']}=", prose(parameter["description"])
     if body := operation.get("requestBody"):
         yield "Body", _kind(body["content"]["application/json"]["schema"])
     status, answer = next(iter(operation["responses"].items()))
@@ -92,7 +93,7 @@ def _field(schema: Json) -> str:
         if isinstance(merged.get(key), bool | int | str) and "const" not in merged
     ]
     notes = f" <small>{', '.join(limits)}</small>" if limits else ""
-    return f"<i>{_kind(schema)}</i>{notes} {_prose(merged.get('description', ''))}"
+    return f"<i>{_kind(schema)}</i>{notes} {prose(merged.get('description', ''))}"
 
 
 def _kind(schema: Json) -> str:
@@ -112,7 +113,7 @@ def _kind(schema: Json) -> str:
 def _entry(anchor: str, title: str, described: Json, body: str) -> str:
     heading = f'<h4><a href="#{anchor}">{title}</a></h4>'
     return (
-        f'<article id="{anchor}">{heading}<p>{_prose(described["description"])}</p>{body}</article>'
+        f'<article id="{anchor}">{heading}<p>{prose(described["description"])}</p>{body}</article>'
     )
 
 
@@ -125,16 +126,6 @@ def _example(value: Json) -> str:
         return f"<pre>{html.escape(text)}</pre>"
     text = html.escape(json.dumps(value, indent=2))
     return f"<details><summary>Example</summary><pre>{text}</pre></details>"
-
-
-def _codes(rows: list[Json]) -> str:
-    head = "".join(f"<th>{name}</th>" for name in rows[0])
-    cells = ("".join(f"<td>{str(value).lower()}</td>" for value in row.values()) for row in rows)
-    return f"<table><tr>{head}</tr>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
-
-
-def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
 def _name(reference: Json) -> str:
