@@ -64,7 +64,8 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
     await playground.press("Make a player")
     await expect(playground.shown).to_contain_text('"bot": true')
     await expect(playground.schema).to_contain_text("Credentials")
-    await playground.send("POST /v1/rooms", {"countdown_s": 0, "deal": {"kind": "random"}})
+    unhurried = {"countdown_s": 0, "finish_window_s": 7200, "time_limit_s": 7200}
+    await playground.send("POST /v1/rooms", {**unhurried, "deal": {"kind": "random"}})
     await expect(playground.row("snapshot")).to_be_visible()
     await playground.press("Add a bot")
     await playground.press("Start a race")
@@ -103,6 +104,8 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
     await playground.send("ping", {"type": "ping", "colour": "red"})
     await playground.row("422 invalid_message").click()
     await expect(playground.schema).to_contain_text("Problem")
+    await playground.send("POST /v1/rooms/{code}/commands")
+    await expect(playground.rows.last).to_contain_text('"type":"snapshot"')
     await playground.press("Connect")
     await playground.says("Socket open")
 

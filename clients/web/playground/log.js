@@ -61,8 +61,8 @@ export function logPanel() {
     write(note, isFull ? text.dropped(MOST_ENTRIES) : "");
     // Progress comes so often that it would leave no time to read an answer.
     if (body?.type !== "progress") newest = { entry, radio };
-    nextPaint ||= requestAnimationFrame(() => {
-      nextPaint = 0;
+    cancelAnimationFrame(nextPaint);
+    nextPaint = requestAnimationFrame(() => {
       // Nothing is taken from under a reader's cursor.
       if (!chosen.element.contains(document.activeElement)) showNewest();
     });

@@ -67,6 +67,12 @@ function isTagged(schema, value) {
   );
 }
 
+/** A union has the example of its first member. @param {Schema} schema @returns {Json} */
+function exampleOf(schema) {
+  const { examples, oneOf } = flatten(schema);
+  return examples?.[0] ?? (oneOf ? exampleOf({ node: oneOf[0], spec: schema.spec }) : {});
+}
+
 export class Specs {
   static async fetch() {
     const [rest, socket] = await Promise.all(
@@ -88,7 +94,7 @@ export class Specs {
     this.routes = Object.entries(rest.paths).flatMap(([path, operations]) =>
       Object.entries(operations).map(([verb, operation]) => {
         const [method, schema] = [verb.toUpperCase(), bodyOf(rest, operation.requestBody)];
-        const example = schema && (flatten(schema).examples?.[0] ?? {});
+        const example = schema && exampleOf(schema);
         const { description, responses: answers } = operation;
         return { name: `${method} ${path}`, method, path, description, schema, example, answers };
       }),

@@ -47,6 +47,7 @@ test("every frame's example has a schema with its fields, and every command one 
   }
   for (const { example, schema } of specs.commands)
     assert.equal(nameOf(narrow(route.schema, example).node), nameOf(schema.node));
+  assert.equal(route.example.type, "join");
   assert.equal(nameOf(specs.answerOf(undefined, 404).node), "Problem");
 });
 
