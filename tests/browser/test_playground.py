@@ -106,6 +106,10 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
     await expect(playground.schema).to_contain_text("Problem")
     await playground.send("POST /v1/rooms/{code}/commands")
     await expect(playground.rows.last).to_contain_text('"type":"snapshot"')
+    await playground.row("join").click()
+    await page.locator(".inspector button").click()
+    join = re.compile(r"""Bearer \w.*--data-raw '{"type":"join"}'$""", re.DOTALL)
+    await expect(page.locator(".inspector textarea")).to_have_value(join)
     await playground.press("Connect")
     await playground.says("Socket open")
 
@@ -121,8 +125,8 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
         run = "async (options) => (await axe.run('#playground', options)).violations"
         assert await page.evaluate(run, options) == []
 
-    await page.locator("#playground-Send-over").select_option("Socket")
     await playground.choose("ping")
+    await page.locator("#playground-Send-over").select_option("Socket")
     await playground.json.evaluate("""(box) => {
       for (let sent = 0; sent < 100; sent++)
         box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true }));

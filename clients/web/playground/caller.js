@@ -77,6 +77,12 @@ export class Caller {
     return this.request("POST", `/v1/rooms/${this.#code}/commands`, command);
   }
 
+  /** What a socket's frame does, as a request: a `join`'s token moves to a header. @param {string} frame */
+  restFormOf(frame) {
+    const { token, ...command } = read(frame) ?? {};
+    return token ? { ...this.requestFor(JSON.stringify(command)), token } : this.requestFor(frame);
+  }
+
   /** Gives the answer's body. A room that the request made is joined. @param {Request} request */
   async call(request) {
     const { method, path, body } = request;
@@ -132,7 +138,7 @@ export class Caller {
 
   /** Sends the text just as it is, so that the server judges what was typed. @param {string} text */
   send(text) {
-    const request = this.requestFor(text);
+    const request = this.restFormOf(text);
     if (this.#socket?.readyState !== WebSocket.OPEN) throw new Mistake(words.needs.socket);
     this.#socket.send(text);
     const body = read(text);

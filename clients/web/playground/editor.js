@@ -40,7 +40,12 @@ export function editorPanel(caller, specs) {
     group(text.routes, specs.routes),
   );
   picker.value = "say";
-  const via = h("select", {}, h("option", {}, text.socket), h("option", {}, text.rest));
+  const via = h(
+    "select",
+    { onchange: () => update() },
+    h("option", {}, text.socket),
+    h("option", {}, text.rest),
+  );
   const typing = { spellcheck: "false", autocapitalize: "off", autocorrect: "off", onkeydown };
   const path = h("input", typing);
   const json = h("textarea", { rows: 9, ...typing });
@@ -51,11 +56,15 @@ export function editorPanel(caller, specs) {
   const about = h("p", { class: "about" });
 
   const chosenRoute = () => specs.routes.find(({ name }) => name === picker.value);
+  const isOverRest = () => Boolean(chosenRoute()) || via.value === text.rest;
   const chosen = () => [...specs.commands, ...specs.routes][picker.selectedIndex];
 
   function update(overwrites = false) {
     const [{ example }, route] = [chosen(), chosenRoute()];
-    offerJson(example ? JSON.stringify(liveExample(example, caller), null, 2) : "", overwrites);
+    const live = example && liveExample(example, caller);
+    // Over REST, a token goes in a header.
+    if (live && isOverRest()) delete live.token;
+    offerJson(live ? JSON.stringify(live, null, 2) : "", overwrites);
     offerPath(route ? livePath(route, caller) : "", overwrites);
   }
 
@@ -84,6 +93,7 @@ export function editorPanel(caller, specs) {
   function request() {
     const route = chosenRoute();
     if (!jsonField.hidden) checkedJson();
+    if (!isOverRest()) return caller.restFormOf(json.value);
     if (!route) return caller.requestFor(json.value);
     // The token must go to no other origin, and a browser reads //host or /\host as one.
     const typed = path.value.replace(/[\t\n\r]/g, "").trim();
@@ -94,7 +104,7 @@ export function editorPanel(caller, specs) {
   }
 
   function send() {
-    if (chosenRoute() || via.value === text.rest) return caller.call(request());
+    if (isOverRest()) return caller.call(request());
     return checkedJson()?.type === "join" ? caller.connect(json.value) : caller.send(json.value);
   }
 
