@@ -15,7 +15,7 @@ from loadtest.faults.checks import violations
 from loadtest.faults.evidence import Evidence
 from loadtest.faults.report import report
 from loadtest.faults.run import Plan, run
-from loadtest.faults.schedule import Kind, volleys
+from loadtest.faults.schedule import GATEWAYS, Kind, volleys
 from loadtest.faults.waiting import Stalled
 from tripeaks_client import TripeaksError
 from tripeaks_server.embedded import EmbeddedRedisError
@@ -27,6 +27,7 @@ _option = partial(click.option, show_default=True)
 @_option("--seed", default=1, help="Decides the faults and the racers' choices.")
 # A run of more faults would outlast the 500 races that a player's history keeps.
 @_option("--faults", default=200, type=click.IntRange(0, 500))
+@_option("--gateways", default=GATEWAYS, type=click.IntRange(1, 8))
 @_option("--rooms", default=100, type=click.IntRange(1, 500))
 @_option("--quick-racers", type=click.IntRange(0, 500), help="By default, one for two rooms.")
 @_option("--race-seconds", default=20, type=click.IntRange(2, 30), help="A race's time limit.")
@@ -37,6 +38,7 @@ def main(
     *,
     seed: int,
     faults: int,
+    gateways: int,
     rooms: int,
     quick_racers: int | None,
     race_seconds: int,
@@ -50,9 +52,9 @@ def main(
     # A full collection of the growing histories would stall the relays, as a fault of its own.
     gc.set_threshold(20_000, 10, 1_000)
 
-    schedule = volleys(seed, faults, set(map(Kind, only or Kind)), longest_fault)
+    schedule = volleys(seed, faults, set(map(Kind, only or Kind)), longest_fault, gateways)
     strangers = rooms // 2 if quick_racers is None else quick_racers
-    plan = Plan(seed, schedule, rooms, strangers, race_seconds, plant)
+    plan = Plan(seed, schedule, gateways, rooms, strangers, race_seconds, plant)
     try:
         evidence = uvloop.run(_run_until_stopped(plan))
     except asyncio.CancelledError:

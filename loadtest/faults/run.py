@@ -22,6 +22,7 @@ _LAG_SAMPLE_S = 0.1
 class Plan:
     seed: int
     volleys: list[Volley]
+    gateways: int
     rooms: int
     quick_racers: int
     race_s: int
@@ -31,7 +32,7 @@ class Plan:
 async def run(plan: Plan, say: Callable[[str], None]) -> Evidence:
     evidence = Evidence()
     async with (
-        open_site(plan.bug) as site,
+        open_site(plan.gateways, plan.bug) as site,
         contextlib.aclosing(Crowd(site.url, plan.seed, plan.race_s)) as crowd,
     ):
         if plan.quick_racers:

@@ -57,19 +57,21 @@ Volley = list[Fault]
 """Faults that overlap, each on another target."""
 
 
-def volleys(seed: int, faults: int, kinds: Collection[Kind], longest_s: float) -> list[Volley]:
+def volleys(
+    seed: int, faults: int, kinds: Collection[Kind], longest_s: float, gateways: int = GATEWAYS
+) -> list[Volley]:
     random = Random(seed)
     turns = _turns(random, kinds)
     planned: list[Volley] = []
     size = 0
     for _ in range(faults):
         kind = next(turns)
-        if not planned or len(planned[-1]) == size or not _targets(kind, planned[-1]):
+        if not planned or len(planned[-1]) == size or not _targets(kind, planned[-1], gateways):
             planned.append([])
             size = random.choice(_VOLLEY_SIZES)
         fault = Fault(
             kind,
-            gateway=random.choice(_targets(kind, planned[-1])),
+            gateway=random.choice(_targets(kind, planned[-1], gateways)),
             delay_s=random.uniform(0, _LONGEST_DELAY_S),
             lasts_s=min(longest_s, random.choice(_DURATIONS_S.get(kind, (0,)))),
             skew_s=random.uniform(-1, 1) * _LONGEST_SKEW_S if kind is Kind.SKEW_CLOCK else 0,
@@ -87,7 +89,7 @@ def _turns(random: Random, kinds: Collection[Kind]) -> Iterator[Kind]:
         yield from random.sample(pack, len(pack))
 
 
-def _targets(kind: Kind, volley: Volley) -> list[int | None]:
+def _targets(kind: Kind, volley: Volley, gateways: int) -> list[int | None]:
     taken = {fault.gateway for fault in volley}
-    targets = [None] if kind in _OF_REDIS else range(GATEWAYS)
+    targets = [None] if kind in _OF_REDIS else range(gateways)
     return [target for target in targets if target not in taken]

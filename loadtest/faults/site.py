@@ -1,4 +1,4 @@
-"""What a run attacks: a balancer, three gateways, a relay from each to Redis, and Redis."""
+"""What a run attacks: a balancer, the gateways, a relay from each to Redis, and Redis."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,6 @@ import httpx
 
 from loadtest.faults.processes import Gateway, Redis
 from loadtest.faults.relay import LOOPBACK, Relay
-from loadtest.faults.schedule import GATEWAYS
 from loadtest.faults.waiting import wait_for
 
 
@@ -36,7 +35,7 @@ class Site:
 
 
 @contextlib.asynccontextmanager
-async def open_site(bug: str | None) -> AsyncIterator[Site]:
+async def open_site(gateway_count: int, bug: str | None) -> AsyncIterator[Site]:
     async with contextlib.AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="faults-")))
         http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False))
@@ -44,7 +43,7 @@ async def open_site(bug: str | None) -> AsyncIterator[Site]:
         stack.callback(redis.kill)
         await redis.start()
 
-        redis_relays, gateways = [Relay([redis]) for _ in range(GATEWAYS)], []
+        redis_relays, gateways = [Relay([redis]) for _ in range(gateway_count)], []
         for number, relay in enumerate(redis_relays):
             await stack.enter_async_context(relay.listening())
             redis_url = f"redis://{LOOPBACK}:{relay.port}"

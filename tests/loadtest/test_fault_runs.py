@@ -15,7 +15,7 @@ from tests.support.servers import wait_for
 
 ROOT = Path(__file__).parents[2]
 QUICK = "--rooms 4 --race-seconds 2 --longest-fault 0.5"
-NO_STRANGERS = "--quick-racers 0"
+BARE = "--gateways 1 --quick-racers 0"
 
 
 def has_ended(process):
@@ -73,14 +73,14 @@ def test_one_fault_of_every_kind_breaks_no_promise():
 
 def test_gateways_that_ack_before_they_commit_are_caught():
     # Any one outage may fall between races, when there is no move to lose.
-    with fault_run(f"{NO_STRANGERS} --faults 3 --only kill-redis --plant ack-before-commit") as run:
+    with fault_run(f"{BARE} --faults 3 --only kill-redis --plant ack-before-commit") as run:
         code, output = outcome(run)
     assert code == 1, output
     assert "was acked, but is not in the replay" in output
 
 
 def test_ctrl_c_stops_a_run_and_even_its_frozen_gateway():
-    with fault_run(f"{NO_STRANGERS} --rooms 1 --only freeze-gateway --longest-fault 12") as run:
+    with fault_run(f"{BARE} --rooms 1 --only freeze-gateway --longest-fault 12") as run:
         servers = psutil.Process(run.pid).children()
         wait_for(lambda: psutil.STATUS_STOPPED in map(psutil.Process.status, servers), "a freeze")
         run.send_signal(signal.SIGINT)

@@ -1,12 +1,11 @@
 """Quick races when things do not go to plan: a change of mind, an operator, a full Redis."""
 
-import asyncio
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support.quick import GATHERING_S, PATIENT, ask, begin, quick_race
-from tests.support.servers import Gateway, Redis, tripeaks
+from tests.support.servers import Gateway, Redis
 from tests.support.table import Table
 from tests.support.time_travel import skip_ahead
 from tripeaks_server.store import keys
@@ -55,8 +54,7 @@ async def test_a_banned_player_is_no_ghost_and_every_key_of_it_all_expires(table
         await socket.resign()
     await ann.results()
     await ann.person.get("/v1/players/me/ratings/tri_peaks")
-    done = await asyncio.to_thread(tripeaks, "admin", "ban", ann.id, "--redis-url", redis.url)
-    assert done.returncode == 0, done.stderr
+    redis.client.set(keys.by_id("ban", ann.id), "", ex=3600)
 
     [cy] = await quick_race(redis, await table.person("Cy"))
     assert ghosts_in(cy) == [bob.id]
