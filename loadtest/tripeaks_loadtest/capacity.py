@@ -52,8 +52,9 @@ class Climb:
 
     def tick(self, elapsed: float) -> tuple[int, float] | None:
         """The users to have and how fast they come, or None at the end."""
-        if self._runner.user_count < self._players and elapsed < self._all_due_at + _PATIENCE_S:
-            self._full_at = elapsed
+        if self._full_at is None:
+            if self._runner.user_count >= self._players or elapsed > self._all_due_at + _PATIENCE_S:
+                self._full_at = elapsed
         elif self._has_ended(elapsed - self._full_at):
             if self.finding.limit or self._players >= self._most:
                 return None
@@ -62,7 +63,7 @@ class Climb:
 
     def _begin_step(self, elapsed: float) -> None:
         self._players = int(min(self.finding.held + self._chosen.step_users, self._most))
-        self._full_at = elapsed
+        self._full_at: float | None = None
         self._all_due_at = elapsed + self._chosen.step_users / self._rate
         self._before = _Counts(self._runner.stats)
         self._efforts.take()

@@ -17,7 +17,7 @@ _MOST_TICKS = 5
 _STYLE = """
 #tripeaks { max-width: 1200px; margin: 0 auto; padding: 24px; font-family: system-ui, sans-serif }
 #tripeaks h1 { font-size: 1.4rem; overflow-wrap: anywhere }
-#tripeaks .charts { display: flex; flex-wrap: wrap; gap: 16px }
+#tripeaks .charts { display: flex; flex-wrap: wrap; gap: 16px; margin-top: 24px }
 #tripeaks figure { flex: 1 1 300px; max-width: 480px; margin: 0 }
 #tripeaks figcaption b { margin-right: 8px }
 #tripeaks text { fill: currentColor; font-size: 12px }
