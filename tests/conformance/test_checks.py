@@ -2,11 +2,14 @@
 
 import shutil
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import click
 import psutil
 import pytest
 
+from tests.support import servers
 from tests.support.node import ROOT, node
 from tests.support.servers import wait_for
 from tripeaks_server.cli.conformance import checks
@@ -22,6 +25,18 @@ WIN = ["1 won 0", "2 resigned 28"]
 def check(redis):
     with Gateway(redis.url) as gateway:
         yield lambda name, *command, timeout=60: run_check(name, gateway, command, timeout)
+
+
+@pytest.fixture
+def cheap_restarts(monkeypatch):
+    """The gateway comes back as a fork, which spares it the imports."""
+
+    @contextmanager
+    def forked(*flags):
+        with servers.Gateway(*flags) as gateway:
+            yield gateway.url
+
+    monkeypatch.setattr("tripeaks_server.cli.conformance.gateway.private_server", forked)
 
 
 def words(verdict):
@@ -60,6 +75,7 @@ def test_a_flaw_fails_its_check_and_is_named(check, monkeypatch, name, flaw, fau
     assert mend in words(verdict).partition("To mend it:")[2]
 
 
+@pytest.mark.usefixtures("cheap_restarts")
 @pytest.mark.parametrize("name", list(checks.CHECKS)[:7])
 def test_a_client_from_release_1s_guide_passes_that_releases_checks(check, name):
     verdict = check(name, sys.executable, FLAWED_BOT, "none")
@@ -71,6 +87,7 @@ def test_a_client_may_stay_for_ever(check):
     assert not verdict.fault, verdict
 
 
+@pytest.mark.usefixtures("cheap_restarts")
 @pytest.mark.parametrize("name", checks.CHECKS)
 @pytest.mark.parametrize("bot", ["bot.py", "bot.js"])
 def test_a_starter_bot_passes_every_check(check, bot, name):
@@ -85,6 +102,11 @@ def test_a_starter_bot_passes_every_check(check, bot, name):
 def test_the_shell_bot_wins_a_race_in_a_used_room(check):
     verdict = check("used-room", "sh", EXAMPLES / "bot.sh")
     assert (verdict.fault, verdict.output) == (None, WIN)
+
+
+def test_a_command_that_cannot_start_is_named(check):
+    with pytest.raises(click.ClickException, match=r"can't start 'python bot\.py': No such file"):
+        check("race", "python bot.py")
 
 
 def test_a_client_that_hangs_is_stopped_with_its_children(check):

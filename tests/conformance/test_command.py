@@ -37,12 +37,6 @@ def test_only_the_named_checks_run_and_one_failure_fails_the_command():
     assert (run.returncode, run.stderr) == (1, "")
 
 
-def test_a_command_that_cannot_start_is_named():
-    run = tripeaks("check-client", "--", "python bot.py")
-    assert run.returncode == 1
-    assert run.stderr.startswith("Error: can't start 'python bot.py': No such file")
-
-
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_check_leaves_nothing_behind(stop, tmp_path):
     running, temporary = tmp_path / "running", tmp_path / "temporary"
