@@ -48,6 +48,8 @@ class Size:
     used_bytes: int
     max_bytes: int | None
     keys: int
+    cpu_s: float
+    """Since each of them started."""
 
 
 class Store:
@@ -87,7 +89,10 @@ class Store:
         counts = await asyncio.gather(*(self._router.ask(RedisCall("DBSIZE"), m) for m in masters))
         limits = [int(info.get("maxmemory", 0)) for info in infos]
         used = sum(int(info.get("used_memory", 0)) for info in infos)
-        return Size(used, sum(limits) if all(limits) else None, sum(counts))
+        cpu_s = sum(
+            float(info.get(f"used_cpu_{by}", 0)) for info in infos for by in ("sys", "user")
+        )
+        return Size(used, sum(limits) if all(limits) else None, sum(counts), cpu_s)
 
     async def check(self) -> None:
         """Refuses as unavailable unless every partition answers."""

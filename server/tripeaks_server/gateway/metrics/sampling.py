@@ -31,4 +31,5 @@ async def _keep_sampling_redis(tally: Tally, service: Service) -> None:
         with suppress(OSError, RedisError, Refusal):
             size = await service.oversight.size()
             tally.readings[Reading.REDIS_MEMORY_BYTES] = size.used_bytes
+            tally.readings[Reading.REDIS_CPU_SECONDS] = size.cpu_s
         await asyncio.sleep(_EVERY_S)
