@@ -151,6 +151,12 @@ def test_only_the_key_gets_past_an_addresss_limits_and_the_report_keeps_it_secre
     assert {"ask-quick-race", "quick-race-wait", "move-to-ack"} <= set(run.counts)
     assert key not in (tmp_path / REPORT).read_text() + run.log + run.said + server.output
 
+    run = load(f"{flags} --mix daily")
+    assert (run.code, run.failed) == (0, set()), run.log
+    assert {"get-daily", "create-attempt", "start-attempt", "get-standings"} <= set(run.counts)
+    assert own_redis.client.keys("*:rehearsal-*:standings")
+    assert not own_redis.client.keys("*:daily-*")
+
 
 def test_a_threshold_for_no_such_row_is_refused_with_the_rows_that_exist(load, server):
     run = load(f"-H {server.url} --max-p99 ack=5")

@@ -19,6 +19,9 @@ from tripeaks_server.domain.stored import Stored
 
 DAY_MS = 86_400_000
 MOST_GHOSTS = 4
+REHEARSAL_MS = 1_200_000
+"""How often a rehearsal turns over. With the longest attempt after it, that is within the hour."""
+_REHEARSAL_PREFIX = "rehearsal-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +112,15 @@ def date_of(day: int) -> str:
 
 def daily_id(game: GameName, day: int) -> str:
     return f"daily-{game}-{date_of(day)}"
+
+
+def rehearsal_id(game: GameName, turn: int) -> str:
+    return f"{_REHEARSAL_PREFIX}{game}-{turn}"
+
+
+def is_rehearsal(challenge_id: str | None) -> bool:
+    """A rehearsal is what load testers get for a daily deal. Only its standings are kept."""
+    return challenge_id is not None and challenge_id.startswith(_REHEARSAL_PREFIX)
 
 
 def for_one(setup: Setup) -> Setup:

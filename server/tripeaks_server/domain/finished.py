@@ -7,7 +7,7 @@ from tripeaks_protocol.records import PastRace
 from tripeaks_protocol.rooms import Result
 from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain.board import Board
-from tripeaks_server.domain.challenge import Entry, Rank
+from tripeaks_server.domain.challenge import Entry, Rank, is_rehearsal
 from tripeaks_server.domain.race import DealtRace, PoolDeal, QuickTerms, RunLog
 from tripeaks_server.domain.ranking import merit_of
 
@@ -35,7 +35,8 @@ class Finished:
     racers: int
     someone_lost: bool
     finishers: Mapping[str, Finisher]
-    """The racers of whom the ledger keeps anything: not the server's bots, nor load testers."""
+    """The racers of whom the ledger keeps anything: no bot of the server's, and a load tester
+    only at a rehearsal."""
     quick: QuickTerms | None = None
     stand_ins: tuple[Result, ...] = ()
     """Of a quick race: the results of its ghosts and its bots."""
@@ -78,6 +79,10 @@ class Finished:
         )
 
     @property
+    def is_rehearsal(self) -> bool:
+        return is_rehearsal(self.challenge)
+
+    @property
     def pooled(self) -> PoolDeal | None:
         """Set for a quick race among people: one that is rated, and whose runs are kept."""
         return self.quick.pooled if self.quick else None
@@ -111,7 +116,7 @@ class Finished:
 
     def entry(self, player: str, *, is_daily: bool) -> Entry:
         finisher = self.finishers[player]
-        listed = not (is_daily and (finisher.bot or finisher.result.too_fast))
+        listed = self.is_rehearsal or not (is_daily and (finisher.bot or finisher.result.too_fast))
         return Entry(self.race, finisher.result, finisher.merit, listed)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tripeaks_server.domain import absence, playback, room_races, series, settings, teams, views
 from tripeaks_server.domain.board import Board
+from tripeaks_server.domain.challenge import is_rehearsal
 from tripeaks_server.domain.change import Change, called_off
 from tripeaks_server.domain.finished import Finished
 from tripeaks_server.domain.pace import Pace
@@ -145,7 +146,8 @@ def _settle(room: Room, state: RaceState) -> Change:
         finished_races=room.finished_races + 1,
     )
     boards = {player: board.cut_off() for player, (_, board) in played.items()}
-    on_record = {player: each for player, each in people.items() if player not in race.load_testers}
+    off_record = () if is_rehearsal(race.challenge) else race.load_testers
+    on_record = {player: each for player, each in people.items() if player not in off_record}
     finished = Finished.of(race, on_record, unseated)
     bots = [player for player in played_back if state.role(player) is Role.BOT]
     return Change(

@@ -11,7 +11,13 @@ from tripeaks_protocol.refusal import Refusal, quoted
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import challenge, settings, views
 from tripeaks_server.domain.accounts import is_load_tester
-from tripeaks_server.domain.challenge import DAY_MS, MOST_GHOSTS, Challenge, ChallengeState
+from tripeaks_server.domain.challenge import (
+    DAY_MS,
+    MOST_GHOSTS,
+    REHEARSAL_MS,
+    Challenge,
+    ChallengeState,
+)
 from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.origins import AttemptAt, attempt_used
 from tripeaks_server.domain.room import Room
@@ -50,18 +56,23 @@ class Challenges:
         )
 
     async def daily(
-        self, game: GameName, viewer: str | None, page: PageQuery
+        self, game: GameName, viewer: Player | None, page: PageQuery
     ) -> challenges.Challenge:
-        day = await self._store.now() // DAY_MS
-        daily_id = challenge.daily_id(game, day)
+        """Today's deal. A load tester gets a rehearsal instead, with a deal of its own."""
+        now = await self._store.now()
+        day, turn = now // DAY_MS, now // REHEARSAL_MS
+        if viewer and is_load_tester(viewer):
+            daily_id, closes_at = challenge.rehearsal_id(game, turn), (turn + 1) * REHEARSAL_MS
+        else:
+            daily_id, closes_at = challenge.daily_id(game, day), (day + 1) * DAY_MS
         if await self._store.challenges.find(daily_id) is None:
             setup = challenge.for_one(settings.changed(settings.Setup(), SettingsChange(game=game)))
             deal = await self._dealer.deal(setup)
             # Gateways that get here together each offer a deal, and the first one stands.
             await self._store.challenges.create(
-                Challenge(daily_id, setup.settings, deal, (day + 1) * DAY_MS, day=day)
+                Challenge(daily_id, setup.settings, deal, closes_at, day=day)
             )
-        return await self.view(daily_id, viewer, page)
+        return await self.view(daily_id, viewer.id if viewer else None, page)
 
     async def view(
         self, challenge_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
@@ -90,7 +101,11 @@ class Challenges:
 
     async def attempt(self, challenge_id: str, player: Player) -> rooms.Room:
         """The player's one room for this challenge, until their attempt is used up."""
-        _refuse_a_load_tester(player)
+        if not challenge.is_rehearsal(challenge_id):
+            _refuse_a_load_tester(player)
+        elif not is_load_tester(player):
+            why = f"{quoted(challenge_id)} is for a load test's players alone"
+            raise Refusal(ErrorCode.CHALLENGE_NOT_FOUND, why)
         mine = AttemptAt(challenge_id, player.id)
         return views.room(await until_done(lambda: self._room_for(mine, player)))
 
@@ -139,5 +154,8 @@ class Challenges:
 
 def _refuse_a_load_tester(player: Player) -> None:
     if is_load_tester(player):
-        why = "a load test's players can't make or attempt challenges, which are kept for weeks"
+        why = (
+            "a load test's players can't make or attempt challenges, which are kept for weeks; "
+            "asking for the daily deal with their token gives them one of their own"
+        )
         raise Refusal(ErrorCode.NOT_FOR_LOAD_TESTS, why)

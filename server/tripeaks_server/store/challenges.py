@@ -7,18 +7,20 @@ from dataclasses import replace
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_server.domain.challenge import (
     DAY_MS,
+    REHEARSAL_MS,
     Attempt,
     Challenge,
     ChallengeState,
     Entry,
     Rank,
+    is_rehearsal,
 )
 from tripeaks_server.domain.origins import attempt_used
 from tripeaks_server.domain.records import settles_at
 from tripeaks_server.domain.rivals import Entrant
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.lifetimes import OUTCOME_MS, Lifetimes
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
@@ -29,7 +31,7 @@ _RANKS = load_lua("load_ranks", "no-writes")
 _CHALLENGE = Document(Challenge)
 _ATTEMPT = Document(Attempt)
 _ENTRANT = Document(Entrant)
-_DAILY_ID = re.compile(r"daily-[a-z_]{1,40}-[0-9-]{10}")
+_DAILY_ID = re.compile(r"daily-[a-z_]{1,40}-[0-9-]{10}|rehearsal-[a-z_]{1,40}-[0-9]{1,12}")
 
 
 def _key(challenge_id: str, part: str) -> str:
@@ -189,11 +191,15 @@ class ChallengeStore:
         change.write("PEXPIREAT", attempts, self._expiry(challenge))
 
     def _expiry(self, challenge: Challenge) -> int:
+        if is_rehearsal(challenge.id):
+            return challenge.closes_at - REHEARSAL_MS + LOAD_TEST_MS
         # A challenge outlives its attempts' replays, which can't be opened without it.
         replay_ms = self._lifetimes.replay_ms
         return challenge.last_end + replay_ms + min(DAY_MS, replay_ms)
 
     def _standings_expiry(self, challenge: Challenge) -> int:
+        if is_rehearsal(challenge.id):
+            return self._expiry(challenge)
         # Histories, records and head-to-heads read the standings and the log for as long as a
         # career that has not settled this challenge can last.
         return max(self._expiry(challenge), settles_at(challenge) + self._lifetimes.player_ms)

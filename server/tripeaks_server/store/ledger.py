@@ -12,7 +12,7 @@ from tripeaks_server.domain.records import Career
 from tripeaks_server.domain.rivals import Meetings
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.lifetimes import MARKER_MS, Lifetimes
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS, MARKER_MS, Lifetimes
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.scripts import load_lua
 from tripeaks_server.store.transaction import Transaction
@@ -71,8 +71,9 @@ class LedgerStore:
         uncounted = {race for race, marker in zip(people, markers, strict=True) if not marker}
         return uncounted, _read_careers(players, careers) if uncounted else {}
 
-    def mark_counted(self, change: Transaction, race: str) -> None:
-        change.write("SET", _counted(race), 1, "PX", MARKER_MS)
+    def mark_counted(self, change: Transaction, finished: Finished) -> None:
+        kept_ms = LOAD_TEST_MS if finished.is_rehearsal else MARKER_MS
+        change.write("SET", _counted(finished.race), 1, "PX", kept_ms)
 
     def add_to_day(self, change: Transaction, day: int, races: int) -> None:
         change.write("INCRBY", _races_on(day), races)

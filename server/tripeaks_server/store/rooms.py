@@ -169,9 +169,10 @@ class RoomStore:
     def _lifetime_of(self, race: DealtRace, change: Change) -> int:
         if race.results is None:
             return self._backstop_ms
-        # Only load testers finish a race that the ledger is not told of.
+        # Only load testers finish a rehearsal, or a race that the ledger is not told of.
         replay_ms = self._lifetimes.replay_ms
-        return replay_ms if change.finished else min(replay_ms, LOAD_TEST_MS)
+        is_kept = change.finished and not change.finished.is_rehearsal
+        return replay_ms if is_kept else min(replay_ms, LOAD_TEST_MS)
 
     def _sets(self, code: str, before: Room | None, after: Room | None) -> dict[str, object]:
         """The sets of rooms that this one joins or leaves: each gateway's, and each player's."""

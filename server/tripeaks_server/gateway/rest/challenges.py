@@ -19,7 +19,7 @@ async def get_challenge(call: Call, viewer: Player | None, page: PageQuery) -> C
 
 async def get_daily(call: Call, viewer: Player | None, page: PageQuery) -> Challenge:
     """Today's challenge for a game. It turns over at 00:00 UTC."""
-    return await call.service.challenges.daily(call.game, viewer.id if viewer else None, page)
+    return await call.service.challenges.daily(call.game, viewer, page)
 
 
 async def create_attempt(call: Call, player: Player) -> Room:

@@ -49,16 +49,17 @@ class Batch:
         if ghosts := list({player for finished in self.races for player in finished.ghosts}):
             self.ghosts = await ledger.careers_to_change(self.change, ghosts)
         for finished in self.races:
-            ledger.mark_counted(self.change, finished.race)
+            ledger.mark_counted(self.change, finished)
             for player in people[finished.race]:
                 if career := careers.get(player):
-                    self.careers[player] = career
+                    if not finished.is_rehearsal:
+                        self.careers[player] = career
                     attempt = await self._attempt(finished, player)
                     self.finishes.append(Finish(player, finished, attempt))
             # Those who have no career were deleted while the race was on.
             for player in {*finished.finishers, *finished.ghosts} - {*careers, *self.ghosts}:
                 await self.store.races.anonymise(finished.race, player)
-        days = Counter(finished.ended_at // DAY_MS for finished in self.races)
+        days = Counter(each.ended_at // DAY_MS for each in self.races if not each.is_rehearsal)
         for day, count in days.items():
             ledger.add_to_day(self.change, day, count)
         return bool(uncounted)

@@ -33,6 +33,7 @@ CONSUMERS: Sequence[Consumer] = (
     ratings.count,
     outings.count,
 )
+_REHEARSAL_CONSUMERS: Sequence[Consumer] = (standings.count,)
 # Redis serves nobody else while it runs a batch's transaction.
 _MOST_RACERS_A_BATCH = 64
 
@@ -121,7 +122,8 @@ class Ledger:
         batch = Batch(self._store)
         if not await batch.load(races):
             return True
-        for consumer in CONSUMERS:
+        # An attempt is alone in its batch.
+        for consumer in _REHEARSAL_CONSUMERS if races[0].is_rehearsal else CONSUMERS:
             await consumer(batch)
         return await batch.commit()
 
