@@ -1,8 +1,7 @@
 """Getting in, being remembered, and being told why not."""
 
+import multiprocessing
 import stat
-import subprocess
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -111,4 +110,8 @@ def test_the_command_says_what_is_wrong(arguments, words, server, tmp_path):
 
 def test_neither_the_sdk_nor_the_help_imports_textual():
     check = "import sys, tripeaks_server.cli.play; sys.exit('textual' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], timeout=100).returncode == 0
+    # The process that gateways are forked from has the server imported already, and nothing else.
+    fork = multiprocessing.get_context("forkserver").Process(target=exec, args=(check, {}))
+    fork.start()
+    fork.join(100)
+    assert fork.exitcode == 0

@@ -41,20 +41,25 @@ class Pane(Widget):
 
 
 class Bar(Pane):
-    """A pane as tall as its lines. The screen is laid out again only when their number changes."""
+    """A pane as tall as its lines. It is drawn again only when they change."""
 
     def __init__(self, name: str, lines: Callable[[int], list[Text]], least: int = 1) -> None:
         super().__init__(name, lambda space: Group(*lines(space.width)))
         self._lines = lines
         self._least = least
+        self._shown: object = None
 
     def on_resize(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
         width = max(self.size.width, SMALLEST.width)
-        self.styles.height = max(self._least, len(self._lines(width)))
-        self.refresh()
+        lines = self._lines(width)
+        shown = [(line.plain, line.style, line.spans) for line in lines]
+        if shown != self._shown:
+            self._shown = shown
+            self.styles.height = max(self._least, len(lines))
+            self.refresh()
 
 
 class PlayApp(App[Trouble]):
@@ -75,21 +80,25 @@ class PlayApp(App[Trouble]):
         self._visit = visit
         self._keyboard = Keyboard()
         self._set_up_desk()
-        self._by_the_clock: object = None
+        self._status = ""
+        self._seconds: int | None = None
         self._panes = [
-            Pane("title", lambda space: bars.title(self.desk)),
+            Bar("title", lambda width: [bars.title(self.desk, width)]),
             Pane("page", self._page),
             Bar("notice", lambda width: bars.notice(self.desk, self.console, width)),
             Bar("keys", lambda width: bars.keys(self._controls.on_offer(), width), least=2),
         ]
 
     def compose(self) -> ComposeResult:
+        # The bars take their heights first, or the page would be drawn twice.
+        self._redraw()
         yield from self._panes
 
     def on_mount(self) -> None:
         self._visit.listener = self._hear
         self._start_work()
         self.desk.note = self._visit.greeting
+        self._redraw()
         self.set_interval(_TICK_S, self._tick)
 
     def _set_up_desk(self) -> None:
@@ -171,14 +180,17 @@ class PlayApp(App[Trouble]):
 
     def _tick(self) -> None:
         desk = self.desk
-        shown = (bars.status(desk), race.seconds_to_go(desk.seat), quick.seconds_to_wait(desk.seat))
-        if shown != self._by_the_clock:
-            self._by_the_clock = shown
-            self._redraw()
+        before = self._status, self._seconds
+        self._status = bars.status(desk)
+        self._seconds = race.seconds_to_go(desk.seat) or quick.seconds_to_wait(desk.seat)
+        if (self._status, self._seconds) != before:
+            # The race's clock is in a bar, and a board costs far more to draw.
+            self._redraw(only_bars=self._seconds == before[1])
 
-    def _redraw(self) -> None:
+    def _redraw(self, *, only_bars: bool = False) -> None:
         for pane in self._panes:
-            pane.redraw()
+            if isinstance(pane, Bar) or not only_bars:
+                pane.redraw()
 
     def _page(self, space: Space) -> RenderableType:
         if self.size.width < SMALLEST.width or self.size.height < SMALLEST.height:

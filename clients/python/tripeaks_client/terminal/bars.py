@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
@@ -20,14 +20,13 @@ _MOST_LINES = 3
 _GAP = "  "
 
 
-def title(desk: Desk) -> RenderableType:
+def title(desk: Desk, width: int) -> Text:
     room = desk.seat.room
     name = plain(" ▲▲▲ ", look.GOOD).append(GAMES[room.settings.game].title, "bold")
     name.append_text(plain(f"  {'Quick race' if room.quick else 'Room'} {room.code}", look.QUIET))
-    line = look.grid(None, 40)
-    style = f"bold {look.BAD}" if _connection(desk) else "bold"
-    line.add_row(name, Text(status(desk), style, justify="right"))
-    return line
+    state = Text(status(desk), f"bold {look.BAD}" if _connection(desk) else "bold")
+    name.truncate(max(1, width - state.cell_len - 1), overflow="ellipsis", pad=True)
+    return Text.assemble(name, " ", state, no_wrap=True, overflow="crop")
 
 
 def status(desk: Desk) -> str:

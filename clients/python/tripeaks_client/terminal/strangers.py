@@ -20,7 +20,8 @@ class Strangers:
     def from_a_room_of_your_own(self) -> Iterator[Control]:
         """Only while no friend is there to be walked out on."""
         desk, room = self._desk, self._desk.seat.room
-        if [seat.id for seat in room.players if not seat.strength] != [desk.seat.you]:
+        people = [seat.id for seat in room.players if not seat.strength]
+        if room.challenge or people != [desk.seat.you]:
             return
         go = partial(desk.race_strangers, room.settings.game)
         if desk.seat.board:
