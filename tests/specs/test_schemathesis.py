@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,16 +19,11 @@ CHECKS = [
 ]
 # These end the token that the others need, so they go last.
 FINAL = ["sign_out", "delete_me"]
-# Its own command, but collecting garbage less often: it keeps most of what it makes.
-SCHEMATHESIS = """
-import gc, runpy
-gc.set_threshold(200_000)
-runpy.run_module("schemathesis.cli", run_name="__main__")
-"""
+FUZZER = Path(__file__).parents[1] / "support" / "fuzzer.py"
 
 
 def fuzz(server, folder, *selection):
-    command = [sys.executable, "-c", SCHEMATHESIS, "run", f"{server.url}/openapi.json"]
+    command = [sys.executable, "-P", FUZZER, "run", f"{server.url}/openapi.json"]
     command += ["--checks", ",".join(CHECKS), "--phases", "examples,coverage,fuzzing"]
     command += ["--seed", "1", "--max-examples", "8", "--no-color", *selection]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=280)
