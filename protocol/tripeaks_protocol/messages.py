@@ -93,6 +93,8 @@ class Problem(Model):
     code: str
     retry: bool
     board: Board | None = Field(default=None, exclude_if=is_none)
+    opens_at: Instant | None = Field(default=None, exclude_if=is_none)
+    """With `deal_not_open`, if the deal opens at a fixed time."""
 
 
 class Health(Model):

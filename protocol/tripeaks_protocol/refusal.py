@@ -11,13 +11,20 @@ class Refusal(Exception):
     """A request that changed nothing, with a stable code and a message that names the cause."""
 
     def __init__(
-        self, code: ErrorCode, message: str, board: AnyBoard | None = None, retry_after_s: int = 1
+        self,
+        code: ErrorCode,
+        message: str,
+        board: AnyBoard | None = None,
+        retry_after_s: int = 1,
+        *,
+        opens_at: int | None = None,
     ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.board = board
         self.retry_after_s = retry_after_s
+        self.opens_at = opens_at
 
     def as_error(self, command_id: int | None) -> Error:
         return Error(
@@ -36,6 +43,7 @@ class Refusal(Exception):
             code=self.code,
             retry=self.code.retry,
             board=self.board,
+            opens_at=self.opens_at,
         )
 
 

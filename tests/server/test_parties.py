@@ -74,6 +74,14 @@ async def test_a_knockout_and_the_other_contests_displace_each_other(table):
     assert (host.room["settings"]["knockout"], host.seat(host.id)["team"]) == (False, 1)
 
 
+async def test_a_bot_that_a_change_of_game_unseats_leaves_the_series(table):
+    [host] = await table.room(1, deal=LADDER_DEAL, series={"kind": "points", "races": 5})
+    await host.do("add_bot", strength="casual")
+    await race_in_order(host, [host])
+    await host.do("configure", settings={"game": "triple_scorpion"})
+    assert [row["player"] for row in host.room["series"]["table"]] == [host.id]
+
+
 async def test_uneven_teams_play_a_series(table):
     series = {"kind": "first_to", "wins": 2}
     a, b, c, d, e = await table.room(5, deal=LADDER_DEAL, teams=2, series=series)

@@ -86,9 +86,9 @@ async def test_a_lone_visitor_races_bots_and_the_next_one_races_their_run(table,
     assert (outing["run"], outing["place"], outing["people_beaten"]) == (ann.race, 1, 1)
     assert (await ann.person.get("/v1/players/me/history"))["total"] == 1
 
-    for key in (ann.race, bob.race):
-        skip_ahead(redis, bob.code, key, pool.SECRET_FOR_MS / 1000)
-        assert audit.faults(Replay.model_validate(await bob.person.get(f"/v1/races/{key}"))) == []
+    for socket in (ann, bob):
+        skip_ahead(redis, socket.code, socket.race, pool.SECRET_FOR_MS / 1000)
+        assert audit.faults(Replay.model_validate(await socket.replay())) == []
 
 
 async def test_those_who_ask_together_are_each_seated_once_in_rooms_of_four(table, redis):
@@ -148,7 +148,8 @@ async def test_a_pooled_deal_is_shut_by_every_route_until_it_opens(table, redis)
 
     for person in (ann.person, bob.person, stranger):
         for path in (f"/v1/races/{race}" for race in (ann.race, bob.race)):
-            assert (await person.get(path, 403))["code"] == "deal_not_open"
+            shut = await person.get(path, 403)
+            assert (shut["code"], shut["opens_at"] > 0) == ("deal_not_open", True)
             assert (await person.get(f"{path}/analysis", 403))["code"] == "deal_not_open"
         await person.get(f"/v1/rooms/{bob.code}/races")
         await person.request("GET", f"/r/{bob.code}/races.csv")

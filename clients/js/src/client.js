@@ -362,7 +362,7 @@ export class Client {
     if (response.ok ? value : value?.code) {
       this.#server.reached = true;
       if (response.ok) return { value };
-      const error = new Refused(value.code, value.detail, value.board);
+      const error = new Refused(value.code, value.detail, value.board, value.opens_at);
       if (value.retry) return { error, retryAfterMs };
       throw error;
     }

@@ -13,11 +13,13 @@ export class Refused extends TripeaksError {
    * @param {string} code
    * @param {string} message
    * @param {Board | null} [board] Your board as it stands, after a refused move.
+   * @param {number | null} [opensAt] With `deal_not_open`, if the deal opens at a fixed time.
    */
-  constructor(code, message, board = null) {
+  constructor(code, message, board = null, opensAt = null) {
     super(message);
     this.code = code;
     this.board = board;
+    this.opensAt = opensAt;
   }
 }
 

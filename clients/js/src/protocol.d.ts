@@ -652,6 +652,8 @@ export interface Problem {
   code: string;
   retry: boolean;
   board?: Board | null;
+  /** With `deal_not_open`, if the deal opens at a fixed time. */
+  opens_at?: number | null;
 }
 
 /** A player, as only they see themselves. */

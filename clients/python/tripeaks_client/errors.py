@@ -22,13 +22,17 @@ class Refused(TripeaksError):
     Input that the server is sure to refuse gets the same code without being sent.
     """
 
-    def __init__(self, code: str, message: str, board: AnyBoard | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, board: AnyBoard | None = None, opens_at: int | None = None
+    ) -> None:
         super().__init__(code, message, board)
         self.code = code
         """An `ErrorCode`, or a code that a later server added."""
         self.message = message
         self.board = board
         """Your board as it stands, after a refused move."""
+        self.opens_at = opens_at
+        """With `deal_not_open`, if the deal opens at a fixed time."""
 
     def __str__(self) -> str:
         return f"{self.message} ({self.code})"

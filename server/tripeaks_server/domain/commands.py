@@ -49,7 +49,7 @@ def apply(room: Room, player: str, command: PlainCommand, now: int) -> Room:
         case Leave():
             return seating.free_seat(room, room.seat(player).id, now)
         case Configure():
-            return _configure(room, command.settings)
+            return _configure(room, command.settings, now)
         case Lock():
             return replace(room, locked=command.locked)
         case RemovePlayer():
@@ -67,7 +67,7 @@ def apply(room: Room, player: str, command: PlainCommand, now: int) -> Room:
             return _hand_over(room, _seated(room, command.player))
 
 
-def _configure(room: Room, change: SettingsChange) -> Room:
+def _configure(room: Room, change: SettingsChange, now: int) -> Room:
     setup = settings.changed(room.setup, change)
     if setup.settings.max_players < len(room.seats):
         raise invalid(f"max_players: {len(room.seats)} players are already seated")
@@ -80,9 +80,11 @@ def _configure(room: Room, change: SettingsChange) -> Room:
         # Nobody has agreed to the new rules yet.
         room = room.with_nobody_ready()
     before, after = room.setup.settings, setup.settings
-    room = seating.without_unfit_bots(replace(room, setup=setup))
+    room = replace(room, setup=setup)
     if _contest(after) != _contest(before):
         room = replace(room, series=None)
+    for bot in seating.unfit_bots(room):
+        room = removals.remove(room, bot, now)
     if after.teams != before.teams:
         room = teams.disbanded(room)
     if after.generated_names != before.generated_names:

@@ -12,7 +12,7 @@ from tripeaks_server.domain.finished import Finished
 PROVISIONAL_RACES = 10
 _FIRST_MU = 25.0
 _FIRST_RATING = 1000
-_POINTS_A_MU = 30
+_POINTS_A_MU = 20
 # With `PlackettLuce`, a tie ahead can leave the racer behind it with as big a gain as the winners.
 _MODEL = BradleyTerryFull()
 

@@ -73,9 +73,10 @@ def require_bot(setup: Setup, strength: Strength) -> None:
         raise invalid(f"strength: {game.title} has no {strength} bot, only {', '.join(game.bots)}")
 
 
-def without_unfit_bots(room: Room) -> Room:
+def unfit_bots(room: Room) -> list[str]:
+    """The seats of bots that can't play the room's game."""
     offered = (None, *GAMES[room.setup.settings.game].bots)
-    return replace(room, seats=tuple(seat for seat in room.seats if seat.strength in offered))
+    return [seat.id for seat in room.seats if seat.strength not in offered]
 
 
 def _with_new_seat(room: Room, seat: Seat) -> Room:

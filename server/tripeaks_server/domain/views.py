@@ -163,7 +163,7 @@ def opened_deal(state: DealtRace, challenge: ChallengeState | None, now: int) ->
         raise Refusal(ErrorCode.DEAL_NOT_OPEN, why)
     if state.opens_at is not None and now < state.opens_at:
         why = f"others may yet be dealt this deal, so it is secret until {in_utc(state.opens_at)}"
-        raise Refusal(ErrorCode.DEAL_NOT_OPEN, why)
+        raise Refusal(ErrorCode.DEAL_NOT_OPEN, why, opens_at=state.opens_at)
     return state.deal
 
 

@@ -12,8 +12,7 @@ from tripeaks_server.domain.challenge import DAY_MS, Challenge
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.rooms.committing import room_not_found
-from tripeaks_server.service.rooms.rooms import even_if_gone
-from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.service.rooms.transitions import Transitions, even_if_gone
 from tripeaks_server.store import keys
 from tripeaks_server.store.events import ChatStruck, PlayerBanned
 from tripeaks_server.store.lifetimes import ADDRESS_MS
@@ -40,7 +39,7 @@ class Moderation:
         # After the rooms, so that a race which ends meanwhile is found in one place or the other.
         await self._ledger.count_races_of(player)
         races = await store.ledger.replays_of(player)
-        await asyncio.gather(*(store.names.rename_in_replay(race, player, name) for race in races))
+        await asyncio.gather(*(store.races.rename(race, player, name) for race in races))
         # A join that was under way may have taken a seat in the old name.
         late = set(await store.rooms.naming(player)).difference(codes)
         await asyncio.gather(*(self._rename_in(code, player, name) for code in late))
@@ -51,7 +50,7 @@ class Moderation:
                 code, lambda room, race, _: renaming.in_room(room, race, player, name)
             )
             if room.race and not room.running:
-                await self._store.names.rename_in_replay(room.race.id, player, name)
+                await self._store.races.rename(room.race.id, player, name)
             # Clients keep more lines than the room does, so they may hold some that it lacks.
             if room.chat:
                 await self._store.rooms.announce(code, ChatStruck())

@@ -61,12 +61,12 @@ class Document(Generic[T]):
         return values
 
     def write(self, value: T) -> str:
-        text = self._adapter.dump_json(value)
+        text = self._adapter.dump_json(value).decode()
         if isinstance(value, Stored) and value.from_newer_release:
-            text = to_json(_merged(from_json(text), *value.from_newer_release))
+            text = to_json(_merged(from_json(text), *value.from_newer_release)).decode()
         if self._written:
-            self._written.put(text.decode(), value)
-        return text.decode()
+            self._written.put(text, value)
+        return text
 
 
 def _merged(new: Any, found: Any, known: Any) -> Any:

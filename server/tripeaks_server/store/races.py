@@ -1,9 +1,10 @@
 """Races. Each is one hash: the race, and each racer's run, rev and progress."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from tripeaks_protocol.rooms import Progress
-from tripeaks_server.domain import views
+from tripeaks_server.domain import renaming, views
 from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.change import Change
 from tripeaks_server.domain.race import DealtRace, RaceState, RunLog, anonymised
@@ -54,15 +55,22 @@ class RaceStore:
 
     async def anonymise(self, race_id: str, player: str) -> None:
         """Takes a player's name out of a finished race."""
+        await self._edit(
+            race_id, lambda race: replace(race, racers=tuple(anonymised(race.racers, player)))
+        )
+
+    async def rename(self, race_id: str, player: str, name: str) -> None:
+        """Changes a player's name in a finished race."""
+        await self._edit(race_id, lambda race: renaming.in_race(race, player, name))
+
+    async def _edit(self, race_id: str, edited: Callable[[DealtRace], DealtRace]) -> None:
         key = keys.by_id("race", race_id)
         for _ in tries():
             change = Transaction(self._router)
             doc = await change.read("HGET", key, "doc")
             if doc is None:
                 return
-            race = _RACE.read(doc)
-            race = replace(race, racers=tuple(anonymised(race.racers, player)))
-            change.write("HSET", key, "doc", _RACE.write(race))
+            change.write("HSET", key, "doc", _RACE.write(edited(_RACE.read(doc))))
             if await change.commit():
                 return
 

@@ -19,7 +19,6 @@ from tripeaks_server.store.formats import bring_up_to_date
 from tripeaks_server.store.ledger import LedgerStore
 from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.moves import MoveStore
-from tripeaks_server.store.names import NameStore
 from tripeaks_server.store.outboxes import OutboxStore
 from tripeaks_server.store.players import PlayerStore
 from tripeaks_server.store.pool import PoolStore
@@ -73,7 +72,6 @@ class Store:
         self.transfers = TransferStore(router)
         self.recovery = RecoveryStore(router)
         self.bans = BanStore(router)
-        self.names = NameStore(router)
         self.terms = TermsStore(router)
         self.stock = StockStore(router)
         self.usage = UsageStore(router, lifetimes, self.gateway)

@@ -1,8 +1,7 @@
 """What people do with rooms, and what they read of them."""
 
 import asyncio
-import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from random import Random
 
 from tripeaks_protocol import rooms
@@ -16,11 +15,9 @@ from tripeaks_protocol.commands import (
     ShuffleTeams,
     Start,
 )
-from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.room_races import RoomRaces
 from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain import (
@@ -42,7 +39,7 @@ from tripeaks_server.domain.room import Room
 from tripeaks_server.service.dealer import Dealer
 from tripeaks_server.service.play import Sender
 from tripeaks_server.service.rooms.starts import Starts
-from tripeaks_server.service.rooms.transitions import RoomAt, Transitions
+from tripeaks_server.service.rooms.transitions import RoomAt, Transitions, even_if_gone
 from tripeaks_server.store import keys
 from tripeaks_server.store.store import Store
 
@@ -225,12 +222,3 @@ class Rooms:
 
     def _metered(self, before: Room, after: Room, player: str, now: int) -> Room:
         return metering.charged(before, after, player, now) if self._rate_limits else after
-
-
-@contextlib.contextmanager
-def even_if_gone() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
-            raise

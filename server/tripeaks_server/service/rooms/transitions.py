@@ -1,7 +1,8 @@
 """The one path by which a room changes. Commands queue, and those that wait share a commit."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tripeaks_protocol.errors import ErrorCode
@@ -12,6 +13,7 @@ from tripeaks_server.domain.room import Room
 from tripeaks_server.service.background import Background, log_any_bug
 from tripeaks_server.service.rooms.committing import Committed, Committing, room_not_found
 from tripeaks_server.store import keys
+from tripeaks_server.store.redis.link import resolving
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.tries import tries, until_done
 
@@ -30,14 +32,6 @@ class _Waiting(NamedTuple):
     proposal: Proposal
     answer: asyncio.Future[RoomAt]
     """Cancelled if its caller has gone. The proposal is then dropped, unless it is under way."""
-
-    def tell(self, result: RoomAt | Exception) -> None:
-        if self.answer.done():
-            return
-        if isinstance(result, Exception):
-            self.answer.set_exception(result)
-        else:
-            self.answer.set_result(result)
 
 
 class Transitions:
@@ -62,12 +56,9 @@ class Transitions:
         return RoomAt(stored.room, stored.now)
 
     async def find(self, code: str) -> Room | None:
-        try:
+        with even_if_gone():
             return (await self.read(code)).room
-        except Refusal as refusal:
-            if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
-                raise
-            return None
+        return None
 
     async def change(self, code: str, decide: Decide, key: str | None = None) -> RoomAt:
         """Returns once the change, and whatever it makes due at once, is committed."""
@@ -139,10 +130,10 @@ class Transitions:
             self._set_timer(committed)
         except Exception as error:
             for each in group:
-                each.tell(error)
+                resolving(each.answer)(error)
             return []
         for each, verdict in zip(group, verdicts, strict=False):
-            each.tell(verdict.error or RoomAt(committed.room, committed.now))
+            resolving(each.answer)(verdict.error or RoomAt(committed.room, committed.now))
         return group[len(verdicts) :]
 
     def _set_timer(self, committed: Committed | None) -> None:
@@ -158,3 +149,12 @@ class Transitions:
     def _ring(self, code: str) -> None:
         del self._timers[code]
         self.prompt(code)
+
+
+@contextlib.contextmanager
+def even_if_gone() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code is not ErrorCode.ROOM_NOT_FOUND:
+            raise
