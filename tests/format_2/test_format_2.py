@@ -5,7 +5,8 @@ from pathlib import Path
 from tests.support import challenges
 from tests.support.decks import LADDER_WIN
 from tests.support.frozen import Frozen
-from tests.support.table import Table
+from tests.support.quick import PATIENT, quick_race, stored_race
+from tests.support.table import Table, start
 from tripeaks_server.games.notation import read_move
 
 FROZEN = Frozen(Path(__file__).parent)
@@ -44,3 +45,36 @@ async def test_the_dump_reads_as_it_did_and_all_in_it_goes_on(own_redis, launch)
 
         await zoe.call("DELETE", ME)
         assert "Zoë" not in (await ann.request("GET", f"/v1/rooms/{rooms['series']}")).text
+
+
+async def test_its_codes_bans_contests_and_pool_go_on(own_redis, launch):
+    FROZEN.load_into(own_redis)
+    rooms = FROZEN.known["rooms"]
+    async with Table(launch("--redis-url", own_redis.url, *PATIENT)) as table:
+        kim, lee, last = (FROZEN.holder_of(table, name) for name in ("kim", "lee", "max"))
+        code = {"code": FROZEN.known["recovery_code"]}
+        assert (await table.stranger().call("POST", "/v1/devices", code, 201))["player"][
+            "id"
+        ] == kim.id
+        assert (await FROZEN.holder_of(table, "banned").get(ME, 403))["code"] == "banned"
+
+        for name, unranked in [("knockout", [False, False, True]), ("teams", [False] * 3)]:
+            sockets = [await person.join(rooms[name]) for person in (kim, lee, last)]
+            await start(*sockets)
+            assert [racer["unranked"] for racer in sockets[0].room["race"]["racers"]] == unranked
+            await sockets[0].move(LADDER_WIN[0])
+            for socket in sockets:
+                await socket.resign()
+            await sockets[0].results()
+            assert sockets[0].room["series"]["champion"] == kim.id
+        await sockets[0].do("configure", settings={"generated_names": False})
+        assert sockets[0].seat(kim.id)["name"] == "Kim"
+
+        earlier = (await lee.get(f"/v1/rooms/{rooms['quick']}"))["race"]["id"]
+        [again] = await quick_race(own_redis, lee)
+        assert [r["id"] for r in again.room["race"]["racers"] if r["ghost"]] == [kim.id]
+        decks = [stored_race(own_redis, race).deal.deck for race in (earlier, again.race)]
+        assert decks[0] != decks[1]
+        await again.resign()
+        await again.results()
+        assert (await lee.get(f"{ME}/ratings/tri_peaks"))["races"] == 2

@@ -7,7 +7,7 @@ def dump_of(client):
         "hash": client.hgetall,
         "list": lambda key: client.lrange(key, 0, -1),
         "set": lambda key: sorted(client.smembers(key)),
-        "zset": lambda key: dict(client.zrange(key, 0, -1, withscores=True, score_cast_func=int)),
+        "zset": lambda key: dict(client.zrange(key, 0, -1, withscores=True, score_cast_func=float)),
     }
     dump = {}
     for key in sorted(client.keys("*")):

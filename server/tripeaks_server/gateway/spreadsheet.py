@@ -17,7 +17,7 @@ from tripeaks_server.gateway.requests import Call
 from tripeaks_server.service.allowances import SPREADSHEETS
 
 _OF_RESULT = (
-    *("place", "player", "status", "cards_left", "score", "elapsed_ms", "credit_ms"),
+    *("place", "player", "status", "cards_left", "score", "elapsed_ms", "reached_ms", "credit_ms"),
     *("bot", "ghost", "too_fast", "unranked", "team"),
 )
 _COLUMNS = (
