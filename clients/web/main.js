@@ -15,6 +15,7 @@ const ROUTES = [
   [/^\/$/, homePage],
   [/^\/r\/([^/]+)$/, later("./pages/room.js", "roomPage")],
   [/^\/r\/([^/]+)\/screen$/, later("./pages/screen.js")],
+  [/^\/r\/([^/]+)\/races$/, later("./pages/races.js")],
   [/^\/replay\/([^/]+)$/, later("./pages/replay.js")],
   [/^\/c\/([^/]+)$/, later("./pages/challenge.js")],
   [/^\/daily\/([^/]+)$/, later("./pages/challenge.js", "daily")],

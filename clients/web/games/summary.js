@@ -20,6 +20,9 @@ export function summary(settings) {
     deal.kind === "winnable" && "Every deal can be won.",
     ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
     series.kind !== "none" && `Series: ${roomWords.series.name(series).toLowerCase()}.`,
+    settings.knockout && "Knockout: each race drops the last quarter.",
+    settings.teams && `Played in ${settings.teams} teams.`,
+    settings.generated_names && "Everyone goes by a generated name.",
   ]
     .filter(Boolean)
     .join(" ");

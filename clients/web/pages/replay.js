@@ -8,6 +8,7 @@ import { fetched } from "../room/fetched.js";
 import { hindsight, verdictOn } from "../room/hindsight.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { creditRemark, creditSum, decidingTime, finishersOf } from "../room/podium.js";
+import { teamResultsTable } from "../room/teams.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, client, myId } from "../session.js";
@@ -23,6 +24,7 @@ import { avatar, nameTag, standInLabel } from "../ui/people.js";
 import { keepFocusAbove } from "../ui/sticky.js";
 import { words } from "../words/common.js";
 import { lateWords } from "../words/pages.js";
+import { partyWords } from "../words/party.js";
 import { quickWords } from "../words/quick.js";
 import { replayWords } from "../words/replay.js";
 import { resultWords } from "../words/results.js";
@@ -36,7 +38,7 @@ const LINE_MOVE_MS = 900;
 /**
  * @param {Replay} replay
  * @param {Game} game
- * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms"> & {bot?: boolean, ghost?: boolean}} run
+ * @param {Pick<Run, "name" | "moves" | "status" | "ended_ms"> & {bot?: boolean, ghost?: boolean, team?: number | null}} run
  * @param {number} index
  * @param {string} rank
  * @param {string} [credit] How lag credit changed the run's time.
@@ -50,7 +52,7 @@ function runPanel(replay, game, run, index, rank, credit) {
   const table = game.view();
   const caption = h("small");
   const who = h("span", { class: "who" }, nameTag(run.name), caption);
-  const header = h("header", {}, avatar(run.name, index), who, h("strong", {}, rank));
+  const header = h("header", {}, avatar(run.name, index, run.team), who, h("strong", {}, rank));
   const element = h(
     "section",
     { class: "panel felt run" },
@@ -66,7 +68,13 @@ function runPanel(replay, game, run, index, rank, credit) {
     const end = ms >= run.ended_ms && words.statuses[run.status];
     write(
       caption,
-      dotted(standInLabel(run), text.move(n), figureOf(boards[n], replay.settings), end),
+      dotted(
+        partyWords.teams.name(run.team),
+        standInLabel(run),
+        text.move(n),
+        figureOf(boards[n], replay.settings),
+        end,
+      ),
     );
     if (n !== shown) table.show(boards[n], n === shown + 1 && n > 0);
     shown = n;
@@ -185,6 +193,7 @@ async function showReplay({ show, signal }, id) {
     asViewer(() => client.getReplay(id)),
     sharedOrigin(),
     loadStyles("replay"),
+    loadStyles("party"),
   ]);
   const game = await loadGame(replay.settings);
   let duration = Math.max(1000, ...replay.runs.map(({ moves }) => moves.at(-1)?.at_ms ?? 0));
@@ -195,7 +204,8 @@ async function showReplay({ show, signal }, id) {
     const isTold = finisher.shownCredit !== undefined;
     const credit = isTold ? text.counts(decidingTime(finisher), sum) : "";
     const run = replay.runs[index];
-    return { run, panel: runPanel(replay, game, run, index, rankOf(replay, place), credit) };
+    const rank = finisher.unranked ? partyWords.knockout.unranked : rankOf(replay, place);
+    return { run, panel: runPanel(replay, game, run, index, rank, credit) };
   });
   const panels = racers.map(({ panel }) => panel);
 
@@ -271,6 +281,13 @@ async function showReplay({ show, signal }, id) {
       replay.starts_at ? h("p", { class: "quiet" }, text.raced(moment(replay.starts_at))) : null,
       linkBox(text.link, `${origin}/replay/${replay.id}`),
       creditRemark(finishers, myId()),
+      replay.team_results.length > 0 &&
+        h(
+          "section",
+          { class: "panel stack" },
+          teamResultsTable(replay.team_results),
+          h("small", {}, partyWords.teams.scoring),
+        ),
       boards,
       h(
         "div",
@@ -300,6 +317,9 @@ async function raceDealOf({ settings, seed, deck }) {
       chat: true,
       free_draws: true,
       series: { kind: "none" },
+      knockout: false,
+      teams: 0,
+      generated_names: false,
       deal: seed === null ? { kind: "deck", deck, once: true } : { kind: "seed", seed, once: true },
     }),
   );

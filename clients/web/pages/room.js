@@ -105,7 +105,7 @@ async function enter(visit, room, connecting) {
   const [connection, { showRoom }] = await Promise.all([
     connecting,
     loadScenes(),
-    room.quick && loadStyles("quick"),
+    room.quick ? loadStyles("quick") : !room.challenge && loadStyles("party"),
   ]).catch((error) => {
     connecting.then((unused) => unused.close()).catch(() => {});
     throw error;

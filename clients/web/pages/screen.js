@@ -4,18 +4,22 @@ import { GAMES } from "../games/catalog.js";
 import { countdown, raceClock } from "../room/clocks.js";
 import { follow } from "../room/follow.js";
 import { outcome } from "../room/outcome.js";
+import { roundOf } from "../room/party_rules.js";
+import { liveStatus } from "../room/party_status.js";
 import { seatRow } from "../room/seats.js";
 import { crowning, seriesPanel } from "../room/series.js";
 import { standings } from "../room/standings.js";
+import { lineUp, seatsByTeam } from "../room/teams.js";
 import { visitor } from "../session.js";
 import { heading } from "../shell/frame.js";
 import { qrCode, reachWarning, watchSharedOrigin } from "../shell/sharing.js";
-import { h, redraw, set } from "../ui/dom.js";
+import { h, redraw, set, write } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { loadStyles } from "../ui/load.js";
 import { confetti } from "../ui/motion.js";
-import { colourIndex, standInLabel } from "../ui/people.js";
+import { colourIndex, standInLabel, teamMark } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { partyWords } from "../words/party.js";
 import { resultWords } from "../words/results.js";
 
 /** @import {Race, Room} from "../../js/src/protocol.js" */
@@ -42,6 +46,12 @@ function gridFor(count) {
   return { "--columns": columns, "--rows": Math.max(6, Math.ceil(count / columns)) };
 }
 
+/** The same for those who race on under a final's two. @param {number} count */
+function gridUnderFinal(count) {
+  const columns = count > 34 ? 4 : 3;
+  return { "--columns": columns, "--rows": Math.max(4, Math.ceil((count - 2) / columns)) };
+}
+
 /**
  * The series' table, in smaller type if long names or a play-off would push its end off the screen.
  * @param {import("../sdk.js").Connection} connection
@@ -66,7 +76,7 @@ function fittedSeries(connection) {
 
 /** @type {import("../router.js").Page} */
 export async function page(visit, code) {
-  await loadStyles("screen");
+  await Promise.all([loadStyles("party"), loadStyles("screen")]);
   const connection = await visitor.spectate(code);
   const text = resultWords.screen;
 
@@ -85,10 +95,11 @@ export async function page(visit, code) {
   function lobby() {
     const list = h("ul", { class: "people" });
     const series = fittedSeries(connection);
+    const teams = lineUp(connection);
     const element = h(
       "main",
       { class: "screen felt waiting" },
-      h("header", {}, heading(words.name)),
+      h("header", {}, heading(words.name), teams.element),
       invitation,
       h("div", { class: "crowd" }, list),
       series.element,
@@ -96,9 +107,12 @@ export async function page(visit, code) {
     const update = () => {
       const { players } = connection.room;
       series.update();
+      teams.update();
       set(list, gridFor(players.length));
-      redraw(list, players, () =>
-        players.map((seat) => seatRow(connection, seat, colourIndex(connection.room, seat.id))),
+      redraw(list, [players, connection.room.series], () =>
+        seatsByTeam(connection.room).map((seat) =>
+          seatRow(connection, seat, colourIndex(connection.room, seat.id)),
+        ),
       );
     };
     return { element, update };
@@ -106,13 +120,10 @@ export async function page(visit, code) {
 
   /** @param {Race} race @param {Game} game */
   function racing(race, game) {
-    const ranking = standings(connection, game);
-    const top = h(
-      "header",
-      {},
-      heading(GAMES[race.settings.game].title),
-      h("dl", {}, raceClock(connection)),
-    );
+    const party = liveStatus(connection);
+    const ranking = standings(connection, game, party.show);
+    const title = heading(GAMES[race.settings.game].title);
+    const top = h("header", {}, title, party.element, h("dl", {}, raceClock(connection)));
     const element = h(
       "main",
       { class: "screen felt" },
@@ -123,7 +134,12 @@ export async function page(visit, code) {
     );
     const update = () => {
       const current = connection.room.race ?? race;
-      set(ranking.element, gridFor(current.racers.length));
+      const round = current.settings.knockout ? roundOf(connection.room) : null;
+      const { final, round: numbered } = partyWords.knockout;
+      if (round) write(title, round.isFinal ? final : numbered(round.number));
+      const isDuel = Boolean(round?.isFinal && round.racing === 2);
+      element.classList.toggle("final", isDuel);
+      set(ranking.element, (isDuel ? gridUnderFinal : gridFor)(current.racers.length));
       ranking.update(current);
     };
     return { element, update, overhear: ranking.overhear };
@@ -131,8 +147,13 @@ export async function page(visit, code) {
 
   /** @param {Race} race */
   function results(race) {
-    const { finishers, hasWinner, title, lastRace, remarks, stand } = outcome(connection, race);
-    const others = hasWinner && !lastRace ? finishers.slice(3) : [];
+    const { finishers, hasWinner, title, lastRace, remarks, stand, news } = outcome(
+      connection,
+      race,
+    );
+    // A podium of teams has named no racer yet.
+    const onPodium = race.team_results.length ? 0 : 3;
+    const others = hasWinner && !lastRace && !news ? finishers.slice(onPodium) : [];
     const rest = others
       .slice(0, RACERS_NAMED - 3)
       .map((each) =>
@@ -141,6 +162,7 @@ export async function page(visit, code) {
           {},
           h("strong", {}, each.place),
           " ",
+          each.team ? teamMark(each.team) : null,
           h("bdi", {}, each.name),
           standInLabel(each) && ` · ${standInLabel(each)}`,
         ),
@@ -152,8 +174,9 @@ export async function page(visit, code) {
       "div",
       { class: "crowd ceremony" },
       crowning(connection),
-      remarks[0],
+      !news && remarks[0],
       stand,
+      news,
       lastRace && h("p", {}, lastRace),
       h(
         "ol",
@@ -192,7 +215,7 @@ export async function page(visit, code) {
       }, PODIUM_MS);
     } else if (!room.quick && isGathering(room, race)) dismissed = race.id;
     if (dismissed === race.id) return ["lobby", lobby];
-    return [`results ${race.id} ${series?.champion}`, () => results(race)];
+    return [`results ${race.id} ${series?.champion} ${series?.table.length}`, () => results(race)];
   });
   addEventListener("resize", rethink, { signal: visit.signal });
 }

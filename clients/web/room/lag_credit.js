@@ -23,7 +23,8 @@ export function upsets(results) {
     const ahead = results[index];
     const byClock = Math.sign((behind.reached_ms ?? 0) - (ahead.reached_ms ?? 0));
     const byCredit = Math.sign(countedMs(behind) - countedMs(ahead));
-    if (ahead.score !== behind.score || byClock === byCredit) return [];
+    const isSplitByTime = ahead.score === behind.score && ahead.unranked === behind.unranked;
+    if (!isSplitByTime || byClock === byCredit) return [];
     return [byClock > 0 ? [behind, ahead] : [ahead, behind]];
   });
 }

@@ -7,6 +7,7 @@ import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
 import { chatPanel } from "./chat.js";
 import { nextRaceBar } from "./next_race.js";
+import { ownPart } from "./party_status.js";
 import { seatsPanel } from "./seats.js";
 import { seriesPanel } from "./series.js";
 import { settingsPanel } from "./settings.js";
@@ -46,9 +47,11 @@ export function lobbyView(connection, signal) {
     settingsPanel(connection),
     chatPanel(connection),
     nextRaceBar(connection, false),
+    ownPart(connection),
   ];
-  const [series, seats, settings, chat, next] = parts.map((part) => part.element);
+  const [series, seats, settings, chat, next, own] = parts.map((part) => part.element);
   const invite = invitePanel(connection, signal);
+  const races = linkButton(roomWords.lobby.races, `/r/${code}/races`, { class: "small" });
   const element = framed(
     "lobby",
     h(
@@ -60,8 +63,10 @@ export function lobbyView(connection, signal) {
         target: "_blank",
         class: "small",
       }),
+      races,
       connection.you && button(roomWords.lobby.leave, () => connection.leave(), { class: "small" }),
     ),
+    own,
     h(
       "div",
       { class: "columns" },
@@ -73,6 +78,7 @@ export function lobbyView(connection, signal) {
 
   function update() {
     invite.hidden = connection.room.settings.max_players === 1;
+    races.hidden = !connection.room.finished_races;
     for (const part of parts) part.update();
   }
   return { element, update };

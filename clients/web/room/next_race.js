@@ -7,6 +7,7 @@ import { h, redraw } from "../ui/dom.js";
 import { keepFocusAbove } from "../ui/sticky.js";
 import { roomWords } from "../words/room.js";
 import { briefing } from "./briefing.js";
+import { isDecided } from "./party_rules.js";
 import { sitOut } from "./seats.js";
 import { FRESH_DEALS, isOwnDeal } from "./terms.js";
 
@@ -53,7 +54,7 @@ export function nextRaceBar(connection, isRematch) {
     const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
     const { goOn, again } = roomWords.series;
     const isOwn = isOwnDeal(room.settings);
-    const rematch = room.series ? (room.series.champion ? again : goOn) : text.rematch;
+    const rematch = room.series ? (isDecided(room.series) ? again : goOn) : text.rematch;
     const mayRepeat = isRematch && room.race?.settings.game === room.settings.game;
     brief.update();
     news.classList.toggle("silent", !status && brief.more.hidden === true);

@@ -5,6 +5,7 @@ import { h } from "../ui/dom.js";
 import { dotted, stopwatch } from "../ui/format.js";
 import { avatar, colourIndex, nameTag, racerNote, scoreTable, standInLabel } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { partyWords } from "../words/party.js";
 import { resultWords } from "../words/results.js";
 import { countedMs, isCreditTold, upsets } from "./lag_credit.js";
 import { isPhotoFinish } from "./photo_finish.js";
@@ -14,11 +15,11 @@ import { isPhotoFinish } from "./photo_finish.js";
 
 /**
  * @typedef {Result & {shownCredit?: number}} Shown With no `shownCredit`, its times are the clock's.
- * @typedef {Shown & {name: string, index: number, moves: number, ping_ms?: number | null, bot?: boolean, ghost?: boolean}} Finisher
+ * @typedef {Shown & {name: string, index: number, moves: number, team?: number | null, ping_ms?: number | null, bot?: boolean, ghost?: boolean}} Finisher
  */
 
-/** @param {Result[]} results @returns {Shown[]} */
-const withCredits = (results) =>
+/** @template {Result} R @param {R[]} results @returns {(R & Shown)[]} */
+export const withCredits = (results) =>
   isCreditTold(results)
     ? results.map((each) => ({ ...each, shownCredit: each.credit_ms }))
     : results;
@@ -85,7 +86,7 @@ export function meritColumns(settings) {
 }
 
 /**
- * @template {{name: string, index: number, place: number, bot?: boolean, ghost?: boolean}} P
+ * @template {{name: string, index: number, place: number, team?: number | null, bot?: boolean, ghost?: boolean}} P
  * @param {P[]} ranked
  * @param {(person: P) => import("../ui/dom.js").Child[]} merit What is written on their step.
  */
@@ -96,7 +97,7 @@ export function podiumOf(ranked, merit) {
       h(
         "li",
         { "data-place": person.place },
-        avatar(person.name, person.index),
+        avatar(person.name, person.index, person.team),
         nameTag(person.name),
         standInLabel(person) && h("small", { class: "stand-in" }, standInLabel(person)),
         h("div", { class: "step" }, h("strong", {}, person.place), ...merit(person)),
@@ -110,7 +111,8 @@ export function podium(finishers, settings) {
   /** @param {Finisher} finisher */
   const isSplitByTime = ({ score, place, status }) =>
     status !== "won" && finishers.some((other) => other.score === score && other.place !== place);
-  return podiumOf(finishers, (finisher) => {
+  const ranked = finishers.filter(({ unranked }) => !unranked);
+  return podiumOf(ranked, (finisher) => {
     const showsTime = finisher.status === "won" || isSplitByTime(finisher);
     const sum = showsTime && creditSum(finisher, resultWords.credit.shortSum);
     return [
@@ -147,7 +149,12 @@ function photoFinishes(finishers, settings) {
   const { waitsAMove } = GAMES[settings.game];
   const close = finishers.flatMap((behind, index) => {
     const ahead = finishers[index - 1];
-    if (settings.scoring !== "time" || !ahead || !isPhotoFinish(ahead, behind, waitsAMove))
+    if (
+      settings.scoring !== "time" ||
+      !ahead ||
+      behind.unranked ||
+      !isPhotoFinish(ahead, behind, waitsAMove)
+    )
       return [];
     const gap = behind.elapsed_ms - ahead.elapsed_ms;
     return remark(
@@ -167,13 +174,19 @@ function photoFinishes(finishers, settings) {
 export const remarksOn = (finishers, settings, you) =>
   settings.lag_credit ? [creditRemark(finishers, you)] : photoFinishes(finishers, settings);
 
-/** @param {Finisher[]} finishers @param {Settings} settings @param {string | null} [you] */
+/** @param {(Omit<Finisher, "moves"> & {moves?: number})[]} finishers @param {Settings} settings @param {string | null} [you] */
 export function resultsTable(finishers, settings, you) {
   const { headings, cells } = meritColumns(settings);
   const rows = finishers.map((finisher) => ({
     ...finisher,
-    place: finishers.length > 1 ? finisher.place : "–",
-    note: dotted(marksOf(finisher), resultWords.results.moves(finisher.moves), racerNote(finisher)),
+    place: finishers.length > 1 && !finisher.unranked ? finisher.place : "–",
+    note: dotted(
+      partyWords.teams.name(finisher.team),
+      finisher.unranked && partyWords.knockout.unranked,
+      marksOf(finisher),
+      finisher.moves !== undefined && resultWords.results.moves(finisher.moves),
+      racerNote(finisher),
+    ),
     footnote: creditSum(finisher),
     cells: cells(finisher),
   }));

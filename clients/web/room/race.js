@@ -21,6 +21,7 @@ import { Hand } from "./hand.js";
 import { mutePlayersButton, speakersIn } from "./muting.js";
 import { isNewTo, MOVES_TO_LEARN, noteLearnt } from "./newcomer.js";
 import { givenUpOn, resignByChoice } from "./own_run.js";
+import { liveStatus } from "./party_status.js";
 import { quickButton } from "./quick_entry.js";
 import { standings } from "./standings.js";
 
@@ -56,7 +57,8 @@ export function raceView(connection, race, game, signal) {
     },
   });
   const table = game.view({ settings, intend: (move) => hand.intend(move) });
-  const ranking = standings(connection, game);
+  const party = liveStatus(connection);
+  const ranking = standings(connection, game, party.show);
   const gauges = game
     .gauges(game.deal(settings), settings)
     .map(({ label, kind }) => gauge(label, kind));
@@ -102,7 +104,16 @@ export function raceView(connection, race, game, signal) {
         muteButton(),
       ),
     ),
-    h("div", { class: "rivals" }, terms, verdict, ranking.element, reactions, coaching),
+    h(
+      "div",
+      { class: "rivals" },
+      terms,
+      verdict,
+      party.element,
+      ranking.element,
+      reactions,
+      coaching,
+    ),
     h("div", { class: "table" }, table.element, tip, advice.element),
     countdown(connection, isCoached ? GAMES[settings.game].mainRule : ""),
   );
@@ -159,7 +170,8 @@ export function raceView(connection, race, game, signal) {
       confirmThen(question, () => connection.endRace({ callOff }));
     return [
       button(text.end, asking(text.endQuestion, false)),
-      settings.series.kind !== "none" && button(text.callOff, asking(text.callOffQuestion, true)),
+      (settings.knockout || settings.series.kind !== "none") &&
+        button(text.callOff, asking(text.callOffQuestion, true)),
     ];
   }
 

@@ -7,6 +7,7 @@ import { fill, h, redraw } from "../ui/dom.js";
 import { confetti } from "../ui/motion.js";
 import { sounds } from "../ui/sound.js";
 import { resultWords } from "../words/results.js";
+import { roomWords } from "../words/room.js";
 import { chart } from "./chart.js";
 import { chatPanel } from "./chat.js";
 import { dealPanel } from "./deal_panel.js";
@@ -14,8 +15,11 @@ import { fetched } from "./fetched.js";
 import { hindsight, slipFigure, verdictOn } from "./hindsight.js";
 import { nextRaceBar } from "./next_race.js";
 import { outcome } from "./outcome.js";
+import { isDecided } from "./party_rules.js";
+import { ownPart } from "./party_status.js";
 import { resultsTable } from "./podium.js";
 import { crowning, seriesPanel } from "./series.js";
+import { teamResultsTable } from "./teams.js";
 
 /** @import {Race} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -55,13 +59,19 @@ export function resultsView(connection, race, game, toLobby) {
     return [hindsight(analysis, `${replayLink}&line`, own && verdictOn(analysis, own), figure)];
   }, resultWords.analysis.fetching);
 
-  const parts = [chatPanel(connection), nextRaceBar(connection, true), seriesPanel(connection)];
-  const [chat, next, series] = parts.map((part) => part.element);
+  const parts = [
+    chatPanel(connection),
+    nextRaceBar(connection, true),
+    seriesPanel(connection),
+    ownPart(connection),
+  ];
+  const [chat, next, series, part] = parts.map((each) => each.element);
   const [crown, title, lastRace] = [h("div", { class: "fetched" }), heading(), h("h2")];
   const stage = h("div", { class: "stack fetched" });
   const element = framed(
     "results",
     crown,
+    part,
     h(
       "div",
       { class: "columns" },
@@ -82,6 +92,7 @@ export function resultsView(connection, race, game, toLobby) {
           "section",
           { class: "panel stack" },
           lastRace,
+          race.team_results.length > 0 && teamResultsTable(race.team_results, own?.team),
           ...resultsTable(finishers, race.settings, you),
         ),
       ),
@@ -99,6 +110,9 @@ export function resultsView(connection, race, game, toLobby) {
             { class: "row" },
             linkButton(text.replay, replayLink, { icon: "play", class: "small" }),
             button(text.toLobby, toLobby, { icon: "sliders", class: "small" }),
+            linkButton(roomWords.lobby.races, `/r/${connection.room.code}/races`, {
+              class: "small",
+            }),
           ),
         ),
         deal,
@@ -111,19 +125,23 @@ export function resultsView(connection, race, game, toLobby) {
   /** The host can still change who is champion, by removing a player or ending the series. */
   function showOutcome() {
     const { series } = connection.room;
-    redraw(stage, series?.champion ? series.table : null, () => {
-      const shown = outcome(connection, race);
-      fill(crown, crowning(connection));
-      fill(title, shown.title);
-      fill(lastRace, shown.lastRace);
-      return [...shown.remarks, shown.stand];
-    });
+    redraw(
+      stage,
+      isDecided(series) || race.settings.knockout ? (series?.table ?? []) : null,
+      () => {
+        const shown = outcome(connection, race);
+        fill(crown, crowning(connection));
+        fill(title, shown.title);
+        fill(lastRace, shown.lastRace);
+        return [shown.news, ...shown.remarks, shown.stand];
+      },
+    );
   }
   showOutcome();
 
   function update() {
     showOutcome();
-    for (const part of parts) part.update();
+    for (const each of parts) each.update();
   }
   return { element, update };
 }

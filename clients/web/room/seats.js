@@ -11,10 +11,13 @@ import { dotted } from "../ui/format.js";
 import { attempt, toast } from "../ui/notices.js";
 import { avatar, colourIndex, racerNote, whoTag } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { partyWords } from "../words/party.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
 import { isMutedPlayer } from "./muting.js";
 import { outsiders } from "./outsiders.js";
+import { knockoutStatus } from "./party_rules.js";
+import { lineUp, seatsByTeam, teamField } from "./teams.js";
 
 /** @import {Seat} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
@@ -79,6 +82,7 @@ function openOwnMenu(connection, seat) {
   const { host, code } = connection.room;
   openDialog(
     text.ownMenu,
+    host === seat.id && teamField(connection, seat),
     host === seat.id && headStartField(connection, seat),
     moveDeviceButton(code),
   );
@@ -97,6 +101,7 @@ function openHostMenu(connection, seat) {
   };
   const dialog = openDialog(
     seat.name,
+    teamField(connection, seat),
     headStartField(connection, seat),
     !seat.strength &&
       button(
@@ -121,9 +126,12 @@ function openHostMenu(connection, seat) {
 export function seatRow(connection, seat, index) {
   const { room, you } = connection;
   const state = stateOf(seat);
+  const standing = !seat.sitting_out && knockoutStatus(room, seat.id);
   const note = dotted(
     seat.id === you && text.you,
     seat.id === room.host && text.host,
+    partyWords.teams.name(seat.team),
+    standing && partyWords.knockout.marks[standing],
     isMutedPlayer(seat.id) && roomWords.muting.mark,
     seat.head_start_s && text.ahead(seat.head_start_s),
     racerNote(seat),
@@ -131,8 +139,8 @@ export function seatRow(connection, seat, index) {
   const key = { "data-key": seat.id };
   return h(
     "li",
-    {},
-    avatar(seat.name, index),
+    { "data-standing": standing },
+    avatar(seat.name, index, seat.team),
     whoTag(seat.name, note),
     h("span", { class: `badge ${state}` }, text[state]),
     seat.id === you && iconButton("more", text.ownMenu, () => openOwnMenu(connection, seat), key),
@@ -178,12 +186,14 @@ export function seatsPanel(connection) {
   // The list outlives its rows, so that it keeps its scroll.
   const list = h("ul", { class: "people seated", tabindex: 0, "aria-label": text.title });
   const others = outsiders(connection, (player) => askToRemove(connection, player));
+  const teams = lineUp(connection);
   const offers = h("div", { class: "stack" });
   const header = h("header", {}, h("h2", {}, text.title), count);
   const element = h(
     "section",
     { class: "panel stack seats" },
     header,
+    teams.element,
     list,
     others.element,
     offers,
@@ -195,13 +205,15 @@ export function seatsPanel(connection) {
   }
 
   function update() {
-    const { players, host, settings, locked } = connection.room;
+    const { players, host, settings, locked, series } = connection.room;
     const most = settings.max_players;
     const mayGrow = players.length >= most && most < MOST_SEATS;
     write(count, text.count(players.length, most, locked));
     const muted = players.map(({ id }) => isMutedPlayer(id));
-    redraw(list, [players, host, muted], () =>
-      players.map((seat) => seatRow(connection, seat, colourIndex(connection.room, seat.id))),
+    redraw(list, [players, host, muted, series], () =>
+      seatsByTeam(connection.room).map((seat) =>
+        seatRow(connection, seat, colourIndex(connection.room, seat.id)),
+      ),
     );
     offers.hidden = host !== connection.you;
     redraw(offers, [settings.game, mayGrow, offers.hidden], () =>
@@ -218,6 +230,7 @@ export function seatsPanel(connection) {
               ),
           ],
     );
+    teams.update();
     others.update();
   }
   return { element, update };

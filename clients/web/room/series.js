@@ -4,26 +4,62 @@ import { h, redraw } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { colourIndex, scoreTable } from "../ui/people.js";
+import { partyWords } from "../words/party.js";
 import { resultWords } from "../words/results.js";
 import { roomWords } from "../words/room.js";
+import { isDecided, stillIn } from "./party_rules.js";
 import { podiumOf } from "./podium.js";
+import { asEntrant } from "./teams.js";
 
 /** @import {Room, Series} from "../../js/src/protocol.js" */
 /** @import {Connection} from "../sdk.js" */
 
 const text = roomWords.series;
+const { knockout, teams } = partyWords;
 
-/** @param {Room} room @param {Series} series */
-function rowsOf(room, { table, champion }) {
+/**
+ * @template {{wins: number, points: number}} Row
+ * @param {Room} room
+ * @param {Row[]} table
+ */
+function placed(room, table) {
   const merit = room.settings.series.kind === "points" ? "points" : "wins";
   return table.map((row) => ({
     ...row,
-    index: colourIndex(room, row.player),
     place: 1 + table.findIndex((other) => other[merit] === row[merit]),
-    note: row.player === champion ? text.champion : "",
-    cells: [row.wins, row.points],
+    cells: /** @type {(number | string)[]} */ ([row.wins, row.points]),
   }));
 }
+
+/** Those who went out together share a place. @param {Series} series */
+const placedInKnockout = ({ table, champion }) =>
+  table.map((row) => ({
+    ...row,
+    place: 1 + table.findIndex((other) => other.out_in === row.out_in),
+    cells: [row.out_in ? knockout.outIn(row.out_in) : champion ? text.champion : knockout.marks.in],
+  }));
+
+/** @param {Room} room @param {Series} series */
+function rowsOf(room, series) {
+  const isKnockout = room.settings.knockout;
+  const title = series.champion_team ? teams.best : text.champion;
+  return (isKnockout ? placedInKnockout(series) : placed(room, series.table)).map((row) => ({
+    ...row,
+    index: colourIndex(room, row.player),
+    note: dotted(teams.name(row.team), !isKnockout && row.player === series.champion && title),
+  }));
+}
+
+/** @param {Room} room @param {Series} series */
+const teamRowsOf = (room, series) =>
+  placed(room, series.teams).map((row) => ({
+    ...asEntrant(row),
+    note: row.team === series.champion_team ? text.champion : "",
+  }));
+
+/** The rows that decide a series: the teams' if there are any. @param {Room} room @param {Series} series */
+const contenders = (room, series) =>
+  series.teams.length ? teamRowsOf(room, series) : rowsOf(room, series);
 
 /**
  * Why a series goes on past its length. Empty unless it does.
@@ -32,20 +68,24 @@ function rowsOf(room, { table, champion }) {
  */
 function playOff(room, series) {
   const rules = room.settings.series;
-  const leaders = rowsOf(room, series).filter(({ place }) => place === 1);
+  const leaders = contenders(room, series).filter(({ place }) => place === 1);
   if (leaders.length < 2) return "";
   const isDue =
     rules.kind === "first_to"
       ? leaders[0].wins >= rules.wins
       : rules.kind === "points" && series.races >= rules.races;
-  return isDue ? resultWords.series.playOff(leaders.map(({ name }) => name)) : "";
+  if (!isDue) return "";
+  const names = leaders.map(({ name }) => name);
+  return series.teams.length ? teams.playOff(names) : resultWords.series.playOff(names);
 }
 
 /** The top three of a series, once it has a champion. @param {Room} room */
 export function seriesPodium(room) {
-  if (!room.series?.champion) return null;
-  const { kind } = room.settings.series;
-  return podiumOf(rowsOf(room, room.series), (row) => [resultWords.series.merit(row, kind)]);
+  if (!room.series || !isDecided(room.series)) return null;
+  const { knockout, series } = room.settings;
+  return podiumOf([...contenders(room, room.series)], (row) =>
+    knockout ? row.cells : [resultWords.series.merit(row, series.kind)],
+  );
 }
 
 /** @param {Connection} connection @param {number} [mostRows] */
@@ -61,14 +101,24 @@ export function seriesPanel(connection, mostRows) {
     const { series, settings } = room;
     element.hidden = !series;
     if (!series) return;
-    const rows = rowsOf(room, series).slice(0, mostRows);
+    const teamRows = teamRowsOf(room, series);
+    // Those who are still in a knockout have no places yet.
+    const isOpen = settings.knockout && !series.champion;
+    const rows = rowsOf(room, series)
+      .slice(0, mostRows && mostRows - 2 * teamRows.length)
+      .map((row) => (isOpen && !row.out_in ? { ...row, place: "–" } : row));
     const unseen = series.table.length - rows.length;
     const tie = playOff(room, series);
-    const caption = dotted(text.name(settings.series), text.after(series.races));
-    redraw(element, [rows, caption, unseen, tie], () => [
+    const caption = dotted(
+      text.contest(settings),
+      text.after(series.races),
+      isOpen && knockout.stillIn(stillIn(series).length),
+    );
+    redraw(element, [rows, teamRows, caption, unseen, tie], () => [
       h("header", {}, h("h2", {}, text.title), h("small", {}, caption)),
       tie && h("p", { class: "play-off" }, tie),
-      scoreTable(text.columns, rows, you),
+      teamRows.length > 0 && scoreTable(teams.seriesColumns, teamRows),
+      scoreTable(settings.knockout ? knockout.columns : text.columns, rows, you),
       unseen > 0 && h("p", { class: "quiet centred" }, resultWords.series.more(unseen)),
     ]);
   }
@@ -81,7 +131,8 @@ export function seriesPanel(connection, mostRows) {
  */
 export function crowning({ room: { series }, you }) {
   const champion = series?.table.find(({ player }) => player === series.champion);
-  if (!champion) return null;
-  const title = h("h2", {}, text.crowned(champion.name, champion.player === you));
-  return h("div", { class: "crowning" }, icon("trophy"), title);
+  const title = series?.champion_team
+    ? teams.crowned(series.champion_team)
+    : champion && text.crowned(champion.name, champion.player === you);
+  return title ? h("div", { class: "crowning" }, icon("trophy"), h("h2", {}, title)) : null;
 }

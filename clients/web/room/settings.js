@@ -12,6 +12,8 @@ import { words } from "../words/common.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
 import { ownDeal } from "./own_deal.js";
+import { isDecided } from "./party_rules.js";
+import { partySettings } from "./party_settings.js";
 import { MOST_SEATS, sitOut } from "./seats.js";
 import { termList, termRows } from "./terms.js";
 
@@ -127,30 +129,35 @@ export function settingsPanel(connection) {
   const list = h("div", { class: "fields" });
   const presets = h("div", { class: "presets" });
 
-  /** The one change that wipes a series' table. @param {string} name */
-  function changeSeries(name) {
-    const change = () => run(() => connection.configure({ series: SERIES_BY_NAME.get(name) }));
+  /** @param {SettingsChange} change */
+  const configure = (change) => run(() => connection.configure(change));
+
+  /** A change of series, knockout or teams wipes the table. @param {SettingsChange} contest */
+  function changeContest(contest) {
+    const change = () => configure(contest);
     const table = connection.room.series;
-    if (!table || table.champion) return change();
-    // Until the answer is yes, the menu shows the series that is running.
+    if (!table || isDecided(table)) return change();
+    // Until the answer is yes, the fields show the contest that is running.
     update();
     confirmThen(text.wipeQuestion(table.races), change);
   }
   const series = choice(
     roomWords.series.title,
     Object.fromEntries([...SERIES_BY_NAME.keys()].map((name) => [name, name])),
-    changeSeries,
+    (name) => changeContest({ series: SERIES_BY_NAME.get(name), knockout: false }),
   );
+  const party = partySettings(configure, changeContest);
   const chooser = h("div", { class: "stack" }, games.element, presets, series.set(""));
   const more = disclosure(text.more, memoryOf(connection.room.code), "showsSettings", list);
   const deal = ownDeal(connection);
-  const readOnly = h("div");
+  const [forHost, readOnly] = [h("div", {}, party.element), h("div")];
   const element = h(
     "section",
     { class: "panel stack rules" },
     h("h2", {}, text.title),
     chooser,
     inWords,
+    forHost,
     deal.element,
     more,
     readOnly,
@@ -159,7 +166,7 @@ export function settingsPanel(connection) {
   function update() {
     const { settings, host } = connection.room;
     readOnly.hidden = host === connection.you;
-    chooser.hidden = more.hidden = deal.element.hidden = !readOnly.hidden;
+    chooser.hidden = forHost.hidden = more.hidden = deal.element.hidden = !readOnly.hidden;
     const rows = termRows(connection.room);
     redraw(readOnly, rows, () => [termList(rows)]);
     deal.update();
@@ -179,7 +186,8 @@ export function settingsPanel(connection) {
     );
     // A field would jump back to its old value while its change is on the way.
     if (underWay) return;
-    series.set(roomWords.series.name(settings.series)).hidden = settings.max_players === 1;
+    series.set(roomWords.series.contest(settings)).hidden = settings.max_players === 1;
+    party.show(settings);
     for (const [show, applies] of fields) {
       const field = show();
       field.hidden = !applies();

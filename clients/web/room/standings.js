@@ -6,10 +6,12 @@ import { dotted } from "../ui/format.js";
 import { flyFrom } from "../ui/motion.js";
 import { avatar, hue, nameTag, racerNote, standInLabel } from "../ui/people.js";
 import { words } from "../words/common.js";
+import { partyWords } from "../words/party.js";
 import { raceWords } from "../words/race.js";
 import { roomWords } from "../words/room.js";
 import { countedMs } from "./lag_credit.js";
 import { isMutedPlayer } from "./muting.js";
+import { inDanger, knockoutStatus, roundOf } from "./party_rules.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -29,14 +31,18 @@ function createRow(racer, index, isYou) {
     "li",
     { class: isYou ? "you" : racer.ghost ? "ghost" : racer.bot ? "bot" : "", "--hue": hue(index) },
     place,
-    avatar(racer.name, index),
+    avatar(racer.name, index, racer.team),
     h("span", { class: "who" }, nameTag(racer.name), ping, bubble),
     figure,
     h("span", { class: "track" }),
   );
   return {
     id: racer.id,
-    label: standInLabel(racer),
+    team: racer.team,
+    unranked: racer.unranked,
+    label: dotted(partyWords.teams.name(racer.team), standInLabel(racer)),
+    note: "",
+    standing: "",
     element,
     place,
     ping,
@@ -50,24 +56,30 @@ function createRow(racer, index, isYou) {
  * The order of the results: 0 shares a place.
  * @type {(a: Row, b: Row) => number}
  */
-const byMerit = ({ merit: a }, { merit: b }) => b.score - a.score || a.ms - b.ms;
+const byMerit = (a, b) =>
+  Number(a.unranked) - Number(b.unranked) ||
+  b.merit.score - a.merit.score ||
+  a.merit.ms - b.merit.ms;
+
+/** @param {Row} row */
+const showNotes = (row) => write(row.ping, dotted(row.standing, row.label, row.note));
 
 /**
  * @param {Connection} connection
  * @param {Game} game
+ * @param {(placed: import("./party_rules.js").Placed[], endangered: string[]) => void} onPlaces
  */
-export function standings(connection, game) {
+export function standings(connection, game, onPlaces) {
   const element = h("ol", { class: "standings", "aria-label": raceWords.race.standings });
   /** @type {Row[]} */
   let rows = [];
-  let [calm, isStale] = [0, false];
+  let [calm, isStale, lineUp] = [0, false, ""];
 
   /** @param {Race} race */
   function update({ racers, settings }) {
-    if (
-      rows.length !== racers.length ||
-      racers.some(({ id }) => !rows.some((row) => row.id === id))
-    ) {
+    const entered = JSON.stringify(racers.map((r) => [r.id, r.name, r.team, r.unranked]));
+    if (entered !== lineUp) {
+      lineUp = entered;
       rows = racers.map((racer, index) => createRow(racer, index, racer.id === connection.you));
       element.replaceChildren(...rows.map((row) => row.element));
     }
@@ -80,10 +92,10 @@ export function standings(connection, game) {
       set(row.element, { "--done": game.done(progress, settings), "data-status": progress.status });
       if (isMutedPlayer(row.id)) row.bubble.replaceChildren();
       write(row.figure, figureOf(progress, settings));
-      const note = isAway
-        ? roomWords.seats.away
-        : words.statuses[progress.status] || (!row.label && racerNote(seat));
-      write(row.ping, dotted(row.label, note));
+      // A team or a standing is worth more of the row than a ping is.
+      const ping = row.label || settings.knockout ? "" : racerNote(seat);
+      row.note = isAway ? roomWords.seats.away : words.statuses[progress.status] || ping;
+      showNotes(row);
     }
     reorderCalmly();
   }
@@ -100,10 +112,36 @@ export function standings(connection, game) {
     }, CROWD_CALM_MS);
   }
 
+  /**
+   * Marks who is in danger and who is unranked, and draws the line.
+   * @param {Row[]} ranked
+   * @param {import("./party_rules.js").Placed[]} placed
+   */
+  function markKnockout(ranked, placed) {
+    const { room } = connection;
+    const { dropping, field, racing, isFinal } = roundOf(room);
+    const endangered = isFinal ? [] : inDanger(placed, dropping, field);
+    const line = dropping && !isFinal ? racing - (endangered.length || dropping) : -1;
+    for (const [index, row] of ranked.entries()) {
+      const absence = knockoutStatus(room, row.id) === "late" ? "late" : "out";
+      const safety = endangered.includes(row.id) ? "danger" : "in";
+      const standing = row.unranked ? absence : safety;
+      row.standing = standing === "in" ? "" : partyWords.knockout.marks[standing];
+      const label = index === line && partyWords.knockout.line;
+      set(row.element, { "data-standing": standing, "data-line": label });
+      showNotes(row);
+    }
+    return endangered;
+  }
+
   function reorder() {
     const ranked = [...rows].sort(byMerit);
-    for (const row of ranked)
-      write(row.place, 1 + ranked.findIndex((other) => byMerit(row, other) === 0));
+    const placed = ranked.map((row) => {
+      const place = 1 + ranked.findIndex((other) => byMerit(row, other) === 0);
+      write(row.place, row.unranked ? "–" : place);
+      return { id: row.id, team: row.team, unranked: row.unranked, place };
+    });
+    onPlaces(placed, connection.room.race?.settings.knockout ? markKnockout(ranked, placed) : []);
     if (ranked.every((row, index) => row === rows[index])) return;
     const before = ranked.map((row) => row.element.getBoundingClientRect());
     rows = ranked;

@@ -3,6 +3,7 @@
 import { GAMES } from "../games/catalog.js";
 import { h } from "../ui/dom.js";
 import { words } from "../words/common.js";
+import { partyWords } from "../words/party.js";
 import { roomWords } from "../words/room.js";
 import { memoryOf } from "./memory.js";
 
@@ -44,7 +45,9 @@ function termsOf(settings) {
     isTimed && hasCompany && flag("lag_credit"),
     flag("undo"),
     undo && span("undo_penalty_s"),
-    hasCompany && [roomWords.series.title, roomWords.series.name(settings.series)],
+    hasCompany && [roomWords.series.title, roomWords.series.contest(settings)],
+    hasCompany && [partyWords.teams.title, partyWords.teams.count(settings.teams)],
+    hasCompany && [partyWords.names.title, text.yesOrNo(settings.generated_names)],
     span("countdown_s"),
     hasCompany && flag("auto_start"),
     hasCompany && flag("chat"),

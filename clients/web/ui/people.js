@@ -21,11 +21,17 @@ export function colourIndex({ race, players, series }, player) {
   return [...new Set([...ids, player])].indexOf(player);
 }
 
+/** @param {number} team */
+export const teamMark = (team) =>
+  h("span", { class: "avatar", "data-team": team, "aria-hidden": "true" });
+
 /**
  * @param {string} name
  * @param {number} index
+ * @param {number | null} [team] A team's players all wear its mark.
  */
-export function avatar(name, index) {
+export function avatar(name, index, team) {
+  if (team) return teamMark(team);
   const [first = ""] = name;
   return h(
     "span",
@@ -65,19 +71,19 @@ export const whoTag = (name, note) =>
   h("span", { class: "who" }, nameTag(name), h("small", {}, note));
 
 /**
- * @typedef {{player: string, name: string, index: number, note: string}} Person
+ * @typedef {{player: string, name: string, index: number, note: string, team?: number | null}} Person
  * @param {import("./dom.js").Child[]} columns
  * @param {(Person & {place: number | string, footnote?: string, cells: import("./dom.js").Child[]})[]} rows
  * @param {string | null} [you]
  */
 export function scoreTable(columns, rows, you) {
   const head = columns.map((name) => h("th", { scope: "col" }, name));
-  const body = rows.flatMap(({ player, name, index, note, place, footnote, cells }) => [
+  const body = rows.flatMap(({ player, name, index, team, note, place, footnote, cells }) => [
     h(
       "tr",
       { class: player === you ? "you" : "" },
       h("td", {}, place),
-      h("th", { scope: "row" }, h("div", {}, avatar(name, index), whoTag(name, note))),
+      h("th", { scope: "row" }, h("div", {}, avatar(name, index, team), whoTag(name, note))),
       ...cells.map((cell) => h("td", {}, cell)),
     ),
     footnote && h("tr", { class: "footnote" }, h("td", { colspan: columns.length }, footnote)),

@@ -33,6 +33,7 @@ export const roomWords = {
     title: "Lobby",
     room: (/** @type {string} */ code) => `Room ${code}`,
     bigScreen: "Big screen",
+    races: "Past races",
     leave: "Leave",
   },
   seats: {
@@ -138,6 +139,8 @@ export const roomWords = {
   series: {
     title: "Series",
     name: seriesName,
+    /** A knockout is a series of its own kind. @param {Settings} settings */
+    contest: ({ series, knockout }) => (knockout ? "Knockout" : seriesName(series)),
     columns: ["#", "Player", "Wins", "Points"],
     after: (/** @type {number} */ races) => `after ${counted(races, "race")}`,
     champion: "Champion",
@@ -164,9 +167,10 @@ export const roomWords = {
       if (ready === racers && settings.auto_start)
         return "Waiting a moment for whoever dropped out";
       if (ready === racers) return "Waiting for the host to start";
+      const standsAlone = settings.series.kind === "none" && !settings.knockout;
       return isRematch && !ready
         ? ""
-        : `${ready} of ${racers} ready${isRematch && settings.series.kind === "none" ? " for a rematch" : ""}`;
+        : `${ready} of ${racers} ready${isRematch && standsAlone ? " for a rematch" : ""}`;
     },
   },
   muting: {

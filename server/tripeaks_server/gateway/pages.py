@@ -78,6 +78,10 @@ async def invite_page(request: Request) -> Response:
     return page(request, title, f"Room {room.code}. {_PITCH}")
 
 
+async def races_page(request: Request) -> Response:
+    return page(request, f"A room's races at {_NAME}", "Every result, series and replay.")
+
+
 async def challenge_page(request: Request) -> Response:
     call = Call(request)
     try:
@@ -130,7 +134,7 @@ ROUTES = [
     Route("/how-to-play", plain_page),
     Route("/r/{code}", invite_page),
     Route("/r/{code}/screen", plain_page),
-    Route("/r/{code}/races", plain_page),
+    Route("/r/{code}/races", races_page),
     Route("/r/{code}/races.csv", room_races_csv),
     Route("/r/{code}/qr.svg", invite_qr_code),
     Route("/c/{id}", challenge_page),

@@ -1,0 +1,151 @@
+/** The races that a room has held, latest first. */
+
+import { GAMES } from "../games/catalog.js";
+import { keepSeat } from "../room/keep_seat.js";
+import { justOut } from "../room/party_rules.js";
+import { resultsTable, withCredits } from "../room/podium.js";
+import { teamResultsTable } from "../room/teams.js";
+import { myId, visitor } from "../session.js";
+import { framed, heading } from "../shell/frame.js";
+import { linkButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { dotted, moment, spacedCode } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { loadStyles } from "../ui/load.js";
+import { FIRST_PAGE, pager } from "../ui/pager.js";
+import { partyWords } from "../words/party.js";
+import { racesWords as text } from "../words/races.js";
+import { replayWords } from "../words/replay.js";
+import { resultWords } from "../words/results.js";
+import { roomWords } from "../words/room.js";
+
+/** @import {FinishedRace, PageQuery, RoomRaces, Series} from "../../js/src/protocol.js" */
+
+/** Empty until the series is decided. @param {Series} series */
+function championOf({ table, champion, champion_team }) {
+  if (champion_team) return text.championTeam(partyWords.teams.name(champion_team));
+  const row = table.find(({ player }) => player === champion);
+  return row ? text.champion(row.name) : "";
+}
+
+/** @param {FinishedRace} race */
+function verdictOf({ results, team_results, called_off }) {
+  if (called_off) return resultWords.results.calledOff;
+  if (results.length === 1)
+    return resultWords.results.alone(results[0].name, results[0].status === "won");
+  const teams = team_results.filter(({ place }) => place === 1);
+  return text.first(
+    teams.length
+      ? teams.map(({ team }) => partyWords.teams.name(team))
+      : results.filter(({ place }) => place === 1).map(({ name }) => name),
+  );
+}
+
+/**
+ * @param {string} code
+ * @param {FinishedRace} race
+ * @param {string} champion Who went on to win its series, if anybody has.
+ */
+function raceCard(code, race, champion) {
+  const { id, number, settings, series, results, team_results } = race;
+  const finishers = withCredits(results).map((result, index) => ({ ...result, index }));
+  const out = series ? justOut(series).map(({ name }) => name) : [];
+  const isEndedEarly = race.cut_short && !race.called_off;
+  return h(
+    "li",
+    { class: "panel stack" },
+    h(
+      "header",
+      {},
+      h(
+        "div",
+        {},
+        h("h2", {}, text.race(number)),
+        h(
+          "small",
+          {},
+          dotted(
+            moment(race.starts_at),
+            GAMES[settings.game].title,
+            isEndedEarly && text.endedEarly,
+          ),
+        ),
+      ),
+      linkButton(text.replay, `/replay/${id}?room=${code}`, {
+        icon: "play",
+        class: "small",
+        "aria-label": text.replayOf(number),
+        "data-key": id,
+      }),
+    ),
+    h("p", {}, h("strong", {}, verdictOf(race))),
+    series &&
+      h(
+        "p",
+        { class: "part-of" },
+        h("span", {}, text.partOf(roomWords.series.contest(settings), series.races)),
+        champion &&
+          h("span", { class: championOf(series) ? "decider" : "" }, icon("trophy"), champion),
+      ),
+    out.length > 0 && h("p", { class: "quiet" }, text.out(out)),
+    h(
+      "details",
+      {},
+      h("summary", {}, text.results(results.length)),
+      h(
+        "div",
+        { class: "stack" },
+        team_results.length > 0 && teamResultsTable(team_results),
+        ...resultsTable(finishers, settings, myId()),
+      ),
+    ),
+  );
+}
+
+/** @type {import("../router.js").Page} */
+export async function page({ show, signal }, typed) {
+  /** @param {PageQuery} query */
+  const load = (query) => visitor.getRoomRaces(typed, query);
+  const [{ code }, first] = await Promise.all([
+    visitor.getRoom(typed),
+    load(FIRST_PAGE),
+    loadStyles("records"),
+    loadStyles("party"),
+  ]);
+  keepSeat(code, signal, () => {}).catch(() => {});
+
+  /** By series. The race that decided one comes before the rest of it, on this page or an earlier. */
+  const champions = new Map();
+  /** @param {RoomRaces} page */
+  function list({ races }) {
+    for (const { series } of races)
+      if (series?.id && championOf(series)) champions.set(series.id, championOf(series));
+    const cards = races.map((race) => raceCard(code, race, champions.get(race.series?.id) ?? ""));
+    return h("ol", { class: "stack" }, ...cards);
+  }
+
+  const title = text.title(spacedCode(code));
+  const csv = { class: "small", download: `races-${code}.csv` };
+  show(
+    framed(
+      "races",
+      h(
+        "header",
+        { class: "title" },
+        heading(title),
+        linkButton(replayWords.replay.back, `/r/${code}`, { class: "small" }),
+        first.total > 0 && linkButton(text.download, `/r/${code}/races.csv`, csv),
+      ),
+      first.total
+        ? pager(first, load, list)
+        : h(
+            "section",
+            { class: "panel stack centred" },
+            h("h2", {}, text.empty),
+            h("p", { class: "quiet" }, text.emptyHow),
+          ),
+      first.total > 0 && h("small", { class: "centred" }, text.kept),
+    ),
+    title,
+  );
+}
