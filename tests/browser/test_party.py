@@ -1,4 +1,4 @@
-"""A knockout, a team series and a room's races: set up in the lobby, and shown on the big screen."""
+"""A knockout, a team series and a room's races, on a phone and on the big screen."""
 
 import asyncio
 import csv
@@ -57,7 +57,7 @@ async def test_a_knockout_of_twelve_is_played_to_its_champion(visit, server, tab
     def names(*sockets):
         return [host.seat(socket.id)["name"] for socket in sockets]
 
-    await ann.sees(re.compile(f"Here you are .{names(host)[0]}"))
+    await ann.sees(re.compile(f"Your name here is .{names(host)[0]}"))
     ranking = items(wall, "Standings")
     endangered = ranking.filter(has_text="In danger")
 

@@ -7,9 +7,9 @@ from playwright.async_api import expect
 
 from tests.browser.audit import Audit
 from tests.support.browser import PHONE
-from tests.support.quick import GATHERING_S, HUMAN_PACE_S, PATIENT, ask, winning_line
+from tests.support.quick import GATHERING_S, HUMAN_PACE_S, PATIENT, ask, begin, win, winning_line
 from tests.support.servers import Gateway, Redis
-from tests.support.time_travel import fast_forward
+from tests.support.time_travel import fast_forward, skip_ahead
 from tripeaks_server.store import keys
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -86,11 +86,10 @@ async def test_a_lone_visitor_races_bots_and_a_later_one_races_her_ghost(
 
     await bob.page.goto(server.url)
     await bob.press("Quick race")
-    await start_race(bob, table, redis)
+    second = await start_race(bob, table, redis)
     assert await bob.read_board() == first_deal
     await expect(bob.page.locator(".standings .ghost")).to_contain_text(["Ann"])
     await bob.sees(MAIN_RULE)
-    # Any deal is lost by drawing the whole stock.
     # Drawing the whole stock loses any deal.
     for n in range(1, 24):
         await bob.page.keyboard.press("d")
@@ -130,6 +129,27 @@ async def test_a_lone_visitor_races_bots_and_a_later_one_races_her_ghost(
     ann.excuse("status of 403")
     await ann.page.goto(f"{server.url}/replay/{first.race}")
     await ann.sees("Until then, others may be dealt these cards.")
+    # The deal opens, as it does when its time in the pool is up.
+    skip_ahead(redis, second.code, second.race, 30 * 24 * 3600)
+    await ann.page.goto(f"{server.url}/replay/{second.race}")
+    await ann.sees("Ghost · Move 0", "Bot · Move 0", re.compile(r"^Raced .*\d{4}"))
+
+
+async def test_a_win_over_newcomers_says_why_it_earned_nothing(visit, server, table, redis):
+    rivals = [await table.person(f"Rival {letter}") for letter in "ABC"]
+    rivals = [await rival.join((await ask(rival))["code"]) for rival in rivals]
+    await fast_forward(redis, rivals[0], -HELD_S)
+    dee = await visit(PHONE)
+    await dee.page.goto(server.url)
+    await dee.press("Quick race")
+    await rivals[0].until(lambda socket: socket.room["race"])
+    other_device = await (await as_in_the_browser(dee, table)).join(rivals[0].code)
+    await begin(redis, other_device)
+    await win(redis, other_device)
+    for rival in rivals:
+        await rival.until(lambda socket: socket.board)
+        await rival.resign()
+    await dee.sees("A win earns nothing against rivals who are provisional")
 
 
 async def test_strangers_go_back_watch_and_are_not_kept_waiting(visit, server, table, redis):

@@ -9,7 +9,7 @@ import { myId, visitor } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { dotted, moment, spacedCode } from "../ui/format.js";
+import { dotted, moment } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { loadStyles } from "../ui/load.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
@@ -87,7 +87,6 @@ function raceCard(code, race, champion) {
         champion &&
           h("span", { class: championOf(series) ? "decider" : "" }, icon("trophy"), champion),
       ),
-    out.length > 0 && h("p", { class: "quiet" }, text.out(out)),
     h(
       "details",
       {},
@@ -95,6 +94,7 @@ function raceCard(code, race, champion) {
       h(
         "div",
         { class: "stack" },
+        out.length > 0 && h("p", { class: "quiet" }, text.out(out)),
         team_results.length > 0 && teamResultsTable(team_results),
         ...resultsTable(finishers, settings, myId()),
       ),
@@ -124,7 +124,7 @@ export async function page({ show, signal }, typed) {
     return h("ol", { class: "stack" }, ...cards);
   }
 
-  const title = text.title(spacedCode(code));
+  const title = text.title(code);
   const csv = { class: "small", download: `races-${code}.csv` };
   show(
     framed(

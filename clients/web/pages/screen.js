@@ -215,7 +215,9 @@ export async function page(visit, code) {
       }, PODIUM_MS);
     } else if (!room.quick && isGathering(room, race)) dismissed = race.id;
     if (dismissed === race.id) return ["lobby", lobby];
-    return [`results ${race.id} ${series?.champion} ${series?.table.length}`, () => results(race)];
+    // The host can still change these, by removing a player or by a setting.
+    const shown = [series?.champion, series?.table.length, room.settings.generated_names];
+    return [`results ${race.id} ${shown}`, () => results(race)];
   });
   addEventListener("resize", rethink, { signal: visit.signal });
 }

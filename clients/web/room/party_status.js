@@ -36,8 +36,14 @@ export function ownPart(connection) {
 /** For a race that is on: the teams' scores, and a racer's own part. @param {Connection} connection */
 export function liveStatus(connection) {
   const scores = h("ul", { class: "team-chips", "aria-label": teams.scores });
-  const [stakes, own] = [h("span", { class: "stakes" }), h("strong", { role: "status" })];
-  const element = h("div", { class: "live-status", hidden: true }, scores, h("p", {}, own, stakes));
+  const [who, stakes] = [h("span", { class: "identity" }), h("span", { class: "stakes" })];
+  const fate = h("strong", { role: "status" });
+  const element = h(
+    "div",
+    { class: "live-status", hidden: true },
+    scores,
+    h("p", {}, who, fate, stakes),
+  );
 
   /** @param {Placed[]} placed @param {string[]} endangered */
   function show(placed, endangered) {
@@ -53,17 +59,12 @@ export function liveStatus(connection) {
     const absence = knockoutStatus(room, you) === "late" ? "late" : "out";
     const standing = round && racer && (racer.unranked ? absence : safety);
     const isFinalist = round?.isFinal && !racer?.unranked;
-    write(
-      own,
-      sentences(
-        racer && room.settings.generated_names && names.yours(racer.name),
-        racer?.team && teams.yours(racer.team),
-        standing && (isFinalist ? knockout.inFinal : knockout.inRace[standing]),
-      ),
-    );
+    const name = racer && room.settings.generated_names && names.yours(racer.name);
+    write(who, sentences(name, racer?.team && teams.yours(racer.team)));
+    write(fate, !standing ? "" : isFinalist ? knockout.inFinal : knockout.inRace[standing]);
     write(stakes, round ? knockout.stakes(round.dropping, round.racing) : "");
     scores.hidden = !results.length;
-    const isSilent = scores.hidden && !round && !own.textContent;
+    const isSilent = scores.hidden && !round && !who.textContent;
     set(element, { hidden: isSilent, "data-standing": standing });
   }
   return { element, show };

@@ -48,7 +48,8 @@ export function showRoom(visit, connection) {
       dismissed = race.id;
       rethink();
     };
-    return [`results ${race.id}`, (game) => resultsView(connection, race, game, toLobby)];
+    const naming = connection.room.settings.generated_names;
+    return [`results ${race.id} ${naming}`, (game) => resultsView(connection, race, game, toLobby)];
   });
 
   /** @param {string} from */

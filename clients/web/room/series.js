@@ -33,11 +33,12 @@ function placed(room, table) {
 
 /** Those who went out together share a place. @param {Series} series */
 const placedInKnockout = ({ table, champion }) =>
-  table.map((row) => ({
-    ...row,
-    place: 1 + table.findIndex((other) => other.out_in === row.out_in),
-    cells: [row.out_in ? knockout.outIn(row.out_in) : champion ? text.champion : knockout.marks.in],
-  }));
+  table.map((row) => {
+    const place = 1 + table.findIndex((other) => other.out_in === row.out_in);
+    const title = champion && [text.champion, knockout.finalist][place - 1];
+    const status = row.out_in ? knockout.outIn(row.out_in) : knockout.marks.in;
+    return { ...row, place, cells: [title || status] };
+  });
 
 /** @param {Room} room @param {Series} series */
 function rowsOf(room, series) {

@@ -38,7 +38,7 @@ export const teamChip = (team, figure, isYours) =>
     "li",
     { class: isYours ? "yours" : "" },
     teamMark(team),
-    h("span", {}, text.name(team)),
+    h("span", { class: "team-name" }, text.name(team)),
     " ",
     h("strong", {}, figure),
   );

@@ -12,7 +12,7 @@ export const partyWords = {
   names: {
     title: "Generated names",
     how: "Everyone goes by a name like Brave Otter, in place of their own.",
-    yours: (/** @type {string} */ name) => `Here you are ${named(name)}.`,
+    yours: (/** @type {string} */ name) => `Your name here is ${named(name)}.`,
   },
   teams: {
     title: "Teams",
@@ -70,6 +70,7 @@ export const partyWords = {
       late: "This knockout began without you. You can race unranked until the next.",
     },
     columns: ["#", "Player", "Status"],
+    finalist: "Finalist",
     outIn: (/** @type {number} */ race) => `Out in race ${race}`,
     stillIn: (/** @type {number} */ count) => `${count} still in`,
     dropped: "Out in this race",
