@@ -89,12 +89,15 @@ async def test_a_knockout_of_twelve_is_played_to_its_champion(visit, server, tab
     await ann.sees("You are out of the knockout.", "Out in race 2")
     await expect(ann.find("row").filter(has_text="Unranked")).to_have_count(4)
 
+    # Ann is away for three races, which spares her browser the work of showing them.
+    await ann.page.goto("about:blank")
     for staying in (4, 3, 2):
         await start(*racers)
         await spread(*guests[:staying])
         await end(host)
     await wall.sees("Next, the final", " against ".join(names(*guests[:2])))
     await start(*racers)
+    await ann.page.goto(f"{server.url}/r/{host.code}")
     await ann.sees("You are out, and race unranked.")
     await wall.reaches("The final")
     await spread(guests[1], guests[0])
