@@ -85,6 +85,7 @@ async def test_without_redis_commands_are_unavailable_and_then_all_heals(launch,
 
         own_redis.start()
         await bob.until(lambda s: [m["type"] for m in s.messages].count("snapshot") == 2)
+        assert bob.progress[ann.id]["n"] == 1
         await ann.move(DRAW)
         await bob.until(lambda s: s.progress[ann.id]["n"] == 2)
 

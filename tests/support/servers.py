@@ -74,7 +74,9 @@ class Redis:
             "--port",
             str(self.port),
         ]
-        self._command += ["--dir", folder, "--save", "", "--appendonly", "yes", *flags]
+        self._command += ["--dir", folder, "--save", "", "--appendonly", "yes"]
+        # With `everysec`, Redis holds writes back while a sync is slow, and a kill then loses them.
+        self._command += ["--appendfsync", "no", *flags]
 
     def __enter__(self):
         self.start()
