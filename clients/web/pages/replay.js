@@ -158,12 +158,8 @@ function rankOf({ standing, runs }, place) {
     : "";
 }
 
-/** When a quick race's replay opens, which its refusal gives in UTC. @param {unknown} error */
-function opensAt(error) {
-  if (!(error instanceof Refused && error.code === "deal_not_open")) return null;
-  const [, day, time] = /(\d{4}-\d\d-\d\d).(\d\d:\d\d)/.exec(error.message) ?? [];
-  return day ? Date.parse(`${day}T${time}Z`) : null;
-}
+/** When a quick race's replay opens. @param {unknown} error */
+const opensAt = (error) => (error instanceof Refused ? error.opensAt : null);
 
 /** @type {import("../router.js").Page} */
 export async function page(visit, id) {
