@@ -13,6 +13,8 @@ from tripeaks_protocol.text import without_blanks
 from tripeaks_server.domain.names import in_each_case, skeleton
 
 _COMMENT = regex.compile(r"(?:^|\s)#.*")
+_COMMA = regex.compile(r"[,;、]")
+_QUOTED = regex.compile(r"""^["'“‘](.+)["'”’]$""")
 _ENTRY = regex.compile(r"(\*(?!\*))?(.*?)((?<!\*)\*)?")
 # Scripts that are written with no spaces. Each of their letters counts as a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -30,8 +32,8 @@ class Blocklist:
     """
 
     def __init__(self, listing: str = "") -> None:
-        """`listing` has a word or a phrase on each line, and comments after `#`."""
-        self._entries = {entry for line in listing.splitlines() for entry in _entries_of(line)}
+        """`listing` has words or phrases, parted by lines or commas, and comments after `#`."""
+        self._entries = {entry for item in _items(listing) for entry in _entries_of(item)}
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """Of the entries, by their first character. A search tries each length, not each entry."""
         for entry in self._entries:
@@ -50,8 +52,15 @@ class Blocklist:
         )
 
 
-def _entries_of(line: str) -> Iterator[str]:
-    parts = _ENTRY.fullmatch(_COMMENT.sub("", _plain(line)).strip())
+def _items(listing: str) -> Iterator[str]:
+    """Without the quotes that a spreadsheet may have put round them."""
+    for line in listing.splitlines():
+        for item in _COMMA.split(_COMMENT.sub("", _plain(line))):
+            yield _QUOTED.sub(r"\1", item.strip())
+
+
+def _entries_of(item: str) -> Iterator[str]:
+    parts = _ENTRY.fullmatch(item)
     assert parts is not None
     may_follow, phrase, may_go_on = parts.groups()
     if words := _WORDS_AND_SIGNS.findall(phrase):

@@ -12,6 +12,8 @@ from tripeaks_protocol.text import clean_room_code
 from tripeaks_server.domain.names import skeleton
 
 LENGTH = 32
+TRANSFER_LENGTH = 10
+"""Of a transfer's code. Both kinds are typed in one place, and their lengths tell them apart."""
 _HALF_BYTES = 10
 # Crockford's base 32, which has no two characters that handwriting confuses.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -92,14 +92,25 @@ class Players:
         secret = key or new_secret()
         if code := recovery.read(typed):
             return await self._recover(code, secret)
-        return await self._claim_transfer(clean_room_code(typed), secret)
+        code = clean_room_code(typed)
+        if len(code) != recovery.TRANSFER_LENGTH:
+            raise Refusal(
+                ErrorCode.TRANSFER_NOT_FOUND,
+                f"that code is the wrong length: a recovery code has {recovery.LENGTH} letters and "
+                f"digits, a transfer code has {recovery.TRANSFER_LENGTH}, and this has {len(code)}",
+            )
+        return await self._claim_transfer(code, secret)
 
     async def _recover(self, code: str, secret: str) -> Arrival:
         if token := await self._store.recovery.redeem(code, secret, await self._store.now()):
             await self._store.players.make_room_for(token)
             if player := await self._store.players.find(token):
                 return Arrival(player=player, token=token, room=None)
-        why = "that recovery code is wrong or has been replaced, or its player no longer exists"
+        # Any slip changes whose code it is, so one that leads to a player was typed rightly.
+        if await self._store.players.existing([recovery.player_of(code)]):
+            why = "that recovery code has been replaced or cancelled: only the newest one works"
+        else:
+            why = "that recovery code is mistyped, or is for a player who is not on this server"
         raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)
 
     async def _claim_transfer(self, code: str, secret: str) -> Arrival:
@@ -114,7 +125,4 @@ class Players:
             if player := await players.find(token):
                 return Arrival(player=player, token=token, room=handover.room)
         why = "that code is wrong, has been used, or is more than 10 minutes old"
-        if len(code) > recovery.LENGTH // 2:
-            why = f"that is no recovery code: one has {recovery.LENGTH} letters and digits, "
-            why += f"and this has {len(code)}"
         raise Refusal(ErrorCode.TRANSFER_NOT_FOUND, why)

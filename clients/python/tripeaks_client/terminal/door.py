@@ -53,6 +53,8 @@ class Wish:
     """Consent to replace a player who has been signed out."""
     ask_code: Callable[[str], str] | None = None
     """Given the server's address, it asks for a transfer or recovery code to sign in with."""
+    transfer: str | None = None
+    """A transfer link's code. Nobody typed it, so a wrong one is not asked for again."""
 
 
 class Visit:
@@ -130,15 +132,15 @@ async def enter(
             greeting = ""
             if wish.watch:
                 player = _onlooker(client, players, wish.name)
-            elif wish.ask_code:
-                welcome = await identity.claim(client, players, wish.ask_code)
+            elif sign_in := wish.transfer or wish.ask_code:
+                welcome = await identity.claim(client, players, sign_in, tell)
                 player, greeting = welcome.player, welcome.greeting
                 tell(greeting)
                 if welcome.room and not (room or wish.deal or wish.quick):
                     room = await _room_if_open(client, welcome.room)
             else:
                 player = await identity.resume_or_sign_up(
-                    client, players, wish.name, ask_name, may_replace=wish.new_player
+                    client, players, wish.name, ask_name, tell, may_replace=wish.new_player
                 )
             if wish.quick:
                 room = await _ask_for_a_quick_race(client, wish.game)
@@ -159,7 +161,7 @@ def _with_link_read(wish: Wish) -> Wish:
             wish, url=seeded.server, room=None, game=seeded.game, options=options, deal=deal
         )
     if move := _TRANSFER_LINK.search(wish.room or ""):
-        return replace(wish, url=move[1], room=None, watch=False, ask_code=lambda server: move[2])
+        return replace(wish, url=move[1], room=None, watch=False, transfer=move[2])
     link = _LINK.search(wish.room or "")
     return replace(wish, url=link[0], room=link[0]) if link else wish
 

@@ -2,15 +2,22 @@
 
 import itertools
 import shlex
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from tripeaks_client import AsyncClient, Refused
 from tripeaks_client.terminal.players import KnownPlayer, Players
 from tripeaks_client.terminal.trouble import Trouble, signed_out
-from tripeaks_client.terminal.words import printable
+from tripeaks_client.terminal.words import printable, refusal
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.players import Arrival
 from tripeaks_protocol.text import MAX_NAME_LENGTH
+
+T = TypeVar("T")
+Tell = Callable[[str], object]
+
+_TRIES = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ async def resume_or_sign_up(
     players: Players,
     name: str | None,
     ask_name: Callable[[], str],
+    tell: Tell,
     *,
     may_replace: bool,
 ) -> KnownPlayer:
@@ -42,19 +50,58 @@ async def resume_or_sign_up(
     elif known and not may_replace:
         raise signed_out(known.name)
     else:
-        name = (await client.sign_up(name or ask_name())).name
+        name = await _sign_up(client, name, ask_name, tell)
         known = KnownPlayer(server=client.url, name=name, token=client.token or "")
     players.keep(known)
     return known
 
 
-async def claim(client: AsyncClient, players: Players, ask_code: Callable[[str], str]) -> Welcome:
-    """Signs in with a transfer code or a recovery code. Whoever played here before is kept."""
+async def _sign_up(
+    client: AsyncClient, name: str | None, ask_name: Callable[[], str], tell: Tell
+) -> str:
+    """The name as the server has it. A server may refuse one for a word that it blocks."""
+    wrong = ErrorCode.INVALID_MESSAGE
+    try:
+        if name:
+            return (await client.sign_up(name)).name
+        return (await _until_accepted(lambda: client.sign_up(ask_name()), wrong, tell)).name
+    except Refused as refused:
+        if refused.code != wrong:
+            raise
+        raise Trouble(refusal(refused.message), "Choose another with --name.") from None
+
+
+async def _until_accepted(ask: Callable[[], Awaitable[T]], wrong: ErrorCode, tell: Tell) -> T:
+    """Asks again, a few times, while the server refuses the answer as `wrong`."""
+    for _ in range(_TRIES - 1):
+        try:
+            return await ask()
+        except Refused as refused:
+            if refused.code != wrong:
+                raise
+            tell(refusal(refused.message))
+    return await ask()
+
+
+async def _arrive(client: AsyncClient, code: str | Callable[[str], str], tell: Tell) -> Arrival:
+    if isinstance(code, str):
+        return await client.claim_transfer(code)
+    # The link that a browser shows has the code after its "#".
+    return await _until_accepted(
+        lambda: client.claim_transfer(code(client.url).rpartition("#")[2]),
+        ErrorCode.TRANSFER_NOT_FOUND,
+        tell,
+    )
+
+
+async def claim(
+    client: AsyncClient, players: Players, code: str | Callable[[str], str], tell: Tell
+) -> Welcome:
+    """Signs in with a transfer or recovery code, given or asked for. Earlier players are kept."""
     # A transfer code works once, so whatever may fail comes before it is spent.
     here = {known: await _id_of(client, known) for known in players.on(client.url)}
     players.check_writable()
-    # The link that a browser shows has the code after its "#".
-    arrival = await client.claim_transfer(ask_code(client.url).rpartition("#")[2])
+    arrival = await _arrive(client, code, tell)
     name, token = arrival.player.name, arrival.token
     player = KnownPlayer(server=client.url, name=name, token=token)
     others = []
@@ -78,8 +125,8 @@ async def _id_of(client: AsyncClient, known: KnownPlayer) -> str | None:
     client.token = known.token
     try:
         return (await client.get_me()).id
-    except Refused as refusal:
-        if refusal.code != ErrorCode.UNAUTHORIZED:
+    except Refused as refused:
+        if refused.code != ErrorCode.UNAUTHORIZED:
             raise
         return None
     finally:

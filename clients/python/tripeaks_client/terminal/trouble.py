@@ -13,6 +13,7 @@ _AFTER_REFUSAL: dict[str, str] = {
     ErrorCode.ROOM_FULL: "The room is full. Ask the host for a seat, or add --watch to look on.",
     ErrorCode.ROOM_LOCKED: "Ask the host to unlock it, or add --watch to look on.",
     ErrorCode.TRANSFER_NOT_FOUND: "Check the code and the server, and try --sign-in again.",
+    ErrorCode.BANNED: "Until then you can only look on, with --watch and a room's code.",
     ErrorCode.REMOVED: f"Add --watch to look on, or {_NEW_ROOM}",
 }
 _CLOSED_BECAUSE: dict[int | None, str] = {
