@@ -26,6 +26,14 @@ class Whereabouts:
     ban: Ban | None
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Alias:
+    """A name that a room shows: a generated one, say, or one that its player has since changed."""
+
+    room: str
+    name: str
+
+
 class Oversight:
     def __init__(self, store: Store, ledger: Ledger) -> None:
         self._store = store
@@ -34,17 +42,36 @@ class Oversight:
     async def player(self, player: str) -> Player:
         found = await self._store.players.existing([player] if keys.is_id(player) else [])
         if not found:
-            raise Refusal(ErrorCode.PLAYER_NOT_FOUND, f"no player has the id {quoted(player)}")
+            why = f"no player has the id {quoted(player)}; `tripeaks admin find NAME` gives ids"
+            raise Refusal(ErrorCode.PLAYER_NOT_FOUND, why)
         return found[player]
 
-    async def players_named(self, part: str) -> list[Player]:
-        """Those with this id, or with what looks like this in their name. The closest first."""
+    async def players_named(self, part: str) -> list[tuple[Player, list[Alias]]]:
+        """Those with this id, or with what looks like this in a name or an alias. Closest first."""
+        shown = await self._shown_in_rooms(part)
         found = {
             player.id: player
             async for player in self._store.players.everybody()
-            if player.id == part or names.contains(player.name, part)
+            if player.id == part or player.id in shown or names.contains(player.name, part)
         }
-        return sorted(found.values(), key=lambda player: (len(player.name), player.name, player.id))
+        return [
+            (
+                player,
+                sorted(alias for alias in shown.get(player.id, ()) if alias.name != player.name),
+            )
+            for player in sorted(found.values(), key=lambda p: (len(p.name), p.name, p.id))
+        ]
+
+    async def _shown_in_rooms(self, part: str) -> dict[str, set[Alias]]:
+        shown: dict[str, set[Alias]] = {}
+        for room in await self.rooms():
+            named = {(seat.id, seat.name) for seat in room.seats}
+            named |= {(line.player, line.name) for line in room.chat}
+            named |= {(racer.id, racer.name) for racer in (room.race.racers if room.race else ())}
+            for player, name in named:
+                if names.contains(name, part):
+                    shown.setdefault(player, set()).add(Alias(room.code, name))
+        return shown
 
     async def whereabouts(self, players: Iterable[Player]) -> list[Whereabouts]:
         async def of(player: Player) -> Whereabouts:

@@ -13,8 +13,10 @@ class _AdminGroup(click.Group):
         at = 0
         while at < len(args) and args[at].partition("=")[0] in _TAKES_A_VALUE:
             at += 2 if _TAKES_A_VALUE.get(args[at]) else 1
-        reordered = [args[at], *args[:at], *args[at + 1 :]] if at < len(args) else []
-        return super().parse_args(ctx, reordered)
+        shared, rest = args[:at], args[at:]
+        if rest and not rest[0].startswith("-"):
+            rest[1:1] = shared
+        return super().parse_args(ctx, rest)
 
 
 @click.group(cls=_AdminGroup, commands=[*looking.COMMANDS, *acting.COMMANDS])

@@ -21,7 +21,7 @@ _LOCAL_BAN = (
 )
 
 
-@click.command()
+@click.command(cls=arguments.TakingAName)
 @arguments.player_id
 @arguments.new_name
 @on_the_store
@@ -62,7 +62,8 @@ async def strike(service: Service, player_id: str, leaderboard: str | None) -> R
     struck = [each for each in meant if await service.moderation.strike(player_id, each)]
     if not struck:
         raise click.ClickException(
-            f"that player is not listed in {' or '.join(meant) or 'a daily deal today'}"
+            f"that player is not listed in {' or '.join(meant) or 'a daily deal today'}. "
+            "For the leaderboards of ratings, use `tripeaks admin unrate`."
         )
     lines = [f"Struck from {each}: {name}" for each in struck]
     return Report({"id": player_id, "name": name, "struck_from": struck}, lines)

@@ -13,6 +13,17 @@ from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.service.service import Service
 
 
+class TakingAName(click.Command):
+    """A name may begin with a dash, and then looks like an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            advice = "If a name begins with a dash, put it last, after --"
+            raise click.UsageError(f"{error.format_message()}\n{advice}", ctx) from None
+
+
 def _reading(read: Callable[[str], str]) -> Callable[[click.Context, click.Parameter, Any], Any]:
     def callback(context: click.Context, parameter: click.Parameter, typed: str | None) -> Any:
         try:

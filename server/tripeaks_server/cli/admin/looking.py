@@ -11,9 +11,21 @@ from tripeaks_server.cli.admin import arguments
 from tripeaks_server.cli.admin.running import Report, columns, on_the_store
 from tripeaks_server.domain.bans import in_utc
 from tripeaks_server.domain.room import Room, Seat
+from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.service.service import Service
 
 _MOST_ONLINE_SHOWN = 20
+_MOST_CODES_SHOWN = 3
+
+_top = click.option(
+    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="The most to list."
+)
+
+
+def _some(codes: list[str]) -> str:
+    """A ghost is in many rooms, whose codes would push the names off the screen."""
+    shown, more = codes[:_MOST_CODES_SHOWN], codes[_MOST_CODES_SHOWN:]
+    return " ".join([*shown, f"+{len(more)}"] if more else shown) or "-"
 
 
 @click.command()
@@ -38,7 +50,7 @@ async def status(service: Service) -> Report:
         ]
     )
     if shown := list(online.values())[:_MOST_ONLINE_SHOWN]:
-        rows = ((each["id"], " ".join(each["rooms"]), each["name"]) for each in shown)
+        rows = ((each["id"], _some(each["rooms"]), each["name"]) for each in shown)
         lines += ["", *columns([("PLAYER", "ROOMS", "NAME"), *rows])]
     if more := len(online) - len(shown):
         lines.append(f"…and {more:,} more, whom `tripeaks admin rooms` lists.")
@@ -87,7 +99,7 @@ def _data_of(room: Room) -> dict[str, Any]:
     }
 
 
-@click.command()
+@click.command(cls=arguments.TakingAName)
 @arguments.part_of_name
 @click.option(
     "--limit", type=click.IntRange(1), default=50, show_default=True, help="The most to list."
@@ -96,25 +108,24 @@ def _data_of(room: Room) -> dict[str, Any]:
 async def find(service: Service, name: str, limit: int) -> Report:
     """Find players by a part of their name, or by id.
 
-    Case, look-alike letters and invisible characters make no difference.
+    Case, look-alike letters and invisible characters make no difference. A name that a room shows
+    counts too, such as a generated one.
     """
     players = await service.oversight.players_named(name)
-    found = await service.oversight.whereabouts(players[:limit])
-    rows = (
-        (
-            each.player.id,
-            " ".join(each.rooms) or "-",
-            in_utc(each.ban.until) if each.ban else "-",
-            each.player.name,
-        )
-        for each in found
-    )
+    aliases = {player.id: aliases for player, aliases in players}
+    found = await service.oversight.whereabouts(player for player, _ in players[:limit])
+    rows = []
+    for each in found:
+        until = in_utc(each.ban.until) if each.ban else "-"
+        rows.append((each.player.id, _some(each.rooms), until, each.player.name))
+        rows += (("", alias.room, "", f"as {alias.name}") for alias in aliases[each.player.id])
     lines = columns([("PLAYER", "ROOMS", "BANNED UNTIL", "NAME"), *rows])
     if more := len(players) - len(found):
         lines.append(f"…and {more:,} more. Type more of the name, or raise --limit.")
     data = [
         each.player.model_dump()
         | {"rooms": each.rooms, "banned_until": each.ban and each.ban.until}
+        | {"aliases": list(map(asdict, aliases[each.player.id]))}
         for each in found
     ]
     return Report(
@@ -124,9 +135,7 @@ async def find(service: Service, name: str, limit: int) -> Report:
 
 @click.command()
 @arguments.leaderboard
-@click.option(
-    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="The most to list."
-)
+@_top
 @on_the_store
 async def leaderboard(service: Service, leaderboard: str | None, limit: int) -> Report:
     """The top of today's leaderboards, with players' ids.
@@ -143,6 +152,22 @@ async def leaderboard(service: Service, leaderboard: str | None, limit: int) -> 
 
 
 @click.command()
+@_top
+@on_the_store
+async def ratings(service: Service, limit: int) -> Report:
+    """The top of each game's ratings, with players' ids."""
+    lines, data = [], []
+    for game in GAMES:
+        top = await service.leaderboards.ratings(game, None, PageQuery(limit=limit))
+        lines.append(f"{game}  {top.total:,} listed")
+        lines += columns(
+            ("", each.place, each.rating, each.player.id, each.player.name) for each in top.ratings
+        )
+        data.append({"game": game} | top.model_dump(mode="json", include={"total", "ratings"}))
+    return Report({"leaderboards": data}, lines)
+
+
+@click.command()
 @on_the_store
 async def bans(service: Service) -> Report:
     """The bans that are in force."""
@@ -156,4 +181,4 @@ async def bans(service: Service) -> Report:
     return Report({"bans": data}, lines if found else ["Nobody is banned."])
 
 
-COMMANDS = [status, rooms, find, leaderboard, bans]
+COMMANDS = [status, rooms, find, leaderboard, ratings, bans]
