@@ -2,7 +2,7 @@
 
 import { GAMES } from "../games/catalog.js";
 import { keepSeat } from "../room/keep_seat.js";
-import { justOut } from "../room/party_rules.js";
+import { isVoid, justOut } from "../room/party_rules.js";
 import { resultsTable, withCredits } from "../room/podium.js";
 import { teamResultsTable } from "../room/teams.js";
 import { myId, visitor } from "../session.js";
@@ -31,6 +31,7 @@ function championOf({ table, champion, champion_team }) {
 /** @param {FinishedRace} race */
 function verdictOf({ results, team_results, called_off }) {
   if (called_off) return resultWords.results.calledOff;
+  if (isVoid(results)) return partyWords.knockout.void;
   if (results.length === 1)
     return resultWords.results.alone(results[0].name, results[0].status === "won");
   const teams = team_results.filter(({ place }) => place === 1);

@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { partyWords } from "../words/party.js";
 import { resultWords } from "../words/results.js";
-import { justOut, stillIn } from "./party_rules.js";
+import { isVoid, justOut, stillIn } from "./party_rules.js";
 
 /** @import {Race, Room, SeriesRow} from "../../js/src/protocol.js" */
 
@@ -46,14 +46,15 @@ const billing = ([one, other]) =>
   );
 
 /**
- * Null unless the race was a round of a knockout that goes on.
+ * Null unless the race was a round of a knockout that has no champion.
  * @param {Room} room
  * @param {Race} race
  */
 export function knockoutNews({ series, settings }, race) {
   if (!race.settings.knockout || !settings.knockout || race.called_off || series?.champion)
     return null;
-  if (!series) return h("p", { class: "remark" }, text.afresh);
+  if (!series)
+    return h("p", { class: "remark" }, isVoid(race.racers) && `${text.whyVoid} `, text.afresh);
   const left = stillIn(series);
   return h(
     "div",

@@ -5,6 +5,7 @@ import { partyWords } from "../words/party.js";
 import { raceWords } from "../words/race.js";
 import { resultWords } from "../words/results.js";
 import { knockoutNews } from "./knockout.js";
+import { isVoid } from "./party_rules.js";
 import { feat, finishersIn, podium, podiumOf, remarksOn } from "./podium.js";
 import { seriesPodium } from "./series.js";
 import { asEntrant } from "./teams.js";
@@ -22,10 +23,11 @@ export function outcome(connection, race) {
   const isMine = firsts.some(({ player }) => player === connection.you);
   const alone = finishers.length === 1 ? finishers[0] : null;
   const isSoloLoss = Boolean(alone && alone.status !== "won");
-  const hasWinner = !called_off && !isSoloLoss;
+  const hasWinner = !called_off && !isSoloLoss && !isVoid(finishers);
 
   function verdict() {
     if (called_off) return text.calledOff;
+    if (isVoid(finishers)) return partyWords.knockout.void;
     if (teams.length) {
       const best = teams.filter(({ place }) => place === 1).map(({ team }) => team);
       const own = finishers.find(({ player }) => player === connection.you);

@@ -55,6 +55,9 @@ export function roundOf({ race, series, phase }) {
   return { number, racing, field, dropping: race?.to_drop ?? 0, isFinal: field === 2 };
 }
 
+/** Whether all who were still in a knockout missed this race. @param {{unranked?: boolean}[]} racers */
+export const isVoid = (racers) => racers.length > 0 && racers.every(({ unranked }) => unranked);
+
 /** @param {Series} series */
 export const stillIn = ({ table }) => table.filter(({ out_in }) => !out_in);
 
@@ -74,4 +77,15 @@ export function knockoutStatus({ settings, series }, player) {
   const row = series.table.find((each) => each.player === player);
   if (!row) return "late";
   return row.out_in ? "out" : "in";
+}
+
+/**
+ * Where a racer stands while a knockout's race is on.
+ * @param {Room} room
+ * @param {{id: string, unranked?: boolean}} racer
+ * @param {string[]} endangered From `inDanger`.
+ */
+export function liveStanding(room, { id, unranked }, endangered) {
+  if (unranked) return knockoutStatus(room, id) === "late" ? "late" : "out";
+  return endangered.includes(id) ? "danger" : "in";
 }

@@ -2,7 +2,7 @@
 
 import { h, redraw, set, write } from "../ui/dom.js";
 import { partyWords } from "../words/party.js";
-import { knockoutStatus, roundOf, teamResults } from "./party_rules.js";
+import { knockoutStatus, liveStanding, roundOf, teamResults } from "./party_rules.js";
 import { teamChip } from "./teams.js";
 
 /** @import {Connection} from "../sdk.js" */
@@ -55,9 +55,7 @@ export function liveStatus(connection) {
     redraw(scores, [results, racer?.team], () =>
       results.map(({ team, score }) => teamChip(team, teams.score(score), team === racer?.team)),
     );
-    const safety = racer && endangered.includes(racer.id) ? "danger" : "in";
-    const absence = knockoutStatus(room, you) === "late" ? "late" : "out";
-    const standing = round && racer && (racer.unranked ? absence : safety);
+    const standing = round && racer && liveStanding(room, racer, endangered);
     const isFinalist = round?.isFinal && !racer?.unranked;
     const name = racer && room.settings.generated_names && names.yours(racer.name);
     write(who, sentences(name, racer?.team && teams.yours(racer.team)));

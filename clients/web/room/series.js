@@ -1,5 +1,6 @@
 /** A series' running table, and its champion. */
 
+import { button } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -16,6 +17,9 @@ import { asEntrant } from "./teams.js";
 
 const text = roomWords.series;
 const { knockout, teams } = partyWords;
+/** On a player's page, a table longer than this folds down to its leaders and their own row. */
+const MOST_UNFOLDED = 8;
+const LEADERS = 3;
 
 /**
  * @template {{wins: number, points: number}} Row
@@ -89,13 +93,27 @@ export function seriesPodium(room) {
   );
 }
 
-/** @param {Connection} connection @param {number} [mostRows] */
+/**
+ * @param {Connection} connection
+ * @param {number} [mostRows] For the big screen, where nobody can unfold a table.
+ */
 export function seriesPanel(connection, mostRows) {
   const element = h("section", {
     class: "panel stack series",
     "aria-label": text.title,
     hidden: true,
   });
+  let isFolded = true;
+
+  /** @param {number} players */
+  function foldButton(players) {
+    const toggle = () => {
+      isFolded = !isFolded;
+      update();
+    };
+    const props = { class: "small", "aria-expanded": String(!isFolded), "data-key": "fold" };
+    return button(isFolded ? text.showAll(players) : text.showFewer, toggle, props);
+  }
 
   function update() {
     const { room, you } = connection;
@@ -105,7 +123,9 @@ export function seriesPanel(connection, mostRows) {
     const teamRows = teamRowsOf(room, series);
     // Those who are still in a knockout have no places yet.
     const isOpen = settings.knockout && !series.champion;
+    const folds = !mostRows && series.table.length > MOST_UNFOLDED;
     const rows = rowsOf(room, series)
+      .filter(({ player }, index) => !(folds && isFolded) || index < LEADERS || player === you)
       .slice(0, mostRows && mostRows - 2 * teamRows.length)
       .map((row) => (isOpen && !row.out_in ? { ...row, place: "–" } : row));
     const unseen = series.table.length - rows.length;
@@ -115,12 +135,14 @@ export function seriesPanel(connection, mostRows) {
       text.after(series.races),
       isOpen && knockout.stillIn(stillIn(series).length),
     );
-    redraw(element, [rows, teamRows, caption, unseen, tie], () => [
+    redraw(element, [rows, teamRows, caption, unseen, tie, folds], () => [
       h("header", {}, h("h2", {}, text.title), h("small", {}, caption)),
       tie && h("p", { class: "play-off" }, tie),
       teamRows.length > 0 && scoreTable(teams.seriesColumns, teamRows),
       scoreTable(settings.knockout ? knockout.columns : text.columns, rows, you),
-      unseen > 0 && h("p", { class: "quiet centred" }, resultWords.series.more(unseen)),
+      folds
+        ? foldButton(series.table.length)
+        : unseen > 0 && h("p", { class: "quiet centred" }, resultWords.series.more(unseen)),
     ]);
   }
   return { element, update };

@@ -11,7 +11,7 @@ import { raceWords } from "../words/race.js";
 import { roomWords } from "../words/room.js";
 import { countedMs } from "./lag_credit.js";
 import { isMutedPlayer } from "./muting.js";
-import { inDanger, knockoutStatus, roundOf } from "./party_rules.js";
+import { inDanger, liveStanding, roundOf } from "./party_rules.js";
 
 /** @import {ChatLine, Race, Racer} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -123,9 +123,7 @@ export function standings(connection, game, onPlaces) {
     const endangered = isFinal ? [] : inDanger(placed, dropping, field);
     const line = dropping && !isFinal ? racing - (endangered.length || dropping) : -1;
     for (const [index, row] of ranked.entries()) {
-      const absence = knockoutStatus(room, row.id) === "late" ? "late" : "out";
-      const safety = endangered.includes(row.id) ? "danger" : "in";
-      const standing = row.unranked ? absence : safety;
+      const standing = liveStanding(room, row, endangered);
       row.standing = standing === "in" ? "" : partyWords.knockout.marks[standing];
       const label = index === line && partyWords.knockout.line;
       set(row.element, { "data-standing": standing, "data-line": label });

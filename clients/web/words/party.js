@@ -46,13 +46,14 @@ export const partyWords = {
     how: "Each race drops the last quarter, down to a final of two. Those who are out race on for fun.",
     round: (/** @type {number} */ number) => `Knockout, race ${number}`,
     final: "The final",
-    /** @param {number} dropping @param {number} field */
-    stakes(dropping, field) {
+    /** @param {number} dropping @param {number} racing Of those who are still in. */
+    stakes(dropping, racing) {
+      if (!racing) return "All who are still in are missing";
       if (!dropping) return "Nobody who is racing goes out";
-      if (field === 2) return "The winner is the champion";
+      if (racing === 2) return "The winner is the champion";
       return dropping > 1
-        ? `The last ${dropping} of ${field} go out`
-        : `The last of ${field} goes out`;
+        ? `The last ${dropping} of ${racing} go out`
+        : `The last of ${racing} goes out`;
     },
     line: "Drop line",
     marks: { in: "In", danger: "In danger", out: "Out", late: "Latecomer" },
@@ -77,6 +78,8 @@ export const partyWords = {
     nobodyDropped: "Nobody went out in this race",
     nextIsFinal: "Next, the final",
     versus: "against",
+    void: "The knockout is void",
+    whyVoid: "All who were still in missed this race.",
     afresh: "The next race starts a new knockout.",
   },
 };

@@ -146,6 +146,8 @@ export const roomWords = {
     champion: "Champion",
     /** @param {string} name @param {boolean} isYou */
     crowned: (name, isYou) => (isYou ? "You are the champion!" : `${named(name)} is the champion!`),
+    showAll: (/** @type {number} */ players) => `Show all ${players}`,
+    showFewer: "Show fewer",
     goOn: "Next race",
     again: "New series",
   },
