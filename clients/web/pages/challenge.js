@@ -4,7 +4,7 @@ import { cardPicture } from "../games/card.js";
 import { GAMES } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
 import { summary } from "../games/summary.js";
-import { feat, marksOf, meritColumns } from "../room/podium.js";
+import { feat, marksOf, meritColumns } from "../room/finishers.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, beginAttempt, client, myId } from "../session.js";

@@ -1,9 +1,10 @@
 /** The races that a room has held, latest first. */
 
 import { GAMES } from "../games/catalog.js";
+import { withCredits } from "../room/finishers.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { isVoid, justOut } from "../room/party_rules.js";
-import { resultsTable, withCredits } from "../room/podium.js";
+import { resultsTable } from "../room/podium.js";
 import { teamResultsTable } from "../room/teams.js";
 import { myId, visitor } from "../session.js";
 import { framed, heading } from "../shell/frame.js";
@@ -115,7 +116,7 @@ export async function page({ show, signal }, typed) {
   ]);
   keepSeat(code, signal, () => {}).catch(() => {});
 
-  /** By series. The race that decided one comes before the rest of it, on this page or an earlier. */
+  /** By series id. The list is latest first, so a deciding race is read before the rest of its series. */
   const champions = new Map();
   /** @param {RoomRaces} page */
   function list({ races }) {

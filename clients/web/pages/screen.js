@@ -46,7 +46,7 @@ function gridFor(count) {
   return { "--columns": columns, "--rows": Math.max(6, Math.ceil(count / columns)) };
 }
 
-/** The same for those who race on under a final's two. @param {number} count */
+/** Columns and rows for the unranked racers, who are listed under the two finalists. @param {number} count */
 function gridUnderFinal(count) {
   const columns = count > 34 ? 4 : 3;
   return { "--columns": columns, "--rows": Math.max(4, Math.ceil((count - 2) / columns)) };

@@ -20,7 +20,7 @@ const tellViews = () => muting.dispatchEvent(new Event("change"));
 addEventListener("storage", tellViews);
 
 const read = () => new Set(recall("mutedPlayers")?.split(" "));
-/** Kept at hand, because a race asks at every frame. */
+/** A copy of what is in storage, because a race checks it at every frame. */
 let muted = read();
 muting.addEventListener("change", () => {
   muted = read();

@@ -4,9 +4,11 @@ import { h } from "../ui/dom.js";
 import { partyWords } from "../words/party.js";
 import { raceWords } from "../words/race.js";
 import { resultWords } from "../words/results.js";
+import { feat, finishersIn } from "./finishers.js";
 import { knockoutNews } from "./knockout.js";
 import { isVoid } from "./party_rules.js";
-import { feat, finishersIn, podium, podiumOf, remarksOn } from "./podium.js";
+import { remarksOn } from "./ping_remarks.js";
+import { podium, podiumOf } from "./podium.js";
 import { seriesPodium } from "./series.js";
 import { asEntrant } from "./teams.js";
 

@@ -24,7 +24,10 @@ export function recordOwnRun(connection) {
   return run;
 }
 
-/** Notes that it was by choice: a result does not say who resigned its racer. @param {Connection} connection */
+/**
+ * Resigns, and remembers doing so: a result looks the same if the server resigned an idle racer.
+ * @param {Connection} connection
+ */
 export function resignByChoice(connection) {
   const { quick, race } = connection.room;
   if (quick && race) remember({ resignedFrom: [race.id, ...resignedFrom()].slice(0, 5).join(" ") });

@@ -4,7 +4,7 @@
 
 /** @typedef {{id: string, place: number, team?: number | null, unranked?: boolean}} Placed */
 
-/** A half goes to the even neighbour, as on the server. @param {number} value */
+/** Rounds a half to the even number, as the server's Python does. @param {number} value */
 const rounded = (value) => (value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value));
 
 /**

@@ -18,7 +18,7 @@ const text = homeWords.quick;
  */
 export const quickAddress = ({ code, settings }) => `/r/${code}?quick=${settings.game}`;
 
-/** When the last outing that this player was told of ended. Null if they may have no runs. */
+/** When the last outing that this player was told of ended. Null before their first quick race here. */
 export function outingsToldUntil() {
   const [player, instant] = recall("outingsTold")?.split(" ") ?? [];
   return player && player === myId() ? Number(instant) : null;

@@ -28,7 +28,7 @@ import { ratingChange } from "./rating.js";
 /** @import {Game} from "../games/game.js" */
 /** @import {Connection} from "../sdk.js" */
 /** @import {OwnRun} from "./own_run.js" */
-/** @import {Finisher} from "./podium.js" */
+/** @import {Finisher} from "./finishers.js" */
 
 const text = quickWords.run;
 

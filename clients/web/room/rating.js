@@ -28,7 +28,7 @@ export const ratingFigure = (rating, change) =>
 /** @param {Race} race @param {Result} own */
 export async function ratingChange({ id, settings: { game } }, own) {
   const { changes, races, place } = await client.getMyRating(game);
-  // These may be the results of an earlier race, opened again.
+  // The player may have raced again since, and come back to these results.
   const racesSince = changes.findIndex(({ race }) => race === id);
   if (racesSince < 0) return [];
   const { before, after } = changes[racesSince];

@@ -124,18 +124,17 @@ export function resultsView(connection, race, game, toLobby) {
 
   /** The host can still change who is champion, by removing a player or ending the series. */
   function showOutcome() {
-    const { series } = connection.room;
-    redraw(
-      stage,
-      isDecided(series) || race.settings.knockout ? (series?.table ?? []) : null,
-      () => {
-        const shown = outcome(connection, race);
-        fill(crown, crowning(connection));
-        fill(title, shown.title);
-        fill(lastRace, shown.lastRace);
-        return [shown.news, ...shown.remarks, shown.stand];
-      },
-    );
+    const { series, settings } = connection.room;
+    const state = race.settings.knockout
+      ? [series?.table, settings.knockout]
+      : isDecided(series) && series?.table;
+    redraw(stage, state, () => {
+      const shown = outcome(connection, race);
+      fill(crown, crowning(connection));
+      fill(title, shown.title);
+      fill(lastRace, shown.lastRace);
+      return [shown.news, ...shown.remarks, shown.stand];
+    });
   }
   showOutcome();
 

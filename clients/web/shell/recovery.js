@@ -36,7 +36,8 @@ async function makeCode() {
     button(text.done, close, { class: "primary" }),
   );
   copy.focus();
-  identity.addEventListener("player", close, { once: true });
+  identity.addEventListener("player", close);
+  dialog.addEventListener("close", () => identity.removeEventListener("player", close));
 }
 
 /** The part of a player's own page. `show` says whether they have a code. */
