@@ -58,7 +58,7 @@ class Conversation:
 
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
-        self._chores: Chores = websocket.state.chores
+        self._chores: Chores = websocket.state.answering
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
@@ -72,7 +72,7 @@ class Conversation:
         self._backlog: list[str | None] = []
         self._first_message: asyncio.Future[None] | None = None
         self._answering_id: int | None = None
-        self._quick_move = "", "", 0.0
+        self._direct_move = "", "", 0.0
         """The text, race and time of arrival of the move that last went straight to Redis."""
         self._is_pipelining = False
         """The next command had come before the last move was acked."""
@@ -170,29 +170,29 @@ class Conversation:
     def _look_at_backlog(self) -> None:
         backlog = self._backlog
         if self._task is None:
-            if len(backlog) == 1 and backlog[0] and self._begin_quick_move(backlog[0]):
+            if len(backlog) == 1 and backlog[0] and self._begin_direct_move(backlog[0]):
                 backlog.clear()
             else:
                 self._answer_backlog_soon()
         elif backlog and self._first_message and not self._first_message.done():
             self._first_message.set_result(None)
 
-    def _begin_quick_move(self, text: str) -> bool:
+    def _begin_direct_move(self, text: str) -> bool:
         """False, having changed nothing but the allowance, unless the move has gone to Redis."""
         sender, command = self._sender, well_formed_move(text)
         if not (sender and command) or command.id is None or not self._viewer.take_turn():
             return False
         self._answering_id = command.id
-        self._quick_move = text, command.race, perf_counter()
+        self._direct_move = text, command.race, perf_counter()
         is_allowed = self._allowance is None or self._allowance.take()
         play, waited_ms = self._service.play, self._waited_ms()
-        if is_allowed and play.try_move(sender, command, waited_ms, self._end_quick_move):
+        if is_allowed and play.try_move(sender, command, waited_ms, self._end_direct_move):
             return True
         self._viewer.end_turn()
         return False
 
-    def _end_quick_move(self, board: Board | Exception | None) -> None:
-        text, race, began = self._quick_move
+    def _end_direct_move(self, board: Board | Exception | None) -> None:
+        text, race, began = self._direct_move
         if type(board) is Board:
             self._acknowledge(race, board, began)
         elif isinstance(board, Exception):
