@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tripeaks_protocol.text import ROOM_CODE_ALPHABET
+from tripeaks_server.domain.recovery import TRANSFER_LENGTH
 from tripeaks_server.domain.stored import Stored
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
@@ -11,7 +12,6 @@ from tripeaks_server.store.transaction import Transaction
 from tripeaks_server.store.tries import tries
 
 TRANSFER_MS = 600_000
-_CODE_LENGTH = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class TransferStore:
     async def create(self, handover: Handover, token: str, secret: str) -> tuple[str, Handover]:
         """The same token and secret give the same code, and the handover that came first."""
         number, base = int(keys.digest("code", token, secret), 16), len(ROOM_CODE_ALPHABET)
-        code = "".join(ROOM_CODE_ALPHABET[number // base**i % base] for i in range(_CODE_LENGTH))
+        code = "".join(ROOM_CODE_ALPHABET[number // base**i % base] for i in range(TRANSFER_LENGTH))
         options = ("NX", "GET", "PX", TRANSFER_MS)
         first = await self._router.command("SET", _key(code), _HANDOVER.write(handover), *options)
         return code, _HANDOVER.read(first) if first else handover

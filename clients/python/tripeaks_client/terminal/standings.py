@@ -79,7 +79,8 @@ def your_part(seat: AsyncConnection, race: Race) -> Text:
     if own is None:
         return Text()
     if own.racer.team:
-        return plain(f"You race for team {own.racer.team} (T{own.racer.team}).", look.GOLD)
+        team = own.racer.team
+        return plain(f"You race for team {team} (T{team}), the {words.TEAMS[team - 1]}.", look.GOLD)
     if own.place is None:
         why = "came late" if contests.why_unranked(seat.room, seat.you) == "late" else "are out"
         return plain(f"You {why}, so you race unranked.", look.QUIET)

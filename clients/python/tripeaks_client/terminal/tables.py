@@ -153,6 +153,8 @@ def _place_and_merit(
 def _headline(race: Race, ranked: list[Result], you: str | None) -> str:
     if race.called_off:
         return "Called off"
+    if all(result.unranked for result in ranked):
+        return "The knockout is void"
     if len(ranked) == 1:
         return words.STATUSES[ranked[0].status]
     if race.team_results:

@@ -110,12 +110,16 @@ def _raw_ms(result: Result) -> int:
     return result.elapsed_ms if result.reached_ms is None else result.reached_ms
 
 
+TEAMS = ("Triangles", "Circles", "Squares", "Stars")
+"""As the web app calls them, for a room that has both kinds of client."""
+
+
 def winners(race: Race) -> list[str]:
     """The ids of those who came first, or of a lone racer who cleared the board."""
     results = [] if race.called_off else race.results or []
     if len(results) == 1:
         return [result.player for result in results if result.status == "won"]
-    return [result.player for result in results if result.place == 1]
+    return [result.player for result in results if result.place == 1 and not result.unranked]
 
 
 def duration(seconds: int) -> str:
