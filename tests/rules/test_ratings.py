@@ -27,6 +27,13 @@ def test_fresh_guests_and_racers_who_never_moved_earn_nothing_but_can_cost():
     assert change(Entrant(PROVEN, 2), Entrant(Skill(), 1)) < 0
 
 
+def test_beating_provisional_ghosts_earns_no_more_than_the_bot_that_they_displaced():
+    winner, ghosts = Entrant(PROVEN, 1), [Entrant(Skill(), 2)] * 3
+    gain = rated(winner, ghosts, bot_beaten=PROVEN).rating - PROVEN.rating
+    assert 0 < gain == change(winner, Entrant(PROVEN, 2))
+    assert rated(Entrant(PROVEN, 4), ghosts, bot_beaten=PROVEN).rating < PROVEN.rating
+
+
 def test_a_run_that_is_too_fast_earns_nothing_and_costs_its_rivals_nothing():
     cheat = Entrant(PROVEN, 1, too_fast=True)
     assert change(cheat, Entrant(PROVEN, 2)) == 0

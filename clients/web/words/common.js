@@ -59,8 +59,8 @@ export const words = {
       "Only this computer can reach the server. To let friends on your network in, add this to the command that starts it:",
     openUpFlag: "--host 0.0.0.0",
     onlyNearby: "This link works only on your network.",
-    elsewhere: "To invite friends anywhere, start the server like this:",
-    shareCommand: "tripeaks serve --share",
+    elsewhere: "To invite friends anywhere, whoever runs the server can start it with:",
+    shareCommand: "--share",
   },
   preferences: {
     title: "Look and sound",

@@ -6,7 +6,7 @@ export const recoveryWords = {
   why: "Browsers forget: Safari does after a week away. A recovery code brings back your name and records, on any device.",
   make: "Make a recovery code",
   decline: "Not now",
-  later: "You can make one on your page at any time",
+  later: "You can make a recovery code on your page at any time",
   exists: "You have a recovery code. It can't be shown again, so replace it if it is lost.",
   replace: "Replace the recovery code",
   replaceQuestion: {

@@ -54,19 +54,36 @@ def after_race(finished: Finished, skills: Mapping[str, Skill]) -> dict[str, Ski
     """The live racers' new skills. `skills` has every person in the race who still exists."""
     field = dict(_entrants(finished, skills))
     return {
-        player: rated(field[player], [each for rival, each in field.items() if rival != player])
+        player: rated(
+            field[player],
+            [each for rival, each in field.items() if rival != player],
+            _bot_beaten(finished, player),
+        )
         for player in finished.finishers
         if player in field
     }
 
 
-def rated(own: Entrant, rivals: Sequence[Entrant]) -> Skill:
-    """Rivals who are easily made up can cost points, but never earn any. Nor can a run too fast."""
+def rated(own: Entrant, rivals: Sequence[Entrant], bot_beaten: Skill | None = None) -> Skill:
+    """Rivals who are easily made up can cost points, but never earn any. Nor can a run too fast.
+
+    On a small server most ghosts are such rivals. So that they don't take every gain away, a
+    racer may still earn what the bot that they displaced would have given.
+    """
     believable = [rival for rival in rivals if not rival.too_fast]
     proven = [each for each in believable if each.has_moved and not each.skill.is_provisional]
+    if bot_beaten:
+        proven.append(Entrant(bot_beaten, own.place + 1))
     mu, sigma = _updated(own, believable)
     mu = min(mu, _updated(own, proven)[0])
     return Skill(min(mu, own.skill.mu) if own.too_fast else mu, sigma, own.skill.races + 1)
+
+
+def _bot_beaten(finished: Finished, player: str) -> Skill | None:
+    yardstick = finished.quick.yardstick if finished.quick else None
+    if yardstick and finished.finishers[player].merit < yardstick.merit:
+        return BOT_SKILLS[yardstick.strength]
+    return None
 
 
 def _updated(own: Entrant, rivals: Sequence[Entrant]) -> tuple[float, float]:

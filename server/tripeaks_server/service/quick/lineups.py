@@ -8,12 +8,15 @@ from random import Random
 from statistics import fmean
 
 from tripeaks_protocol.players import Player
+from tripeaks_protocol.settings import Settings
 from tripeaks_server.domain import pool, quick
+from tripeaks_server.domain.board import Board
 from tripeaks_server.domain.deal import Deal
 from tripeaks_server.domain.lineup import Lineup
 from tripeaks_server.domain.origins import Strangers
 from tripeaks_server.domain.pool import KeptRun
-from tripeaks_server.domain.race import PoolDeal, QuickTerms, RunLog
+from tripeaks_server.domain.race import PoolDeal, QuickTerms, RunLog, Yardstick
+from tripeaks_server.domain.ranking import judge
 from tripeaks_server.domain.ratings import Skill
 from tripeaks_server.domain.room import Room
 from tripeaks_server.service.chance import new_secret
@@ -48,14 +51,22 @@ class QuickLineups:
         strengths = quick.bots_near(settings.game, mu, empty - len(ghosts))
         bots = {keys.new_id(0): strength for strength in strengths}
         runs = await self._dealer.bots_runs(settings, deal, bots)
+        yardstick = await self._yardstick(settings, deal, mu) if ghosts and not bots else None
+        made_in = {kept.player: kept.race for _, kept, _ in ghosts}
         return Lineup(
             room,
             keys.new_id(keys.partition_of_text(room.code)),
             deal,
             planned_runs=runs | {player.id: run for player, _, run in ghosts},
             ghosts=[player for player, _, _ in ghosts],
-            quick=QuickTerms(pooled, bots, {kept.player: kept.race for _, kept, _ in ghosts}),
+            quick=QuickTerms(pooled, bots, made_in, yardstick),
         )
+
+    async def _yardstick(self, settings: Settings, deal: Deal, mu: float) -> Yardstick:
+        [strength] = quick.bots_near(settings.game, mu, 1)
+        [run] = (await self._dealer.bots_runs(settings, deal, {"": strength})).values()
+        merit, _ = judge("", run, run.board(Board.dealt(settings, deal.deck)))
+        return Yardstick(strength, merit)
 
     async def _claim_a_deal(self, room: Room, claim: str) -> tuple[PoolDeal, Deal] | None:
         """Notes that the room's players have seen it. None if that must be tried again."""
