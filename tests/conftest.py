@@ -12,6 +12,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cluster import Cluster  # noqa: E402
+from tests.support.ordering import long_tests_first  # noqa: E402
 from tests.support.servers import Gateway, Redis, wait_for  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
@@ -78,8 +79,8 @@ async def table(server, second_server):
 
 
 def pytest_collection_modifyitems(items):
-    """The longest tests go first, so that the run does not end with one core waiting on another."""
-    items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+    if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+        items[:] = long_tests_first(items, int(workers))
 
 
 @pytest.hookimpl(wrapper=True)
