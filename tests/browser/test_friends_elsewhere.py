@@ -28,6 +28,7 @@ class FarLine(Proxy):
     def __init__(self, target):
         super().__init__(target)
         self.delay(PING_MS / 2000)
+        self.spared = b"GET /static/"
         self._open = threading.Event()
         self._open.set()
 
@@ -55,14 +56,6 @@ def lines():
     """Ask for it before `visit`, so that what it holds outlasts the pages."""
     with contextlib.ExitStack() as stack:
         yield stack
-
-
-async def play_unseen(visitor, table, race, moves, first_n):
-    """Makes a player's moves over REST, which is quick and earns no credit."""
-    player = table.stranger()
-    player.token = await visitor.stored("token")
-    for n, move in enumerate(moves, first_n):
-        await player.command(visitor.code, "move", race=race, n=n, move=move)
 
 
 def stopwatch(ms):
@@ -101,8 +94,8 @@ async def test_a_far_friend_finishes_second_and_wins_on_lag_credit(
             await expect(bob.find("img", f"Waste: {card_name(card)}")).to_be_visible()
             # A person looks at the card. Only the time beyond this can be credited.
             await asyncio.sleep(HUMAN_S_A_MOVE)
-        await play_unseen(ann, table, referee.race, [DRAW] * len(STOCK) + LADDER_WIN[:-1], 1)
-        await play_unseen(bob, table, referee.race, LADDER_WIN[:-1], len(STOCK) + 1)
+        await ann.play_unseen(table, referee.race, [DRAW] * len(STOCK) + LADDER_WIN[:-1])
+        await bob.play_unseen(table, referee.race, LADDER_WIN[:-1], len(STOCK) + 1)
         await referee.until(lambda s: [p["cards_left"] for p in s.progress.values()] == [1, 1])
         # Ann got this far first, and the live ranking takes the credit off as the results will.
         times = {

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,12 +22,13 @@ QUICK = "-t 60 --race-seconds 1 --moves-per-second 20 --room-racers 2 --drops-pe
 
 @pytest.fixture
 def load(tmp_path):
-    def run(flags, *more):
+    def run(flags, *more, folder=tmp_path):
+        folder.mkdir(exist_ok=True)
         command = [sys.executable, "-m", "tripeaks_server", "loadtest", *f"{QUICK} {flags}".split()]
-        command += ["--json-file", tmp_path / "rows", *more]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=100)
+        command += ["--json-file", folder / "rows", *more]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100)
         assert "Traceback" not in done.stderr, done.stderr
-        saved = tmp_path / "rows.json"
+        saved = folder / "rows.json"
         rows = json.loads(saved.read_text()) if saved.exists() else []
         return SimpleNamespace(
             code=done.returncode,
@@ -122,7 +124,7 @@ def test_the_documented_locustfile_keeps_the_rows_the_checks_and_the_thresholds(
 def test_a_capacity_run_climbs_in_steps_and_says_what_held(load, server):
     run = load(
         f"-H {server.url} --shape capacity --mix class -u 5 --step-users 3 --step-seconds 1",
-        *("--max-p99", "move-to-ack=60000"),
+        *("--spawn-rate", "10", "--max-p99", "move-to-ack=60000"),
     )
     assert (run.code, run.failed) == (0, set()), run.log
     assert re.findall(r"(\d+) players: move-to-ack p99", run.log) == ["3", "5"]
@@ -140,20 +142,29 @@ def test_only_the_key_gets_past_an_addresss_limits_and_the_report_keeps_it_secre
         if own_redis.client.pttl(bucket) > 100:
             own_redis.client.pexpire(bucket, 2 * SIGN_UPS.burst * SIGN_UPS.each_ms)
 
-    run = load(f"-H {server.url} --shape capacity --step-users 1 --step-seconds 1")
-    assert run.code == 1
-    assert "holds fewer than 1 player: players were turned away" in run.verdict
-    assert "too many sign-ups for one address" in run.verdict
+    keyed = f"-u 2 --scorpion-share 0 --stop-after-checks 2 --load-test-key {key}"
+    runs = {
+        "keyless": "--shape capacity --step-users 1 --step-seconds 1",
+        "quick": f"{keyed} --mix quick",
+        "daily": f"{keyed} --mix daily",
+    }
+    # Side by side, since they mostly wait for countdowns.
+    with ThreadPoolExecutor() as threads:
+        keyless, quick, daily = threads.map(
+            lambda name: load(f"-H {server.url} {runs[name]}", folder=tmp_path / name), runs
+        )
 
-    flags = f"-H {server.url} -u 2 --scorpion-share 0 --stop-after-checks 2 --load-test-key {key}"
-    run = load(f"{flags} --mix quick")
-    assert (run.code, run.failed) == (0, set()), run.log
-    assert {"ask-quick-race", "quick-race-wait", "move-to-ack"} <= set(run.counts)
-    assert key not in (tmp_path / REPORT).read_text() + run.log + run.said + server.output
+    assert keyless.code == 1
+    assert "holds fewer than 1 player: players were turned away" in keyless.verdict
+    assert "too many sign-ups for one address" in keyless.verdict
 
-    run = load(f"{flags} --mix daily")
-    assert (run.code, run.failed) == (0, set()), run.log
-    assert {"get-daily", "create-attempt", "start-attempt", "get-standings"} <= set(run.counts)
+    assert (quick.code, quick.failed) == (0, set()), quick.log
+    assert {"ask-quick-race", "quick-race-wait", "move-to-ack"} <= set(quick.counts)
+    report = (tmp_path / "quick" / REPORT).read_text()
+    assert key not in report + quick.log + quick.said + server.output
+
+    assert (daily.code, daily.failed) == (0, set()), daily.log
+    assert {"get-daily", "create-attempt", "start-attempt", "get-standings"} <= set(daily.counts)
     assert own_redis.client.keys("*:rehearsal-*:standings")
     assert not own_redis.client.keys("*:daily-*")
 

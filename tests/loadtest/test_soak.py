@@ -16,7 +16,9 @@ def test_a_slow_leak_is_told_from_warming_up():
 async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, monkeypatch):
     monkeypatch.setattr(visits, "_THINK_S", 0)
     flags = "--keep-rooms", "2s", "--keep-replays", "30d", "--quick-wait", "1s"
-    gateway = launch("--redis-url", own_redis.url, *flags)
+    # These visitors' quick races wait for bots, and for somebody who walks away.
+    pace = "--bot-speed", 100, "--absence-grace", "1s"
+    gateway = launch("--redis-url", own_redis.url, *flags, *pace)
     assert await visits.visit(gateway.url, Random(2)) > 0
 
     def left():

@@ -175,6 +175,13 @@ class Visitor:
         for card in cards:
             await self.press(card)
 
+    async def play_unseen(self, table, race, moves, first_n=1):
+        """Makes this player's moves over REST, which is quick and earns no lag credit."""
+        player = table.stranger()
+        player.token = await self.stored("token")
+        for n, move in enumerate(moves, first_n):
+            await player.command(self.code, "move", race=race, n=n, move=move)
+
     async def shows(self, waste, cards_left):
         await expect(self.find("img", f"Waste: {waste}")).to_be_visible()
         await expect(self.gauge("Cards")).to_have_text(str(cards_left))

@@ -50,7 +50,9 @@ class _Link(socketserver.BaseRequestHandler):
                         break
                 data = self.server.let_through(data)
                 if not self.muted:
-                    under_way.put((time.monotonic() + self.server.delay_of(data), data))
+                    is_spared = self.server.spared and self.server.spared in self.opening
+                    delay_s = 0 if is_spared else self.server.delay_of(data)
+                    under_way.put((time.monotonic() + delay_s, data))
         under_way.put(None)
         delivery.join()
         self.cut()
@@ -74,6 +76,8 @@ class Proxy(socketserver.ThreadingTCPServer):
         """What `lose` has kept from clients."""
         self.refused = None
         """A GET that holds these bytes has its connection cut."""
+        self.spared = None
+        """A connection whose latest GET holds these bytes is not delayed."""
         self._marker = None
         self._delay = (0, b"")
         self.rewrites = {}
