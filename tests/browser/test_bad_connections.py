@@ -47,8 +47,11 @@ async def test_a_proxy_that_drops_websockets_is_named_as_the_cause(visit, server
     [host] = await table.room(1)
     with Proxy(server.url) as proxy:
         proxy.refused = b"Upgrade: websocket"
+        await bob.page.clock.install()
         await bob.page.goto(f"{proxy.url}/r/{host.code}")
-        await bob.press("Join the race")
+        async with bob.page.expect_websocket():
+            await bob.press("Join the race")
+        await bob.page.clock.fast_forward(5000)
         await bob.reaches("This network blocks live play")
         await bob.sees("WebSocket")
         await bob.page.close()
