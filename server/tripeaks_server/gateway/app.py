@@ -41,8 +41,6 @@ ROUTES: list[Route] = [
 # Moves and sockets make no reference cycles, so collections find almost nothing. Yet each visits
 # every board made since the last, and stalls a busy gateway for tens of milliseconds.
 _GC_THRESHOLDS = (200_000, 0, 10)
-# With more, a move's objects have left the processor's cache by the time that Redis answers.
-_MOST_SOCKETS_ANSWERED_A_TURN = 160
 
 
 async def _not_routed(request: Request, error: Exception) -> Response:
@@ -87,7 +85,6 @@ def create_app(config: Config, tally: Tally) -> Starlette:
                 "draining": asyncio.Event(),
                 "reserve": Reserve(),
                 "chores": Chores(),
-                "answering": Chores(_MOST_SOCKETS_ANSWERED_A_TURN),
             }
 
     # No cookie or other ambient credential is ever used, so any origin may call.

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Callable
 
 logger = logging.getLogger("tripeaks")
@@ -14,9 +13,7 @@ class Chores:
     Jobs of one kind run much faster in a row than with a system call between each two.
     """
 
-    def __init__(self, most_in_a_row: int = sys.maxsize) -> None:
-        """Any beyond `most_in_a_row` wait for the loop's next turn."""
-        self._most_in_a_row = most_in_a_row
+    def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._waiting: list[Callable[[], None]] = []
 
@@ -26,10 +23,7 @@ class Chores:
         self._waiting.append(chore)
 
     def _do_all(self) -> None:
-        chores = self._waiting[: self._most_in_a_row]
-        del self._waiting[: self._most_in_a_row]
-        if self._waiting:
-            self._loop.call_soon(self._do_all)
+        chores, self._waiting = self._waiting, []
         for chore in chores:
             try:
                 chore()

@@ -58,7 +58,7 @@ class Conversation:
 
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
-        self._chores: Chores = websocket.state.answering
+        self._chores: Chores = websocket.state.chores
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
