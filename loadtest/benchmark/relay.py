@@ -50,7 +50,7 @@ async def _room(socket: WebSocket) -> None:
             continue
         n = command["n"]
         await socket.send_text(f'{{"type":"ack","id":{n},"board":{{"n":{n},{_BOARD_TAIL}}}')
-        window_s, is_first = _coalescing.window_s(len(_rooms[code])), code not in _unsent
+        window_s, is_first = _coalescing.window_s(code, len(_rooms[code])), code not in _unsent
         _unsent.setdefault(code, {})[you] = n
         if is_first and window_s:
             _flushes.add(task := asyncio.create_task(_flush(code, window_s)))

@@ -1,5 +1,7 @@
 """Progress is held back only where that saves writes, and its last step always arrives."""
 
+import pytest
+
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tripeaks_server.service.live import coalescing
 
@@ -9,12 +11,25 @@ def test_progress_is_held_only_after_a_busy_second(monkeypatch):
 
     def windows(second, steps, viewers=5):
         monkeypatch.setattr(coalescing, "monotonic", lambda: second)
-        return {policy.window_s(viewers) for _ in range(steps)}
+        return {policy.window_s("ROOM", viewers) for _ in range(steps)}
 
     assert windows(1, 1750) == windows(2, 1751) == {0}
     assert windows(3, 1) == {0.25}
     assert windows(4, 5000, viewers=1000) == {0.1}
     assert windows(5, 1) == {0}
+
+
+@pytest.mark.parametrize(("rooms", "window_s"), [(250, 0.25), (875, 0.5), (1750, 1), (5000, 1)])
+def test_a_busy_window_grows_with_the_sockets_that_watch_races(monkeypatch, rooms, window_s):
+    policy = coalescing.Coalescing()
+
+    def windows(second, rooms):
+        monkeypatch.setattr(coalescing, "monotonic", lambda: second)
+        return {policy.window_s(f"R{room}", viewers=4, steps=20) for room in range(rooms)}
+
+    assert windows(1, rooms) == {0}
+    assert windows(2, rooms=200) == {window_s}
+    assert windows(3, rooms=200) == {0.25}
 
 
 async def test_a_big_room_gets_fewer_frames_and_the_last_step_before_the_results(table):

@@ -40,6 +40,23 @@ class Keeper(Protocol):
 class Audience:
     """Passes a room's events on in order, and keeps the latest for snapshots that they overtook."""
 
+    __slots__ = (
+        "_chat",
+        "_coalescing",
+        "_keeper",
+        "_owed_timer",
+        "_progress",
+        "_progress_due_at",
+        "_progress_timer",
+        "_room",
+        "_stragglers_s",
+        "_stragglers_timer",
+        "code",
+        "gaps",
+        "players",
+        "viewers",
+    )
+
     def __init__(
         self, code: str, keeper: Keeper, coalescing: Coalescing, stragglers_s: float
     ) -> None:
@@ -120,7 +137,8 @@ class Audience:
             else:
                 self._hear_of_room(event)
         if steps:
-            self._send_progress_within(self._coalescing.window_s(len(self.viewers), steps))
+            window_s = self._coalescing.window_s(self.code, len(self.viewers), steps)
+            self._send_progress_within(window_s)
 
     def missed(self) -> None:
         # After a failover the truth may be older than what was heard.

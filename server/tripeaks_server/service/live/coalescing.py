@@ -3,27 +3,40 @@
 from time import monotonic
 
 _BUSY_FRAMES_A_SECOND = 7000
-_BUSY_WINDOW_S = 0.25
+_LEAST_BUSY_WINDOW_S = 0.25
+_MOST_BUSY_WINDOW_S = 1.0
 _BIG_AUDIENCE = 32
 _BIG_WINDOW_S = 0.1
 
 
 class Coalescing:
-    """At a human pace a window saves nothing and delays rivals, so it applies only under load."""
+    """At a human pace a window saves nothing and delays rivals, so it applies only under load.
+
+    It then grows with the crowd, so that progress never takes the time that acks need.
+    """
 
     def __init__(self) -> None:
         self._second = 0
         self._frames = 0
-        self._is_busy = False
+        self._viewers: dict[str, int] = {}
+        """By room, for those that have had progress in this second."""
+        self._window_s = 0.0
 
-    def window_s(self, viewers: int, steps: int = 1) -> float:
+    def window_s(self, room: str, viewers: int, steps: int = 1) -> float:
         """Call it for all progress, with the number of sockets in its room."""
         if viewers > _BIG_AUDIENCE:
             # Not counted as load, or one big room would slow every small one's progress.
             return _BIG_WINDOW_S
         second = int(monotonic())
         if second != self._second:
-            self._is_busy = second == self._second + 1 and self._frames > _BUSY_FRAMES_A_SECOND
-            self._second, self._frames = second, 0
+            is_busy = second == self._second + 1 and self._frames > _BUSY_FRAMES_A_SECOND
+            self._window_s = _busy_window_s(sum(self._viewers.values())) if is_busy else 0
+            self._second, self._frames, self._viewers = second, 0, {}
         self._frames += (viewers - 1) * steps
-        return _BUSY_WINDOW_S if self._is_busy else 0
+        self._viewers[room] = viewers
+        return self._window_s
+
+
+def _busy_window_s(viewers: int) -> float:
+    """Long enough that a frame to each viewer in each window would not itself be busy."""
+    return min(max(viewers / _BUSY_FRAMES_A_SECOND, _LEAST_BUSY_WINDOW_S), _MOST_BUSY_WINDOW_S)
