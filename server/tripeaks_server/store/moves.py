@@ -47,7 +47,7 @@ class _MovesCall(RedisCall):
         return len(self.keys)
 
     def packed(self) -> bytes:
-        self.args = [to_json([values for values, _ in self.races.values()]).decode()]
+        self.args = [to_json([values for values, _ in self.races.values()])]
         return super().packed()
 
 

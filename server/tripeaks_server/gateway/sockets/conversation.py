@@ -31,6 +31,7 @@ from tripeaks_server.store.events import step_of
 
 PATH = "/v1/rooms/{code}/ws"
 _COMMANDS_BEFORE_PAUSING = 32
+_NO_MOVE = "", "", 0.0
 _SPECTATOR_REFUSALS = {
     "move": ErrorCode.NOT_RACING,
     "hint": ErrorCode.NOT_RACING,
@@ -53,6 +54,29 @@ class Conversation:
     A move that finds it idle needs none: it is judged and acked in plain callbacks.
     """
 
+    __slots__ = (
+        "_address",
+        "_allowance",
+        "_answering_id",
+        "_attendance",
+        "_backlog",
+        "_caller",
+        "_chores",
+        "_direct_move",
+        "_first_message",
+        "_is_closed",
+        "_is_draining",
+        "_is_joining",
+        "_is_pipelining",
+        "_ping",
+        "_sender",
+        "_service",
+        "_tally",
+        "_task",
+        "_viewer",
+        "_wire",
+    )
+
     _viewer: Viewer
     _caller: Caller
 
@@ -72,8 +96,8 @@ class Conversation:
         self._backlog: list[str | None] = []
         self._first_message: asyncio.Future[None] | None = None
         self._answering_id: int | None = None
-        self._direct_move = "", "", 0.0
-        """The text, race and time of arrival of the move that last went straight to Redis."""
+        self._direct_move = _NO_MOVE
+        """The text, race and time of arrival of the move that has gone straight to Redis."""
         self._is_pipelining = False
         """The next command had come before the last move was acked."""
         self._is_joining = True
@@ -192,7 +216,7 @@ class Conversation:
         return False
 
     def _end_direct_move(self, board: Board | Exception | None) -> None:
-        text, race, began = self._direct_move
+        (text, race, began), self._direct_move = self._direct_move, _NO_MOVE
         if type(board) is Board:
             self._acknowledge(race, board, began)
         elif isinstance(board, Exception):

@@ -65,6 +65,26 @@ _OPEN = _State.OPEN
 
 
 class Wire(asyncio.Protocol):
+    __slots__ = (
+        "_app",
+        "_app_state",
+        "_chores",
+        "_close_timer",
+        "_fragments",
+        "_framing",
+        "_keepalive",
+        "_server_state",
+        "_state",
+        "_strays",
+        "_transport",
+        "_unread",
+        "_unsent",
+        "_window_bits",
+        "is_behind",
+        "listener",
+        "was_heard",
+    )
+
     listener: Listener
     """The route that accepts the socket sets it."""
     _transport: asyncio.Transport
@@ -83,7 +103,7 @@ class Wire(asyncio.Protocol):
         self._unread = b""
         """The start of a frame that has yet to arrive whole."""
         self._unsent = b""
-        self._fragments: list[Frame] = []
+        self._fragments: list[Frame] | None = None
         self._window_bits = 0
         """Of the compression that was agreed, if any was."""
         self._strays = limits.TokenBucket(limits.MOST_STRAY_FRAMES, limits.COMMANDS_PER_SECOND)
@@ -232,11 +252,12 @@ class Wire(asyncio.Protocol):
         self._flush_framing()
 
     def _add_fragment(self, frame: Frame) -> None:
-        self._fragments.append(frame)
+        parts = self._fragments or []
+        parts.append(frame)
+        self._fragments = None if frame.fin else parts
         if frame.opcode is Opcode.CONT:
             self._count_stray()
         if frame.fin:
-            parts, self._fragments = self._fragments, []
             is_text = parts[0].opcode is Opcode.TEXT
             self._deliver(b"".join([part.data for part in parts]) if is_text else None)
 

@@ -15,12 +15,13 @@ class RaceProgress:
     def __init__(self, race: str | None) -> None:
         self.race = race
         self.unsent: dict[str, str] = {}
-        self._latest: dict[str, BoardChanged] = {}
+        self._latest: dict[str, tuple[int, str]] = {}
+        """Each racer's step, and its progress."""
 
     def note(self, event: BoardChanged) -> None:
         latest = self._latest.get(event.player)
-        if latest is None or event.step > latest.step:
-            self._latest[event.player] = event
+        if latest is None or event.step > latest[0]:
+            self._latest[event.player] = event.step, event.progress
             self.unsent[event.player] = event.progress
 
     def send_unsent(self, viewers: Collection[Viewer]) -> bool:
@@ -41,7 +42,7 @@ class RaceProgress:
 
     def send_newer(self, viewer: Viewer, than: Collection[Progress] = ()) -> None:
         steps = {shown.player: step_of(shown) for shown in than}
-        newer = {p: e.progress for p, e in self._latest.items() if e.step > steps.get(p, -1)}
+        newer = {p: text for p, (step, text) in self._latest.items() if step > steps.get(p, -1)}
         viewer.is_owed_progress = False
         self._send(viewer, newer)
 

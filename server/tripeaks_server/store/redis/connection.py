@@ -14,7 +14,7 @@ _TICK_S = 0.5
 # Counted in ticks, so that a stall of this process's own is not taken for Redis's silence.
 _SILENT_TICKS = 4
 
-Value = str | int
+Value = str | bytes | int
 
 
 def pack(*words: Value) -> bytes:
