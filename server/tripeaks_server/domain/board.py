@@ -43,9 +43,9 @@ class Board:
     """The move that last changed the score."""
     change: Final[str] = ""
     """The last move in its notation, or RESIGN."""
-    scored_ms: Final[int] = 0
+    scored_ms: int = 0
     """When move `scored_n` was made, from the start of the race."""
-    lag: Final[Lag | None] = None
+    lag: Lag | None = None
     """None unless the race gives lag credit."""
     _legal: list[AnyMove] | None = field(default=None, init=False, repr=False, compare=False)
 
@@ -111,31 +111,18 @@ class Board:
         return self.lag.claim(self.position, move, round_trip_ms) if self.lag else None
 
     def timed(self, at_ms: int, credit_ms: int = 0) -> "Board":
-        """This board with the time of its last move, which Redis gives only at the commit."""
+        """Completes a board that `after` has just made, with the time that Redis gave its move."""
         has_scored = self.has_just_scored
-        if not (has_scored or self.lag):
-            return self
-        lag = self.lag and self.lag.timed(at_ms, credit_ms, has_scored)
-        return self.with_times(at_ms if has_scored else self.scored_ms, lag)
+        if has_scored:
+            self.scored_ms = at_ms
+        if self.lag:
+            self.lag = self.lag.timed(at_ms, credit_ms, has_scored)
+        return self
 
     def with_times(self, scored_ms: int, lag: Lag | None) -> "Board":
-        # Spelled out, since `replace` would take as long as the move itself.
-        timed = Board(
-            self.settings,
-            self.position,
-            self.score,
-            self.n,
-            self.undos,
-            self.trail,
-            self.stopped,
-            self.rev,
-            self.scored_n,
-            self.change,
-            scored_ms,
-            lag,
-        )
-        timed._legal = self._legal
-        return timed
+        if (scored_ms, lag) == (self.scored_ms, self.lag):
+            return self
+        return replace(self, scored_ms=scored_ms, lag=lag)
 
     def resigned(self) -> "Board":
         return replace(self, stopped="resigned", rev=self._next_rev(RESIGN), change=RESIGN)

@@ -47,7 +47,11 @@ class _MovesCall(RedisCall):
         return len(self.keys)
 
     def packed(self) -> bytes:
-        self.args = [to_json([values for values, _ in self.races.values()])]
+        # A call that Redis did not run is packed again.
+        if not self.args:
+            self.args = [to_json([values for values, _ in self.races.values()])]
+            for values, _ in self.races.values():
+                values.clear()
         return super().packed()
 
 
