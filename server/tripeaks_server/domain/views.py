@@ -62,8 +62,8 @@ def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str
     )
     if open_ended:
         return start
-    reached_ms = "null" if state.reached_ms is None else state.reached_ms
-    return f'{start}{reached_ms},"credit_ms":{state.credit_ms}}}'
+    reached_ms = state.reached_ms
+    return f'{start}{"null" if reached_ms is None else reached_ms},"credit_ms":{state.credit_ms}}}'
 
 
 def board_json(race_id: str, state: Board) -> str:
