@@ -1,6 +1,7 @@
 """The Redis servers that hosts really offer."""
 
 import asyncio
+import socket
 import subprocess
 
 import pytest
@@ -13,7 +14,9 @@ from tests.support.table import Table
 from tripeaks_server.embedded import find_redis
 from tripeaks_server.embedded.download import from_conda_forge
 from tripeaks_server.service import deadlines
+from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import Lifetimes
+from tripeaks_server.store.redis import connection
 from tripeaks_server.store.store import StoreError, open_store
 
 
@@ -35,6 +38,21 @@ async def test_rooms_play_on_a_redis_that_is_sharded_behind_one_address(launch, 
             await asyncio.gather(*(racer.move(*LADDER_WIN) for racer in racers))
             for racer in racers:
                 assert (await racer.results())[0]["status"] == "won"
+
+
+@pytest.mark.parametrize("call", ["INFO", "ssubscribe", keys.TERMS_KEY])
+def test_a_gateway_starts_though_redis_leaves_a_call_unanswered(launch, own_redis, call):
+    with Proxy(own_redis.url) as proxy:
+        proxy.hold(call.encode())
+        launch("--redis-url", proxy.url.replace("http", "redis"))
+        assert proxy.is_holding.is_set()
+        wait_for(lambda: own_redis.client.exists(keys.TERMS_KEY), "the gateway's terms")
+
+
+async def test_a_redis_that_never_answers_is_refused(monkeypatch):
+    monkeypatch.setattr(connection, "_TICK_S", 0.01)
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        assert "no answer within" in await refusal(f"redis://127.0.0.1:{mute.getsockname()[1]}")
 
 
 async def test_an_idle_gateway_sends_two_scripts_a_second(own_redis):

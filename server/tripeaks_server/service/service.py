@@ -123,8 +123,7 @@ async def open_service(
     async with open_store(redis_url, lifetimes) as store:
         background = Background()
         service = Service(store, background, pace, rate_limits, blocked_words)
-        await store.terms.post(terms := Terms(lifetimes, pace))
-        background.start(_keep_posting(store, terms))
+        background.start(_keep_posting(store, Terms(lifetimes, pace)))
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())
         background.start(service.strain.keep_sampling(store.now))
@@ -149,5 +148,5 @@ async def open_beside_gateways(redis_url: str) -> AsyncIterator[Service]:
 
 async def _keep_posting(store: Store, terms: Terms) -> None:
     while True:
-        await asyncio.sleep(DAY_MS / 1000)
         await persistently(partial(store.terms.post, terms))
+        await asyncio.sleep(DAY_MS / 1000)

@@ -27,6 +27,7 @@ from tripeaks_server.store.ratings import RatingStore
 from tripeaks_server.store.recovery import RecoveryStore
 from tripeaks_server.store.redis.address import without_password
 from tripeaks_server.store.redis.calls import RedisCall
+from tripeaks_server.store.redis.connection import NO_ANSWER
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.redis.subscriber import Subscriber
 from tripeaks_server.store.rooms import RoomStore
@@ -38,6 +39,8 @@ from tripeaks_server.store.transfers import TransferStore
 from tripeaks_server.store.usage import UsageStore
 
 __all__ = ["RedisError", "Store", "StoreError", "open_store"]
+
+_TRIES_TO_OPEN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +103,20 @@ class Store:
 
 @contextlib.asynccontextmanager
 async def open_store(url: str, lifetimes: Lifetimes) -> AsyncIterator[Store]:
+    """Tries again only after a silence, which a busy Redis or a slow link may get over."""
+    async with contextlib.AsyncExitStack() as stack:
+        for tries_left in reversed(range(_TRIES_TO_OPEN)):
+            try:
+                store = await stack.enter_async_context(_open_once(url, lifetimes))
+                break
+            except StoreError as error:
+                if not (tries_left and str(error).endswith(NO_ANSWER)):
+                    raise
+        yield store
+
+
+@contextlib.asynccontextmanager
+async def _open_once(url: str, lifetimes: Lifetimes) -> AsyncIterator[Store]:
     async with contextlib.AsyncExitStack() as stack:
         try:
             router = Router(url)

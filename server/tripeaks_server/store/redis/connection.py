@@ -13,6 +13,7 @@ from tripeaks_server.store.redis.address import Address, Node, why_untrusted
 _TICK_S = 0.5
 # Counted in ticks, so that a stall of this process's own is not taken for Redis's silence.
 _SILENT_TICKS = 4
+NO_ANSWER = f"no answer within {_SILENT_TICKS * _TICK_S:g} s"
 
 Value = str | bytes | int
 
@@ -92,7 +93,7 @@ class Connection(asyncio.Protocol, ABC):
         self._ticking = self._loop.call_later(_TICK_S, self._tick)
         self._silent_ticks = self._silent_ticks + 1 if self._on_tick() else 0
         if self._silent_ticks > _SILENT_TICKS:
-            self.abandon(f"no answer within {_SILENT_TICKS * _TICK_S:g} s")
+            self.abandon(NO_ANSWER)
 
     # What the event loop calls
 
