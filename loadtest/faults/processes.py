@@ -141,7 +141,6 @@ class Gateway(Process):
         self._spawn(self._command, self._env)
 
         async def is_serving() -> bool:
-            self.check_alive()
             if announced := _ANNOUNCED_PORT.search(self.output, earlier):
                 self._port = int(announced[1])
             return await self.is_ready()
@@ -172,4 +171,5 @@ class Gateway(Process):
         return None
 
     async def is_ready(self) -> bool:
+        self.check_alive()
         return await self.readiness() == httpx.codes.OK

@@ -9,7 +9,7 @@ from loadtest.faults.crowd import Crowd
 from loadtest.faults.evidence import Evidence, now_ms
 from loadtest.faults.inquiry import inquire
 from loadtest.faults.schedule import Volley
-from loadtest.faults.site import open_site
+from loadtest.faults.site import Site, open_site
 from loadtest.faults.stock import stock_up
 from loadtest.faults.strikes import fire
 from loadtest.faults.waiting import Stalled
@@ -45,17 +45,27 @@ async def run(plan: Plan, say: Callable[[str], None]) -> Evidence:
         timing_itself = asyncio.create_task(_note_lags(evidence.lags_ms))
         try:
             async with crowd.racing():
-                for number, volley in enumerate(plan.volleys, start=1):
-                    say(f"{number}/{len(plan.volleys)}: {', '.join(map(str, volley))}")
-                    evidence.strikes += await fire(volley, site)
-                    await asyncio.sleep(_PAUSE_BETWEEN_VOLLEYS_S)
-        except* Stalled as stalls:
-            evidence.stalls += map(str, stalls.exceptions)
+                await _fire_all(plan.volleys, site, evidence, say)
+        except Stalled as stall:
+            evidence.stalls.append(str(stall))
         finally:
             timing_itself.cancel()
         await inquire(site, crowd, evidence)
         evidence.logs = [gateway.output for gateway in site.gateways]
     return evidence
+
+
+async def _fire_all(
+    volleys: list[Volley], site: Site, evidence: Evidence, say: Callable[[str], None]
+) -> None:
+    """A stall ends only the faults. Races that it cut short would look as if they were lost."""
+    try:
+        for number, volley in enumerate(volleys, start=1):
+            say(f"{number}/{len(volleys)}: {', '.join(map(str, volley))}")
+            evidence.strikes += await fire(volley, site)
+            await asyncio.sleep(_PAUSE_BETWEEN_VOLLEYS_S)
+    except* Stalled as stalls:
+        evidence.stalls += map(str, stalls.exceptions)
 
 
 async def _note_lags(lags_ms: list[float]) -> None:

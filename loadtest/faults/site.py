@@ -30,7 +30,6 @@ class Site:
         """Starts the gateways that were killed. The others must become ready by themselves."""
         await asyncio.gather(*(gateway.start() for gateway in self.gateways if gateway.is_killed))
         for gateway in self.gateways:
-            gateway.check_alive()
             await wait_for(gateway.is_ready, "a gateway to be ready again")
 
 

@@ -79,6 +79,16 @@ def test_gateways_that_ack_before_they_commit_are_caught():
     assert "was acked, but is not in the replay" in output
 
 
+def test_a_gateway_that_dies_unasked_ends_the_run_and_is_its_only_violation():
+    with fault_run("--gateways 2 --quick-racers 0 --only flush-scripts") as run:
+        servers = psutil.Process(run.pid).children()
+        next(each for each in servers if "loadtest.faults.launcher" in each.cmdline()).kill()
+        code, output = outcome(run)
+    assert code == 1, output
+    assert "exited with code -9" in output
+    assert "\n1 violations in " in output
+
+
 def test_ctrl_c_stops_a_run_and_even_its_frozen_gateway():
     with fault_run(f"{BARE} --rooms 1 --only freeze-gateway --longest-fault 12") as run:
         servers = psutil.Process(run.pid).children()
