@@ -144,8 +144,10 @@ def _one_clock_rules(evidence: Evidence) -> Findings:
         for command, _, sent_at, answered_at in acked:
             if isinstance(command, MakeMove) and run and command.n <= len(run.moves):
                 timed_at = starts_at[command.race] + run.moves[command.n - 1].at_ms
-                if not sent_at - _CLOCK_SLACK_MS <= timed_at <= answered_at + _CLOCK_SLACK_MS:
-                    yield f"{who}: move {command.n} is not timed between its sending and its ack"
+                if (early_ms := sent_at - timed_at) > _CLOCK_SLACK_MS:
+                    yield f"{who}: move {command.n} is timed {early_ms:.0f} ms before its sending"
+                if (late_ms := timed_at - answered_at) > _CLOCK_SLACK_MS:
+                    yield f"{who}: move {command.n} is timed {late_ms:.0f} ms after its ack"
 
 
 def _all_heals(evidence: Evidence) -> Findings:

@@ -50,6 +50,7 @@ class Watcher:
     def __init__(self, client: AsyncClient, history: History) -> None:
         self.client = client
         self.history = history
+        self._answered_at = 0.0
 
     @property
     def is_at_rest(self) -> bool:
@@ -81,9 +82,14 @@ class Watcher:
                 history.chat.add((event.line.number, event.line.text))
             case Ended(error) if not isinstance(error, Closed) or error.close_code:
                 history.ending = str(error)
+            case Ack() | Error():
+                # Noted before the SDK times the exchange. Read afterwards, the clock would take
+                # any pause of this process for a later sending.
+                self._answered_at = now
             case Answered(command, answer, elapsed_s):
                 refusal = answer.code if isinstance(answer, Error) else None
-                history.exchanges.append(Exchange(command, refusal, now - elapsed_s * 1000, now))
+                sent_at = self._answered_at - elapsed_s * 1000
+                history.exchanges.append(Exchange(command, refusal, sent_at, self._answered_at))
 
 
 class Racer(Watcher):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from loadtest.faults import figures
+from loadtest.faults import clients, figures
 from loadtest.faults.checks import CHECKS, violations
 from loadtest.faults.evidence import (
     Ask,
@@ -20,7 +20,9 @@ from loadtest.faults.evidence import (
     View,
 )
 from loadtest.faults.schedule import Fault, Kind, volleys
+from tripeaks_client import Answered
 from tripeaks_protocol.commands import MakeMove, Resign, Say
+from tripeaks_protocol.messages import Ack
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.quick import Rating, RatingChange
 from tripeaks_protocol.records import Export, PastRace, Rival, VariantRecord
@@ -274,7 +276,8 @@ HARMS = {
         "after the time limit": lambda e: tell(e, ends_at=END + 1),
         "results before the end": lambda e: tell(e, at=END - 1000),
         "board before the start": lambda e: ann(e).boards.insert(0, seen(DEALT, START - 1000)),
-        "not timed between": lambda e: ann(e).exchanges.append(draw(1, START, START + 500)),
+        "500 ms after its ack": lambda e: ann(e).exchanges.append(draw(1, START, START + 500)),
+        "200 ms before its sending": lambda e: ann(e).exchanges.append(draw(1, START + 1200, END)),
     },
     "all heals": {
         "waited in vain": lambda e: e.stalls.append("waited in vain"),
@@ -402,3 +405,13 @@ def test_a_seed_decides_the_schedule_and_no_volley_strikes_a_target_twice():
     assert schedule == volleys(7, 200, list(Kind)[::-1], longest_s=12)
     assert schedule != volleys(8, 200, set(Kind), longest_s=12)
     assert sum(len({fault.gateway for fault in volley}) for volley in schedule) == 200
+
+
+def test_a_pause_in_the_run_itself_does_not_make_a_sending_look_late(monkeypatch):
+    """The SDK times an exchange, and a garbage collection may come before it tells of it."""
+    history, ack = History("ann", ROOM, "ann", plays=True), Ack(id=1)
+    hear = clients.Watcher(None, history)._hear
+    monkeypatch.setattr(clients, "now_ms", iter([START + 10, START + 310]).__next__)
+    hear(ack)
+    hear(Answered(MakeMove(race=RACE, n=1, move=Draw()), ack, elapsed_s=0.01))
+    assert history.exchanges == [draw(1, START, START + 10)]
