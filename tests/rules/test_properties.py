@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.decks import ladder
+from tests.support.scorpion import small_position
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Draw, Play
 from tripeaks_protocol.triple_scorpion import TripleScorpionOptions
@@ -76,6 +77,7 @@ def test_legal_is_exactly_what_is_accepted(game):
                 with pytest.raises(IllegalMove):
                     board.after(move)
         assert bool(board.legal) == (board.status == "playing")
+        assert board.position.has_move() == bool(board.position.legal())
 
 
 @seeded
@@ -89,6 +91,19 @@ def test_the_short_way_to_json_agrees_with_the_models(game):
         models = views.progress("ann", board), views.board("race", board)
         texts = views.progress_json("ann", board), views.board_json("race", board)
         assert list(map(json.loads, texts)) == [model.model_dump(mode="json") for model in models]
+
+
+@seeded
+@given(st.randoms(use_true_random=True), st.booleans())
+def test_scorpions_legal_moves_are_the_same_as_json_down_to_a_lone_undo(chance, undo):
+    board = Board.starting_at(Settings(game="triple_scorpion", undo=undo), small_position(chance))
+    while True:
+        assert json.loads(f"[{board.legal_json()}]") == [move.model_dump() for move in board.legal]
+        shifts = board.position.legal()
+        assert board.position.has_move() == bool(shifts)
+        if not shifts or board.n == 30:
+            break
+        board = board.after(chance.choice(shifts))
 
 
 @seeded

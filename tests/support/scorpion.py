@@ -35,7 +35,7 @@ def small_position(chance):
 
 
 def on_the_wire(position):
-    return views.board("", Board(Settings(game="triple_scorpion"), position))
+    return views.board("", Board.starting_at(Settings(game="triple_scorpion"), position))
 
 
 def played(position, line):

@@ -72,7 +72,7 @@ def boards(chance):
         yield Board.dealt(Settings(options=options), shuffled(str(chance.random()), 1))
     scorpion = Settings(game="triple_scorpion", options={})
     yield Board.dealt(scorpion, shuffled(str(chance.random()), 3))
-    yield from (Board(scorpion, small_position(chance)) for _ in range(10))
+    yield from (Board.starting_at(scorpion, small_position(chance)) for _ in range(10))
 
 
 def cards(board):

@@ -32,7 +32,7 @@ def explain(state: RaceState, study: Study) -> Analysis:
         race=state.race.id,
         winnable=True if line else study.winnable,
         par=study.par,
-        most_cards=state.race.dealt().position.cards_left if line else study.most_cards,
+        most_cards=state.race.dealt().cards_left if line else study.most_cards,
         line=list(line) if line else None,
         runs=[_explain_run(player, run, slip) for (player, run), slip in runs],
     )

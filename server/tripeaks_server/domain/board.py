@@ -1,7 +1,7 @@
 """One racer's board: a game's position, with what racing adds to it (undo, resigning, a count)."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Final
 
 from tripeaks_protocol.base import Status
@@ -20,6 +20,7 @@ MAX_MOVES = 2000
 RESIGN = "resign"
 
 _UNDO = Undo()
+_UNDO_JSON = _UNDO.model_dump_json()
 
 # The positions that undo can return to, latest first, as nested pairs.
 _Trail = tuple[Position, "_Trail"] | None
@@ -30,13 +31,14 @@ _Trail = tuple[Position, "_Trail"] | None
 class Board:
     settings: Final[Settings]
     position: Final[Position]
-    score: Final[int] = 0
+    status: Final[Status]
+    cards_left: Final[int]
+    score: Final[int]
     """The position's score, by this race's scoring."""
     n: Final[int] = 0
     undos: Final[int] = 0
+    penalty_ms: Final[int] = 0
     trail: Final[_Trail] = None
-    stopped: Final[Status | None] = None
-    """Set when something other than the cards ended the run."""
     rev: Final[str] = "dealt"
     """A hash of every change so far: equal revs mean equal boards."""
     scored_n: Final[int] = 0
@@ -47,31 +49,30 @@ class Board:
     """When move `scored_n` was made, from the start of the race."""
     lag: Lag | None = None
     """None unless the race gives lag credit."""
-    _legal: list[AnyMove] | None = field(default=None, init=False, repr=False, compare=False)
 
     @classmethod
     def dealt(cls, settings: Settings, deck: Deck) -> "Board":
-        position = GAMES[settings.game].lay_out(deck, settings.options)
+        return cls.starting_at(settings, GAMES[settings.game].lay_out(deck, settings.options))
+
+    @classmethod
+    def starting_at(cls, settings: Settings, position: Position) -> "Board":
         lag = Lag.of_deal(position) if settings.lag_credit and settings.scoring == "time" else None
-        return cls(settings, position, position.score(_score_rule(settings)), lag=lag)
+        status = _status(position.cards_left, position.has_move())
+        score = position.score(_score_rule(settings))
+        return cls(settings, position, status, position.cards_left, score, lag=lag)
 
     @property
     def legal(self) -> list[AnyMove]:
-        if self._legal is None:
-            self._legal = [] if self._is_finished() else [*self.position.legal()]
-            if self.trail and not self._is_finished():
-                self._legal.append(_UNDO)
-        return self._legal
+        if self.status != "playing":
+            return []
+        return [*self.position.legal(), _UNDO] if self.trail else [*self.position.legal()]
 
-    @property
-    def status(self) -> Status:
-        if self._legal or self.legal:
-            return "playing"
-        return self.stopped or ("stuck" if self.position.cards_left else "won")
-
-    @property
-    def penalty_ms(self) -> int:
-        return self.undos and self.undos * self.settings.undo_penalty_s * 1000
+    def legal_json(self) -> str:
+        """`legal` as JSON, without the brackets."""
+        if self.status != "playing":
+            return ""
+        moves = self.position.legal_json()
+        return f"{moves},{_UNDO_JSON}".lstrip(",") if self.trail else moves
 
     @property
     def reached_ms(self) -> int | None:
@@ -89,21 +90,33 @@ class Board:
 
     def after(self, move: AnyMove) -> "Board":
         """The board after a move that has yet to be `timed`."""
-        if not self._legal and self._is_finished():
+        if self.status != "playing":
             raise IllegalMove(f"the run is over ({self.status})")
-        settings, undos, n = self.settings, self.undos, self.n + 1
-        if move.kind == "undo":
+        settings, undos, penalty_ms, n = self.settings, self.undos, self.penalty_ms, self.n + 1
+        if type(move) is Undo:
             position, trail = self._undone()
             undos += 1
+            penalty_ms += settings.undo_penalty_s * 1000
         else:
             position = self.position.after(move)
             trail = (self.position, self.trail) if settings.undo else None
         change, score = write_move(move), position.score(_score_rule(settings))
-        scored_n = self.scored_n if score == self.score else n
-        rev, scored_ms = self._next_rev(change), self.scored_ms
-        lag = self.lag and self.lag.showing(position)
+        cards_left = position.cards_left
         return Board(
-            settings, position, score, n, undos, trail, None, rev, scored_n, change, scored_ms, lag
+            settings,
+            position,
+            _status(cards_left, n < MAX_MOVES and (trail is not None or position.has_move())),
+            cards_left,
+            score,
+            n,
+            undos,
+            penalty_ms,
+            trail,
+            self._next_rev(change),
+            self.scored_n if score == self.score else n,
+            change,
+            self.scored_ms,
+            self.lag and self.lag.showing(position),
         )
 
     def claim(self, move: AnyMove, round_trip_ms: int) -> Claim | None:
@@ -125,14 +138,11 @@ class Board:
         return replace(self, scored_ms=scored_ms, lag=lag)
 
     def resigned(self) -> "Board":
-        return replace(self, stopped="resigned", rev=self._next_rev(RESIGN), change=RESIGN)
+        return replace(self, status="resigned", rev=self._next_rev(RESIGN), change=RESIGN)
 
     def cut_off(self) -> "Board":
         """The board once the race is over."""
-        return replace(self, stopped="timed_out") if self.status == "playing" else self
-
-    def _is_finished(self) -> bool:
-        return bool(self.stopped) or self.position.cards_left == 0 or self.n >= MAX_MOVES
+        return replace(self, status="timed_out") if self.status == "playing" else self
 
     def _undone(self) -> tuple[Position, _Trail]:
         if not self.settings.undo:
@@ -143,6 +153,12 @@ class Board:
 
     def _next_rev(self, change: str) -> str:
         return hashlib.blake2s(f"{self.rev} {change}".encode(), digest_size=8).hexdigest()
+
+
+def _status(cards_left: int, can_move: bool) -> Status:
+    if not cards_left:
+        return "won"
+    return "playing" if can_move else "stuck"
 
 
 def _score_rule(settings: Settings) -> ScoreRule:

@@ -37,7 +37,7 @@ def judge(player: str, run: RunLog, board: Board) -> tuple[Merit, Result]:
         player=player,
         place=1,
         status=board.status,
-        cards_left=board.position.cards_left,
+        cards_left=board.cards_left,
         score=board.score,
         elapsed_ms=run.last_move_ms + board.penalty_ms,
         too_fast=board.n >= _FEWEST_MOVES_TO_TELL and run.last_move_ms < board.n * HUMAN_MS_A_MOVE,

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from pydantic_core import to_json
-
 from tripeaks_protocol import challenges, replays, rooms
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import AnyBoard
@@ -29,7 +27,7 @@ def board(race_id: str, state: Board) -> AnyBoard:
         "race": race_id,
         "n": state.n,
         "status": state.status,
-        "cards_left": state.position.cards_left,
+        "cards_left": state.cards_left,
         "score": state.score,
         "penalty_ms": state.penalty_ms,
         "reached_ms": state.reached_ms,
@@ -44,7 +42,7 @@ def progress(player: str, state: Board) -> rooms.Progress:
         player=player,
         n=state.n,
         status=state.status,
-        cards_left=state.position.cards_left,
+        cards_left=state.cards_left,
         score=state.score,
         reached_ms=state.reached_ms,
         credit_ms=state.credit_ms,
@@ -58,7 +56,7 @@ def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str
     """If `open_ended`, it stops before the value of `reached_ms`, for Redis to go on."""
     start = (
         f'{{"player":"{player}","n":{state.n},"status":"{state.status}",'
-        f'"cards_left":{state.position.cards_left},"score":{state.score},"reached_ms":'
+        f'"cards_left":{state.cards_left},"score":{state.score},"reached_ms":'
     )
     if open_ended:
         return start
@@ -67,15 +65,13 @@ def progress_json(player: str, state: Board, *, open_ended: bool = False) -> str
 
 
 def board_json(race_id: str, state: Board) -> str:
-    position, reached_ms = state.position, state.reached_ms
-    # A dict is quicker to encode than a model.
-    legal = to_json([*map(vars, state.legal)]).decode()
+    reached_ms = state.reached_ms
     return (
         f'{{"race":"{race_id}","n":{state.n},"status":"{state.status}",'
-        f'"cards_left":{position.cards_left},"score":{state.score},"penalty_ms":{state.penalty_ms},'
+        f'"cards_left":{state.cards_left},"score":{state.score},"penalty_ms":{state.penalty_ms},'
         f'"reached_ms":{"null" if reached_ms is None else reached_ms},'
-        f'"credit_ms":{state.credit_ms},'
-        f'"game":"{state.settings.game}",{position.visible_json()},"legal":{legal}}}'
+        f'"credit_ms":{state.credit_ms},"game":"{state.settings.game}",'
+        f'{state.position.visible_json()},"legal":[{state.legal_json()}]}}'
     )
 
 

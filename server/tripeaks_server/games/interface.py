@@ -33,6 +33,9 @@ class Position(Protocol):
     def legal(self) -> Sequence[AnyMove]:
         """Exactly the moves that `after` accepts."""
 
+    def has_move(self) -> bool:
+        """Whether any move is legal."""
+
     def after(self, move: AnyMove) -> Self:
         """The next position, or IllegalMove."""
 
@@ -44,6 +47,9 @@ class Position(Protocol):
 
     def visible_json(self) -> str:
         """The same as JSON, without the braces. Every move needs it, so it may be worth tuning."""
+
+    def legal_json(self) -> str:
+        """`legal` as JSON, without the brackets. Every move needs this too."""
 
 
 Line = tuple[AnyMove, ...]

@@ -108,7 +108,7 @@ class MoveStore:
             views.progress_json(player, after, open_ended=needs_time),
             needs_time and after.penalty_ms,
             before.lag is not None and claim is not None and (*claim, before.lag.earned_ms),
-            not after.legal and _ending(batch, code, after),
+            after.status != "playing" and _ending(batch, code, after),
         )
         moves.append((player, after, claim, tell))
         batch.size += 1

@@ -91,7 +91,7 @@ class RaceStore:
 
 def _played_on(board: Board, run: RunLog) -> Board | None:
     """A known board after the rest of the run, if the run can have passed through it."""
-    if board.stopped or board.n > len(run.steps):
+    if board.status != "playing" or board.n > len(run.steps):
         return None
     try:
         return RunLog(run.steps[board.n :], run.resigned_ms).board(board)

@@ -1,8 +1,9 @@
 """The moves and scores of Tri Peaks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from tripeaks_protocol.games import AnyMove
 from tripeaks_protocol.tri_peaks import Draw, Play, TriPeaksOptions
@@ -10,9 +11,13 @@ from tripeaks_server.games.cards import PACK, RANK, RANKS, Card, Deck, is_red
 from tripeaks_server.games.interface import IllegalMove, ScoreRule
 from tripeaks_server.games.tri_peaks.layout import EXTRA_ROW, PEAKS, STANDARD, Layout
 
+T = TypeVar("T")
+
 DRAW = Draw()
 PLAYS = tuple(Play(slot=slot) for slot in range(EXTRA_ROW.size))
 
+_DRAW_JSON = DRAW.model_dump_json()
+_PLAYS_JSON = tuple(play.model_dump_json() for play in PLAYS)
 _DRAW_COST = 5
 _PEAK_BONUS_BY_PEAKS_STANDING = {3: 15, 2: 15, 1: 30}
 
@@ -80,15 +85,10 @@ class TriPeaks:
         return was_drawn or move.kind != "play" or bool(cards >> move.slot & 1)
 
     def legal(self) -> list[Play | Draw]:
-        table, remaining = self.table, self.remaining
-        deck, playable = table.deck, _PLAYABLE[table.alternate_colors][self.waste]
-        moves: list[Play | Draw] = []
-        for slot in table.layout.shape(remaining).uncovered:
-            if deck[slot] in playable:
-                moves.append(PLAYS[slot])
-        if self.stock and remaining:
-            moves.append(DRAW)
-        return moves
+        return self._legal_of(PLAYS, DRAW)
+
+    def has_move(self) -> bool:
+        return bool((self.stock and self.remaining) or self.legal())
 
     def after(self, move: AnyMove) -> "TriPeaks":
         if move.kind == "play":
@@ -109,12 +109,27 @@ class TriPeaks:
         slots = shape.json % shape.face_up(self.table.deck)
         return f'"slots":{slots},"waste":"{self.waste}","stock":{self.stock},"streak":{self.streak}'
 
+    def legal_json(self) -> str:
+        return ",".join(self._legal_of(_PLAYS_JSON, _DRAW_JSON))
+
     def visible(self) -> dict[str, Any]:
         shape = self.table.layout.shape(self.remaining)
         slots = list(shape.backs)
         for slot in shape.uncovered:
             slots[slot] = self.table.deck[slot]
         return {"slots": slots, "waste": self.waste, "stock": self.stock, "streak": self.streak}
+
+    def _legal_of(self, plays: Sequence[T], draw: T) -> list[T]:
+        """Picks the legal moves out of all the moves, in whatever form those are given."""
+        table, remaining = self.table, self.remaining
+        deck, playable = table.deck, _PLAYABLE[table.alternate_colors][self.waste]
+        moves = []
+        for slot in table.layout.shape(remaining).uncovered:
+            if deck[slot] in playable:
+                moves.append(plays[slot])
+        if self.stock and remaining:
+            moves.append(draw)
+        return moves
 
     def _play(self, slot: int) -> "TriPeaks":
         layout = self.table.layout

@@ -4,7 +4,7 @@ A card's code is one below that of the card it goes on. Suits lie apart, so that
 next to a King's. A face-down card has a flag, so a search for a code finds only face-up cards.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import eq
 
 from tripeaks_protocol.base import FACE_DOWN
@@ -71,8 +71,11 @@ def face_down_places(piles: Piles) -> int:
 
 def steps(piles: Piles) -> list[Step]:
     """Every legal shift."""
+    return list(find_steps(piles))
+
+
+def find_steps(piles: Piles) -> Iterator[Step]:
     table = GAP + GAP.join(piles)
-    found = []
     for to, target in enumerate(piles):
         for code in (_NEXT_LOWER[target[-1]],) if target else KINGS:
             at = table.find(code) if code else -1
@@ -80,9 +83,8 @@ def steps(piles: Piles) -> list[Step]:
                 pile = table.count(GAP, 1, at)
                 index = at - table.rfind(GAP, 0, at) - 1
                 if pile != to and (target or index):
-                    found.append((pile, index, to))
+                    yield pile, index, to
                 at = table.find(code, at + 1)
-    return found
 
 
 def shifted(piles: Piles, step: Step) -> Piles:

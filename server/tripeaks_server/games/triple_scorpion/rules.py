@@ -20,6 +20,7 @@ from tripeaks_server.games.triple_scorpion.piles import (
     count_links,
     deal,
     face_down_places,
+    find_steps,
     names,
     shifted,
     steps,
@@ -30,6 +31,11 @@ from tripeaks_server.games.triple_scorpion.piles import (
 def as_move(step: Step) -> Shift:
     pile, index, to = step
     return Shift(pile=pile, index=index, to=to)
+
+
+@lru_cache(maxsize=8192)
+def _as_json(step: Step) -> str:
+    return as_move(step).model_dump_json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +64,9 @@ class TripleScorpion:
     def legal(self) -> list[Shift]:
         return [as_move(step) for step in sorted(steps(self.piles))]
 
+    def has_move(self) -> bool:
+        return any(find_steps(self.piles))
+
     def after(self, move: AnyMove) -> "TripleScorpion":
         if not isinstance(move, Shift):
             raise IllegalMove(f"Triple Scorpion has no '{move.kind}' move")
@@ -77,6 +86,9 @@ class TripleScorpion:
 
     def visible_json(self) -> str:
         return to_json(self.visible()).decode()[1:-1]
+
+    def legal_json(self) -> str:
+        return ",".join(map(_as_json, sorted(steps(self.piles))))
 
     def _check_places(self, move: Shift) -> None:
         count = len(self.piles)
