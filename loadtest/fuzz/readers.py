@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
+from websockets.extensions.permessage_deflate import PerMessageDeflate
 from websockets.frames import Frame, Opcode
 from websockets.streams import StreamReader
 
@@ -24,7 +26,7 @@ from tripeaks_server.games.cards import PACK
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
-from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, payload_span
+from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, inflated, payload_span
 from tripeaks_server.gateway.specs.examples import examples
 from tripeaks_server.store import events
 
@@ -57,6 +59,13 @@ def read_frame(data: bytes) -> None:
         frame = parsed.value
     unmasked = bytes(byte ^ data[first - 4 + i % 4] for i, byte in enumerate(data[first:end]))
     assert (frame, bytes(stream.buffer)) == (Frame(Opcode.TEXT, unmasked), data[end:])
+
+
+def read_deflated(data: bytes) -> None:
+    """A payload that the gateway inflates for itself is one that websockets would inflate alike."""
+    if (message := inflated(data, under=256)) is not None:
+        deflate = PerMessageDeflate(True, True, 8, 15)
+        assert deflate.decode(Frame(Opcode.TEXT, data, rsv1=True)).data == message
 
 
 def read_command(data: bytes) -> None:
@@ -153,6 +162,9 @@ _RACE = {"race": "r", "settings": _SCORPION, "deck": " ".join(PACK * 3)}
 READERS = {
     "frame": Reader(
         read_frame, [Frame(Opcode.TEXT, b"a" * n).serialize(mask=True) for n in (0, 9, 125, 126)]
+    ),
+    "deflated": Reader(
+        read_deflated, [zlib.compress(json.dumps(each).encode(), wbits=-9) for each in _COMMANDS]
     ),
     "command": Reader(read_command, [json.dumps(command).encode() for command in _COMMANDS]),
     "deck": Reader(

@@ -2,24 +2,31 @@
 
 import zlib
 from functools import lru_cache
+from struct import Struct
 
 FINAL_TEXT = 0x81
+FINAL_DEFLATED_TEXT = 0xC1
 
-_FINAL_DEFLATED_TEXT = 0xC1
 _MASKED = 0x80
 _LONGER, _LONGEST = 126, 127
 _MASK_BYTES = 4
 _END_OF_FLUSH = b"\x00\x00\xff\xff"
 _FRAMES_REMEMBERED = 16
+_HEAD, _LONGER_HEAD, _LONGEST_HEAD = (Struct(form).pack for form in ("!BB", "!BBH", "!BBQ"))
 
 
 class BadFrame(Exception):
     """Its head shows that it is not masked, or too large."""
 
 
-def text_frame(text: str) -> bytes:
-    """As a server sends it: final, and not masked."""
-    return _frame(FINAL_TEXT, text.encode())
+def server_frame(kind: int, payload: bytes) -> bytes:
+    """`kind` is its first byte. A server's frames are not masked."""
+    size = len(payload)
+    if size < _LONGER:
+        return _HEAD(kind, size) + payload
+    if size < 65_536:
+        return _LONGER_HEAD(kind, _LONGER, size) + payload
+    return _LONGEST_HEAD(kind, _LONGEST, size) + payload
 
 
 @lru_cache(maxsize=_FRAMES_REMEMBERED)
@@ -27,7 +34,16 @@ def deflated_frame(text: str, window_bits: int) -> bytes:
     """It is compressed by itself, with no context taken over, so once for all of its readers."""
     deflater = zlib.compressobj(wbits=-window_bits)
     payload = deflater.compress(text.encode()) + deflater.flush(zlib.Z_SYNC_FLUSH)
-    return _frame(_FINAL_DEFLATED_TEXT, payload.removesuffix(_END_OF_FLUSH))
+    return server_frame(FINAL_DEFLATED_TEXT, payload.removesuffix(_END_OF_FLUSH))
+
+
+def inflated(payload: bytes, under: int) -> bytes | None:
+    """A message that was compressed by itself. None if it is damaged, or not `under` that size."""
+    try:
+        message = zlib.decompressobj(-zlib.MAX_WBITS).decompress(payload + _END_OF_FLUSH, under)
+    except zlib.error:
+        return None
+    return message if len(message) < under else None
 
 
 def payload_span(data: bytes, start: int, most: int) -> tuple[int, int] | None:
@@ -48,12 +64,3 @@ def payload_span(data: bytes, start: int, most: int) -> tuple[int, int] | None:
         raise BadFrame
     first += _MASK_BYTES
     return (first, first + size) if first + size <= len(data) else None
-
-
-def _frame(kind: int, payload: bytes) -> bytes:
-    size = len(payload)
-    if size < _LONGER:
-        return b"%c%c%b" % (kind, size, payload)
-    if size < 65_536:
-        return b"%c%c%b%b" % (kind, _LONGER, size.to_bytes(2), payload)
-    return b"%c%c%b%b" % (kind, _LONGEST, size.to_bytes(8), payload)

@@ -1,8 +1,8 @@
 """The asyncio protocol of a WebSocket, which uvicorn hands each upgraded connection to.
 
 Sending never waits: the transport's buffer is the socket's queue, and a socket that overfills it
-is cut off. Whole, plain text frames are unmasked here, since nearly every command is one. All
-other frames go to websockets' sans-I/O protocol.
+is cut off. Whole text frames, plain or small and compressed, are read here, since nearly every
+command is one. All other frames go to websockets' sans-I/O protocol.
 """
 
 import asyncio
@@ -25,7 +25,13 @@ from tripeaks_server.gateway import limits
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.gateway.sockets import frames
 from tripeaks_server.gateway.sockets.chores import Chores
-from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, payload_span, text_frame
+from tripeaks_server.gateway.sockets.frames import (
+    FINAL_DEFLATED_TEXT,
+    FINAL_TEXT,
+    BadFrame,
+    payload_span,
+    server_frame,
+)
 from tripeaks_server.gateway.sockets.handshake import QUIET_LOGGER, shake_hands
 from tripeaks_server.gateway.sockets.keepalive import Keepalive
 
@@ -61,7 +67,8 @@ class _State(Enum):
     CLOSED = auto()
 
 
-_OPEN = _State.OPEN
+# Every frame looks at these, and an enum is slow to give its members.
+_OPEN, _CLOSED = _State.OPEN, _State.CLOSED
 
 
 class Wire(asyncio.Protocol):
@@ -121,7 +128,7 @@ class Wire(asyncio.Protocol):
         if self._window_bits and len(frame) >= LEAST_BYTES_TO_DEFLATE:
             data = frames.deflated_frame(frame, self._window_bits)
         else:
-            data = text_frame(frame)
+            data = server_frame(FINAL_TEXT, frame.encode())
         # The frames of one turn of the event loop share a system call.
         if not self._unsent:
             self._chores.add(self._write_unsent)
@@ -189,7 +196,7 @@ class Wire(asyncio.Protocol):
         if self._unread:
             data, self._unread = self._unread + data, b""
         start, size = 0, len(data)
-        while start < size and self._state is not _State.CLOSED:
+        while start < size and self._state is not _CLOSED:
             try:
                 span = payload_span(data, start, MAX_MESSAGE_BYTES)
             except BadFrame:
@@ -199,10 +206,17 @@ class Wire(asyncio.Protocol):
                 self._unread = data[start:]
                 return
             first, end = span
-            if data[start] == FINAL_TEXT and first < size and not self._fragments:
-                self._deliver(apply_mask(data[first:end], data[first - 4 : first]))
-            else:
+            kind, message = data[start], None
+            if first < size and not self._fragments:
+                payload = apply_mask(data[first:end], data[first - 4 : first])
+                if kind == FINAL_TEXT:
+                    message = payload
+                elif kind == FINAL_DEFLATED_TEXT and self._window_bits:
+                    message = frames.inflated(payload, under=_INFLATED_BYTES_A_STRAY)
+            if message is None:
                 self._parse(data[start:end])
+            else:
+                self._deliver(message)
             start = end
 
     # Opening
