@@ -8,10 +8,7 @@ logger = logging.getLogger("tripeaks")
 
 
 class Chores:
-    """Like the loop's `call_soon`, at a fraction of its cost for each callback.
-
-    Jobs of one kind run much faster in a row than with a system call between each two.
-    """
+    """Like the loop's `call_soon`, at a fraction of its cost for each callback."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()

@@ -19,7 +19,6 @@ from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.metrics.tally import UNKNOWN, Reading, Tally
 from tripeaks_server.gateway.observing import count_refusal
 from tripeaks_server.gateway.problems import as_refusal
-from tripeaks_server.gateway.sockets.chores import Chores
 from tripeaks_server.gateway.sockets.joining import Attendance
 from tripeaks_server.gateway.sockets.ping import PingMeter
 from tripeaks_server.gateway.sockets.wire import Wire
@@ -61,7 +60,6 @@ class Conversation:
         "_attendance",
         "_backlog",
         "_caller",
-        "_chores",
         "_direct_move",
         "_first_message",
         "_is_closed",
@@ -82,7 +80,6 @@ class Conversation:
 
     def __init__(self, websocket: WebSocket) -> None:
         config: Config = websocket.state.config
-        self._chores: Chores = websocket.state.chores
         self._wire = Wire.of(websocket)
         self._service: Service = websocket.state.service
         self._tally: Tally = websocket.state.tally
@@ -110,9 +107,13 @@ class Conversation:
     # What the wire calls
 
     def on_message(self, text: str | None) -> None:
-        if not self._backlog:
-            self._chores.add(self._look_at_backlog)
+        is_idle = self._task is None and not self._backlog
+        if is_idle and text and self._begin_direct_move(text):
+            return
         self._backlog.append(text)
+        self._answer_backlog_soon()
+        if self._first_message and not self._first_message.done():
+            self._first_message.set_result(None)
         if len(self._backlog) > limits.MOST_WAITING_COMMANDS:
             self._backlog.clear()
             self._wire.cut_off()
@@ -190,16 +191,6 @@ class Conversation:
             attendance.leave(stays_present=self._is_draining)
 
     # A move that finds the socket idle
-
-    def _look_at_backlog(self) -> None:
-        backlog = self._backlog
-        if self._task is None:
-            if len(backlog) == 1 and backlog[0] and self._begin_direct_move(backlog[0]):
-                backlog.clear()
-            else:
-                self._answer_backlog_soon()
-        elif backlog and self._first_message and not self._first_message.done():
-            self._first_message.set_result(None)
 
     def _begin_direct_move(self, text: str) -> bool:
         """False, having changed nothing but the allowance, unless the move has gone to Redis."""
