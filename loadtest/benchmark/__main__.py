@@ -14,11 +14,12 @@ import uvloop
 
 from loadtest.benchmark import (
     big_rooms,
+    capacity,
     fairness,
     overload,
-    paired,
     rejoining,
     rush,
+    saturation,
     scenarios,
     servers,
     writes,
@@ -38,7 +39,7 @@ class _Scenario:
     """It has the servers all running `together`, or each started afresh and run `alone`."""
 
     alone: Callable[[Server, float], Awaitable[Figures]] | None = None
-    together: Callable[[dict[str, Server], float, Profiler], Awaitable[Samples]] | None = None
+    together: Callable[..., Awaitable[Samples]] | None = None
     rounds: int = 1
     has_peers: bool = False
     gateways: int = 1
@@ -46,8 +47,8 @@ class _Scenario:
 
 
 _SCENARIOS = {
-    "saturation": _Scenario(together=paired.saturation, has_peers=True),
-    "capacity": _Scenario(together=paired.capacity),
+    "saturation": _Scenario(together=saturation.saturation, has_peers=True),
+    "capacity": _Scenario(together=capacity.capacity),
     "class_drops": _Scenario(rejoining.class_drops, far_redis=True),
     "one_drops": _Scenario(rejoining.one_drops, far_redis=True),
     "rematch": _Scenario(big_rooms.rematch),
@@ -97,6 +98,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--askers", default=rush.ASKERS, type=click.IntRange(1, 10_000), help="In `quick_races`."
 )
+@click.option(
+    "--deflate", is_flag=True, help="In `saturation` and `capacity`, compress as browsers do."
+)
 @click.option("--peers/--no-peers", default=True, help="Run the relay and Colyseus too.")
 @click.option("--plot", type=_FILE, help="An SVG of `growth`.")
 @click.option("--profile", type=_FILE, help="py-spy's record of `saturation` or `capacity`.")
@@ -107,6 +111,7 @@ def main(
     rounds: int | None,
     seconds: float,
     askers: int,
+    deflate: bool,
     peers: bool,
     plot: Path | None,
     profile: Path | None,
@@ -128,6 +133,8 @@ def main(
             scenario, began = _SCENARIOS[name], time.monotonic()
             if name == "quick_races":
                 scenario = replace(scenario, alone=partial(rush.quick_races, askers=askers))
+            if scenario.together:
+                scenario = replace(scenario, together=partial(scenario.together, deflates=deflate))
             starts: dict[str, _Start] = {
                 label: partial(
                     servers.tripeaks, source, scenario.gateways, far_redis=scenario.far_redis

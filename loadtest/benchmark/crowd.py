@@ -12,6 +12,8 @@ from loadtest.benchmark.driver import Load, Puppet, Timings, fill_room
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.tables import Figures, percentile
 
+SETTLE_S = 1.7
+"""After a pause. Every server decides from the last whole second whether to coalesce progress."""
 _ROOMS_AT_ONCE = 10
 _WARM_UP_S = 2
 
@@ -20,6 +22,10 @@ class Crowd:
     def __init__(self, server: Server, load: Load) -> None:
         self.server, self.load = server, load
         self.rooms: list[list[Puppet]] = []
+
+    @property
+    def seated(self) -> int:
+        return sum(map(len, self.rooms))
 
     async def grow_to(
         self, players: int, *, watches: bool = True, **settings: int
@@ -32,7 +38,7 @@ class Crowd:
             )
 
         first = len(self.rooms)
-        while missing := players // 4 - len(self.rooms):
+        while (missing := players // 4 - len(self.rooms)) > 0:
             batch = (seat_room() for _ in range(min(missing, _ROOMS_AT_ONCE)))
             self.rooms += await asyncio.gather(*batch)
         return self.rooms[first:]
@@ -42,6 +48,12 @@ class Crowd:
             for racer in room:
                 racer.ready()
             await asyncio.sleep(pause_s)
+
+    def bench_all_but(self, players: int) -> None:
+        """The rooms that came later keep their sockets, and make no moves."""
+        for place, room in enumerate(self.rooms):
+            for racer in room:
+                racer.set_benched(place >= players // 4)
 
     async def until(self, condition: Callable[[], object]) -> None:
         async with asyncio.timeout(60):

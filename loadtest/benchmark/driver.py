@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
@@ -14,6 +15,9 @@ _N = re.compile(rb'"n":(\d+)')
 _YOU = re.compile(rb'"you":"(\w+)"')
 _RACE = re.compile(rb'"race":"(\w+)"')
 _MOVES_IN_A_GAME = 45
+_EXTENSIONS = "Sec-WebSocket-Extensions"
+_DEFLATE_OFFER = {_EXTENSIONS: "permessage-deflate; server_no_context_takeover"}
+_END_OF_FLUSH = b"\x00\x00\xff\xff"
 
 
 @dataclass
@@ -32,6 +36,8 @@ class Load:
     period_s: float | None = None
     """Between one racer's moves. None sends each as soon as the last is acked."""
     rematch: bool = True
+    deflates: bool = False
+    """Racers offer permessage-deflate, and compress every command if the server agrees."""
     timings: Timings = field(default_factory=Timings)
     faults: list[str] = field(default_factory=list)
     due: dict[tuple[bytes, bytes], list[float]] = field(default_factory=dict)
@@ -76,7 +82,8 @@ class Puppet(WSListener):
         self._you = self._race = self._ended = b""
         self._heard: dict[tuple[bytes, bytes], int] = {}
         self._due_at = 0.0
-        self._is_closed = False
+        self._is_closed = self._is_benched = self._deflates = False
+        self._benched_move: bytes | None = None
 
     @classmethod
     async def join(
@@ -86,7 +93,7 @@ class Puppet(WSListener):
         await ws_connect(
             lambda: racer,
             seat.url,
-            extra_headers=seat.headers,
+            extra_headers=seat.headers | (_DEFLATE_OFFER if load.deflates else {}),
             websocket_handshake_timeout=30,
             use_aiofastnet=False,
         )
@@ -100,12 +107,20 @@ class Puppet(WSListener):
     def ready(self) -> None:
         self._send(b'{"type":"ready","id":0}')
 
+    def set_benched(self, is_benched: bool) -> None:
+        """Call it while the load is paused."""
+        self._is_benched = is_benched
+        command, self._benched_move = self._benched_move, None
+        if command:
+            self._move(command)
+
     def close(self) -> None:
         self._is_closed = True
         self._transport.underlying_transport.abort()
 
     def on_ws_connected(self, transport: WSTransport) -> None:
         self._transport = transport
+        self._deflates = _EXTENSIONS in transport.response.headers
         if self._seat.join:
             self._send(self._seat.join)
 
@@ -116,6 +131,8 @@ class Puppet(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         data = frame.get_payload_as_bytes()
+        if frame.rsv1:
+            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data + _END_OF_FLUSH)
         if (handshake := self._seat.handshake) and data[:1] == bytes(handshake[:1]):
             transport.send(WSMsgType.BINARY, handshake[1])
             return
@@ -174,7 +191,9 @@ class Puppet(WSListener):
             self._move(command)
 
     def _move(self, command: bytes) -> None:
-        if self._load.held is None or self.is_rushing:
+        if self._is_benched:
+            self._benched_move = command
+        elif self._load.held is None or self.is_rushing:
             self._load.unanswered += 1
             self._send(command)
         else:
@@ -198,7 +217,15 @@ class Puppet(WSListener):
 
     def _send(self, message: bytes) -> None:
         if not self._is_closed:
-            self._transport.send(self._kind, self._seat.prefix + message)
+            payload = _deflated(message) if self._deflates else self._seat.prefix + message
+            self._transport.send(self._kind, payload, rsv1=self._deflates)
+
+
+def _deflated(message: bytes) -> bytes:
+    # With the least memory, since clearing the usual 256 KB would cost more than all the rest.
+    deflater = zlib.compressobj(wbits=-9, memLevel=2)
+    flushed = deflater.compress(message) + deflater.flush(zlib.Z_SYNC_FLUSH)
+    return flushed.removesuffix(_END_OF_FLUSH)
 
 
 async def fill_room(load: Load, seats: list[Entrance], *, watches: bool = True) -> list[Puppet]:

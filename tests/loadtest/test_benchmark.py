@@ -5,6 +5,7 @@ import math
 import pytest
 from click import ClickException
 
+from loadtest.benchmark.capacity import Staircase
 from loadtest.benchmark.rush import misseated
 from loadtest.benchmark.sources import Source, server_environment
 from loadtest.benchmark.tables import in_turn, paired_ratios, percentile, record, table
@@ -42,6 +43,22 @@ def test_a_table_shows_what_never_happened_and_what_one_server_lacks():
 def test_a_percentile_is_one_of_the_values():
     assert percentile(range(200, 0, -1), 99) == 198
     assert percentile([7], 50) == 7
+
+
+def test_a_staircase_finds_the_limit_and_recovers_from_a_slow_moment():
+    stairs = Staircase()
+    limits = [3100, 0, *[3100] * 8]
+    held = [stairs.step(stairs.players <= limit) for limit in limits]
+    assert held == [2000, 2000, 2000, 2250, 2500, 2750, 3000, 3000, 3000, 3000]
+    assert stairs.is_at_the_limit
+
+
+@pytest.mark.parametrize(("has_passed", "players"), [(True, 10_000), (False, 250)])
+def test_a_staircase_is_bounded(has_passed, players):
+    stairs = Staircase()
+    for _ in range(100):
+        stairs.step(has_passed)
+    assert (stairs.players, stairs.is_at_the_limit) == (players, True)
 
 
 def test_an_asker_must_have_one_seat_and_in_the_room_that_they_were_given():
