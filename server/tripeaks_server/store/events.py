@@ -28,15 +28,21 @@ class BoardChanged:
     step: int
     progress: str
     board: str
-    """Secret: for the player's own sockets alone.
-
-    Empty during a head start, and in the news of a move, whose maker has it in the ack.
-    """
+    """Secret: for the player's own sockets alone. Empty during a head start."""
 
     @classmethod
     def of(cls, race: str, player: str, board: Board, withheld: bool = False) -> "BoardChanged":
         own = "" if withheld else views.board_json(race, board)
         return cls(race, player, step_of(board), views.progress_json(player, board), own)
+
+
+@dataclass(slots=True)
+class MovesMade:
+    """A race's share of a batch of moves. It has no boards, since each is in its maker's ack."""
+
+    race: str
+    fields: list[str]
+    """For each move: the player, the step and the progress."""
 
 
 class RoomChanged(NamedTuple):
@@ -104,6 +110,7 @@ Event = (
     | PlayerBanned
     | AddressBanned
     | BoardChanged
+    | MovesMade
     | RoomChanged
     | ChatSaid
     | ChatStruck
@@ -149,9 +156,11 @@ def encode(events: Iterable[Event]) -> str:
 def _encode_one(event: Event) -> str:
     match event:
         case BoardChanged():
-            # `commit_moves.lua` writes the same, with no board.
             head = f"board\t{event.race}\t{event.player}\t{event.step}"
             return f"{head}\t{event.progress}\t{event.board}"
+        case MovesMade():
+            # `commit_moves.lua` writes the same.
+            return "\t".join(["moves", event.race, *event.fields])
         case RoomChanged():
             return f"room\t{to_json(event[:-1]).decode()}\t{event.frame}"
         case ChatSaid(number, frame):
@@ -175,6 +184,8 @@ def decode(text: str) -> list[Event]:
     events: list[Event] = []
     for line in text.split("\n"):
         match line.split("\t"):
+            case ["moves", race, *fields]:
+                events.append(MovesMade(race, fields))
             case ["board", race, player, step, progress, board, *_]:
                 events.append(BoardChanged(race, player, int(step), progress, board))
             case ["room", facts, frame, *_]:

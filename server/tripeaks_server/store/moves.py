@@ -94,7 +94,7 @@ class MoveStore:
             batch = self._batches[shard] = _MovesCall()
         if (of_race := batch.races.get((code, race))) is None:
             race_key, channel = _keys_of(code, race)
-            head = [batch.place_of(race_key), code, channel, f"board\t{race}"]
+            head = [batch.place_of(race_key), code, channel, f"moves\t{race}"]
             of_race = batch.races[code, race] = head, []
         values, moves = of_race
         needs_time = after.has_just_scored and after.settings.scoring == "time"

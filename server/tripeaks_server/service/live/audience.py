@@ -16,6 +16,7 @@ from tripeaks_server.store.events import (
     ChatSaid,
     ChatStruck,
     Event,
+    MovesMade,
     PlayerBanned,
     PlayerDeleted,
     RoomChanged,
@@ -117,7 +118,7 @@ class Audience:
         """Passes a board to its owner's sockets, unless its race has been left behind."""
         if event.race == self._progress.race:
             for viewer in self.players.get(event.player, ()):
-                viewer.offer(event)
+                viewer.offer(event.race, event.step, event.board)
 
     def close(self, code: CloseCode) -> None:
         for viewer in list(self.viewers):
@@ -128,12 +129,14 @@ class Audience:
     def hear(self, message: str) -> None:
         steps = 0
         for event in decode(message):
-            if type(event) is BoardChanged:
+            if type(event) is MovesMade:
+                fields = iter(event.fields)
+                for player, step, progress in zip(fields, fields, fields, strict=False):
+                    self._hear_step(event.race, player, int(step), progress, "")
+                    steps += 1
+            elif type(event) is BoardChanged:
+                self._hear_step(event.race, event.player, event.step, event.progress, event.board)
                 steps += 1
-                if event.race != self._progress.race:
-                    self._follow(event.race)
-                self._progress.note(event)
-                self.offer(event)
             else:
                 self._hear_of_room(event)
         if steps:
@@ -148,6 +151,13 @@ class Audience:
         if self._stragglers_s:
             loop = asyncio.get_running_loop()
             self._stragglers_timer = loop.call_later(self._stragglers_s, self._start_afresh)
+
+    def _hear_step(self, race: str, player: str, step: int, progress: str, board: str) -> None:
+        if race != self._progress.race:
+            self._follow(race)
+        self._progress.note(player, step, progress)
+        for viewer in self.players.get(player, ()):
+            viewer.offer(race, step, board)
 
     # The room
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.service.live.viewer import Viewer
-from tripeaks_server.store.events import BoardChanged, step_of
+from tripeaks_server.store.events import step_of
 
 
 class RaceProgress:
@@ -18,11 +18,11 @@ class RaceProgress:
         self._latest: dict[str, tuple[int, str]] = {}
         """Each racer's step, and its progress."""
 
-    def note(self, event: BoardChanged) -> None:
-        latest = self._latest.get(event.player)
-        if latest is None or event.step > latest[0]:
-            self._latest[event.player] = event.step, event.progress
-            self.unsent[event.player] = event.progress
+    def note(self, player: str, step: int, progress: str) -> None:
+        latest = self._latest.get(player)
+        if latest is None or step > latest[0]:
+            self._latest[player] = step, progress
+            self.unsent[player] = progress
 
     def send_unsent(self, viewers: Collection[Viewer]) -> bool:
         """Returns whether any viewer was passed over for being behind."""

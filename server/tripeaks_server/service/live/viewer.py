@@ -7,7 +7,7 @@ from typing import Protocol
 from tripeaks_protocol.base import BaseBoard
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.store.events import BoardChanged, step_of
+from tripeaks_server.store.events import step_of
 
 # Each socket's allowance of `room` frames, as sent. It leaves a slow phone's link free for boards.
 ROOM_BYTES_A_SECOND = 8000
@@ -71,7 +71,8 @@ class Viewer:
         """Those who wait for the turn. None while nobody holds it."""
         self._steps_sent: dict[str, int] = {}
         """The latest, by race: a resend may bring back an earlier race's board."""
-        self._held_board: BoardChanged | None = None
+        self._held_board: tuple[str, int, str] | None = None
+        """As given to `offer`."""
         self._closing: CloseCode | None = None
         self._farewell: Refusal | None = None
         self._room_bytes_back_at = 0.0
@@ -123,12 +124,13 @@ class Viewer:
         """Notes a board that went out in an answer."""
         self._steps_sent[race] = step
 
-    def offer(self, event: BoardChanged) -> None:
-        if self.is_live and event.step <= self._steps_sent.get(event.race, -1):
+    def offer(self, race: str, step: int, board: str) -> None:
+        """With no `board`, it is only the news that the player has made that step."""
+        if self.is_live and step <= self._steps_sent.get(race, -1):
             return
         held = self._held_board
-        if held is None or event.step > held.step or (event.step == held.step and event.board):
-            self._held_board = event
+        if held is None or step > held[1] or (step == held[1] and board):
+            self._held_board = race, step, board
             if self._turn_takers is None:
                 self._send_held()
 
@@ -147,13 +149,14 @@ class Viewer:
             self._send_held()
 
     def _send_held(self) -> None:
-        event, self._held_board = self._held_board, None
-        if event and self.is_live and event.step > self._steps_sent.get(event.race, -1):
-            if event.board:
-                self._steps_sent = {event.race: event.step}
-                self.outlet.send(f'{{"type":"board","board":{event.board}}}')
-            elif self.on_moved_elsewhere:
-                self.on_moved_elsewhere(self.code, event.race, event.player)
+        held, self._held_board = self._held_board, None
+        if held and self.is_live and held[1] > self._steps_sent.get(held[0], -1):
+            race, step, board = held
+            if board:
+                self._steps_sent = {race: step}
+                self.outlet.send(f'{{"type":"board","board":{board}}}')
+            elif self.on_moved_elsewhere and self.player:
+                self.on_moved_elsewhere(self.code, race, self.player)
         if self._farewell:
             self.outlet.send(self._farewell.as_error(None).model_dump_json())
             self._farewell = None

@@ -32,11 +32,12 @@ local function end_run(race, code, ending, ends_at, player, rev)
 end
 
 -- Used again for each race, since growing a new table costs more than filling it.
-local names, writes, events, moved_in = { 'playing', 'starts_at', 'ends_at' }, {}, {}, {}
+local names, writes, event, moved_in = { 'playing', 'starts_at', 'ends_at' }, {}, {}, {}
 
 local function commit_race(values)
-  local race, code, channel, event_head = KEYS[values[1]], values[2], values[3], values[4]
-  local named, written, told, later_head = 3, 0, 0, '\n' .. event_head
+  local race, code, channel = KEYS[values[1]], values[2], values[3]
+  local named, written, told = 3, 0, 1
+  event[1] = values[4]
   for i = HEAD + 1, #values, EACH do
     names[named + 1], names[named + 2], named = 'rev:' .. values[i], values[i + 1], named + 2
   end
@@ -66,17 +67,15 @@ local function commit_race(values)
       writes[written + 3] = run_field
       writes[written + 4] = (stored[name + 1] or '') .. timing .. ' ' .. change .. '\n'
       writes[written + 5], writes[written + 6] = 'progress:' .. player, progress
-      events[told + 1], events[told + 2] = told == 0 and event_head or later_head, player
-      events[told + 3], events[told + 4] = step, progress
-      written, told = written + 6, told + 4
+      event[told + 1], event[told + 2], event[told + 3] = player, step, progress
+      written, told = written + 6, told + 3
       if ending then ends_at = end_run(race, code, ending, ends_at, player, rev) end
     end
     name = name + 2
   end
   if written > 0 then
     redis.call('HSET', race, unpack(writes, 1, written))
-    events[told + 1] = ''
-    redis.call('SPUBLISH', channel, table.concat(events, '\t', 1, told + 1))
+    redis.call('SPUBLISH', channel, table.concat(event, '\t', 1, told))
   end
 end
 
