@@ -19,6 +19,8 @@ MAX_MOVES = 2000
 
 RESIGN = "resign"
 
+# Every move is hashed, and copying a hasher is quicker than setting one up.
+_BLANK_HASHER = hashlib.blake2s(digest_size=8)
 _UNDO = Undo()
 _UNDO_JSON = _UNDO.model_dump_json()
 
@@ -30,11 +32,12 @@ _Trail = tuple[Position, "_Trail"] | None
 @dataclass(slots=True)
 class Board:
     settings: Final[Settings]
+    rule: Final[ScoreRule]
     position: Final[Position]
     status: Final[Status]
     cards_left: Final[int]
     score: Final[int]
-    """The position's score, by this race's scoring."""
+    """The position's score, by `rule`."""
     n: Final[int] = 0
     undos: Final[int] = 0
     penalty_ms: Final[int] = 0
@@ -56,10 +59,10 @@ class Board:
 
     @classmethod
     def starting_at(cls, settings: Settings, position: Position) -> "Board":
-        lag = Lag.of_deal(position) if settings.lag_credit and settings.scoring == "time" else None
-        status = _status(position.cards_left, position.has_move())
-        score = position.score(_score_rule(settings))
-        return cls(settings, position, status, position.cards_left, score, lag=lag)
+        rule, cards_left = _score_rule(settings), position.cards_left
+        lag = Lag.of_deal(position) if settings.lag_credit and rule == "time" else None
+        status = _status(cards_left, position.has_move())
+        return cls(settings, rule, position, status, cards_left, position.score(rule), lag=lag)
 
     @property
     def legal(self) -> list[AnyMove]:
@@ -77,7 +80,7 @@ class Board:
     @property
     def reached_ms(self) -> int | None:
         """The time that ranks equal scores, if time does."""
-        return self.scored_ms + self.penalty_ms if self.settings.scoring == "time" else None
+        return self.scored_ms + self.penalty_ms if self.rule == "time" else None
 
     @property
     def credit_ms(self) -> int:
@@ -100,10 +103,11 @@ class Board:
         else:
             position = self.position.after(move)
             trail = (self.position, self.trail) if settings.undo else None
-        change, score = write_move(move), position.score(_score_rule(settings))
+        change, score = write_move(move), position.score(self.rule)
         cards_left = position.cards_left
         return Board(
             settings,
+            self.rule,
             position,
             _status(cards_left, n < MAX_MOVES and (trail is not None or position.has_move())),
             cards_left,
@@ -112,7 +116,7 @@ class Board:
             undos,
             penalty_ms,
             trail,
-            self._next_rev(change),
+            _next_rev(self.rev, change),
             self.scored_n if score == self.score else n,
             change,
             self.scored_ms,
@@ -138,7 +142,7 @@ class Board:
         return replace(self, scored_ms=scored_ms, lag=lag)
 
     def resigned(self) -> "Board":
-        return replace(self, status="resigned", rev=self._next_rev(RESIGN), change=RESIGN)
+        return replace(self, status="resigned", rev=_next_rev(self.rev, RESIGN), change=RESIGN)
 
     def cut_off(self) -> "Board":
         """The board once the race is over."""
@@ -151,8 +155,11 @@ class Board:
             raise IllegalMove("there is no move to take back")
         return self.trail
 
-    def _next_rev(self, change: str) -> str:
-        return hashlib.blake2s(f"{self.rev} {change}".encode(), digest_size=8).hexdigest()
+
+def _next_rev(rev: str, change: str) -> str:
+    hasher = _BLANK_HASHER.copy()
+    hasher.update(f"{rev} {change}".encode())
+    return hasher.hexdigest()
 
 
 def _status(cards_left: int, can_move: bool) -> Status:

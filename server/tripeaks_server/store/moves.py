@@ -97,7 +97,7 @@ class MoveStore:
             head = [batch.place_of(race_key), code, channel, f"moves\t{race}"]
             of_race = batch.races[code, race] = head, []
         values, moves = of_race
-        needs_time = after.has_just_scored and after.settings.scoring == "time"
+        needs_time = after.rule == "time" and after.has_just_scored
         values += (
             player,
             field_of_move(player, after.n),

@@ -91,9 +91,9 @@ class TriPeaks:
         return bool((self.stock and self.remaining) or self.legal())
 
     def after(self, move: AnyMove) -> "TriPeaks":
-        if move.kind == "play":
+        if type(move) is Play:
             return self._play(move.slot)
-        if move.kind == "draw":
+        if type(move) is Draw:
             return self._draw()
         raise IllegalMove(f"Tri Peaks has no '{move.kind}' move")
 
