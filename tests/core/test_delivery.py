@@ -96,6 +96,16 @@ async def test_a_socket_gets_its_own_boards_and_only_the_counts_of_others(servic
     assert steps_of(anns, ann.id) == []
 
 
+async def test_every_move_of_one_batch_reaches_the_room(service):
+    ann, bob = await seated(service)
+    watchers = await ann.join("spectator")
+    race = await ann.start()
+    for n in (1, 2):
+        await asyncio.gather(ann.move(race, n, DRAW), bob.move(race, n, DRAW))
+        await ann.hear_all()
+    assert steps_of(watchers, ann.id) == steps_of(watchers, bob.id) == [0, 1, 2]
+
+
 async def test_a_board_waits_for_the_answer_in_hand_and_is_dropped_if_that_is_as_new(service):
     [ann] = await seated(service, 1)
     waiting, answered = await ann.join(), await ann.join()

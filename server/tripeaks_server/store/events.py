@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -41,8 +42,8 @@ class MovesMade:
     """A race's share of a batch of moves. It has no boards, since each is in its maker's ack."""
 
     race: str
-    fields: list[str]
-    """For each move: the player, the step and the progress."""
+    moves: list[tuple[str, int, str]]
+    """Each one's player, step and progress."""
 
 
 class RoomChanged(NamedTuple):
@@ -160,7 +161,7 @@ def _encode_one(event: Event) -> str:
             return f"{head}\t{event.progress}\t{event.board}"
         case MovesMade():
             # `commit_moves.lua` writes the same.
-            return "\t".join(["moves", event.race, *event.fields])
+            return "\t".join(["moves", event.race, *map(str, chain.from_iterable(event.moves))])
         case RoomChanged():
             return f"room\t{to_json(event[:-1]).decode()}\t{event.frame}"
         case ChatSaid(number, frame):
@@ -185,7 +186,9 @@ def decode(text: str) -> list[Event]:
     for line in text.split("\n"):
         match line.split("\t"):
             case ["moves", race, *fields]:
-                events.append(MovesMade(race, fields))
+                starts = range(0, len(fields), 3)
+                moves = [(fields[i], int(fields[i + 1]), fields[i + 2]) for i in starts]
+                events.append(MovesMade(race, moves))
             case ["board", race, player, step, progress, board, *_]:
                 events.append(BoardChanged(race, player, int(step), progress, board))
             case ["room", facts, frame, *_]:

@@ -130,10 +130,9 @@ class Audience:
         steps = 0
         for event in decode(message):
             if type(event) is MovesMade:
-                fields = iter(event.fields)
-                for player, step, progress in zip(fields, fields, fields, strict=False):
-                    self._hear_step(event.race, player, int(step), progress, "")
-                    steps += 1
+                for player, step, progress in event.moves:
+                    self._hear_step(event.race, player, step, progress, "")
+                steps += len(event.moves)
             elif type(event) is BoardChanged:
                 self._hear_step(event.race, event.player, event.step, event.progress, event.board)
                 steps += 1

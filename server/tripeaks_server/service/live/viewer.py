@@ -128,11 +128,13 @@ class Viewer:
         """With no `board`, it is only the news that the player has made that step."""
         if self.is_live and step <= self._steps_sent.get(race, -1):
             return
-        held = self._held_board
-        if held is None or step > held[1] or (step == held[1] and board):
-            self._held_board = race, step, board
-            if self._turn_takers is None:
-                self._send_held()
+        if self._held_board:
+            _, held_step, _ = self._held_board
+            if step < held_step or (step == held_step and not board):
+                return
+        self._held_board = race, step, board
+        if self._turn_takers is None:
+            self._send_held()
 
     def forget_offers(self) -> None:
         self._held_board = None
@@ -150,18 +152,22 @@ class Viewer:
 
     def _send_held(self) -> None:
         held, self._held_board = self._held_board, None
-        if held and self.is_live and held[1] > self._steps_sent.get(held[0], -1):
-            race, step, board = held
-            if board:
-                self._steps_sent = {race: step}
-                self.outlet.send(f'{{"type":"board","board":{board}}}')
-            elif self.on_moved_elsewhere and self.player:
-                self.on_moved_elsewhere(self.code, race, self.player)
+        if held and self.is_live:
+            self._send_if_newer(*held)
         if self._farewell:
             self.outlet.send(self._farewell.as_error(None).model_dump_json())
             self._farewell = None
         if self._closing:
             self.outlet.close_with(self._closing)
+
+    def _send_if_newer(self, race: str, step: int, board: str) -> None:
+        if step <= self._steps_sent.get(race, -1):
+            return
+        if board:
+            self._steps_sent = {race: step}
+            self.outlet.send(f'{{"type":"board","board":{board}}}')
+        elif self.on_moved_elsewhere and self.player:
+            self.on_moved_elsewhere(self.code, race, self.player)
 
     # The room
 
