@@ -1,5 +1,8 @@
 """Progress is held back only where that saves writes, and its last step always arrives."""
 
+from random import Random
+from statistics import mean
+
 import pytest
 
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
@@ -22,6 +25,7 @@ def test_progress_is_held_only_after_a_busy_second(monkeypatch):
 @pytest.mark.parametrize(("rooms", "window_s"), [(250, 0.25), (875, 0.5), (1750, 1), (5000, 1)])
 def test_a_busy_window_grows_with_the_sockets_that_watch_races(monkeypatch, rooms, window_s):
     policy = coalescing.Coalescing()
+    monkeypatch.setattr(coalescing, "random", lambda: 0.5)
 
     def windows(second, rooms):
         monkeypatch.setattr(coalescing, "monotonic", lambda: second)
@@ -30,6 +34,18 @@ def test_a_busy_window_grows_with_the_sockets_that_watch_races(monkeypatch, room
     assert windows(1, rooms) == {0}
     assert windows(2, rooms=200) == {window_s}
     assert windows(3, rooms=200) == {0.25}
+
+
+def test_a_crowds_windows_differ_so_that_progress_makes_no_waves(monkeypatch):
+    policy = coalescing.Coalescing()
+    monkeypatch.setattr(coalescing, "random", Random(1).random)
+    for second in (1, 2):
+        monkeypatch.setattr(coalescing, "monotonic", lambda second=second: second)
+        windows = [policy.window_s(f"R{room}", viewers=4, steps=20) for room in range(875)]
+
+    assert 0.25 <= min(windows) < 0.3
+    assert 0.7 < max(windows) <= 0.75
+    assert mean(windows) == pytest.approx(0.5, abs=0.02)
 
 
 async def test_a_big_room_gets_fewer_frames_and_the_last_step_before_the_results(table):

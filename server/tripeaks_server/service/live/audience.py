@@ -8,6 +8,7 @@ from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.messages import Snapshot
 from tripeaks_server.domain.bans import banned
 from tripeaks_server.domain.chat import LINES_KEPT
+from tripeaks_server.service.live.alarms import Alarms
 from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.service.live.progress import RaceProgress
 from tripeaks_server.service.live.viewer import Viewer
@@ -42,13 +43,14 @@ class Audience:
     """Passes a room's events on in order, and keeps the latest for snapshots that they overtook."""
 
     __slots__ = (
+        "_alarms",
         "_chat",
         "_coalescing",
         "_keeper",
         "_owed_timer",
         "_progress",
+        "_progress_alarm",
         "_progress_due_at",
-        "_progress_timer",
         "_room",
         "_stragglers_s",
         "_stragglers_timer",
@@ -59,7 +61,7 @@ class Audience:
     )
 
     def __init__(
-        self, code: str, keeper: Keeper, coalescing: Coalescing, stragglers_s: float
+        self, code: str, keeper: Keeper, coalescing: Coalescing, alarms: Alarms, stragglers_s: float
     ) -> None:
         """`stragglers_s` is how long after a failover the old master's events may still come."""
         self.code = code
@@ -69,11 +71,12 @@ class Audience:
         """How often what was heard has been forgotten."""
         self._keeper = keeper
         self._coalescing = coalescing
+        self._alarms = alarms
         self._stragglers_s = stragglers_s
         self._room: RoomChanged | None = None
         self._progress = RaceProgress(None)
         self._chat: list[ChatSaid] = []
-        self._progress_timer: asyncio.TimerHandle | None = None
+        self._progress_alarm: int | None = None
         self._progress_due_at = 0.0
         self._owed_timer: asyncio.TimerHandle | None = None
         self._stragglers_timer: asyncio.TimerHandle | None = None
@@ -231,18 +234,16 @@ class Audience:
 
     def _send_progress_within(self, window_s: float) -> None:
         now = monotonic()
-        if not window_s or (self._progress_timer and now >= self._progress_due_at):
+        if not window_s or (self._progress_alarm and now >= self._progress_due_at):
             self._send_progress()
-        elif self._progress_timer is None:
+        elif self._progress_alarm is None:
             self._progress_due_at = now + window_s * (1 - _NEARLY_DUE)
-            self._progress_timer = asyncio.get_running_loop().call_later(
-                window_s, self._send_progress
-            )
+            self._progress_alarm = self._alarms.add(window_s, self._send_progress)
 
     def _send_progress(self) -> None:
-        if self._progress_timer:
-            self._progress_timer.cancel()
-            self._progress_timer = None
+        if self._progress_alarm:
+            self._alarms.cancel(self._progress_alarm, self._send_progress)
+            self._progress_alarm = None
         if self._progress.unsent and self._progress.send_unsent(self.viewers):
             self._send_owed_soon()
 

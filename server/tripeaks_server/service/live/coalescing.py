@@ -1,5 +1,6 @@
 """When to hold progress back, so that several steps share one write to each socket."""
 
+from random import random
 from time import monotonic
 
 _BUSY_FRAMES_A_SECOND = 7000
@@ -20,7 +21,8 @@ class Coalescing:
         self._frames = 0
         self._viewers: dict[str, int] = {}
         """By room, for those that have had progress in this second."""
-        self._window_s = 0.0
+        self._crowd = 0
+        """The sockets that had progress in the last second, if that was a busy one."""
 
     def window_s(self, room: str, viewers: int, steps: int = 1) -> float:
         """Call it for all progress, with the number of sockets in its room."""
@@ -30,13 +32,16 @@ class Coalescing:
         second = int(monotonic())
         if second != self._second:
             is_busy = second == self._second + 1 and self._frames > _BUSY_FRAMES_A_SECOND
-            self._window_s = _busy_window_s(sum(self._viewers.values())) if is_busy else 0
+            self._crowd = sum(self._viewers.values()) if is_busy else 0
             self._second, self._frames, self._viewers = second, 0, {}
         self._frames += (viewers - 1) * steps
         self._viewers[room] = viewers
-        return self._window_s
+        return _busy_window_s(self._crowd) if self._crowd else 0
 
 
 def _busy_window_s(viewers: int) -> float:
-    """Long enough that a frame to each viewer in each window would not itself be busy."""
-    return min(max(viewers / _BUSY_FRAMES_A_SECOND, _LEAST_BUSY_WINDOW_S), _MOST_BUSY_WINDOW_S)
+    """On average, long enough that a frame to each viewer in each would not itself be busy."""
+    # Rooms all begin to hold progress at one moment. With equal windows they would send it in
+    # waves, and acks would queue behind each wave.
+    window_s = viewers / _BUSY_FRAMES_A_SECOND * (0.5 + random())
+    return min(max(window_s, _LEAST_BUSY_WINDOW_S), _MOST_BUSY_WINDOW_S)

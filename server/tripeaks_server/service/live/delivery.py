@@ -14,6 +14,7 @@ from tripeaks_server.domain.room import Room
 from tripeaks_server.service.admission import admit
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.leases import Leases
+from tripeaks_server.service.live.alarms import Alarms
 from tripeaks_server.service.live.audience import Audience
 from tripeaks_server.service.live.coalescing import Coalescing
 from tripeaks_server.service.live.revocations import Revocations
@@ -38,6 +39,7 @@ class Delivery:
         self._background = background
         self._audiences: dict[str, Audience] = {}
         self._coalescing = Coalescing()
+        self._alarms = Alarms()
         self._resyncing: set[Audience] = set()
         self._boards_wanted: set[tuple[str, str]] = set()
         for partition in keys.PARTITIONS:
@@ -52,7 +54,9 @@ class Delivery:
         code = viewer.code
         if code not in self._audiences:
             stragglers_s = _STRAGGLERS_S if self._store.is_cluster else 0
-            self._audiences[code] = Audience(code, self, self._coalescing, stragglers_s)
+            self._audiences[code] = Audience(
+                code, self, self._coalescing, self._alarms, stragglers_s
+            )
             self._leases.hold(keys.partition_of_text(code))
         self._audiences[code].add(viewer)
         viewer.on_moved_elsewhere = self._fetch_board_soon
