@@ -12,18 +12,7 @@ import uvloop
 
 from loadtest.benchmark import servers
 from loadtest.benchmark.bystander.scenario import bystander
-from loadtest.benchmark.scenarios import (
-    big_rooms,
-    capacity,
-    lag_credit,
-    latency,
-    overload,
-    quick_races,
-    rejoining,
-    rest_moves,
-    visits,
-    writes,
-)
+from loadtest.benchmark.scenarios import capacity, latency, overload, rest_moves, storage, visits
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.sources import Source, source_at
 from loadtest.benchmark.tables import OURS, Figures, Samples, in_turn, record, table
@@ -45,30 +34,19 @@ class _Scenario:
     together: Callable[[dict[str, Server], float], Awaitable[Samples]] | None = None
     rounds: int = 1
     has_peers: bool = False
-    gateways: int = 1
-    far_redis: bool = False
 
 
 _SCENARIOS = {
     "saturation": _Scenario(together=capacity.saturation, has_peers=True),
     "rest_moves": _Scenario(together=rest_moves.rest_moves),
     "capacity": _Scenario(together=capacity.capacity),
-    "class_drops": _Scenario(rejoining.class_drops, far_redis=True),
-    "one_drops": _Scenario(rejoining.one_drops, far_redis=True),
-    "rematch": _Scenario(big_rooms.rematch),
-    "flipping": _Scenario(big_rooms.flipping),
-    "long_run": _Scenario(writes.long_run),
-    "attempts": _Scenario(writes.attempts),
     "bystander": _Scenario(bystander),
     "overload": _Scenario(overload.overload),
-    "lag_credit": _Scenario(lag_credit.lag_credit),
-    "quick_races": _Scenario(quick_races.quick_races, gateways=2),
     "paced": _Scenario(latency.paced, rounds=3, has_peers=True),
     "many_rooms": _Scenario(latency.many_rooms, rounds=3),
     "audience": _Scenario(latency.audience, rounds=3),
-    "start_spread": _Scenario(latency.start_spread, rounds=3, gateways=2),
     "visits": _Scenario(visits.visits, rounds=3),
-    "storage": _Scenario(writes.storage),
+    "storage": _Scenario(storage.storage),
 }
 
 
@@ -123,8 +101,7 @@ def main(
             if name == "bystander":
                 scenario = replace(scenario, alone=partial(bystander, only=only))
             starts: dict[str, _Start] = {
-                label: partial(servers.tripeaks, source, scenario.gateways, scenario.far_redis)
-                for label, source in sources.items()
+                label: partial(servers.tripeaks, source) for label, source in sources.items()
             }
             if peers and scenario.has_peers:
                 starts |= _PEERS

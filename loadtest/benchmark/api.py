@@ -11,12 +11,12 @@ from typing import Any
 from click import ClickException
 
 from loadtest.benchmark.driver import Entrance
-from tripeaks_server.cli.proxy import open_streams
+from tripeaks_server.cli.proxy import LOOPBACK, open_streams
 
 # The range set aside for benchmarks. These are only named in a header, and never connected to.
 _ADDRESSES = itertools.cycle(range(int(IPv4Address("198.18.0.1")), int(IPv4Address("198.20.0.0"))))
 _PATIENCE_S = 60
-RETRY_S = 0.25
+_RETRY_S = 0.25
 
 ROOM_SETTINGS = {"countdown_s": 0, "time_limit_s": 7200, "finish_window_s": 7200}
 """No race runs out of time while its crowd is paused."""
@@ -38,11 +38,9 @@ class Guest:
 
 
 class Api:
-    def __init__(self, addresses: list[str]) -> None:
-        self.addresses = addresses
-        self.address = addresses[0]
-        self.port = int(self.address.partition(":")[2])
-        self._gateways = itertools.cycle(addresses)
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self.address = f"{LOOPBACK}:{port}"
 
     def request(self, guest: Guest, line: str, body: object, **more_headers: str) -> bytes:
         """Written by hand, since httpx would cost the driver more than the call costs a server."""
@@ -72,7 +70,7 @@ class Api:
             while True:
                 with contextlib.suppress(Unavailable):
                     return await self.post_once(guest, path, **body)
-                await asyncio.sleep(RETRY_S)
+                await asyncio.sleep(_RETRY_S)
 
     async def sign_up(self, name: str) -> Guest:
         guest = Guest()
@@ -93,5 +91,5 @@ class Api:
 
     def entrance(self, code: str, guest: Guest) -> Entrance:
         join = b'{"type":"join","token":"%b"}' % guest.token.encode()
-        url = f"ws://{next(self._gateways)}/v1/rooms/{code}/ws"
+        url = f"ws://{self.address}/v1/rooms/{code}/ws"
         return Entrance(url, join, headers=guest.headers)

@@ -27,15 +27,11 @@ class Crowd:
     def seated(self) -> int:
         return sum(map(len, self.rooms))
 
-    async def grow_to(
-        self, players: int, *, watches: bool = True, **settings: int
-    ) -> list[list[Puppet]]:
+    async def grow_to(self, players: int, *, watches: bool = True) -> list[list[Puppet]]:
         """Seats more rooms of four, and gives the new ones. Those who watch time progress too."""
 
         async def seat_room() -> list[Puppet]:
-            return await fill_room(
-                self.load, await self.server.new_room(**settings), watches=watches
-            )
+            return await fill_room(self.load, await self.server.new_room(), watches=watches)
 
         first = len(self.rooms)
         while (missing := players // 4 - len(self.rooms)) > 0:

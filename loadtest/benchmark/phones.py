@@ -1,4 +1,4 @@
-"""A client that counts its bytes on the wire, and joins again when it is cut off."""
+"""A client that waits for its answers, and joins again when it is cut off."""
 
 import asyncio
 import contextlib
@@ -21,17 +21,14 @@ _REJOIN_AFTER_S = 0.2
 
 
 class Phone:
-    """With `deflates`, it offers permessage-deflate as a browser does."""
-
-    def __init__(self, entrance: Entrance, *, deflates: bool = False) -> None:
-        self.bytes_heard = self.cut_offs = 0
+    def __init__(self, entrance: Entrance) -> None:
         self.race = ""
         self.dealt_at = 0.0
         self.is_dealt = asyncio.Event()
         """Set when the board of a new race comes."""
         self.has_results = asyncio.Event()
         self.has_joined = asyncio.Event()
-        self._entrance, self._deflates = entrance, deflates
+        self._entrance = entrance
         self._ids = itertools.count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._socket: ClientConnection
@@ -51,19 +48,11 @@ class Phone:
             raise ClickException(f"{kind} was refused: {answer['message']}")
 
     async def stay_connected(self) -> None:
-        phone = self
-
-        class Counting(ClientConnection):
-            def data_received(self, data: bytes) -> None:
-                phone.bytes_heard += len(data)
-                super().data_received(data)
-
         while True:
             self._socket = await connect(
                 self._entrance.url,
                 additional_headers=self._entrance.headers,
-                compression="deflate" if self._deflates else None,
-                create_connection=Counting,
+                compression=None,
                 open_timeout=_PATIENCE_S,
                 ping_interval=None,
                 proxy=None,
@@ -73,10 +62,9 @@ class Phone:
                 while True:
                     self._hear(await self._socket.recv(decode=False))
             except ConnectionClosed:
-                self.cut_offs += 1
+                await asyncio.sleep(_REJOIN_AFTER_S)
             finally:
                 self._socket.transport.abort()
-            await asyncio.sleep(_REJOIN_AFTER_S)
 
     def _hear(self, frame: bytes) -> None:
         if frame.startswith(b'{"type":"room"'):

@@ -21,7 +21,6 @@ from redis import Redis
 from loadtest.benchmark import colyseus_peer, stock
 from loadtest.benchmark.api import Api
 from loadtest.benchmark.driver import Entrance
-from loadtest.benchmark.links import Link
 from loadtest.benchmark.sources import Source, server_environment
 from tripeaks_server.cli.private_server import private_redis
 from tripeaks_server.cli.proxy import LOOPBACK
@@ -37,7 +36,6 @@ class Server:
     """Makes a room of four. On our own server it also takes `players` and a room's settings."""
     _database: Redis | None = None
     _api: Api | None = None
-    redis_link: Link | None = None
 
     @property
     def database(self) -> Redis:
@@ -88,8 +86,8 @@ def _on_the_servers_core() -> Iterator[None]:
 @contextlib.asynccontextmanager
 async def _running(
     command: Callable[[int], list[str]], environment: dict[str, str] | None = None
-) -> AsyncIterator[tuple[psutil.Process, str]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+) -> AsyncIterator[tuple[psutil.Process, int]]:
+    with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
     environment = environment or server_environment()
     with _on_the_servers_core():
@@ -98,10 +96,10 @@ async def _running(
         async with asyncio.timeout(60), httpx.AsyncClient(timeout=60) as http:
             while True:
                 with contextlib.suppress(httpx.ConnectError):
-                    await http.get(f"http://127.0.0.1:{port}/readyz")
+                    await http.get(f"http://{LOOPBACK}:{port}/readyz")
                     break
                 await asyncio.sleep(0.05)
-        yield process, f"127.0.0.1:{port}"
+        yield process, port
     finally:
         with contextlib.suppress(psutil.NoSuchProcess):
             for each in [process, *process.children(recursive=True)]:
@@ -122,28 +120,18 @@ def _own_redis() -> Iterator[tuple[str, Redis, psutil.Process]]:
 
 
 @contextlib.asynccontextmanager
-async def tripeaks(source: Source, gateways: int, far_redis: bool) -> AsyncIterator[Server]:
-    """Starts our server with its default limits. With `far_redis`, a `Link` leads to Redis."""
-    async with contextlib.AsyncExitStack() as stack:
-        url, redis, redis_process = stack.enter_context(_own_redis())
+async def tripeaks(source: Source) -> AsyncIterator[Server]:
+    """Starts our server with its default limits."""
+    with _own_redis() as (url, redis, redis_process):
         # With a full stock, no server searches for a deal while it is being measured.
         shelf, *deals = source.stock
         redis.rpush(shelf, *deals * (_STOCK // len(deals)))
-        link = None
-        if far_redis:
-            link = await stack.enter_async_context(Link(urlsplit(url).path).listening())
-            url = f"redis://{link.address}"
         serve = [*source.python, "-m", "tripeaks_server", "serve", "--redis-url", url]
         serve += ["--trusted-proxies", LOOPBACK, "--port"]
-        started = [
-            await stack.enter_async_context(
-                _running(lambda port: [*serve, str(port)], source.environment)
-            )
-            for _ in range(gateways)
-        ]
-        api = Api([address for _, address in started])
-        processes = [process for process, _ in started]
-        yield Server(processes, redis_process, api.new_room, redis, api, link)
+        running = _running(lambda port: [*serve, str(port)], source.environment)
+        async with running as (process, port):
+            api = Api(port)
+            yield Server([process], redis_process, api.new_room, redis, api)
 
 
 @contextlib.asynccontextmanager
@@ -157,11 +145,11 @@ async def colyseus(*, is_durable: bool = False) -> AsyncIterator[Server]:
         running = _running(
             lambda port: colyseus_peer.command(port, Path(decks.name), urlsplit(url).path)
         )
-        async with running as (process, address), httpx.AsyncClient(timeout=60) as http:
+        async with running as (process, port), httpx.AsyncClient(timeout=60) as http:
 
             async def new_room() -> list[Entrance]:
                 handshake = (colyseus_peer.JOINED, colyseus_peer.JOIN_ACK)
-                urls = await colyseus_peer.seat_urls(http, f"http://{address}")
+                urls = await colyseus_peer.seat_urls(http, f"http://{LOOPBACK}:{port}")
                 return [Entrance(url, None, colyseus_peer.PREFIX, handshake) for url in urls]
 
             yield Server([process], redis, new_room)

@@ -6,7 +6,6 @@ import pytest
 from click import ClickException
 
 from loadtest.benchmark.scenarios.capacity import Staircase
-from loadtest.benchmark.scenarios.quick_races import misseated
 from loadtest.benchmark.sources import Source, server_environment
 from loadtest.benchmark.tables import in_turn, paired_ratios, percentile, record, table
 
@@ -59,15 +58,6 @@ def test_a_staircase_is_bounded(has_passed, players):
     for _ in range(100):
         stairs.step(has_passed)
     assert (stairs.players, stairs.is_at_the_limit) == (players, True)
-
-
-def test_an_asker_must_have_one_seat_and_in_the_room_that_they_were_given():
-    told = {"ann": "A", "bob": "A", "cy": "A", "di": "A"}
-    assert misseated(told, {"A": ["ann", "bob"], "B": ["bob", "cy"]}) == [
-        "bob was sent to room 'A', and has 2 seats",
-        "cy was sent to room 'A', and has 1 seats, none of them there",
-        "di was sent to room 'A', and has 0 seats, none of them there",
-    ]
 
 
 def test_a_folder_without_a_server_is_not_measured_as_the_installed_one(tmp_path):

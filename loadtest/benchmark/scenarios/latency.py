@@ -1,8 +1,7 @@
-"""How long moves and starts take to arrive, among racers who move at a human pace."""
+"""How long moves take to arrive, among racers who move at a human pace."""
 
 import asyncio
 from dataclasses import replace
-from statistics import quantiles
 
 from loadtest.benchmark.api import new_address
 from loadtest.benchmark.crowd import crowd_on
@@ -49,13 +48,3 @@ async def audience(server: Server, seconds: float) -> Figures:
         await crowd.start([racers])
         await crowd.until(lambda: racers[-1].dealt_at)
         return await crowd.measure(min(seconds, 10))
-
-
-async def start_spread(server: Server, seconds: float) -> Figures:
-    """How far apart a room's racers get their boards, while earlier rooms are racing."""
-    async with crowd_on(server, Load(period_s=0.5, rematch=False)) as crowd:
-        await crowd.start(await crowd.grow_to(1000, countdown_s=1), pause_s=0.04)
-        await crowd.until(lambda: all(racer.dealt_at for room in crowd.rooms for racer in room))
-        dealt = [[racer.dealt_at or 0 for racer in room] for room in crowd.rooms]
-        cuts = quantiles([max(times) - min(times) for times in dealt], n=100, method="inclusive")
-        return {"spread p50, ms": cuts[49] * 1e3, "spread p99, ms": cuts[98] * 1e3}

@@ -1,6 +1,6 @@
 """A TCP proxy that can delay, change and cut what it carries.
 
-`--simulate-latency`, `check-client`, the benchmark, the fault run and the tests each subclass it.
+`--simulate-latency`, `check-client`, the fault run and the tests each subclass it.
 """
 
 import asyncio
@@ -21,6 +21,7 @@ WINDOW_BYTES = 256 * 1024
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 _BACKLOG = 4096
+_READ_BYTES = 65_536
 _MAX_HEAD_BYTES = 128 * 1024
 # Roughly what it costs to hold a piece, so that a flood of single bytes fills the window too.
 _BYTES_A_PIECE = 256
@@ -46,7 +47,6 @@ class Proxy:
     """Where clients connect, once the proxy is listening."""
     portal: BlockingPortal
     """Runs functions in the proxy's thread, inside `in_thread`."""
-    read_bytes = 65_536
 
     def __init__(self, target: int | str = 0) -> None:
         self.target = target
@@ -141,7 +141,7 @@ class Proxy:
         first_bytes = b"" if is_reply else call.first_bytes
         try:
             with contextlib.suppress(OSError):
-                while data := first_bytes or await source.read(self.read_bytes):
+                while data := first_bytes or await source.read(_READ_BYTES):
                     first_bytes = b""
                     if data := await self.alter(call, data, is_reply):
                         await wire.send(data, self.delay_of(call, data, is_reply))
