@@ -1,26 +1,25 @@
-"""The Starlette application."""
+"""The application: Starlette's router, behind as few layers as will do."""
 
 import asyncio
 import contextlib
 import gc
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from typing import Any
 
-from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tripeaks_server.gateway import pages, rest
 from tripeaks_server.gateway.call_queue import CallQueue
 from tripeaks_server.gateway.config import Config
 from tripeaks_server.gateway.http import PARSING_S_A_TURN
 from tripeaks_server.gateway.metrics import Tally, keep_sampling
-from tripeaks_server.gateway.observing import ObservedRequests
+from tripeaks_server.gateway.observing import observed
 from tripeaks_server.gateway.open_files import Reserve
 from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
@@ -44,8 +43,7 @@ ROUTES: list[Route] = [
 _GC_THRESHOLDS = (10_000, 0, 200)
 
 
-async def _not_routed(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
+def _not_routed(request: Request, error: HTTPException) -> Response:
     from_a_browser = "text/html" in request.headers.get("accept", "")
     if error.status_code == 404 and from_a_browser and not request.url.path.startswith("/v1/"):
         return pages.page(request, status=404)
@@ -70,9 +68,9 @@ async def _service_for(config: Config) -> AsyncIterator[Service]:
         raise
 
 
-def create_app(config: Config, tally: Tally) -> Starlette:
+def create_app(config: Config, tally: Tally) -> ASGIApp:
     @contextlib.asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
+    async def lifespan(app: Router) -> AsyncIterator[dict[str, Any]]:
         share_the_loop()
         async with _service_for(config) as service:
             if config.has_metrics:
@@ -91,17 +89,29 @@ def create_app(config: Config, tally: Tally) -> Starlette:
                 "writing": CallQueue(),
             }
 
+    socket = WebSocketRoute(conversation.PATH, conversation.room_socket)
+    router = Router([socket, *ROUTES], lifespan=lifespan)
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        # A router that is part of an app raises its 404 and 405, and leaves their wording to us.
+        scope["app"] = router
+        try:
+            await router.app(scope, receive, send)
+        except HTTPException as error:
+            await _not_routed(Request(scope), error)(scope, receive, send)
+
     # No cookie or other ambient credential is ever used, so any origin may call.
-    cors = Middleware(
-        CORSMiddleware,
+    cors = CORSMiddleware(
+        route,
         allow_origins=["*"],
         allow_methods=["*"],
         allow_headers=["*"],
         expose_headers=["Retry-After"],
     )
-    return Starlette(
-        routes=[WebSocketRoute(conversation.PATH, conversation.room_socket), *ROUTES],
-        middleware=[Middleware(ObservedRequests), cors],
-        exception_handlers={HTTPException: _not_routed},
-        lifespan=lifespan,
-    )
+
+    def app(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        # With no origin, CORS would only add a `Vary` for caches, and they keep no POST.
+        is_plain = scope.get("method") == "POST" and b"origin" not in dict(scope["headers"])
+        return (route if is_plain else cors)(scope, receive, send)
+
+    return observed(app)

@@ -23,6 +23,17 @@ PARSING_S_A_TURN = 0.002
 _PORTION_BYTES = 4096
 
 
+class _Exchanges(h11.Connection):
+    """Keeps an answer's head until its body begins, so that both go out in one system call."""
+
+    _head = b""
+
+    def send(self, event: h11.Event) -> bytes:  # type: ignore[override]
+        data = b"".join([self._head, *(self.send_with_data_passthrough(event) or ())])
+        self._head, data = (data, b"") if type(event) is h11.Response else (b"", data)
+        return data
+
+
 class HttpConnection(H11Protocol):
     """A connection from its first byte until it closes or becomes a WebSocket."""
 
@@ -34,6 +45,7 @@ class HttpConnection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.conn = _Exchanges(h11.SERVER, MAX_HEAD_BYTES)
         self._start_patience()
         self.app_state["reserve"].note_opened(transport, self._turn_away)
         if transport in self.app_state["reserve"]:
@@ -55,7 +67,7 @@ class HttpConnection(H11Protocol):
         if self.conn.their_state is h11.DONE and (ahead := self.conn.trailing_data[0]):
             # The next request has begun to arrive. It waits in the queue like any other.
             self._unparsed = ahead + self._unparsed
-            self.conn = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
+            self.conn = _Exchanges(h11.SERVER, MAX_HEAD_BYTES)
         super().on_response_complete()
         if self.server_state.total_requests % _ANSWERS_A_COLLECTION == 0:
             # Python collects only when objects grow in number. While a rush frees as many as it

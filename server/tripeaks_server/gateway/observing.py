@@ -1,8 +1,8 @@
 """Counting and logging what callers are told."""
 
 import logging
+from collections.abc import Awaitable
 
-from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tripeaks_protocol.errors import ErrorCode
@@ -12,28 +12,26 @@ from tripeaks_server.slices import OWNER
 logger = logging.getLogger("tripeaks")
 
 
-class ObservedRequests:
+def observed(app: ASGIApp) -> ASGIApp:
     """Middleware that notes whose each HTTP request is, and its answer's route and status."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def observe(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            return await app(scope, receive, send)
 
-        OWNER.set(_address_of(HTTPConnection(scope)) or "")
-
-        async def send_and_note(message: Message) -> None:
+        def note_and_send(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
-                _note_answer(HTTPConnection(scope), message["status"])
-            await send(message)
+                _note_answer(scope, message["status"])
+            return send(message)
 
-        return await self._app(scope, receive, send_and_note)
+        OWNER.set(_address_of(scope) or "")
+        return await app(scope, receive, note_and_send)
+
+    return observe
 
 
-def note_refusal(connection: HTTPConnection, code: ErrorCode) -> None:
-    count_refusal(connection.state.tally, code, _route_of(connection), _address_of(connection))
+def note_refusal(scope: Scope, code: ErrorCode) -> None:
+    count_refusal(scope["state"]["tally"], code, _route_of(scope), _address_of(scope))
 
 
 def count_refusal(tally: Tally, code: ErrorCode, route: str, address: str | None) -> None:
@@ -42,22 +40,20 @@ def count_refusal(tally: Tally, code: ErrorCode, route: str, address: str | None
     logger.debug("refused", extra={"code": code.value, "route": route, "address": address})
 
 
-def _note_answer(connection: HTTPConnection, status: int) -> None:
-    tally: Tally = connection.state.tally
-    route = _route_of(connection)
+def _note_answer(scope: Scope, status: int) -> None:
+    tally: Tally = scope["state"]["tally"]
+    route = _route_of(scope)
     tally.requests[route, f"{status // 100}xx"] += 1
     if logger.isEnabledFor(logging.DEBUG):
-        whence = {"route": route, "address": _address_of(connection)}
-        logger.debug(
-            "answered", extra={"method": connection.scope["method"], "status": status, **whence}
-        )
+        whence = {"route": route, "address": _address_of(scope)}
+        logger.debug("answered", extra={"method": scope["method"], "status": status, **whence})
 
 
-def _address_of(connection: HTTPConnection) -> str | None:
-    return connection.client.host if connection.client else None
+def _address_of(scope: Scope) -> str | None:
+    return scope["client"][0] if scope["client"] else None
 
 
-def _route_of(connection: HTTPConnection) -> str:
+def _route_of(scope: Scope) -> str:
     """The route's template and not the path, which holds room codes and ids."""
-    route = connection.scope.get("route")
+    route = scope.get("route")
     return route.path if route else UNKNOWN

@@ -3,7 +3,7 @@
 import logging
 
 from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
@@ -22,7 +22,7 @@ class _Problem(Response):
         self._code = refusal.code
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        note_refusal(HTTPConnection(scope), self._code)
+        note_refusal(scope, self._code)
         await super().__call__(scope, receive, send)
 
 

@@ -2,14 +2,13 @@
 
 import hmac
 import re
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from time import monotonic
 from typing import TypeVar
 
 from pydantic import TypeAdapter
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import HTTPConnection, Request
 
 from tripeaks_protocol.commands import LEAST_SECRET_KEY_LENGTH, MAX_KEY_LENGTH
 from tripeaks_protocol.games import GameName
@@ -46,14 +45,17 @@ class Call:
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.service: Service = request.state.service
+        self.service: Service = request.scope["state"]["service"]
         self.began_at = monotonic()
+        self._headers = _headers_of(request)
+        self._player: str | None = None
         self._text: bytes | None = None
+        self.key = self._headers.get("idempotency-key") or None
 
-    @cached_property
+    @property
     def caller(self) -> Caller:
         """Who is calling. Its player is set once the token has been checked."""
-        return caller_of(self.request)
+        return Caller(_counted_address(self.request, self._headers), self._player)
 
     async def spend(self, *allowances: Allowance) -> None:
         await self.service.limits.spend(self.caller, *allowances)
@@ -64,10 +66,6 @@ class Call:
     @cached_property
     def code(self) -> str:
         return room_code(self.request.path_params["code"])
-
-    @property
-    def key(self) -> str | None:
-        return self.request.headers.get("idempotency-key") or None
 
     @property
     def secret_key(self) -> str | None:
@@ -89,9 +87,9 @@ class Call:
             raise Refusal("no_such_game", game=game, offered=", ".join(GAMES))
         return game
 
-    @cached_property
+    @property
     def token(self) -> str:
-        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
+        scheme, _, token = self._headers.get("authorization", "").partition(" ")
         if scheme and scheme.lower() != "bearer":
             raise Refusal("not_a_bearer_token")
         return token.strip()
@@ -107,12 +105,12 @@ class Call:
         player = await self.service.players.authenticate(
             self.token, self.caller.address, even_if_banned=even_if_banned
         )
-        self.caller = replace(self.caller, player=player.id)
+        self._player = player.id
         return player
 
     async def player_if_any(self) -> Player | None:
         """A token is optional, but a wrong one is refused."""
-        return await self.player() if "authorization" in self.request.headers else None
+        return await self.player() if "authorization" in self._headers else None
 
     async def body(self, adapter: TypeAdapter[T]) -> T:
         return read(adapter, parse_object(await self.text() or b"{}"))
@@ -123,28 +121,40 @@ class Call:
         return self._text
 
     async def _receive(self) -> bytes:
-        raw = bytearray()
-        try:
-            async for chunk in self.request.stream():
-                raw += chunk
-                if len(raw) > MAX_MESSAGE_BYTES:
-                    raise Refusal("body_too_large", most=MAX_MESSAGE_BYTES)
-        except ClientDisconnect:
-            raise Refusal("body_cut_short") from None
+        raw, has_more = bytearray(), True
+        while has_more:
+            message = await self.request.receive()
+            if message["type"] == "http.disconnect":
+                raise Refusal("body_cut_short")
+            raw += message["body"]
+            if len(raw) > MAX_MESSAGE_BYTES:
+                raise Refusal("body_too_large", most=MAX_MESSAGE_BYTES)
+            has_more = message["more_body"]
         # Windows tools put a byte-order mark before a file's JSON.
         return bytes(raw).removeprefix(b"\xef\xbb\xbf").strip()
 
 
 def caller_of(connection: HTTPConnection) -> Caller:
+    return Caller(_counted_address(connection, _headers_of(connection)))
+
+
+def _headers_of(connection: HTTPConnection) -> dict[str, str]:
+    """The first value of each header. Starlette's own mapping searches them all at each look-up."""
+    lines = reversed(connection.scope["headers"])
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in lines}
+
+
+def _counted_address(connection: HTTPConnection, headers: dict[str, str]) -> str | None:
     """uvicorn has already put a trusted proxy's client in the proxy's place."""
-    config: Config = connection.state.config
-    offered = connection.headers.get(LOAD_TEST_HEADER)
+    offered = headers.get(LOAD_TEST_HEADER.lower())
     if offered is None:
-        return Caller(address_of(connection.client.host if connection.client else ""))
+        client = connection.scope["client"]
+        return address_of(client[0] if client else "")
+    config: Config = connection.state.config
     key = config.load_test_key
     if key is None or not hmac.compare_digest(offered.strip().encode(), key.encode()):
         raise Refusal("wrong_load_test_key")
-    return Caller(None)
+    return None
 
 
 @lru_cache(maxsize=4096)

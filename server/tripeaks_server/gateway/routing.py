@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from tripeaks_server.gateway.problems import as_refusal, problem
 from tripeaks_server.gateway.requests import Call
@@ -51,12 +52,11 @@ class Endpoint:
     def _body(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.types["body"])
 
-    async def answer(self, request: Request) -> Response:
-        call = Call(request)
+    async def answer(self, call: Call) -> Response:
         headers = {"Cache-Control": "no-store"}
         try:
             if self.shortcut and (text := await self.shortcut(call)):
-                return Response(text, self.status, headers, "application/json")
+                return Response(text, self.status, None, "application/json")
             model = await self.handler(call, **await self._arguments(call))
             if isinstance(model, LongAnswer):
                 return await response_of(model.json(), headers, "application/json")
@@ -94,14 +94,19 @@ def routes(endpoints: Iterable[Endpoint]) -> list[Route]:
     # Paths are tried in turn, so the busiest goes first.
     for endpoint in sorted(endpoints, key=lambda each: each.shortcut is None):
         by_path.setdefault(endpoint.path, {})[endpoint.method] = endpoint
-    return [_route(path, by_method) for path, by_method in by_path.items()]
+    return [Route(path, _Path(each), methods=list(each)) for path, each in by_path.items()]
 
 
-def _route(path: str, by_method: dict[str, Endpoint]) -> Route:
-    async def answer(request: Request) -> Response:
-        return await by_method[request.method.replace("HEAD", "GET")].answer(request)
+@dataclass
+class _Path:
+    """An ASGI app. Starlette would wrap a function in error handling that endpoints don't need."""
 
-    return Route(path, answer, methods=list(by_method))
+    by_method: dict[str, Endpoint]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        endpoint = self.by_method[scope["method"].replace("HEAD", "GET")]
+        response = await endpoint.answer(Call(Request(scope, receive)))
+        await response(scope, receive, send)
 
 
 async def response_of(

@@ -11,7 +11,7 @@ import uvicorn
 
 from tripeaks_server.gateway.app import ROUTES, create_app
 from tripeaks_server.gateway.config import Config
-from tripeaks_server.gateway.http import MAX_HEAD_BYTES, HttpConnection
+from tripeaks_server.gateway.http import HttpConnection
 from tripeaks_server.gateway.logs import start_logging
 from tripeaks_server.gateway.metrics import Tally
 from tripeaks_server.gateway.sockets.wire import Wire
@@ -64,7 +64,6 @@ def _settings(config: Config, tally: Tally, workers: int) -> uvicorn.Config:
         create_app(config, tally),
         workers=workers,
         http=HttpConnection,
-        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
         lifespan="on",
         ws=Wire,
         timeout_keep_alive=config.keep_alive_s,

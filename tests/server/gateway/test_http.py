@@ -176,7 +176,8 @@ async def test_a_request_is_not_late_for_having_waited_to_be_parsed():
     parse()
     time_out()
     await asyncio.gather(*connection.tasks)
-    assert b" 200 " in transport.write.call_args_list[0].args[0]
+    written = b"".join(call.args[0] for call in transport.write.call_args_list)
+    assert written.startswith(b"HTTP/1.1 200 ")
     transport.close.assert_not_called()
     connection.connection_lost(None)
 
