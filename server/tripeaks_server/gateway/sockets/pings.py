@@ -30,6 +30,8 @@ class Peer(Protocol):
 
 
 class Keepalive:
+    """A racer is pinged every few moves, so no ping or pong has a timer of its own."""
+
     __slots__ = ("_payload", "_peer", "_pings_to_skip", "_pongs", "_sent_at", "_timer")
     _payload: bytes | None
     _sent_at: float
@@ -38,7 +40,8 @@ class Keepalive:
         """Sends the first ping at once."""
         self._peer = peer
         self._pongs = self._pings_to_skip = 0
-        self._ping()
+        self._payload = None
+        self._check()
 
     def note_pong(self, payload: bytes) -> float | None:
         """The round trip in seconds, or None for a pong that answers no ping of ours."""
@@ -46,37 +49,34 @@ class Keepalive:
             return None
         self._payload = None
         self._pongs += 1
-        self._timer.cancel()
-        self._wait_for_next_ping()
         return monotonic() - self._sent_at
 
     def refresh(self) -> None:
         """Pings now, unless a ping is unanswered or the last one is recent."""
         if self._payload is None and monotonic() - self._sent_at >= _FRESH_S:
-            self._timer.cancel()
             self._ping()
 
     def stop(self) -> None:
         self._timer.cancel()
 
-    def _wait_for_next_ping(self) -> None:
-        interval_s = _QUICK_INTERVAL_S if self._pongs < _QUICK_PINGS else _SLOW_INTERVAL_S
-        self._timer = asyncio.get_running_loop().call_later(interval_s, self._ping_unless_heard)
-
-    def _ping_unless_heard(self) -> None:
-        # A peer that has just spoken is alive, so it is pinged only to keep its ping current.
+    def _check(self) -> None:
+        is_measured = self._pongs >= _QUICK_PINGS - 1
+        wait_s: float = _SLOW_INTERVAL_S if is_measured else _QUICK_INTERVAL_S
         was_heard, self._peer.was_heard = self._peer.was_heard, False
-        if was_heard and self._pings_to_skip:
+        if self._payload:
+            wait_s = min(wait_s, self._sent_at + PATIENCE_S - monotonic())
+        elif was_heard and self._pings_to_skip:
+            # A peer that has just spoken is alive, so it is pinged only to keep its ping current.
             self._pings_to_skip -= 1
-            self._wait_for_next_ping()
         else:
-            self._pings_to_skip = _MOST_PINGS_SKIPPED if self._pongs >= _QUICK_PINGS - 1 else 0
+            self._pings_to_skip = _MOST_PINGS_SKIPPED if is_measured else 0
             self._ping()
+        then = self._check if wait_s > 0 else self._peer.cut_off
+        self._timer = asyncio.get_running_loop().call_later(max(wait_s, 0), then)
 
     def _ping(self) -> None:
         self._payload = os.urandom(PING_BYTES)
         self._sent_at = monotonic()
-        self._timer = asyncio.get_running_loop().call_later(PATIENCE_S, self._peer.cut_off)
         self._peer.ping(self._payload)
 
 
