@@ -1,7 +1,7 @@
 """Lag credit: the time that a racer spent waiting for a card that they could not have seen."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final
 
 from tripeaks_protocol.games import AnyMove
 from tripeaks_server.games.interface import Position
@@ -26,19 +26,21 @@ class Claim:
         return min(at_ms - self.from_ms, self.most_ms) if at_ms > self.from_ms else 0
 
 
-class Lag(NamedTuple):
+# Final, not frozen or a named tuple: every move makes one, and those are slower to make.
+@dataclass(slots=True)
+class Lag:
     """One racer's lag credit so far. Sets of cards are bit masks, like `Position.hidden`."""
 
-    most_ms: int
+    most_ms: Final[int]
     """The most credit that a whole run could earn."""
-    unseen: int
+    unseen: Final[int]
     """The cards that the racer has never been shown. An undo does not add to them."""
-    just_shown: int | None = None
+    just_shown: Final[int | None] = None
     """The cards that the last move showed for the first time. None before the first move."""
-    moved_ms: int = 0
+    moved_ms: Final[int] = 0
     """When the last move was made, or else when the racer got their board."""
-    earned_ms: int = 0
-    counted_ms: int = 0
+    earned_ms: Final[int] = 0
+    counted_ms: Final[int] = 0
     """What had been earned when the score was reached, which is what the ranking takes off."""
 
     @classmethod
@@ -70,14 +72,6 @@ class Lag(NamedTuple):
 
     def after(self, position: Position, at_ms: int, credit_ms: int, has_scored: bool) -> "Lag":
         """The racer's credit after a move that led to this position."""
-        most_ms, unseen, _, _, earned_ms, counted_ms = self
-        shown = unseen & ~position.hidden
-        earned_ms += credit_ms
-        return Lag(
-            most_ms,
-            unseen ^ shown,
-            shown,
-            at_ms,
-            earned_ms,
-            earned_ms if has_scored else counted_ms,
-        )
+        shown, earned_ms = self.unseen & ~position.hidden, self.earned_ms + credit_ms
+        counted_ms = earned_ms if has_scored else self.counted_ms
+        return Lag(self.most_ms, self.unseen ^ shown, shown, at_ms, earned_ms, counted_ms)

@@ -1,7 +1,7 @@
 """A race: one deal, its racers, and their runs."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
@@ -44,7 +44,8 @@ class RunLog:
     def retimed(self, board: Board, dealt_ms: int) -> Board:
         """Gives a board this run's times. `dealt_ms` is when its racer was shown the deal."""
         until_scored = self.steps[: board.scored_n]
-        lag = board.lag and board.lag._replace(
+        lag = board.lag and replace(
+            board.lag,
             moved_ms=self.last_move_ms if self.steps else dealt_ms,
             earned_ms=sum(step.credit_ms for step in self.steps),
             counted_ms=sum(step.credit_ms for step in until_scored),

@@ -67,17 +67,18 @@ def _write_step(step: Step) -> str:
     return f"{step.at_ms}{credit} {write_move(step.move)}\n"
 
 
-def _read_step(timing: str, move: str) -> Step:
-    at_ms, _, credit_ms = timing.partition("+")
-    return Step(int(at_ms), read_move(move), int(credit_ms or 0))
-
-
 @lru_cache(maxsize=_FIELDS_REMEMBERED)
 def _read_field(text: str) -> RunLog:
     return _read(text)
 
 
 def _read(text: str) -> RunLog:
-    entries = [line.split(" ", 1) for line in text.splitlines()]
-    steps = tuple(_read_step(at, entry) for at, entry in entries if entry != RESIGN)
-    return RunLog(steps, next((int(at) for at, entry in entries if entry == RESIGN), None))
+    steps, resigned_ms = [], None
+    for line in text.splitlines():
+        timing, change = line.split(" ", 1)
+        at_ms, _, credit_ms = timing.partition("+")
+        if change == RESIGN:
+            resigned_ms = int(timing)
+        else:
+            steps.append(Step(int(at_ms), read_move(change), int(credit_ms) if credit_ms else 0))
+    return RunLog(tuple(steps), resigned_ms)
