@@ -238,7 +238,7 @@ export async function page(visit, code) {
     if (hasWinner) celebrate(race);
     const stage = h(
       "div",
-      { class: "crowd ceremony" },
+      { class: "crowd ceremony stack" },
       championBanner(connection),
       !news && remarks[0],
       stand,
@@ -247,7 +247,7 @@ export async function page(visit, code) {
       lastRace && h("p", {}, lastRace),
       h(
         "ol",
-        { class: "also-ran" },
+        { class: "also-ran row" },
         ...rest,
         unseen > 0 && h("li", {}, resultWords.series.more(unseen)),
       ),

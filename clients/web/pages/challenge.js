@@ -184,7 +184,7 @@ function ownResult(challenge, own) {
   return [
     h(
       "div",
-      { class: "own-result" },
+      { class: "own-result tile" },
       h("h2", {}, raceWords.race.verdicts[own.status]),
       h("strong", {}, achievement(credited(own), settings)),
       own.status === "won" && h("small", {}, creditSum(credited(own))),

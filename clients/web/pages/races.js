@@ -68,7 +68,7 @@ function raceCard(code, race, champion) {
     series &&
       h(
         "p",
-        { class: "part-of" },
+        { class: "part-of row" },
         h("span", {}, text.partOf(roomWords.series.contest(settings), series.races)),
         champion &&
           h("span", { class: championOf(series) ? "decider" : "" }, icon("trophy"), champion),

@@ -45,7 +45,7 @@ function candidate(where, name, { total, races: [last] }, choose) {
   const career = dotted(text.races(total), last && text.lastPlayed(moment(last.ended_at)));
   return h(
     "div",
-    { class: "candidate", role: "group", "aria-label": where },
+    { class: "candidate tile", role: "group", "aria-label": where },
     h("small", {}, where),
     nameTag(name),
     h("p", {}, career),

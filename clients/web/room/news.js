@@ -73,7 +73,7 @@ export function newsBetween(earlier, after, you) {
  * @param {AbortSignal} signal
  */
 export function newsTicker(connection, signal) {
-  const element = h("div", { class: "room-news", "aria-live": "polite" });
+  const element = h("div", { class: "room-news stack", "aria-live": "polite" });
   /** @type {Room | null} */
   let told = null;
   let timer = 0;

@@ -43,7 +43,7 @@ export const signInLink = () =>
   !myId() &&
   h(
     "p",
-    { class: "returning" },
+    { class: "returning quiet centred" },
     `${words.playedBefore} `,
     h("a", { href: signInAddress() }, words.enterCode),
   );

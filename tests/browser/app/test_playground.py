@@ -57,7 +57,8 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
     await page.add_init_script(f"localStorage.tripeaks ??= '{stored}'")
     # Off loopback, plain HTTP has no clipboard API.
     await page.goto(f"http://{LAN_HOST}:{server.port}/docs")
-    assert set(requests) - {"icon.svg"} == {"docs", "early.js", "reference.css", "loader.js"}
+    styles = {"reference.css", "colours.css"}
+    assert set(requests) - {"icon.svg"} == {"docs", "early.js", "loader.js", *styles}
 
     await page.locator("#playground > summary").press("Enter")
     await playground.press("Add a bot")

@@ -40,7 +40,7 @@ function underWayPanel(signal) {
 }
 
 function ghostNews() {
-  const line = h("p", { class: "ghost-news", hidden: true });
+  const line = h("p", { class: "ghost-news quiet centred", hidden: true });
   if (ghostNewsReadUntil() !== null) {
     import("../../room/quick/ghost_news.js").then(
       ({ showGhostNews }) => showGhostNews(line),

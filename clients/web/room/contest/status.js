@@ -40,7 +40,7 @@ export function liveStatus(connection) {
   const fate = h("strong", { role: "status" });
   const element = h(
     "div",
-    { class: "live-status", hidden: true },
+    { class: "live-status centred", hidden: true },
     scores,
     h("p", {}, who, fate, stakes),
   );

@@ -51,7 +51,7 @@ export function teamResultsTable(results, yours) {
 
 /** How many players each team has, and the host's button to shuffle them. @param {Connection} connection */
 export function teamSizes(connection) {
-  const element = h("div", { class: "team-sizes" });
+  const element = h("div", { class: "team-sizes row" });
 
   function update() {
     const { room, you } = connection;

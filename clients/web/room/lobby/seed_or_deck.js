@@ -91,7 +91,10 @@ export function seedOrDeck(connection) {
     const use = button(label, send);
     set(input, { ...verbatim, "aria-describedby": fault.id, oninput });
     const field = h("label", { class: "labelled" }, text[box], draft(input, memory, box));
-    return { element: form({ class: "deal-entry" }, () => use.click(), field, use, fault), send };
+    return {
+      element: form({ class: "deal-entry row" }, () => use.click(), field, use, fault),
+      send,
+    };
   }
   const entries = {
     seed: entry(
@@ -115,7 +118,7 @@ export function seedOrDeck(connection) {
     // The button is about to be hidden.
     boxes.querySelector("summary")?.focus();
   });
-  const chosen = h("div", { class: "own-deal" }, inUse, fresh);
+  const chosen = h("div", { class: "own-deal tile" }, inUse, fresh);
   const boxes = disclosure(
     text.title,
     memory,

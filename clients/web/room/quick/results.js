@@ -51,7 +51,7 @@ export function quickResultsView(connection, race, game) {
   const isRated = own && room.quick?.rated;
   const ended = givenUpOn(connection);
 
-  const news = h("p", { class: "ghost-news", hidden: true });
+  const news = h("p", { class: "ghost-news quiet centred", hidden: true });
   if (isRated) showGhostNews(news);
   const chat = chatPanel(connection);
   const bar = h("section", { class: "next-race", "aria-label": roomWords.next.title });

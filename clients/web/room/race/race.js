@@ -46,7 +46,8 @@ export function raceView(connection, race, game, signal) {
   const tip = h("p", { class: "tip", role: "status" });
   const isCoached = Boolean(connection.room.quick) && isNewTo(settings.game);
   // It stays for the whole race, since taking it away would move the cards under a finger.
-  const coaching = isCoached && h("p", { class: "coaching" }, GAMES[settings.game].mainRule);
+  const coaching =
+    isCoached && h("p", { class: "coaching centred" }, GAMES[settings.game].mainRule);
   const moves = new MoveQueue(connection, game, {
     moved() {
       const board = connection.predictedBoard;
@@ -97,7 +98,7 @@ export function raceView(connection, race, game, signal) {
     iconButton("flag", text.resign, resign),
   );
   const advice = adviceNotice(game, resign);
-  const limits = h("p", { class: "limits" });
+  const limits = h("p", { class: "limits quiet centred" });
   const verdict = h("section", { class: "verdict stack centred" });
   const reactions = emotes(connection);
   const element = h(
@@ -124,7 +125,7 @@ export function raceView(connection, race, game, signal) {
     ),
     h(
       "div",
-      { class: "rivals" },
+      { class: "rivals stack" },
       limits,
       verdict,
       contest.element,

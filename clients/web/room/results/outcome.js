@@ -82,7 +82,7 @@ function knockoutNews(room, race) {
   const left = stillIn(series);
   return h(
     "div",
-    { class: "knockout-news" },
+    { class: "knockout-news centred" },
     dropped(justOut(series)),
     room.series &&
       (left.length === 2 ? nextFinal(left) : h("p", {}, knockout.stillIn(left.length))),
@@ -143,6 +143,6 @@ export function outcome(connection, race) {
     stand:
       finalPodium ||
       (hasWinner && (teamPodium || podium(finishers, settings))) ||
-      (alone && h("p", { class: "reached" }, achievement(alone, settings))),
+      (alone && h("p", { class: "reached quiet" }, achievement(alone, settings))),
   };
 }
