@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import gc
 import logging
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -109,9 +109,11 @@ def create_app(config: Config, tally: Tally) -> ASGIApp:
         expose_headers=["Retry-After"],
     )
 
-    def app(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            send = observed(scope, send)
         # With no origin, CORS would only add a `Vary` for caches, and they keep no POST.
         is_plain = scope.get("method") == "POST" and b"origin" not in dict(scope["headers"])
-        return (route if is_plain else cors)(scope, receive, send)
+        await (route if is_plain else cors)(scope, receive, send)
 
-    return observed(app)
+    return app

@@ -30,8 +30,8 @@ class _Exchanges(h11.Connection):
 
     def send(self, event: h11.Event) -> bytes:  # type: ignore[override]
         data = b"".join([self._head, *(self.send_with_data_passthrough(event) or ())])
-        self._head, data = (data, b"") if type(event) is h11.Response else (b"", data)
-        return data
+        self._head = data if type(event) is h11.Response else b""
+        return b"" if self._head else data
 
 
 class HttpConnection(H11Protocol):
@@ -64,9 +64,9 @@ class HttpConnection(H11Protocol):
         self._unparsed += data
 
     def on_response_complete(self) -> None:
-        if self.conn.their_state is h11.DONE and (ahead := self.conn.trailing_data[0]):
-            # The next request has begun to arrive. It waits in the queue like any other.
-            self._unparsed = ahead + self._unparsed
+        if self.conn.their_state is h11.DONE:
+            # If the next request has begun to arrive, it waits in the queue like any other.
+            self._unparsed = self.conn.trailing_data[0] + self._unparsed
             self.conn = _Exchanges(h11.SERVER, MAX_HEAD_BYTES)
         super().on_response_complete()
         if self.server_state.total_requests % _ANSWERS_A_COLLECTION == 0:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable
 
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Scope, Send
 
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_server.gateway.metrics import UNKNOWN, Tally
@@ -12,22 +12,16 @@ from tripeaks_server.slices import OWNER
 logger = logging.getLogger("tripeaks")
 
 
-def observed(app: ASGIApp) -> ASGIApp:
-    """Middleware that notes whose each HTTP request is, and its answer's route and status."""
+def observed(scope: Scope, send: Send) -> Send:
+    """Notes whose a request is, and gives a `send` that notes its answer's route and status."""
 
-    async def observe(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await app(scope, receive, send)
+    def note_and_send(message: Message) -> Awaitable[None]:
+        if message["type"] == "http.response.start":
+            _note_answer(scope, message["status"])
+        return send(message)
 
-        def note_and_send(message: Message) -> Awaitable[None]:
-            if message["type"] == "http.response.start":
-                _note_answer(scope, message["status"])
-            return send(message)
-
-        OWNER.set(_address_of(scope) or "")
-        return await app(scope, receive, note_and_send)
-
-    return observe
+    OWNER.set(_address_of(scope) or "")
+    return note_and_send
 
 
 def note_refusal(scope: Scope, code: ErrorCode) -> None:

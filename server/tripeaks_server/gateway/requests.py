@@ -19,7 +19,7 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.server import LOAD_TEST_HEADER
 from tripeaks_protocol.text import clean_room_code, is_room_code
 from tripeaks_server.games.catalog import GAMES
-from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES, Config
+from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.service.limits.allowances import Allowance
 from tripeaks_server.service.limits.limits import Caller
 from tripeaks_server.service.rooms.committing import room_not_found
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 # One home or phone is given a whole /64.
 _IPV6_PREFIX = 64
+_LOAD_TEST_HEADER = LOAD_TEST_HEADER.lower().encode()
 _PAGE = TypeAdapter(PageQuery)
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
@@ -47,15 +48,15 @@ class Call:
         self.request = request
         self.service: Service = request.scope["state"]["service"]
         self.began_at = monotonic()
-        self._headers = _headers_of(request)
+        self._headers = dict(reversed(request.scope["headers"]))
         self._player: str | None = None
-        self._text: bytes | None = None
-        self.key = self._headers.get("idempotency-key") or None
+        self._received, self._has_more = bytearray(), True
+        self.key = self._headers.get(b"idempotency-key", b"").decode("latin-1") or None
 
     @property
     def caller(self) -> Caller:
         """Who is calling. Its player is set once the token has been checked."""
-        return Caller(_counted_address(self.request, self._headers), self._player)
+        return caller_of(self.request, self._player)
 
     async def spend(self, *allowances: Allowance) -> None:
         await self.service.limits.spend(self.caller, *allowances)
@@ -89,7 +90,7 @@ class Call:
 
     @property
     def token(self) -> str:
-        scheme, _, token = self._headers.get("authorization", "").partition(" ")
+        scheme, _, token = self._headers.get(b"authorization", b"").decode("latin-1").partition(" ")
         if scheme and scheme.lower() != "bearer":
             raise Refusal("not_a_bearer_token")
         return token.strip()
@@ -110,51 +111,34 @@ class Call:
 
     async def player_if_any(self) -> Player | None:
         """A token is optional, but a wrong one is refused."""
-        return await self.player() if "authorization" in self._headers else None
+        return await self.player() if b"authorization" in self._headers else None
 
     async def body(self, adapter: TypeAdapter[T]) -> T:
         return read(adapter, parse_object(await self.text() or b"{}"))
 
     async def text(self) -> bytes:
-        if self._text is None:
-            self._text = await self._receive()
-        return self._text
-
-    async def _receive(self) -> bytes:
-        raw, has_more = bytearray(), True
-        while has_more:
+        while self._has_more:
             message = await self.request.receive()
             if message["type"] == "http.disconnect":
                 raise Refusal("body_cut_short")
-            raw += message["body"]
-            if len(raw) > MAX_MESSAGE_BYTES:
+            self._received += message["body"]
+            if len(self._received) > MAX_MESSAGE_BYTES:
                 raise Refusal("body_too_large", most=MAX_MESSAGE_BYTES)
-            has_more = message["more_body"]
+            self._has_more = message["more_body"]
         # Windows tools put a byte-order mark before a file's JSON.
-        return bytes(raw).removeprefix(b"\xef\xbb\xbf").strip()
+        return bytes(self._received).removeprefix(b"\xef\xbb\xbf").strip()
 
 
-def caller_of(connection: HTTPConnection) -> Caller:
-    return Caller(_counted_address(connection, _headers_of(connection)))
-
-
-def _headers_of(connection: HTTPConnection) -> dict[str, str]:
-    """The first value of each header. Starlette's own mapping searches them all at each look-up."""
-    lines = reversed(connection.scope["headers"])
-    return {name.decode("latin-1"): value.decode("latin-1") for name, value in lines}
-
-
-def _counted_address(connection: HTTPConnection, headers: dict[str, str]) -> str | None:
+def caller_of(connection: HTTPConnection, player: str | None = None) -> Caller:
     """uvicorn has already put a trusted proxy's client in the proxy's place."""
-    offered = headers.get(LOAD_TEST_HEADER.lower())
+    scope = connection.scope
+    offered = dict(scope["headers"]).get(_LOAD_TEST_HEADER)
     if offered is None:
-        client = connection.scope["client"]
-        return address_of(client[0] if client else "")
-    config: Config = connection.state.config
-    key = config.load_test_key
-    if key is None or not hmac.compare_digest(offered.strip().encode(), key.encode()):
+        return Caller(address_of(scope["client"][0] if scope["client"] else ""), player)
+    key = connection.state.config.load_test_key
+    if key is None or not hmac.compare_digest(offered.strip(), key.encode()):
         raise Refusal("wrong_load_test_key")
-    return None
+    return Caller(None, player)
 
 
 @lru_cache(maxsize=4096)

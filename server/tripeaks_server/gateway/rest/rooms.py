@@ -88,16 +88,16 @@ async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack 
 async def _move_on_a_pass(call: Call) -> str | None:
     passes = call.service.passes
     try:
-        holder = call.token, call.caller.address, call.code
+        holder = call.token, call.caller.address, call.request.path_params["code"]
         call.check_key()
     except Refusal:
         # It is refused again in its turn, once it has been counted as a request.
         return None
     # Only a holder's body is read before the checks.
-    if not passes.is_held(*holder):
+    if not passes.is_held(holder):
         return None
     move = well_formed_move((await call.text()).decode(errors="replace"))
-    if not (move and (sender := passes.use(*holder))):
+    if not (move and (sender := passes.use(holder))):
         return None
     board = await call.service.play.move(sender, move)
     await _settle_if_over(call, board.status)

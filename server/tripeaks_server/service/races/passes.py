@@ -42,9 +42,9 @@ class Passes:
             issued = self._valid[holder] = _Pass(sender)
             asyncio.get_running_loop().call_later(_LASTS_S, self._end, holder, issued)
 
-    def use(self, token: str, address: str | None, code: str) -> Sender | None:
+    def use(self, holder: _Holder) -> Sender | None:
         """Counts a move against its sender's pass. None if they have none."""
-        held = self._valid.get(holder := (token, address, code))
+        held = self._valid.get(holder)
         if held is None:
             return None
         held.moves += 1
@@ -52,8 +52,8 @@ class Passes:
             self._end(holder, held)
         return held.sender
 
-    def is_held(self, token: str, address: str | None, code: str) -> bool:
-        return (token, address, code) in self._valid
+    def is_held(self, holder: _Holder) -> bool:
+        return holder in self._valid
 
     def revoke_all(self) -> None:
         self._valid.clear()
