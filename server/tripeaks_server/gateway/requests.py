@@ -48,7 +48,7 @@ class Call:
         self.request = request
         self.service: Service = request.scope["state"]["service"]
         self.began_at = monotonic()
-        self._headers = dict(reversed(request.scope["headers"]))
+        self._headers: dict[bytes, bytes] = dict(reversed(request.scope["headers"]))
         self._player: str | None = None
         self._received, self._has_more = bytearray(), True
         self.key = self._headers.get(b"idempotency-key", b"").decode("latin-1") or None

@@ -168,7 +168,8 @@ async def test_a_request_is_not_late_for_having_waited_to_be_parsed():
     waiting = asyncio.Queue()
     state = {"config": SimpleNamespace(patience_s=0), "reserve": MagicMock()}
     state["parsing"] = SimpleNamespace(add=waiting.put_nowait)
-    connection = HttpConnection(uvicorn.Config(Response(), log_config=None), ServerState(), state)
+    settings = uvicorn.Config(Response("well"), log_config=None)
+    connection = HttpConnection(settings, ServerState(), state)
     transport = Mock(is_closing=lambda: False, get_extra_info=lambda _: None)
     connection.connection_made(transport)
     connection.data_received(HEALTH)
@@ -176,8 +177,9 @@ async def test_a_request_is_not_late_for_having_waited_to_be_parsed():
     parse()
     time_out()
     await asyncio.gather(*connection.tasks)
-    written = b"".join(call.args[0] for call in transport.write.call_args_list)
+    [written] = [call.args[0] for call in transport.write.call_args_list if call.args[0]]
     assert written.startswith(b"HTTP/1.1 200 ")
+    assert written.endswith(b"\r\n\r\nwell")
     transport.close.assert_not_called()
     connection.connection_lost(None)
 

@@ -40,7 +40,7 @@ async def get_room(call: Call, viewer: Player | None) -> Room:
 async def get_snapshot(call: Call, player: Player) -> Snapshot:
     """A room, with your board and everyone's progress."""
     await call.service.rooms.seen_over_rest(call.code, player.id)
-    return await _snapshot(call, player.id)
+    return await call.service.rooms.snapshot(call.code, player.id)
 
 
 async def get_removed(call: Call, player: Player) -> RemovedPlayers:
@@ -61,7 +61,7 @@ async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack 
     if isinstance(body, Join) and body.token is not None:
         raise Refusal("token_in_body")
     if isinstance(body, Join) and body.role == "spectator":
-        return await _snapshot(call, None)
+        return await call.service.rooms.snapshot(call.code, None)
     if isinstance(body, Watch):
         raise Refusal("watch_needs_socket")
     if viewer is None:
@@ -71,7 +71,7 @@ async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack 
     elif not isinstance(body, RoomCommand):
         await call.service.rooms.seen_over_rest(call.code, viewer.id)
     if isinstance(body, Join | Sync):
-        return await _snapshot(call, viewer.id)
+        return await call.service.rooms.snapshot(call.code, viewer.id)
     if isinstance(body, Ping):
         return call.service.pong(body)
     if isinstance(body, KeyedCommand):
@@ -108,10 +108,6 @@ async def _settle_if_over(call: Call, status: Status) -> None:
     """With no socket to hear the results on, the caller should find them on its next request."""
     if status != "playing":
         await call.service.rooms.view(call.code)
-
-
-async def _snapshot(call: Call, player: str | None) -> Snapshot:
-    return await call.service.rooms.snapshot(call.code, player)
 
 
 ENDPOINTS = [
