@@ -9,10 +9,10 @@ from typing import get_args
 
 from loadtest.benchmark.api import Guest
 from loadtest.benchmark.bystander.acts import Case, Commands, Requests, Story
-from loadtest.benchmark.bystander.scenes import Scene, Size, all_connected
+from loadtest.benchmark.bystander.scenes import Scene, Size, all_connected, run_of
 from loadtest.benchmark.phones import MOVES_A_SOCKET, all_set, connected
 from loadtest.benchmark.tables import Figures
-from tripeaks_protocol.commands import AnyCommand
+from tripeaks_protocol.commands import MOST_WATCHED, AnyCommand
 from tripeaks_server.domain.race.board import MAX_MOVES
 from tripeaks_server.gateway.app import ROUTES
 
@@ -25,6 +25,7 @@ LINK = Size("10,000 attempts", 4, attempts=10_000)
 # The last move allowed would end each run by itself, and a copy of it would not.
 LONGEST = Size("64 runs of 2,000 moves", 64, "triple_scorpion", MAX_MOVES - 1, races=500)
 FULL = Size("64 at Scorpion", 64, "triple_scorpion", MOVES_A_SOCKET)
+WATCHED = replace(FULL, name="64 at Scorpion and 1,000 spectators", spectators=1000)
 WITH_BOTS = Size("57 and 7 bots at Scorpion", 57, "triple_scorpion", bots=7)
 ALONE = Size("alone", 1)
 SCORPION_ALONE = Size("alone at Scorpion", 1, "triple_scorpion")
@@ -87,6 +88,24 @@ async def _everybody_resigns(scene: Scene) -> None:
 async def _start_with_open_boards(scene: Scene) -> None:
     await scene.phones[0].do("configure", settings={"open_boards": "everyone"})
     await scene.start()
+
+
+async def _all_but_the_host_finish(scene: Scene) -> None:
+    await scene.start()
+    await asyncio.gather(*(phone.do("resign", race=scene.race) for phone in scene.phones[1:]))
+
+
+async def _watch_a_race(scene: Scene) -> None:
+    """The spectators, or else the finishers, watch all that they may, from now to the results."""
+    watchers = scene.spectators or scene.phones[1:]
+    racers = scene.phones[:MOST_WATCHED] if scene.spectators else scene.phones[:1]
+    for guest in scene.guests[:MOST_WATCHED]:
+        await asyncio.gather(*(phone.do("watch", player=guest.id) for phone in watchers))
+    for n, move in enumerate(run_of(scene.size.game, 5), 1):
+        await asyncio.gather(*(each.do("move", race=scene.race, n=n, move=move) for each in racers))
+        await asyncio.sleep(0.05)
+    await scene.end()
+    await all_set(phone.has_results for phone in watchers)
 
 
 async def _rejoin_and_end(scene: Scene) -> None:
@@ -187,6 +206,8 @@ CASES: list[Case] = [
     Commands("end_race", _ROOMS, _RACE, Scene.start, by_host=True),
     Story("join", _ROOMS, _everybody_joins),
     Story("whole runs sent at once", _ROOMS, _whole_runs, Scene.start),
+    Story("finishers watch", _ROOMS, _watch_a_race, _all_but_the_host_finish),
+    Story("everybody watches", (WATCHED,), _watch_a_race, _start_with_open_boards),
     Story("a rejoin and the end", (LONGEST,), _rejoin_and_end, Scene.play),
     Story("a start and the end", (WITH_BOTS,), _start_and_end),
     Story("head-to-heads are folded", (VETERANS,), _everybody_resigns, Scene.race_to_a_fold),

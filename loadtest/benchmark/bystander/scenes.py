@@ -25,6 +25,7 @@ from tripeaks_server.store import keys
 from tripeaks_server.store.ledger.careers import MOST_HISTORY
 
 _SEED = "1"
+_SPECTATE = b'{"type":"join","role":"spectator"}'
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Size:
     game: GameName = "tri_peaks"
     moves: int = 40
     bots: int = 0
+    spectators: int = 0
     races: int = 1
     attempts: int = 0
     """At a challenge link of the host's. As many players have a rating."""
@@ -62,6 +64,7 @@ class Scene:
     code: str
     guests: list[Guest]
     phones: list[Phone] = field(default_factory=list)
+    spectators: list[Phone] = field(default_factory=list)
     race: str = ""
     challenge: str = ""
 
@@ -79,7 +82,9 @@ class Scene:
     @contextlib.asynccontextmanager
     async def seated(self) -> AsyncIterator[None]:
         self.phones = list(map(self.phone_of, self.guests))
-        async with all_connected(self.phones):
+        ways_in = (self.api.entrance(self.code, Guest()) for _ in range(self.size.spectators))
+        self.spectators = [Phone(replace(each, join=_SPECTATE)) for each in ways_in]
+        async with all_connected(self.phones), all_connected(self.spectators):
             yield
 
     async def add_bots(self) -> None:
