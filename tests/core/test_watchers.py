@@ -1,5 +1,6 @@
 """What watching costs a gateway and the racers, and how it meets slow readers and failovers."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
@@ -48,6 +49,15 @@ async def test_a_read_that_a_move_overtakes_leaves_the_next_move_its_one_round_t
     loads = Spy(service._store.races, "load")
     await service.play.move(ann.sender, MakeMove(race=race, n=3, move=DRAW))
     assert loads.calls == []
+
+
+async def test_a_racers_read_passes_those_of_a_crowd_of_spectators(service):
+    [ann] = await seated(service, 1)
+    race, load = await ann.start(), service._store.races.load
+    crowd = [asyncio.create_task(load(race)) for _ in range(200)]
+    await asyncio.create_task(load(race, ann.id))
+    assert sum(read.done() for read in crowd) < 100
+    await asyncio.gather(*crowd)
 
 
 async def test_a_slow_reader_skips_to_the_newest_board(service):

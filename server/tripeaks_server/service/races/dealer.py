@@ -14,6 +14,7 @@ from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.shuffle import shuffled
 from tripeaks_server.service.background import Background
 from tripeaks_server.service.races.solving import Asker, Solving
+from tripeaks_server.slices import give_way
 from tripeaks_server.store import keys
 from tripeaks_server.store.keys import new_secret
 from tripeaks_server.store.race.stock import shelf_of
@@ -40,7 +41,7 @@ class Dealer:
         if isinstance(choice, WinnableDeal):
             stocked = await self._store.stock.take(shelf_of(settings))
             self.stock_up(settings)
-            return stocked or await self._next_found(settings) or _build(settings, salt)
+            return stocked or await self._next_found(settings) or await _build(settings, salt)
         if isinstance(choice, DeckDeal):
             return Deal(tuple(choice.deck.split()), salt)
         seed = choice.seed if isinstance(choice, SeedDeal) else new_secret()
@@ -113,7 +114,8 @@ class Dealer:
             self._races_waiting -= 1
 
 
-def _build(settings: Settings, salt: str) -> Deal:
+async def _build(settings: Settings, salt: str) -> Deal:
     difficulty = settings.deal.difficulty or "any"
     built = GAMES[settings.game].build(settings.options, difficulty, new_secret())
+    await give_way()
     return proven(settings, built, salt)

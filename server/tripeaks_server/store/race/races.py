@@ -4,9 +4,11 @@ While a race is on, the hash has its document, its times, and each racer's run, 
 Once it is over, only the document and the runs are left, each of them packed.
 """
 
+from asyncio import Semaphore
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from weakref import WeakValueDictionary
 
 from tripeaks_server.domain.race import views
 from tripeaks_server.domain.race.board import Board
@@ -29,6 +31,8 @@ _LOAD = load_lua("load_race", "allow-oom")
 _RACE = Document(DealtRace, remembered=1000)
 _MOVES_AT_A_TIME = 32
 _LONG_RUN = 256
+# A read of a full race is tens of kilobytes, and the reply to a move comes behind all of them.
+_READS_OF_A_RACE_AT_ONCE = 8
 
 
 class RaceStore:
@@ -36,13 +40,17 @@ class RaceStore:
         self._router = router
         self._boards = boards
         self._long_reads = long_reads()
+        self._reads: WeakValueDictionary[tuple[str, bool], Semaphore] = WeakValueDictionary()
 
     async def load(self, race_id: str, run_of: str | None = None) -> RaceState | None:
         """The race with the run of one player, of EVERYONE, or of nobody."""
         if not keys.is_id(race_id):
             return None
         load = partial(self._router.run, _LOAD, [keys.by_id("race", race_id)], run_of or "")
-        reply = await load(runs.field_of_move(run_of or "", _LONG_RUN))
+        # Spectators queue apart, so that no number of them delays the race itself.
+        queue = race_id, run_of is None
+        async with self._reads.setdefault(queue, Semaphore(_READS_OF_A_RACE_AT_ONCE)):
+            reply = await load(runs.field_of_move(run_of or "", _LONG_RUN))
         if reply == 0:
             async with self._long_reads:
                 reply = await load()
