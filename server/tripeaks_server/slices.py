@@ -10,6 +10,7 @@ as it goes, since a task can only be stopped where it awaits.
 """
 
 import asyncio
+import gc
 import heapq
 import itertools
 import sys
@@ -26,11 +27,12 @@ T = TypeVar("T")
 OWNER: ContextVar[str] = ContextVar("owner", default="")
 """For whom a task works: an address, a room or the server. The tasks that it starts inherit it."""
 
-_SLICE_S = 0.003
+_SLICE_S = 0.002
 _LONGEST_SLICE_S = 0.008
 _LONGEST_STEP_S = 0.001
 _MOST_WOKEN_A_TURN = 64
 _USE_REMEMBERED_S = 1
+_WORK_A_COLLECTION_S = 0.1
 
 _ASIDE = ThreadPoolExecutor(1)
 _step_began_at = 0.0
@@ -73,7 +75,7 @@ class _Slices:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._slice_s = _SLICE_S
-        self._spent_s = 0.0
+        self._spent_s = self._uncollected_s = 0.0
         self._turn_began_at: float | None = None
         """When this turn began, by the thread's CPU clock. None while no task has run or waits."""
         self._waiters: defaultdict[str, list[_Waiter]] = defaultdict(list)
@@ -136,6 +138,12 @@ class _Slices:
         # However many moves there are, races must start and end, so a slice grows with the rest
         # of the turn. Time for which another process had the core doesn't count.
         others_s = now - (self._turn_began_at or now) - self._spent_s
+        self._uncollected_s += self._spent_s
+        if self._uncollected_s > _WORK_A_COLLECTION_S:
+            # Python collects only when objects grow in number. While a rush frees as many as it
+            # makes, young ones would pile up for a single long collection.
+            gc.collect(generation=1)
+            self._uncollected_s = 0.0
         self._slice_s, self._spent_s = min(max(_SLICE_S, others_s), _LONGEST_SLICE_S), 0.0
         self._turn_began_at, self._has_queue = None, bool(self._waiters)
         if now >= self._forget_use_at:

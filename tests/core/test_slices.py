@@ -1,6 +1,7 @@
 """However many tasks are busy, the event loop keeps turning, and each owner gets a share."""
 
 import asyncio
+import gc
 import itertools
 from contextvars import Context
 
@@ -35,7 +36,7 @@ async def test_a_turn_of_the_loop_runs_only_a_slice_of_the_waiting_work(work):
             loop.call_soon(count_turns)
 
     async def request():
-        work(2)
+        work(1.5)
         ran_in.append(turns[0])
 
     loop.call_soon(count_turns)
@@ -87,9 +88,23 @@ async def test_a_slice_does_not_grow_while_another_process_has_the_core(work):
             loop.call_soon(lose_the_core)
 
     async def request():
-        work(2)
+        work(1.5)
         ran[-1] += 1
 
     loop.call_soon(lose_the_core)
     await asyncio.gather(*(request() for _ in range(300)))
     assert max(ran) == 2
+
+
+async def test_young_objects_do_not_pile_up_while_tasks_free_as_many_as_they_make(work):
+    held = [[] for _ in range(20_000)]
+    gc.collect()
+
+    async def replace_some(first):
+        work(10)
+        for index in range(first, first + 100):
+            held[index] = []
+
+    await asyncio.gather(*map(replace_some, range(0, len(held), 100)))
+    young = {id(each) for generation in (0, 1) for each in gc.get_objects(generation)}
+    assert sum(id(each) in young for each in held) < 2000

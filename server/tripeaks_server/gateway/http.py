@@ -1,7 +1,6 @@
 """HTTP connections: uvicorn's h11 protocol, with the limits on time and pace that it lacks."""
 
 import asyncio
-import gc
 from http import HTTPStatus
 
 import h11
@@ -16,7 +15,6 @@ from tripeaks_server.gateway.sockets.wire import Wire
 MAX_HEAD_BYTES = 65_536
 """The most in a request's headers, or in its trailers."""
 _MOST_PIPELINED = 16
-_ANSWERS_A_COLLECTION = 200
 PARSING_S_A_TURN = 0.002
 """A rush of requests is parsed over many turns of the event loop, so that moves pass between."""
 # h11 parses all that it is given, and one read of tiny chunks would take it half a second.
@@ -69,10 +67,6 @@ class HttpConnection(H11Protocol):
             self._unparsed = self.conn.trailing_data[0] + self._unparsed
             self.conn = _Exchanges(h11.SERVER, MAX_HEAD_BYTES)
         super().on_response_complete()
-        if self.server_state.total_requests % _ANSWERS_A_COLLECTION == 0:
-            # Python collects only when objects grow in number. While a rush frees as many as it
-            # makes, young ones would pile up for a single long collection.
-            gc.collect(generation=1)
         self._pipelined = self._pipelined + 1 if self._unparsed else 0
         if self._pipelined == _MOST_PIPELINED:
             self._close_after_next_answer()
