@@ -41,6 +41,7 @@ ROUTES: list[Route] = [
 # Moves and sockets make no reference cycles, so the garbage collector finds almost nothing, and is
 # run rarely. Any more rarely, and a collection during a rush of requests would hold moves up.
 _GC_THRESHOLDS = (10_000, 0, 200)
+_SPECTATORS_S_A_TURN = 0.002
 
 
 def _not_routed(request: Request, error: HTTPException) -> Response:
@@ -87,6 +88,7 @@ def create_app(config: Config, tally: Tally) -> ASGIApp:
                 "reserve": Reserve(),
                 "parsing": CallQueue(PARSING_S_A_TURN),
                 "writing": CallQueue(),
+                "writing_to_spectators": CallQueue(_SPECTATORS_S_A_TURN),
             }
 
     socket = WebSocketRoute(conversation.PATH, conversation.room_socket)

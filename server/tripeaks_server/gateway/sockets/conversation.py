@@ -169,6 +169,9 @@ class Conversation:
             self._is_joining, self._task = False, None
             if viewer.player:
                 self._sender = Sender(viewer.code, viewer.player, viewer.address)
+            else:
+                # A room may have any number of spectators, so racers' frames don't wait for theirs.
+                self._wire.writing = websocket.state.writing_to_spectators
             self._answer_backlog_soon()
 
     async def _read_first(self, patience_s: float) -> AnyCommand:

@@ -31,8 +31,10 @@ def server_frame(kind: int, payload: bytes) -> bytes:
 
 
 @lru_cache(maxsize=_FRAMES_REMEMBERED)
-def deflated_frame(text: str, window_bits: int) -> bytes:
-    """It is compressed by itself, with no context taken over, so once for all of its readers."""
+def large_frame(text: str, window_bits: int) -> bytes:
+    """Is made once for all of its readers, so any compression takes no context over."""
+    if not window_bits:
+        return server_frame(FINAL_TEXT, text.encode())
     deflater = zlib.compressobj(wbits=-window_bits)
     payload = deflater.compress(text.encode()) + deflater.flush(zlib.Z_SYNC_FLUSH)
     return server_frame(FINAL_DEFLATED_TEXT, payload.removesuffix(_END_OF_FLUSH))

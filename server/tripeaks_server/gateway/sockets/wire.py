@@ -83,10 +83,10 @@ class Wire(asyncio.Protocol):
         "_unread",
         "_unsent",
         "_window_bits",
-        "_writing",
         "is_behind",
         "listener",
         "was_heard",
+        "writing",
     )
 
     listener: Listener
@@ -100,13 +100,13 @@ class Wire(asyncio.Protocol):
         self.is_behind = False
         """The peer is reading more slowly than we send."""
         self.was_heard = False
-        self._writing: CallQueue = app_state["writing"]
+        self.writing: CallQueue = app_state["writing"]
         self._app = config.loaded_app
         self._server_state = server_state
         self._state = _State.SHAKING_HANDS
         self._unread = b""
         """The start of a frame that has yet to arrive whole."""
-        self._unsent = b""
+        self._unsent: list[bytes] = []
         self._fragments: list[Frame] | None = None
         self._window_bits = 0
         """The size of the compression's window, or 0 if no compression was agreed."""
@@ -122,18 +122,18 @@ class Wire(asyncio.Protocol):
         """Returns the bytes that the frame takes on the wire."""
         if self._state is not _OPEN:
             return 0
-        if self._window_bits and len(frame) >= LEAST_BYTES_TO_DEFLATE:
-            data = frames.deflated_frame(frame, self._window_bits)
+        if len(frame) >= LEAST_BYTES_TO_DEFLATE:
+            data = frames.large_frame(frame, self._window_bits)
         else:
             data = server_frame(FINAL_TEXT, frame.encode())
         # The frames of one turn of the event loop share a system call.
         if not self._unsent:
-            self._writing.add(self._write_unsent)
-        self._unsent += data
+            self.writing.add(self._write_unsent)
+        self._unsent.append(data)
         return len(data)
 
     def ping(self, payload: bytes) -> None:
-        self._unsent += server_frame(frames.PING, payload)
+        self._unsent.append(server_frame(frames.PING, payload))
         self._write_unsent()
 
     def refresh_round_trip(self) -> None:
@@ -297,7 +297,7 @@ class Wire(asyncio.Protocol):
     # Sending and closing
 
     def _write_unsent(self) -> None:
-        data, self._unsent, transport = self._unsent, b"", self._transport
+        data, self._unsent, transport = b"".join(self._unsent), [], self._transport
         if not data or transport.is_closing():
             return
         if self.is_behind and transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
@@ -308,7 +308,7 @@ class Wire(asyncio.Protocol):
     def _flush_framing(self) -> None:
         """Sends what websockets has to say: pings, pongs, a close frame, the end of the stream."""
         for data in self._framing.data_to_send():
-            self._unsent += data
+            self._unsent.append(data)
             self._write_unsent()
             if not data:
                 # Closing with input unread would reset the connection, and lose our last frames.
