@@ -1,5 +1,6 @@
-"""The data folder: its lock, its socket, and the note of which program wrote it."""
+"""The data folder: its lock, its free room, its socket, and the note of which program wrote it."""
 
+import errno
 import hashlib
 import json
 import os
@@ -14,7 +15,6 @@ from pathlib import Path
 import platformdirs
 import psutil
 
-from tripeaks_server.embedded import disk
 from tripeaks_server.embedded.errors import OR_YOUR_OWN, EmbeddedRedisError
 from tripeaks_server.embedded.locks import try_lock
 
@@ -25,6 +25,9 @@ WRITER_FILE = "written-by.json"
 SOCKET_LINK = "socket-elsewhere"
 # The Docker image sets this to its data folder, which dies with the container unless it is mounted.
 VOLUME_VARIABLE = "TRIPEAKS_VOLUME"
+TRIAL_FILE = "room-check"
+# With less room than this, Redis would die again within a few races.
+LEAST_ROOM_BYTES = 2**20
 
 
 class InUse(EmbeddedRedisError):
@@ -77,8 +80,31 @@ def _refuse_a_missing_volume(data_dir: Path) -> None:
         )
 
 
+def _means_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def check_room(folder: Path) -> None:
+    """Raises OSError if the disk is full. It tries a write: free-space figures ignore quotas."""
+    trial = folder / TRIAL_FILE
+    try:
+        # The bytes are random, so that a file system that compresses has to store them all.
+        trial.write_bytes(os.urandom(LEAST_ROOM_BYTES))
+    finally:
+        trial.write_bytes(b"")
+
+
+def is_full(folder: Path) -> bool:
+    """Redis's log can't tell this, since it is on the same disk."""
+    try:
+        check_room(folder)
+    except OSError as error:
+        return _means_full(error)
+    return False
+
+
 def unusable(data_dir: Path, error: OSError) -> EmbeddedRedisError:
-    if disk.means_full(error):
+    if _means_full(error):
         return EmbeddedRedisError(
             f"The disk that holds {data_dir} is full ({error.strerror}). "
             "Make room, or pass --data-dir with a folder on another disk."

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-from tripeaks_server.embedded import data, disk, memory, process, rewriting
+from tripeaks_server.embedded import data, memory, process, rewriting
 from tripeaks_server.embedded.binary import find_redis
 from tripeaks_server.embedded.errors import EmbeddedRedisError, refuse_windows
 from tripeaks_server.supervision import WATCH_SECONDS, Supervisor
@@ -42,7 +42,7 @@ class EmbeddedRedis(Supervisor):
                 self._folder = cleanup.enter_context(data.claim(self._data_dir))
                 self._binary = find_redis(self._say)
                 process.stop_survivors(self._folder, self._say)
-                disk.check_room(self._folder)
+                data.check_room(self._folder)
                 self._socket = cleanup.enter_context(data.private_socket(self._folder))
                 self._redis = self._start()
             except OSError as error:
@@ -75,7 +75,7 @@ class EmbeddedRedis(Supervisor):
         return f"Redis stopped ({how})."
 
     def _pause(self, news: str, pause_s: float) -> None:
-        if disk.is_full(self._folder):
+        if data.is_full(self._folder):
             self._wait_for_room(news)
         elif pause_s:
             log = self._folder / process.LOG_FILE
@@ -99,7 +99,7 @@ class EmbeddedRedis(Supervisor):
         )
         pause = WATCH_SECONDS
         while not self._leaving.wait(pause):
-            if not disk.is_full(self._folder):
+            if not data.is_full(self._folder):
                 self._say("The disk has room again. Starting Redis.")
                 return
             pause = min(pause * 2, LONGEST_DISK_WAIT_SECONDS)
