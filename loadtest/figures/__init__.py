@@ -1,1 +1,1 @@
-"""Scripts that print the manual's figures about solvers, bots, ratings and leaderboards."""
+"""Scripts that print the manual's figures about solvers and bots."""

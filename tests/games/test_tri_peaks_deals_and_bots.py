@@ -6,7 +6,8 @@ from statistics import fmean
 
 import pytest
 
-from loadtest.figures.tri_peaks_solver import VARIANTS, wins
+from loadtest.figures import solvers
+from tests.support.variants import VARIANTS
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Play
 from tripeaks_server.domain.race import views
@@ -24,6 +25,10 @@ each_variant = pytest.mark.parametrize("options", VARIANTS.values(), ids=VARIANT
 def after(deal, options, moves=None, **settings):
     start = Board.dealt(Settings(options=options, **settings), check_deck(deal.deck))
     return reduce(Board.after, deal.line[:moves], start)
+
+
+def wins(policy, deck, options):
+    return solvers.wins(policy, deck, Settings(options=options))
 
 
 def bot_win_rate(strength, decks, options):

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from loadtest.figures.tri_peaks_solver import VARIANTS
 from tests.support.decks import LADDER
+from tests.support.variants import VARIANTS
 from tripeaks_server.games.decks import read_deck
 from tripeaks_server.games.interface import Slip
 from tripeaks_server.games.slots.exact import Outlook, Reach

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 from loadtest.figures.bot_ratings import measured
-from loadtest.figures.ratings import (
+from tests.support.rated_races import (
     like,
     newcomers,
     owner_of_guests,

@@ -1,13 +1,10 @@
-"""What ratings come to, when simulated players are rated by the server's own function.
-
-python -m loadtest.figures.ratings
-"""
+"""Simulated players, who race on real deals and are rated by the server's own function."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from random import Random
-from statistics import correlation, fmean, median
+from statistics import correlation, fmean
 
 from loadtest.figures.bot_ratings import dealt_race
 from tripeaks_protocol.quick import RivalBot
@@ -82,7 +79,7 @@ def newcomers(seed: int, races: int = 10) -> dict[Strength, list[int]]:
     return {bot: [skills[p].rating for p in people if people[p] == bot] for bot in _BOTS}
 
 
-def recovered_order(seed: int, players: int, races: int, luck: float = LUCK) -> float:
+def recovered_order(seed: int, players: int, races: int) -> float:
     """Spearman's correlation of ratings with strengths, once each has had so many races.
 
     There are no cards here: people and bots perform at their strength plus luck.
@@ -91,9 +88,9 @@ def recovered_order(seed: int, players: int, races: int, luck: float = LUCK) -> 
     strengths = [chance.gauss(middle, STRENGTH_SPREAD) for _ in range(players)]
 
     def after_one(skill: Skill, strength: float) -> Skill:
-        own = chance.gauss(strength, luck)
+        own = chance.gauss(strength, LUCK)
         bots = [
-            RivalBot(strength=bot, rating=rating, beaten=own > chance.gauss(mu_of(rating), luck))
+            RivalBot(strength=bot, rating=rating, beaten=own > chance.gauss(mu_of(rating), LUCK))
             for bot, rating in _BOTS.items()
         ]
         return rated(skill, bots)
@@ -106,31 +103,3 @@ def recovered_order(seed: int, players: int, races: int, luck: float = LUCK) -> 
 
 def _ranks(values: list[float]) -> list[int]:
     return [sum(other < value for other in values) for value in values]
-
-
-def _spread(values: list[float] | list[int], form: str = ".0f") -> str:
-    return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
-
-
-if __name__ == "__main__":
-    seeds = range(1, 6)
-    print("| plays like | after 1 race | after 10 races |\n|---|---|---|")
-    ends = [[newcomers(seed, races) for seed in seeds] for races in (1, 10)]
-    for bot, rating in _BOTS.items():
-        cells = [_spread([found for each in end for found in each[bot]]) for end in ends]
-        print(f"| the {bot} bot, {rating} | {' | '.join(cells)} |")
-
-    print("\n| the owner | with 32 guests | with none |\n|---|---|---|")
-    styles: dict[str, Style] = {
-        "resigns after two moves": partial(resigning_after, 2),
-        "plays on": like("skilled"),
-    }
-    for name, style in styles.items():
-        cells = [_spread([owner_of_guests(seed, style, n) for seed in seeds]) for n in (32, 0)]
-        print(f"| {name} | {' | '.join(cells)} |")
-
-    print("\n| luck | after 10 races | after 30 races |\n|---|---|---|")
-    for times in (1, 2, 3):
-        orders = [[recovered_order(s, 200, n, times * LUCK) for s in seeds] for n in (10, 30)]
-        cells = [_spread(each, ".2f") for each in orders]
-        print(f"| {times * LUCK / STRENGTH_SPREAD:.1f} | {' | '.join(cells)} |")
