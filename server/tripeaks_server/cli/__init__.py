@@ -1,5 +1,6 @@
 """The `tripeaks` command. Each subcommand is a module that defines `command`."""
 
+import gc
 import importlib
 
 import click
@@ -39,7 +40,11 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, _ = COMMANDS[cmd_name]
+        # What an import makes lives for good, so collecting would only slow the start and the exit.
+        gc.disable()
         command: click.Command = importlib.import_module(f"{__name__}.{module}").command
+        gc.freeze()
+        gc.enable()
         return command
 
 
