@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -24,6 +25,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGINT))
 # Otherwise each process that imports numpy starts threads that spin, waiting for work.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+_STARTUP = str(Path(__file__).parent / "support/startup")
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_STARTUP, os.getenv("PYTHONPATH")]))
 
 
 @pytest.fixture(autouse=True)

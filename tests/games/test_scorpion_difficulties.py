@@ -23,7 +23,8 @@ SETUP = changed(Setup(), SettingsChange(game="triple_scorpion"))
 
 def share_won(options, difficulty, deals):
     """By the bot that rooms get, in other games than those that graded the deals."""
-    tries = (GAME.find(options, difficulty, f"secret {number}") for number in count())
+    # The first three secrets give no easy deal, and each takes over a second to say so.
+    tries = (GAME.find(options, difficulty, f"secret {number}") for number in count(3))
     policy, wins = GAME.bots["skilled"].new_policy(options, Random(0)), []
     for deal in islice(filter(None, tries), deals):
         start = GAME.lay_out(deal.deck, options)

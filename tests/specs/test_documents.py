@@ -21,9 +21,14 @@ from tripeaks_server.gateway.specs.schemas import rewritten
 
 PARSE_ASYNCAPI = """
 const { Parser } = require("@asyncapi/parser");
-new Parser().validate(require("fs").readFileSync(0, "utf8")).then((found) => {
-  console.log(JSON.stringify(found.filter(({ severity }) => severity === 0).map((f) => f.message)));
-});
+const parser = new Parser();
+const documents = JSON.parse(require("fs").readFileSync(0, "utf8"));
+(async () => {
+  for (const document of documents) {
+    const errors = (await parser.validate(document)).filter(({ severity }) => severity === 0);
+    console.log(JSON.stringify(errors.map(({ message }) => message)));
+  }
+})();
 """
 
 
@@ -42,15 +47,14 @@ def test_the_openapi_document_is_valid():
 
 def test_the_asyncapi_document_is_valid_and_a_broken_one_would_not_be():
     node_package("@asyncapi/parser")
-
-    def errors(document):
-        command = (*node(), "--input-type=commonjs", "-e", PARSE_ASYNCAPI)
-        return json.loads(output_of(*command, input=json.dumps(document), cwd=ROOT))
-
-    document = load("asyncapi")
-    assert errors(document) == []
-    document["operations"]["commands"]["action"] = "shout"
-    assert errors(document)
+    broken = load("asyncapi")
+    broken["operations"]["commands"]["action"] = "shout"
+    documents = json.dumps([json.dumps(load("asyncapi")), json.dumps(broken)])
+    command = (*node(), "--input-type=commonjs", "-e", PARSE_ASYNCAPI)
+    lines = output_of(*command, input=documents, cwd=ROOT).splitlines()
+    errors, errors_of_broken = map(json.loads, lines)
+    assert errors == []
+    assert errors_of_broken
 
 
 @pytest.mark.parametrize("name", ["openapi", "asyncapi"])

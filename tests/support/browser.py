@@ -29,6 +29,8 @@ _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _UNWANTED = [
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    # Each of these makes a process or a frame ahead of a use that never comes.
+    *("SpareRendererForSitePerProcess", "RenderDocument", "AudioServiceOutOfProcess"),
 ]
 
 # The first is the same engine without the windows around it, and takes much less processor time.
@@ -45,6 +47,8 @@ def chromium():
     hosts = f"MAP {LAN_HOST} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
     flags = [f"--host-resolver-rules={hosts}", "--no-proxy-server", "--disable-gpu"]
     flags.append(f"--disable-features={','.join(_UNWANTED)}")
+    # Fewer processes pass fewer messages.
+    flags += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
     # No page lives long enough to repay optimising its scripts.
     flags.append("--js-flags=--no-maglev --no-turbofan --min-semi-space-size=16")
     return {"executable_path": path, "args": flags}

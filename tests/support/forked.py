@@ -10,6 +10,10 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         "tests.support.checked_server",
+        "tripeaks_server.cli.admin",
+        "tripeaks_server.cli.data.backup",
+        "tripeaks_server.cli.data.restore",
+        "tripeaks_server.cli.deals.solve",
         "tripeaks_server.cli.demo",
         "tripeaks_server.cli.server.serve",
         "tripeaks_server.cli.deals.verify",

@@ -24,6 +24,8 @@ VARIANTS = [
         for alternate in (False, True)
     ),
 ]
+# An easy Triple Scorpion deal is served in the same way, but takes ten times as long to find.
+DEALS = {"tri_peaks": None, "triple_scorpion": {"kind": "winnable", "difficulty": "hard"}}
 
 
 def stored_deal(redis, race):
@@ -41,7 +43,8 @@ async def cold_table(launch, own_redis):
 async def test_every_served_deal_is_won_by_its_stored_line_and_none_repeats(cold_table, own_redis):
     decks = set()
     for game, options, count in VARIANTS:
-        [ann] = await cold_table.room(1, game=game, options=options, deal=None, countdown_s=60)
+        settings = {"game": game, "options": options, "deal": DEALS[game], "countdown_s": 60}
+        [ann] = await cold_table.room(1, **settings)
         assert ann.room["settings"]["deal"]["kind"] == "winnable"
         for _ in range(count):
             await ann.do("start")
@@ -76,7 +79,7 @@ async def test_deals_come_from_a_stock_that_is_refilled(cold_table, own_redis):
 
 async def test_a_triple_scorpion_race_is_won_through_two_gateways(cold_table, own_redis, launch):
     other = launch("--redis-url", own_redis.url, "--no-rate-limits")
-    ann, bob = await cold_table.race(game="triple_scorpion", deal=None)
+    ann, bob = await cold_table.race(game="triple_scorpion", deal=DEALS["triple_scorpion"])
     assert (len(ann.board["piles"]), ann.room["settings"]["time_limit_s"]) == (14, 1800)
     bob = await bob.person.join(bob.code, via=other)
     line = [read_move(move).model_dump() for move in stored_deal(own_redis, ann.race)["line"]]
@@ -127,6 +130,8 @@ async def test_a_game_refuses_a_scoring_that_it_lacks(table):
 
 
 async def test_triple_scorpion_is_easy_unless_another_difficulty_is_asked_for(table):
+    [ann] = await table.room(1, game="triple_scorpion", deal=None)
+    assert ann.room["settings"]["deal"]["kind"] == "winnable"
     for asked in (None, "medium", "hard", "any"):
         deal = {"kind": "winnable", "difficulty": asked}
         [ann] = await table.race(1, game="triple_scorpion", deal=deal)
