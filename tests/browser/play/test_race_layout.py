@@ -1,9 +1,11 @@
 """The race screen at every size, with a full room and awkward names."""
 
+import json
+
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import CLIMB, PHONE
 from tests.support.table import start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -93,3 +95,19 @@ async def test_a_solo_game_on_a_phone_states_its_terms_and_suits_either_hand(vis
     await ann.press(ann.page.get_by_role("button", name="Hint"))
     await ann.sees("You took a hint")
     assert await faults_at_every_size(ann.page) == []
+
+
+async def test_a_move_does_not_restyle_the_whole_page(browser, visit, race):
+    bob = await visit()
+    await race(bob)
+    await bob.play(CLIMB[0])
+    await bob.shows(CLIMB[0], 27)
+    await browser.start_tracing(page=bob.page, categories=["devtools.timeline"])
+    try:
+        await bob.play(CLIMB[1])
+        await bob.shows(CLIMB[1], 26)
+    finally:
+        events = json.loads(await browser.stop_tracing())["traceEvents"]
+    restyles = [event["args"] for event in events if event["name"] == "UpdateLayoutTree"]
+    elements = await bob.page.locator("body *:visible").count()
+    assert 0 < max(restyle.get("elementCount", 0) for restyle in restyles) < elements * 0.75
