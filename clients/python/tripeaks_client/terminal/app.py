@@ -37,9 +37,6 @@ class Pane(Widget):
     def render(self) -> RenderableType:
         return Group(self._draw(Space(*self.size)))
 
-    def redraw(self) -> None:
-        self.refresh()
-
 
 class Bar(Pane):
     """A pane as tall as its lines. It is drawn again only when they change."""
@@ -86,7 +83,7 @@ class PlayApp(App[PlayError]):
         self._panes = [
             Bar("title", lambda width: [bars.title(self.ui, width)]),
             Pane("page", self._page),
-            Bar("notice", lambda width: bars.notice(self.ui, self.console, width)),
+            Bar("notice", lambda width: bars.notice(self.ui, width)),
             Bar("keys", lambda width: bars.keys(self._controls.on_offer(), width), least=2),
         ]
 
@@ -192,8 +189,10 @@ class PlayApp(App[PlayError]):
 
     def _redraw(self, *, only_bars: bool = False) -> None:
         for pane in self._panes:
-            if isinstance(pane, Bar) or not only_bars:
+            if isinstance(pane, Bar):
                 pane.redraw()
+            elif not only_bars:
+                pane.refresh()
 
     def _page(self, space: Space) -> RenderableType:
         if self.size.width < SMALLEST.width or self.size.height < SMALLEST.height:
@@ -202,9 +201,9 @@ class PlayApp(App[PlayError]):
         if self.ui.ratings:
             return ratings.draw(self.ui.ratings, self.ui.seat.you, space)
         if self.ui.details_row is not None:
-            return details.draw(self.ui, self.console, space)
+            return details.draw(self.ui, space)
         current = self.ui.seat.room.race
         if current and self.ui.is_race_on:
-            return race.draw(self.ui, current, self.console, space)
+            return race.draw(self.ui, current, space)
         draw = quick_race.draw if self.ui.seat.room.quick else lobby.draw
-        return draw(self.ui, self.console, space)
+        return draw(self.ui, space)

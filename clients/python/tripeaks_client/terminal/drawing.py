@@ -6,6 +6,7 @@ import regex
 from rich import box
 from rich.console import Console, RenderableType
 from rich.panel import Panel
+from rich.segment import Segment
 from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
@@ -16,6 +17,8 @@ from tripeaks_client.terminal.words import printable
 GOLD = "#f4c95d"
 GOOD = "#7fdc9a"
 BAD = "#ff9d8f"
+LOUD = f"bold {GOLD}"
+ALARM = f"bold {BAD}"
 QUIET = "#94b3a6"
 FRAME = "#46705f"
 CARD_BACK = "#8fb4ee on #27477d"
@@ -23,6 +26,8 @@ BORDERS = 2
 """The rows that a panel's frame takes."""
 SIDES = 4
 """The columns that a panel's frame and padding take."""
+RULER = Console()
+"""Lays text out to measure it. Nothing is printed through it."""
 _PAPER = "#f7f3e8"
 # Red suits are hollow, so that they show without colour.
 _SUITS = {"C": "♣", "S": "♠", "D": "♢", "H": "♡"}
@@ -55,8 +60,8 @@ def card_name(card: str) -> str:
     return card[0].replace("T", "10") + _SUITS[card[1]]
 
 
-def card_style(card: str, paper: str = _PAPER) -> str:
-    return f"bold {'#b81d2c' if is_red(card) else '#15181c'} on {paper}"
+def card_style(card: str, *, is_chosen: bool) -> str:
+    return f"bold {'#b81d2c' if is_red(card) else '#15181c'} on {GOLD if is_chosen else _PAPER}"
 
 
 def panel(
@@ -72,7 +77,7 @@ def panel(
     return Panel(
         inside,
         box.ROUNDED,
-        title=plain(title, f"bold {GOLD}"),
+        title=plain(title, LOUD),
         title_align="left",
         subtitle=plain(footer, GOLD) if footer else None,
         subtitle_align="left",
@@ -87,5 +92,5 @@ def grid(*widths: int | None, gap: int = 1) -> Table:
     return Table.grid(*columns, padding=(0, gap, 0, 0), expand=True)
 
 
-def height_of(part: RenderableType, console: Console, width: int) -> int:
-    return len(console.render_lines(part, console.options.update(width=width, height=None)))
+def lines_of(part: RenderableType, width: int) -> list[list[Segment]]:
+    return RULER.render_lines(part, RULER.options.update(width=width, height=None))

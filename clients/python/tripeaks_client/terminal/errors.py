@@ -41,22 +41,17 @@ def signed_out(name: str | None = None) -> PlayError:
 
 
 def while_joining(error: Exception) -> PlayError:
+    cause, advice = str(error), "Try again in a moment."
     match error:
         case Refused(reason="room_for_a_quick_race"):
-            return PlayError(
-                error.message, "Add --watch to look on, or run `tripeaks play --quick`."
-            )
-        case Unreachable():
-            return PlayError(
-                str(error), f"{_CHECK_ADDRESS} To start a server, run `tripeaks serve`."
-            )
-        case BadUrl() | BadResponse():
-            return PlayError(str(error), _CHECK_ADDRESS)
+            cause, advice = error.message, "Add --watch to look on, or run `tripeaks play --quick`."
         case Refused():
-            return PlayError(
-                refusal(error), _AFTER_REFUSAL.get(error.code, "Try again in a moment.")
-            )
-    return PlayError(str(error), "Try again in a moment.")
+            cause, advice = refusal(error), _AFTER_REFUSAL.get(error.code, advice)
+        case Unreachable():
+            advice = f"{_CHECK_ADDRESS} To start a server, run `tripeaks serve`."
+        case BadUrl() | BadResponse():
+            advice = _CHECK_ADDRESS
+    return PlayError(cause, advice)
 
 
 def while_in_a_room(error: Exception, link: str) -> PlayError:

@@ -112,9 +112,6 @@ def _raw_ms(result: Result) -> int:
     return result.elapsed_ms if result.reached_ms is None else result.reached_ms
 
 
-"""As the web app calls them, for a room that has both kinds of client."""
-
-
 def winners(race: Race) -> list[str]:
     """The ids of those who came first, or of a lone racer who cleared the board."""
     results = [] if race.called_off else race.results or []

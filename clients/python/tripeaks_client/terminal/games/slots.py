@@ -179,12 +179,9 @@ def _card(card: str, *, is_chosen: bool = False) -> tuple[list[str], Style]:
     if card == FACE_DOWN:
         return ["╭───╮", "│░░░│", "│░░░│", "╰───╯"], Style.parse(drawing.CARD_BACK)
     name = card_name(card)
-    if is_chosen:
-        lines = ["╔═══╗", f"║{name:3}║", f"║{name[-1]:>3}║", "╚═══╝"]
-        return lines, Style.parse(drawing.card_style(card, drawing.GOLD))
-    return ["╭───╮", f"│{name:3}│", f"│{name[-1]:>3}│", "╰───╯"], Style.parse(
-        drawing.card_style(card)
-    )
+    top, side, bottom = ("╔═══╗", "║", "╚═══╝") if is_chosen else ("╭───╮", "│", "╰───╯")
+    lines = [top, f"{side}{name:3}{side}", f"{side}{name[-1]:>3}{side}", bottom]
+    return lines, Style.parse(drawing.card_style(card, is_chosen=is_chosen))
 
 
 def _stock_and_waste(board: SlotsBoard) -> Text:

@@ -129,7 +129,7 @@ class TripleScorpionView(GameView[TripleScorpionBoard]):
 
     def _heading(self, pile: int, places: list[int]) -> Text:
         mark = "▼" if pile == self._target and places else "▽" if pile in places else ""
-        style = Style.parse(f"bold {drawing.GOLD}" if mark else drawing.QUIET)
+        style = Style.parse(drawing.LOUD if mark else drawing.QUIET)
         return Text.assemble((f"{mark}{pile + 1} ".rjust(_PILE_WIDTH), style + _spot(pile, -1)))
 
     def _column(
@@ -188,16 +188,11 @@ def _cell(board: TripleScorpionBoard, spot: Spot, cursor: Spot | None) -> Text:
         face, style = f"░{board.piles[spot[0]].count(FACE_DOWN)}░", drawing.CARD_BACK
     else:
         face = card_name(card).rjust(3)
-        style = (
-            drawing.card_style(card, drawing.GOLD) if spot == cursor else drawing.card_style(card)
-        )
-    mark = (
-        "◀" if spot == cursor else _neighbour_mark(card, _card_at(board, cursor)) if cursor else " "
-    )
-    click = _spot(*spot)
-    return Text.assemble(
-        (face, Style.parse(style) + click), (mark, Style.parse(drawing.GOLD) + click)
-    )
+        style = drawing.card_style(card, is_chosen=spot == cursor)
+    mark = _neighbour_mark(card, _card_at(board, cursor)) if cursor else " "
+    cell = Text.assemble((face, style), ("◀" if spot == cursor else mark, drawing.GOLD))
+    cell.stylize(_spot(*spot))
+    return cell
 
 
 def _neighbour_mark(card: str, chosen: str) -> str:

@@ -41,16 +41,10 @@ class HostKeys:
         self._ui = ui
         self._seat = ui.seat
         self._turned_auto_start_off = False
-        self._seed = Entry(
-            "Seed", self._set_seed, _LONGEST_PASTE, f"Any text, or a seed's link. {_SAME_CARDS}"
-        )
-        self._deck = Entry(
-            "Deck",
-            self._set_deck,
-            _LONGEST_PASTE,
-            f"Paste cards, such as AS 10H KD. {_SAME_CARDS}",
-            has_lines=True,
-        )
+        hint = f"Any text, or a seed's link. {_SAME_CARDS}"
+        self._seed = Entry("Seed", self._set_seed, _LONGEST_PASTE, hint)
+        hint = f"Paste cards, such as AS 10H KD. {_SAME_CARDS}"
+        self._deck = Entry("Deck", self._set_deck, _LONGEST_PASTE, hint, has_lines=True)
 
     def between_races(self) -> Iterator[Control]:
         ui, seat, settings = self._ui, self._seat, self._seat.room.settings
@@ -119,15 +113,13 @@ class HostKeys:
         )
 
     def _ask_deal(self) -> None:
-        ui = self._ui
+        ui, fresh = self._ui, partial(self._seat.configure, deal=WinnableDeal())
         answers = [
             letter("1", "A seed", partial(ui.open, self._seed)),
             letter("2", "A deck", partial(ui.open, self._deck)),
         ]
         if self._seat.room.settings.deal.kind in ("seed", "deck"):
-            answers.append(
-                ui.doing("3", "Fresh deals", partial(self._seat.configure, deal=WinnableDeal()))
-            )
+            answers.append(ui.doing("3", "Fresh deals", fresh))
         answers.append(_setting(ui, "4", "Difficulty", "deal", "How hard a deal?", _DIFFICULTIES))
         ui.ask("With a seed or a deck, every race has the same cards.", [*answers, CANCEL])
 

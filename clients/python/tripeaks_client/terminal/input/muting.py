@@ -25,16 +25,11 @@ def _others(ui: UiState) -> dict[str, str]:
 
 
 def _ask(ui: UiState) -> None:
-    muted = ui.session.player.muted
-    choices = [
-        (
-            f"{'Unmute' if player in muted else 'Mute'} {plain(name).plain}",
-            partial(_toggle, ui, player, name),
-        )
-        for player, name in _others(ui).items()
-    ]
-    question = "Muting hides a player's chat and emotes from you. They are not told."
-    ui.ask_which(question, choices)
+    choices = []
+    for player, name in _others(ui).items():
+        verb = "Unmute" if player in ui.session.player.muted else "Mute"
+        choices.append((f"{verb} {plain(name).plain}", partial(_toggle, ui, player, name)))
+    ui.ask_which("Muting hides a player's chat and emotes from you. They are not told.", choices)
 
 
 def _toggle(ui: UiState, player: str, name: str) -> None:

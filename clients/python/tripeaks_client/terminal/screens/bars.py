@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
@@ -23,10 +22,8 @@ _GAP = "  "
 def title(ui: UiState, width: int) -> Text:
     room = ui.seat.room
     name = plain(" ▲▲▲ ", drawing.GOOD).append(GAMES[room.settings.game].title, "bold")
-    name.append_text(
-        plain(f"  {'Quick race' if room.quick else 'Room'} {room.code}", drawing.QUIET)
-    )
-    state = Text(status(ui), f"bold {drawing.BAD}" if _connection(ui) else "bold")
+    name += plain(f"  {'Quick race' if room.quick else 'Room'} {room.code}", drawing.QUIET)
+    state = Text(status(ui), drawing.ALARM if _connection(ui) else "bold")
     name.truncate(max(1, width - state.cell_len - 1), overflow="ellipsis", pad=True)
     return Text.assemble(name, " ", state, no_wrap=True, overflow="crop")
 
@@ -47,24 +44,23 @@ def status(ui: UiState) -> str:
     return "   ".join(parts)
 
 
-def notice(ui: UiState, console: Console, width: int) -> list[Text]:
+def notice(ui: UiState, width: int) -> list[Text]:
     """One line, or more for a long notice or a line being typed."""
     lines: list[Text] = []
     if ui.question:
         for part in ui.question.text.split("\n"):
-            lines += _wrapped(plain(part, f"bold {drawing.GOLD}"), console, width)
+            lines += _wrapped(plain(part, drawing.LOUD), width)
     elif error := _connection(ui):
         lines = [plain(f" {error}", drawing.BAD)]
     elif ui.complaint:
-        complaint = plain(f"✗ {ui.complaint}", f"bold {drawing.BAD}")
-        lines = _wrapped(complaint, console, width)
+        lines = _wrapped(plain(f"✗ {ui.complaint}", drawing.ALARM), width)
     if ui.entry:
         hints = [plain(f" {ui.entry.hint}", drawing.QUIET)] if ui.entry.hint else []
         return [*(lines or hints), _draft(ui.entry, width)]
     if lines:
         return lines
     if ui.note:
-        return _wrapped(plain(ui.note, drawing.GOLD), console, width)
+        return _wrapped(plain(ui.note, drawing.GOLD), width)
     return [_situation(ui)]
 
 
@@ -77,7 +73,7 @@ def keys(controls: list[Control], width: int) -> list[Text]:
 def _key_lines(entries: tuple[tuple[str, str, str], ...], width: int) -> list[Text]:
     lines = [Text()]
     for key, cap, label in entries:
-        entry = Text.assemble((cap, Style.parse(f"bold {drawing.GOLD}")), f" {label}")
+        entry = Text.assemble((cap, Style.parse(drawing.LOUD)), f" {label}")
         if key:
             entry.stylize(drawing.on_click(key=key))
         if lines[-1].cell_len + len(_GAP) + entry.cell_len > width:
@@ -86,8 +82,8 @@ def _key_lines(entries: tuple[tuple[str, str, str], ...], width: int) -> list[Te
     return lines
 
 
-def _wrapped(text: Text, console: Console, width: int) -> list[Text]:
-    lines = text.wrap(console, width - 1, no_wrap=False)
+def _wrapped(text: Text, width: int) -> list[Text]:
+    lines = text.wrap(drawing.RULER, width - 1, no_wrap=False)
     return [Text(" ") + line for line in lines[:_MOST_LINES]]
 
 
@@ -102,7 +98,7 @@ def _connection(ui: UiState) -> str:
 
 
 def _draft(entry: Entry, width: int) -> Text:
-    prompt = Text(f" {entry.prompt}: ", f"bold {drawing.GOLD}")
+    prompt = Text(f" {entry.prompt}: ", drawing.LOUD)
     draft = plain(entry.text[-width:]).plain
     while Text(draft).cell_len >= width - prompt.cell_len:
         draft = draft[1:]
@@ -131,12 +127,9 @@ def _waiting_for(ui: UiState) -> str:
     if len(racing) < 2:
         if not ui.is_host:
             return ""
-        is_racing = not ui.own_seat.sitting_out
-        return (
-            "Waiting for a friend. Or add a bot, start alone, or press Q for a quick race."
-            if is_racing
-            else "Waiting for racers. S starts the race."
-        )
+        if ui.own_seat.sitting_out:
+            return "Waiting for racers. S starts the race."
+        return "Waiting for a friend. Or add a bot, start alone, or press Q for a quick race."
     # The server's own bots are always ready.
     racing = [player for player in racing if not player.strength]
     ready = sum(player.ready for player in racing)

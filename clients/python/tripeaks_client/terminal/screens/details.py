@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.segment import SegmentLines
 from rich.text import Text
 
@@ -16,9 +16,8 @@ from tripeaks_client.terminal.session.ui_state import UiState
 _ALL = sys.maxsize
 
 
-def draw(ui: UiState, console: Console, space: Space) -> RenderableType:
-    options = console.options.update(width=space.width, height=None)
-    lines = console.render_lines(Group(*_parts(ui, space)), options)
+def draw(ui: UiState, space: Space) -> RenderableType:
+    lines = drawing.lines_of(Group(*_parts(ui, space)), space.width)
     top = ui.details_row = max(0, min(ui.details_row or 0, len(lines) - space.height))
     return SegmentLines(lines[top : top + space.height], new_lines=True)
 
@@ -51,5 +50,5 @@ def _parts(ui: UiState, space: Space) -> Iterator[RenderableType]:
         # These have no border, since selecting several lines with the mouse would copy it too.
         for title, text in texts.items():
             if text:
-                yield Text(title, f"bold {drawing.GOLD}")
+                yield Text(title, drawing.LOUD)
                 yield Text(plain(text).plain, overflow="fold")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client.terminal import drawing, settings_in_words, words
@@ -17,11 +17,11 @@ _MOST_TOPICS = 3
 _INDENT = "  "
 
 
-def draw(ui: UiState, console: Console, space: Space) -> RenderableType:
+def draw(ui: UiState, space: Space) -> RenderableType:
     seat, race = ui.seat, ui.seat.room.race
     middle = Group(*remarks(ui), *([] if _is_short_of_space(ui) else [next_rules(ui)]))
 
-    free = space.height - drawing.height_of(middle, console, space.width)
+    free = space.height - len(drawing.lines_of(middle, space.width))
     if race and race.results:
         rows = free - _LEAST_FOR_SEATS - drawing.BORDERS
         # The seats get a share of what is to spare, since they say who is ready.
@@ -34,11 +34,11 @@ def draw(ui: UiState, console: Console, space: Space) -> RenderableType:
             top = beside
     else:
         top = invite(ui)
-    height = max(free - drawing.height_of(top, console, space.width), drawing.BORDERS + 1)
+    height = max(free - len(drawing.lines_of(top, space.width)), drawing.BORDERS + 1)
     for_chat = Space(space.width * 9 // 20, height)
     below = drawing.grid(None, for_chat.width, gap=0)
     seats = tables.seats(seat, ui.session.player.muted, height - drawing.BORDERS, height)
-    below.add_row(seats, chat(ui, console, for_chat))
+    below.add_row(seats, chat(ui, for_chat))
     return Group(top, middle, below)
 
 
@@ -53,7 +53,7 @@ def remarks(ui: UiState) -> Iterator[Text]:
     """The lines under the results: the contest, your run, the seed and the news."""
     room, deal = ui.seat.room, ui.last_race
     of_the_contest = list(contests.remarks(room, ui.seat.you))
-    yield from (plain(f" {line}", f"bold {drawing.GOLD}") for line in of_the_contest)
+    yield from (plain(f" {line}", drawing.LOUD) for line in of_the_contest)
     if room.race and (room.series or room.race.team_results):
         # Beside another table, the results have no space to show the lag credit.
         for result in room.race.results or []:
@@ -79,9 +79,9 @@ def of_your_run(ui: UiState) -> Iterator[Text]:
         yield plain(f" {words.lost_to_the_end(ui.lost_moves)}", drawing.BAD)
     if deal and deal.offers_recovery:
         offer = " Y makes a recovery code, so your player can't be lost."
-        yield plain(offer, f"bold {drawing.GOLD}")
+        yield plain(offer, drawing.LOUD)
     if deal and deal.losing_move:
-        yield plain(f" {deal.losing_move}", f"bold {drawing.GOLD}")
+        yield plain(f" {deal.losing_move}", drawing.LOUD)
         if deal.board_before_loss:
             yield plain(" M shows that board.", drawing.QUIET)
 
@@ -93,9 +93,7 @@ def next_rules(ui: UiState) -> RenderableType:
     parts = [] if room.race and "the game" not in changed else [Text(game.how_to_play)]
     for topic, text in settings_in_words.of_a_room(room.settings).items():
         if text:
-            parts.append(
-                Text(f"»{text}", f"bold {drawing.GOLD}") if topic in changed else Text(text)
-            )
+            parts.append(Text(f"»{text}", drawing.LOUD) if topic in changed else Text(text))
     title = f"{'Next: ' if room.race else ''}{game.title}"
     named, rest = changed[:_MOST_TOPICS], len(changed) - _MOST_TOPICS
     news = f"The host changed {', '.join(named)}" if changed else ""
@@ -103,12 +101,12 @@ def next_rules(ui: UiState) -> RenderableType:
     return drawing.panel(title, Text(" ").join(parts), footer=news)
 
 
-def chat(ui: UiState, console: Console, space: Space) -> RenderableType:
+def chat(ui: UiState, space: Space) -> RenderableType:
     seat, most = ui.seat, space.height - drawing.BORDERS
     lines = []
     for line in ui.unmuted_chat[-most:]:
         said = Text.assemble(plain(f"{line.name}: ", f"bold {drawing.GOOD}"), plain(line.text))
-        first, *rest = said.wrap(console, space.width - drawing.SIDES - len(_INDENT))
+        first, *rest = said.wrap(drawing.RULER, space.width - drawing.SIDES - len(_INDENT))
         # The indent keeps the end of a long line from passing for somebody else's.
         lines += [first, *(Text(_INDENT) + each for each in rest)]
     is_on = seat.room.settings.chat

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from tripeaks_client.terminal.drawing import BAD, QUIET, plain
+from tripeaks_client.terminal.drawing import ALARM, QUIET, plain
 from tripeaks_client.terminal.screens.contests import why_unranked
 from tripeaks_protocol.rooms import Racer, Room
 
@@ -40,7 +40,7 @@ def racer_name(
         f"{racer.head_start_s} s ahead": racer.head_start_s > 0,
         how_gone: had_a_seat and all(seat.id != racer.id for seat in room.players),
     }
-    style = f"bold {BAD}" if is_in_danger else ""
+    style = ALARM if is_in_danger else ""
     return Named(racer.name, tags(roles), lead + team_mark(racer.team), style)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from rich.align import Align
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
@@ -25,13 +25,13 @@ _STAYED: dict[WhyRatingStayed, str] = {
 }
 
 
-def draw(ui: UiState, console: Console, space: Space) -> RenderableType:
+def draw(ui: UiState, space: Space) -> RenderableType:
     race = ui.seat.room.race
     if race is None:
         return _waiting(ui.seat, space)
     above = Group(tables.results(ui.seat, race, len(race.racers)), *_remarks(ui, race))
-    left = space.height - drawing.height_of(above, console, space.width)
-    return Group(above, lobby.chat(ui, console, Space(space.width, max(3, left))))
+    left = space.height - len(drawing.lines_of(above, space.width))
+    return Group(above, lobby.chat(ui, Space(space.width, max(3, left))))
 
 
 def seconds_to_wait(seat: AsyncConnection) -> int | None:
@@ -76,7 +76,7 @@ def _rating(deal: LastRace) -> Iterator[Text]:
     figures = str(deal.rating.rating)
     if change:
         figures = f"{change.before} → {change.after} ({change.after - change.before:+})"
-    line = plain(f" Your rating: {figures}", f"bold {drawing.GOLD}")
+    line = plain(f" Your rating: {figures}", drawing.LOUD)
     yield line.append(f"   {words.standing(deal.rating)}", f"not bold {drawing.QUIET}")
     if change:
         yield from (plain(f" {sentence}") for sentence in _account_of(change))

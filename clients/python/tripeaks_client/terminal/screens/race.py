@@ -1,10 +1,11 @@
 """The pages of a race: the countdown, your board or a rival's, and what a spectator sees."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 from rich.align import Align
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tripeaks_client import AsyncConnection
@@ -25,7 +26,7 @@ _FIGURES = [
 ]
 
 
-def draw(ui: UiState, race: Race, console: Console, space: Space) -> RenderableType:
+def draw(ui: UiState, race: Race, space: Space) -> RenderableType:
     seat = ui.seat
     if board := ui.rivals.board:
         return ui.rivals.view.draw(board, partial(standings.draw, seat, race), space)
@@ -37,7 +38,7 @@ def draw(ui: UiState, race: Race, console: Console, space: Space) -> RenderableT
     if seconds := seconds_to_go(seat):
         return _countdown(seat, race, seconds, space)
     above = standings.draw(seat, race, Space(space.width, space.height - _CHAT_HEIGHT))
-    return Group(above, lobby.chat(ui, console, Space(space.width, _CHAT_HEIGHT)))
+    return Group(above, lobby.chat(ui, Space(space.width, _CHAT_HEIGHT)))
 
 
 def seconds_to_go(seat: AsyncConnection) -> int | None:
@@ -60,11 +61,6 @@ def _countdown(seat: AsyncConnection, race: Race, seconds: int, space: Space) ->
         Text(f"Starting in {seconds}", "bold"),
         Text(" "),
         *_line_up(race),
-        *(
-            [Text(WHAT_A_GHOST_IS, drawing.QUIET)]
-            if any(each.ghost for each in race.racers)
-            else []
-        ),
         *filter(None, [standings.your_part(seat, race)]),
         Text(" "),
         Text(GAMES[race.settings.game].how_to_play, drawing.QUIET),
@@ -77,10 +73,11 @@ def _countdown(seat: AsyncConnection, race: Race, seconds: int, space: Space) ->
     return Align.center(page, vertical="middle", width=60, height=space.height)
 
 
-def _line_up(race: Race) -> list[Text]:
+def _line_up(race: Race) -> Iterator[Text]:
     if len(race.racers) > _MOST_NAMED:
-        return [Text(counted(len(race.racers), "racer"))]
-    return [
-        plain(racer.name + (" (ghost)" if racer.ghost else " (bot)" if racer.bot else ""))
-        for racer in race.racers
-    ]
+        yield Text(counted(len(race.racers), "racer"))
+    else:
+        for racer in race.racers:
+            yield plain(racer.name + (" (ghost)" if racer.ghost else " (bot)" if racer.bot else ""))
+    if any(racer.ghost for racer in race.racers):
+        yield Text(WHAT_A_GHOST_IS, drawing.QUIET)

@@ -79,7 +79,7 @@ def _leaderboard(sheet: RatingSheet, you: str | None, height: int) -> Renderable
             Text(f"{line.place}.", justify="right"),
             names.Named(line.player.name, "you" if is_you else ""),
             f"{line.rating:>4}",
-            style=f"bold {drawing.GOLD}" if is_you else None,
+            style=drawing.LOUD if is_you else None,
         )
     footer = f"Page {sheet.page + 1} of {sheet.last_page + 1}"
     return drawing.panel("Leaderboard", table, height, footer=footer)

@@ -55,9 +55,8 @@ def your_part(seat: AsyncConnection, race: Race) -> Text:
     if own is None:
         return Text()
     if team := own.racer.team:
-        return plain(
-            f"You race for team {team} (T{team}), the {TEAM_NAMES[team - 1]}.", drawing.GOLD
-        )
+        name = TEAM_NAMES[team - 1]
+        return plain(f"You race for team {team} (T{team}), the {name}.", drawing.GOLD)
     if own.racer.unranked:
         why = "came late" if contests.why_unranked(seat.room, seat.you) == "late" else "are out"
         return plain(f"You {why}, so you race unranked.", drawing.QUIET)
@@ -65,12 +64,11 @@ def your_part(seat: AsyncConnection, race: Race) -> Text:
         return Text()
     ranked = [each for each in everyone if not each.racer.unranked]
     if all(each.place == 1 for each in ranked):
-        return plain(
-            f"Knockout: {_at_stake(race, everyone).lower()}, unless all tie.", drawing.GOLD
-        )
+        stakes = _at_stake(race, everyone).lower()
+        return plain(f"Knockout: {stakes}, unless all tie.", drawing.GOLD)
     place = f"{words.ordinal(own.place)} of {len(ranked)}"
     if own.in_danger:
-        return plain(f"{_DANGER} You are in danger: {place}.", f"bold {drawing.BAD}")
+        return plain(f"{_DANGER} You are in danger: {place}.", drawing.ALARM)
     return plain(f"You are safe for now: {place}.", drawing.GOOD)
 
 
@@ -102,9 +100,8 @@ def _lead(standing: Standing, settings: Settings) -> str:
 
 def _bar(counts: Progress | None, settings: Settings, width: int, *, is_away: bool) -> Text:
     if counts and counts.status != "playing":
-        return plain(
-            words.STATUSES[counts.status], drawing.GOLD if counts.status == "won" else drawing.BAD
-        )
+        colour = drawing.GOLD if counts.status == "won" else drawing.BAD
+        return plain(words.STATUSES[counts.status], colour)
     if is_away:
         return plain("Away", drawing.BAD)
     share = GAMES[settings.game].share_done(counts, settings.options) if counts else 0

@@ -16,7 +16,6 @@ from tripeaks_protocol.settings import Settings
 
 Row = TypeVar("Row", bound=Seat | Result | SeriesRow)
 
-_WINNER = f"bold {drawing.GOLD}"
 _CREDIT = "Lag credit: the time spent waiting to see new cards is taken off"
 _CREDIT_IN_SHORT = "Lag credit is taken off. M shows how much"
 
@@ -80,7 +79,7 @@ def results(
             f"{GAMES[settings.game].figure(result, settings.scoring):>9}",
             *(sums.get(result.player, "").rjust(width) for width in sum_widths),
             f"{words.deciding_time(result, settings):>8}",
-            style=_WINNER if result.player in winners else None,
+            style=drawing.LOUD if result.player in winners else None,
         )
     title = f"{'Last race' if seat.room.series else 'Results'}: {_headline(race, ranked, seat.you)}"
     footer = _CREDIT_IN_SHORT if is_narrow else _CREDIT
@@ -110,7 +109,7 @@ def series(seat: AsyncConnection, standing: Series, most: int) -> RenderableType
             f"{place:2}.",
             _row_name(seat, row),
             merit,
-            style=_WINNER if row.player == standing.champion else None,
+            style=drawing.LOUD if row.player == standing.champion else None,
         )
     title = f"Series: {words.counted(standing.races, 'race')}"
     return drawing.panel(title, table, hidden=len(rows) - table.row_count)
@@ -121,7 +120,7 @@ def _knockout(seat: AsyncConnection, standing: Series, most: int) -> RenderableT
     for row in rows_that_fit(rows, seat.you, most):
         is_champion = row.player == standing.champion
         fate = "Champion" if is_champion else f"Out in {row.out_in}" if row.out_in else "Still in"
-        style = _WINNER if is_champion else drawing.QUIET if row.out_in else None
+        style = drawing.LOUD if is_champion else drawing.QUIET if row.out_in else None
         table.add_row(_row_name(seat, row), fate, style=style)
     title = f"Knockout: {words.counted(standing.races, 'race')}"
     return drawing.panel(title, table, hidden=len(rows) - table.row_count)
@@ -139,12 +138,11 @@ def _teams(seat: AsyncConnection, last: list[TeamResult]) -> RenderableType:
             f"{place}. Team {team}",
             scores.get(team, ""),
             *([merit.rjust(8)] if rows else []),
-            style=_WINNER if place == 1 else None,
+            style=drawing.LOUD if place == 1 else None,
         )
     title = f"Teams: {words.counted(standing.races, 'race')}" if standing and rows else "Teams"
-    return drawing.panel(
-        title, table, footer="%: duels won last race" if rows else "% of duels won"
-    )
+    footer = "%: duels won last race" if rows else "% of duels won"
+    return drawing.panel(title, table, footer=footer)
 
 
 def _row_name(seat: AsyncConnection, row: SeriesRow) -> names.Named:

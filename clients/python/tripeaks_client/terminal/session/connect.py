@@ -123,11 +123,10 @@ async def enter(
             if options.watch:
                 player = _spectator(client, players, options.name)
             elif proof := options.transfer or options.ask_code:
-                welcome = await sign_in.claim(client, players, proof, tell)
-                player, greeting = welcome.player, welcome.greeting
+                player, greeting, was_in = await sign_in.claim(client, players, proof, tell)
                 tell(greeting)
-                if welcome.room and not (room or options.deal or options.quick):
-                    room = await _room_if_open(client, welcome.room)
+                if was_in and not (room or options.deal or options.quick):
+                    room = await _room_if_open(client, was_in)
             else:
                 player = await sign_in.resume_or_sign_up(
                     client, players, options.name, ask_name, tell, may_replace=options.new_player

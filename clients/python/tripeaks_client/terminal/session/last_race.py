@@ -47,10 +47,19 @@ class LastRace:
 
     async def fetch(self) -> None:
         """A quick race has no replay yet, as others may get its deal, but it changes a rating."""
+        client, self.fault = self._session.client, ""
         if self.is_rated:
-            await self._fetch_rating()
+            try:
+                self.rating = await client.get_my_rating(self._game)
+            except TripeaksError:
+                self.rating_fault = "Your rating could not be fetched. Tab tries again."
         elif not self._seat.room.quick:
-            await self._fetch_replay()
+            try:
+                self.replay = await client.get_replay(self.race)
+            except Refused as refusal:
+                self.fault = words.refusal(refusal)
+            except TripeaksError:
+                self.fault = "The seed could not be fetched."
 
     async def fetch_losing_move(self, boards: Mapping[int, AnyBoard]) -> None:
         """For a game lost alone, in a quick race or in a challenge. `boards` are by their `n`."""
@@ -69,18 +78,3 @@ class LastRace:
         if not self.replay and (seat.room.quick or seat.room.challenge):
             return await client.get_my_analysis(self.race)
         return None
-
-    async def _fetch_replay(self) -> None:
-        self.fault = ""
-        try:
-            self.replay = await self._session.client.get_replay(self.race)
-        except Refused as refusal:
-            self.fault = words.refusal(refusal)
-        except TripeaksError:
-            self.fault = "The seed could not be fetched."
-
-    async def _fetch_rating(self) -> None:
-        try:
-            self.rating = await self._session.client.get_my_rating(self._game)
-        except TripeaksError:
-            self.rating_fault = "Your rating could not be fetched. Tab tries again."

@@ -79,9 +79,8 @@ class SavedPlayers:
         except OSError as error:
             raise self._out_of_reach("read", error) from None
         except ValidationError:
-            raise PlayError(
-                f"{self._path} is damaged", f"Mend or delete it, {_ELSEWHERE}."
-            ) from None
+            advice = f"Mend or delete it, {_ELSEWHERE}."
+            raise PlayError(f"{self._path} is damaged", advice) from None
 
     def _out_of_reach(self, verb: str, error: OSError) -> PlayError:
         return PlayError(

@@ -3,7 +3,6 @@
 import itertools
 import shlex
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from tripeaks_client import AsyncClient, Refused
@@ -18,16 +17,6 @@ T = TypeVar("T")
 Tell = Callable[[str], object]
 
 _TRIES = 5
-
-
-@dataclass(frozen=True)
-class Welcome:
-    """What signing in with a code has led to."""
-
-    player: SavedPlayer
-    greeting: str
-    room: str | None
-    """The room that the other device was in."""
 
 
 async def resume_or_sign_up(
@@ -96,8 +85,11 @@ async def _arrive(client: AsyncClient, code: str | Callable[[str], str], tell: T
 
 async def claim(
     client: AsyncClient, players: SavedPlayers, code: str | Callable[[str], str], tell: Tell
-) -> Welcome:
-    """Signs in with a transfer or recovery code, given or asked for. Earlier players are kept."""
+) -> tuple[SavedPlayer, str, str | None]:
+    """Signs in with a transfer or recovery code, given or asked for. Earlier players are kept.
+
+    Returns the player, a greeting, and the room that the other device was in.
+    """
     # A transfer code works once, so whatever may fail comes before it is spent.
     here = {known: await _id_of(client, known) for known in players.on(client.url)}
     players.check_writable()
@@ -117,7 +109,7 @@ async def claim(
     greeting = f"You are signed in as {name}."
     if others:
         greeting += f" To be who you were before, add --name {shlex.quote(others[0])}"
-    return Welcome(player, printable(greeting), arrival.room)
+    return player, printable(greeting), arrival.room
 
 
 async def _id_of(client: AsyncClient, known: SavedPlayer) -> str | None:
