@@ -14,8 +14,8 @@ from tripeaks_server.domain.career.ratings import FIRST_RATING
 from tripeaks_server.domain.identity.recovery import TRANSFER_LENGTH
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.gateway.specs.frames import asyncapi, json_schema
-from tripeaks_server.gateway.specs.layouts import layouts
 from tripeaks_server.gateway.specs.openapi import openapi
+from tripeaks_server.gateway.specs.routes import layouts
 from tripeaks_server.store.identity.transfers import TRANSFER_MS
 from tripeaks_server.version import VERSION
 

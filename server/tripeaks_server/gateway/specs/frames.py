@@ -8,8 +8,8 @@ from tripeaks_protocol.errors import CloseCode, is_terminal
 from tripeaks_protocol.messages import AnyMessage, Message
 from tripeaks_server.gateway.sockets.conversation import PATH
 from tripeaks_server.gateway.specs.examples import examples
-from tripeaks_server.gateway.specs.names import name_in
-from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
+from tripeaks_server.gateway.specs.names import Json, name_in
+from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Schemas
 
 _COMMANDS, _MESSAGES = get_args(AnyCommand), get_args(AnyMessage)
 _DEFAULT_ORIGIN = "http://127.0.0.1:8000"
@@ -22,8 +22,8 @@ _CONVERSATION = (
 @cache
 def asyncapi() -> Json:
     schemas = _schemas("#/components/schemas/")
-    payloads = {model: schemas.sent(model) for model in _COMMANDS}
-    payloads |= {model: schemas.received(model) for model in _MESSAGES}
+    payloads = {model: schemas.sent[model] for model in _COMMANDS}
+    payloads |= {model: schemas.received[model] for model in _MESSAGES}
     messages = {
         _tag(model): {
             "name": _tag(model),
@@ -86,7 +86,7 @@ def json_schema() -> Json:
         "title": "Frame",
         "description": f"On a room's WebSocket, clients send a `Command`, and the server a "
         f"`Message`. {CONVENTIONS}",
-        "oneOf": [schemas.sent(Command), schemas.received(Message)],
+        "oneOf": [schemas.sent[Command], schemas.received[Message]],
         "$defs": schemas.definitions,
     }
 
@@ -98,13 +98,10 @@ def _schemas(prefix: str) -> Schemas:
         definition.pop("discriminator", None)
     for model in _COMMANDS:
         if model is not Join:
-            _require_id(schemas.definitions[model.__name__])
+            command = schemas.definitions[model.__name__]
+            command["required"].append("id")
+            command["properties"]["id"]["type"] = "integer"
     return schemas
-
-
-def _require_id(command: Json) -> None:
-    command["required"].append("id")
-    command["properties"]["id"]["type"] = "integer"
 
 
 def _titled_for_modelina(definitions: Json) -> Json:

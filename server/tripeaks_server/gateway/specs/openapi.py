@@ -12,8 +12,8 @@ from tripeaks_protocol.messages import Problem
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_server.gateway.rest import ENDPOINTS
 from tripeaks_server.gateway.routing import Endpoint
-from tripeaks_server.gateway.specs.names import name_in
-from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json, Schemas
+from tripeaks_server.gateway.specs.names import Json, name_in
+from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Schemas
 
 _PREFIX = "#/components/schemas/"
 _PATH_PARAMETERS: dict[str, Json] = {
@@ -42,7 +42,7 @@ def openapi() -> Json:
     paths: dict[str, Json] = {}
     for endpoint in ENDPOINTS:
         paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = _operation(endpoint, schemas)
-    problem = {"application/problem+json": {"schema": schemas.received(Problem)}}
+    problem = {"application/problem+json": {"schema": schemas.received[Problem]}}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Tri Peaks Challenge: REST", "version": "1", "description": CONVENTIONS},
@@ -69,7 +69,7 @@ def openapi() -> Json:
 
 def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     types = endpoint.types
-    answer = {"application/json": {"schema": schemas.received(types["return"])}}
+    answer = {"application/json": {"schema": schemas.received[types["return"]]}}
     security: list[Json] = [{"token": []}] if {"player", "viewer"} & types.keys() else []
     operation: Json = {
         "operationId": endpoint.handler.__name__,
@@ -88,7 +88,7 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
         },
     }
     if "body" in types:
-        body = schemas.sent(types["body"])
+        body = schemas.sent[types["body"]]
         model = schemas.definitions[name_in(body)]
         operation["requestBody"] = {
             "required": "required" in model or "oneOf" in model,

@@ -12,8 +12,9 @@ from tripeaks_protocol.errors import CloseCode, ErrorCode, is_terminal
 from tripeaks_server.gateway.assets import web_app
 from tripeaks_server.gateway.specs.advice import CLOSE_ADVICE, ERROR_ADVICE, Advice
 from tripeaks_server.gateway.specs.frames import asyncapi
+from tripeaks_server.gateway.specs.names import Json, name_in
 from tripeaks_server.gateway.specs.openapi import openapi
-from tripeaks_server.gateway.specs.schemas import CONVENTIONS, Json
+from tripeaks_server.gateway.specs.schemas import CONVENTIONS
 
 _LIMITS = {
     "minimum": "at least {}",
@@ -36,8 +37,8 @@ def reference() -> str:
         conversation=prose(channel["description"]),
         commands="".join(_frames(socket, "commands")),
         messages="".join(_frames(socket, "messages")),
-        errors=error_table(),
-        close_codes=close_table(),
+        errors=_table(map(_error_row, ErrorCode)),
+        close_codes=_table(map(_close_row, CloseCode)),
         types="".join(_type(name, schema) for name, schema in sorted(types.items())),
     )
 
@@ -65,23 +66,20 @@ def _facts(operation: Json) -> Iterator[tuple[str, str]]:
 
 def _frames(socket: Json, direction: str) -> Iterator[str]:
     for link in socket["operations"][direction]["messages"]:
-        message = socket["components"]["messages"][_name(link)]
+        message = socket["components"]["messages"][name_in(link)]
         fields = _list([("Fields", _kind(message["payload"]))])
         example = _example(message["examples"][0]["payload"])
         yield _entry(f"frame-{message['name']}", message["name"], message, fields + example)
 
 
 def _type(name: str, schema: Json) -> str:
-    required = schema.get("required", ())
-    fields = (
-        (field + ("" if field in required else "?"), _field(details))
-        for field, details in schema.get("properties", {}).items()
-    )
     if "properties" not in schema:
         return _entry(name, name, schema, _list([("One of", _kind(schema))]))
-    return _entry(
-        name, name, schema, _list(fields) + "".join(map(_example, schema.get("examples", ())))
+    fields = _list(
+        (field + ("" if field in schema.get("required", ()) else "?"), _field(details))
+        for field, details in schema["properties"].items()
     )
+    return _entry(name, name, schema, fields + "".join(map(_example, schema.get("examples", ()))))
 
 
 def _field(schema: Json) -> str:
@@ -99,7 +97,7 @@ def _field(schema: Json) -> str:
 
 def _kind(schema: Json) -> str:
     if "$ref" in schema:
-        return f'<a href="#{_name(schema)}">{_name(schema)}</a>'
+        return f'<a href="#{name_in(schema)}">{name_in(schema)}</a>'
     if "allOf" in schema:
         return _kind(schema["allOf"][0])
     if members := schema.get("oneOf") or schema.get("anyOf"):
@@ -129,32 +127,15 @@ def _example(value: Json) -> str:
     return f"<details><summary>Example</summary><pre>{text}</pre></details>"
 
 
-def _name(reference: Json) -> str:
-    return str(reference["$ref"].rpartition("/")[2])
+def _error_row(code: ErrorCode) -> str:
+    note = f"HTTP {code.http_status}{', <code>retry</code> is true' if code.retry else ''}"
+    return _row(f"error-{code}", code.value, note, ERROR_ADVICE[code])
 
 
-def error_table() -> str:
-    return _table(
-        _row(
-            f"error-{code}",
-            code.value,
-            f"HTTP {code.http_status}{', <code>retry</code> is true' if code.retry else ''}",
-            ERROR_ADVICE[code],
-        )
-        for code in ErrorCode
-    )
-
-
-def close_table() -> str:
-    return _table(
-        _row(
-            f"close-{code.value}",
-            f"{code.value} {code.name.lower()}",
-            "don't reconnect" if is_terminal(code) else "reconnect with back-off",
-            CLOSE_ADVICE[code],
-        )
-        for code in CloseCode
-    )
+def _close_row(code: CloseCode) -> str:
+    name = f"{code.value} {code.name.lower()}"
+    note = "don't reconnect" if is_terminal(code) else "reconnect with back-off"
+    return _row(f"close-{code.value}", name, note, CLOSE_ADVICE[code])
 
 
 def _table(rows: Iterable[str]) -> str:

@@ -8,14 +8,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.assets import Asset, serve, takes_gzip
 from tripeaks_server.gateway.pages import PAGE_HEADERS
 from tripeaks_server.gateway.specs.frames import asyncapi_at, json_schema
-from tripeaks_server.gateway.specs.layouts import layouts
+from tripeaks_server.gateway.specs.names import Json
 from tripeaks_server.gateway.specs.openapi import openapi
 from tripeaks_server.gateway.specs.reference import reference
-from tripeaks_server.gateway.specs.schemas import Json
 from tripeaks_server.slices import aside
+
+
+def layouts() -> Json:
+    """Where each game's cards lie, for clients that draw a board."""
+    return {name: game.layouts for name, game in GAMES.items()}
 
 
 def _document(request: Request, spec: Json) -> Response:

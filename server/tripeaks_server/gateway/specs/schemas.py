@@ -9,9 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from tripeaks_server.gateway.specs.examples import examples
-from tripeaks_server.gateway.specs.names import MOVE, Choice, choice_for, members_of, name_in
-
-Json = dict[str, Any]
+from tripeaks_server.gateway.specs.names import MOVE, Json, choice_for, members_of, name_in
 
 CONVENTIONS = (
     "Everything is JSON, and instants (`*_at`) are Unix milliseconds. Input is strict: an unknown "
@@ -30,10 +28,10 @@ class Schemas:
     """
 
     def __init__(self, sent: Iterable[Any], received: Iterable[Any], prefix: str) -> None:
-        self._received, outputs = _Generator(prefix).run(received, "serialization")
+        self.received, outputs = _Generator(prefix).run(received, "serialization")
         roots, inputs = _Generator(prefix).run(sent, "validation")
         rename = partial(_refer_to_input, _differing(inputs, outputs))
-        self._sent = {kind: rewritten(root, rename) for kind, root in roots.items()}
+        self.sent = {kind: rewritten(root, rename) for kind, root in roots.items()}
         definitions = dict(outputs)
         for name, schema in inputs.items():
             own_name = rename({"$ref": name})["$ref"]
@@ -42,12 +40,6 @@ class Schemas:
         self.definitions = {
             name: _finished(name, definitions[name]) for name in sorted(definitions)
         }
-
-    def sent(self, kind: Any) -> Json:
-        return self._sent[kind]
-
-    def received(self, kind: Any) -> Json:
-        return self._received[kind]
 
 
 def rewritten(schema: Json, change: Callable[[Json], Json]) -> Json:
@@ -77,20 +69,14 @@ class _Generator:
 
     def run(self, kinds: Iterable[Any], mode: JsonSchemaMode) -> tuple[dict[Any, Json], Json]:
         """Gives the schema of each kind, and the definitions that those refer to."""
-        roots, shared = self._from_pydantic(kinds, mode)
-        roots = {kind: rewritten(schema, self._named) for kind, schema in roots.items()}
-        models = {name: rewritten(schema, self._named) for name, schema in shared.items()}
-        return roots, models | self._choices
-
-    def _from_pydantic(
-        self, kinds: Iterable[Any], mode: JsonSchemaMode
-    ) -> tuple[dict[Any, Json], Json]:
         roots, shared = TypeAdapter.json_schemas(
             [(kind, mode, TypeAdapter(kind)) for kind in dict.fromkeys(kinds)],
             ref_template=self._prefix + "{model}",
             schema_generator=_Plain,
         )
-        return {kind: schema for (kind, _), schema in roots.items()}, shared["$defs"]
+        named = {kind: rewritten(schema, self._named) for (kind, _), schema in roots.items()}
+        models = {name: rewritten(schema, self._named) for name, schema in shared["$defs"].items()}
+        return named, models | self._choices
 
     def _named(self, schema: Json) -> Json:
         notes = {key: value for key, value in schema.items() if key not in _CHOICE_KEYWORDS}
@@ -100,15 +86,12 @@ class _Generator:
                 _or_null(others[0] if len(others) == 1 else self._named({"anyOf": others})) | notes
             )
         if choice := choice_for(schema):
-            self._define(choice, schema)
+            members = {key: schema[key] for key in _CHOICE_KEYWORDS if key in schema}
+            self._choices[choice.name] = {"description": choice.description} | members
         elif frozenset() < members_of(schema) < MOVE.member_names:
             # One game's moves are not a type of their own, or `legal` could not be sent back.
             choice = MOVE
         return {"$ref": self._prefix + choice.name} | notes if choice else schema
-
-    def _define(self, choice: Choice, schema: Json) -> None:
-        members = {key: schema[key] for key in _CHOICE_KEYWORDS if key in schema}
-        self._choices[choice.name] = {"description": choice.description} | members
 
 
 def _or_null(schema: Json) -> Json:

@@ -8,8 +8,8 @@ from typing import Protocol
 
 from redis.exceptions import RedisError
 
+from tripeaks_server.store.backup.file import OUR_KEY, PREFIX
 from tripeaks_server.store.backup.keyspace import Keyspace
-from tripeaks_server.store.backup.pieces import OUR_KEY, PREFIX
 from tripeaks_server.store.redis.slots import tag_of
 from tripeaks_server.store.redis.tracking import Tracker
 

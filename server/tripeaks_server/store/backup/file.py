@@ -4,17 +4,24 @@ It is a stored format, which docs/operations.md describes and tests/backup_1 hol
 """
 
 import gzip
+import math
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from tripeaks_server.store.backup.pieces import Piece
 from tripeaks_server.store.formats import FORMAT
 
 VERSION = 1
+PREFIX = "tp1:{"
+OUR_KEY = re.compile(r"tp1:\{[^}]+\}:")
+MOST_MEMBERS = 2000
+"""The most members in one piece, since a script can pass only 8,000 arguments to a command."""
+
+Type = Literal["none", "string", "hash", "list", "set", "zset"]
 
 _OPENING = b'{"tripeaks_backup":'
 _CLOSING = b'{"pieces":'
@@ -27,6 +34,34 @@ _COMPRESSION = 3
 
 class BadFile(Exception):
     """The message is shown after the file's name, as in "games.gz is empty"."""
+
+
+class Piece(BaseModel):
+    """All of a key, or part of a big one. It replaces the key, unless it `continues` it."""
+
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
+
+    key: str
+    type: Type
+    """A key that has gone is "none"."""
+    items: list[str] = Field(max_length=2 * MOST_MEMBERS)
+    """In a hash each field is followed by its value, and in a zset each member by its score."""
+    expires_at: int | None = Field(None, ge=0, lt=2**63)
+    continues: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.key) + sum(map(len, self.items))
+
+    @model_validator(mode="after")
+    def _can_be_written(self) -> Self:
+        count = len(self.items)
+        fits = {"none": count == 0, "string": count == 1, "hash": count % 2 == 0}
+        if self.type == "zset":
+            fits["zset"] = count % 2 == 0 and not any(map(math.isnan, map(float, self.items[1::2])))
+        if not (OUR_KEY.match(self.key) and fits.get(self.type, True)):
+            raise ValueError("this is not one of our keys")
+        return self
 
 
 class _Versioned(BaseModel):

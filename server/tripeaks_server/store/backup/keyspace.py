@@ -1,13 +1,13 @@
 """Reading our keys from a Redis exactly as they are stored, without migrating them."""
 
 import contextlib
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, get_args
 
 from tripeaks_server.store import redis_checks
-from tripeaks_server.store.backup.pieces import MOST_MEMBERS, OUR_KEY, PREFIX, Piece, Type
+from tripeaks_server.store.backup.file import MOST_MEMBERS, OUR_KEY, PREFIX, Piece, Type
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.redis.slots import tag_of
@@ -31,8 +31,8 @@ class Keyspace:
         """Yields our data's keys, in groups that share a hash tag. A key may come twice."""
         pattern = f"{PREFIX}{tag}}}:*" if tag else f"{PREFIX}*"
         async for found in self.router.scan(pattern):
-            for group in _by_tag(filter(OUR_KEY.match, found)):
-                yield group
+            for _, group in groupby(sorted(filter(OUR_KEY.match, found), key=tag_of), tag_of):
+                yield list(group)
 
     async def read(self, keys: Sequence[str]) -> AsyncIterator[list[Piece]]:
         """Reads keys that share a hash tag, a little in each call to Redis."""
@@ -86,13 +86,6 @@ async def open_keyspace(url: str) -> AsyncIterator[Keyspace]:
         with redis_checks.explaining_failure(url):
             keyspace = Keyspace(*await redis_checks.connect(url, stack))
         yield keyspace
-
-
-def _by_tag(keys: Iterable[str]) -> Iterable[list[str]]:
-    groups = defaultdict(list)
-    for key in keys:
-        groups[tag_of(key)].append(key)
-    return groups.values()
 
 
 def _whole_keys(keys: Sequence[str], rows: list[Any]) -> list[Piece]:

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tripeaks_server.store import keys
-from tripeaks_server.store.backup.file import Backup
+from tripeaks_server.store.backup.file import Backup, Piece
 from tripeaks_server.store.backup.keyspace import MOST_BYTES, Keyspace
-from tripeaks_server.store.backup.pieces import Piece
 from tripeaks_server.store.formats import UNFINISHED, is_unfinished
 from tripeaks_server.store.redis.connection import RedisCall
 from tripeaks_server.store.redis.router import Router

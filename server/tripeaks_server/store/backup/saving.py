@@ -13,9 +13,8 @@ from typing import BinaryIO
 
 from tripeaks_server.store import keys
 from tripeaks_server.store.backup.changes import Changes, watching
-from tripeaks_server.store.backup.file import Writer, writing
+from tripeaks_server.store.backup.file import Piece, Writer, writing
 from tripeaks_server.store.backup.keyspace import Keyspace
-from tripeaks_server.store.backup.pieces import Piece
 from tripeaks_server.store.formats import format_of
 from tripeaks_server.store.lua import NOW
 from tripeaks_server.store.redis.slots import tag_of
