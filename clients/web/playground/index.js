@@ -1,6 +1,7 @@
 /** The playground of the API reference: try the API, and watch what crosses the network. */
 
 import { h, keepFresh } from "../ui/dom.js";
+import { countPressesOnce } from "../ui/presses.js";
 import { Caller } from "./caller.js";
 import { editorPanel } from "./editor.js";
 import { logPanel } from "./log.js";
@@ -11,6 +12,7 @@ const POLL_MS = 1000;
 
 export async function playground() {
   const [specs] = await Promise.all([Specs.fetch(), loadStyles()]);
+  countPressesOnce(false);
   const log = logPanel();
   const caller = new Caller(specs, (entry) => {
     if (entry) log.add(entry);

@@ -23,9 +23,10 @@ function meaningOf({ target }) {
 
 /**
  * Ignores the second half of a double tap if the first has changed what lies under the finger, as
- * "I'm ready" does. A button that stays the same, such as Undo, can be pressed at any speed.
+ * "I'm ready" does.
+ * @param {boolean} [mayRepeat] A button that stays the same, such as Undo, works at any speed.
  */
-export function countPressesOnce() {
+export function countPressesOnce(mayRepeat = true) {
   /** A press that became a scroll has no `mousedown`, so it is never the `last`. */
   let [press, last] = /** @type {(PointerEvent | undefined)[]} */ ([]);
   let [isStray, meant] = [false, ""];
@@ -41,7 +42,7 @@ export function countPressesOnce() {
     const isSecond = press?.pointerType === "touch" ? isBounce(press, last) : event.detail > 1;
     last = press;
     const meaning = meaningOf(event);
-    isStray = isSecond && meaning !== meant;
+    isStray = isSecond && (meaning !== meant || !mayRepeat);
     if (isStray) event.stopPropagation();
     else meant = meaning;
   }

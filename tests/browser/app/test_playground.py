@@ -161,3 +161,19 @@ async def test_with_no_socket_it_follows_the_race_and_says_who_won(visit, server
     await rival.move(LADDER_WIN[0])
     await rival.resign()
     await playground.says("Result \u2068Rival\u2069 won")
+
+
+async def test_a_double_click_acts_once(visit, server):
+    ann = await visit()
+    playground = Playground(ann)
+    await ann.page.goto(f"{server.url}/docs#playground")
+    await playground.press("Make a player")
+    await expect(playground.shown).to_contain_text('"bot": true')
+    await expect(playground.button("Make a player")).not_to_have_attribute("aria-busy", "true")
+    rows = await playground.rows.count()
+    await playground.button("Make a player").hover()
+    await ann.page.mouse.down(click_count=2)
+    await ann.page.mouse.up(click_count=2)
+    await playground.press("Start a race")
+    await expect(ann.page.locator(".set-up .mistake")).not_to_be_empty()
+    assert await playground.rows.count() == rows
