@@ -6,7 +6,7 @@ import { keepSeat } from "../room/keep_seat.js";
 import { analysisView, verdictOn } from "../room/results/analysis.js";
 import { dealPanel } from "../room/results/deal_panel.js";
 import { creditSum, decidingTime, finishersOf } from "../room/results/finishers.js";
-import { creditRemark } from "../room/results/podium.js";
+import { creditRemark, headStartRemark } from "../room/results/podium.js";
 import { boardPanel } from "../room/watching/board_panel.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
@@ -241,6 +241,7 @@ async function showReplay({ show, signal }, id) {
       ),
       quiet(text.raced(moment(replay.starts_at))),
       linkBox(text.link, `${origin}/replay/${replay.id}`),
+      headStartRemark(finishers),
       creditRemark(finishers, myId()),
       replay.team_results.length > 0 &&
         h(

@@ -1,5 +1,6 @@
 /** Which of its views a room shows: the lobby, the race or the results. */
 
+import { prepareRecoveryOffer } from "../shell/recovery.js";
 import { ownSeat } from "../ui/people.js";
 import { resendLines } from "./chat/unsent_lines.js";
 import { follow } from "./follow.js";
@@ -41,6 +42,7 @@ export function showRoom(visit, connection) {
     if (quick && !race) return ["matchmaking", () => matchmakingView(connection)];
     if (!race || phase === "lobby" || race.id === dismissed)
       return challengePage || ["lobby", (_, signal) => lobbyView(connection, signal)];
+    if (phase !== "results" && lingering !== race.id) prepareRecoveryOffer();
     if (phase !== "results") lingering = race.id;
     else if (lingering === race.id) setTimeout(moveOn, LINGER_MS, race.id);
     if (lingering === race.id)

@@ -4,8 +4,8 @@ import { asShown, asViewer, client, identity, myId, myName } from "../session.js
 import { recall, remember } from "../storage.js";
 import { button } from "../ui/buttons.js";
 import { confirmThen, openLastingDialog } from "../ui/dialog.js";
-import { h, redraw, set } from "../ui/dom.js";
-import { quiet, row, stack } from "../ui/layout.js";
+import { h, redraw } from "../ui/dom.js";
+import { quiet, row, stack, titledPanel } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { words } from "../words/common.js";
 import { recoveryWords as text } from "../words/recovery.js";
@@ -20,6 +20,7 @@ export const hasRecoveryCode = () =>
 /** Makes a code, which voids any other, and shows it for the only time. */
 async function makeCode() {
   const { code } = await asShown(() => client.createRecoveryCode());
+  remember({ recoveryOffer: myId() ?? "" });
   const props = { class: "secret", readonly: true, rows: 2, "aria-label": text.title };
   const box = h("textarea", props, code);
   const file = `${text.fileTitle(myName() ?? "")}\n\n${code}\n\n${text.how}\n`;
@@ -66,6 +67,21 @@ export function recoveryControls() {
   return { element, show, offerAnother };
 }
 
+/** The player who was last found to have no code, and whether the server's address will change. */
+let lacking = { player: "", isTunnel: false };
+
+/** Asks ahead of the results, since an offer that came late would push their buttons down. */
+export async function prepareRecoveryOffer() {
+  const player = myId();
+  if (!player || recall("recoveryOffer") === player) return;
+  try {
+    const [hasCode, { origin }] = await Promise.all([hasRecoveryCode(), sharedOrigin()]);
+    lacking = { player: hasCode ? "" : player, isTunnel: TUNNEL.test(origin) };
+  } catch {
+    // With no answer, a later race makes the offer.
+  }
+}
+
 /**
  * Offers a code to a player who has none, after one race only: their first win, or their first race
  * on a server whose address will change. It takes neither the focus nor a press.
@@ -73,10 +89,12 @@ export function recoveryControls() {
  * @param {boolean} hasWon
  */
 export function recoveryOffer(race, hasWon) {
-  const element = h("section", { class: "panel stack", hidden: true });
   const player = myId();
   const [offeredTo, offeredFor] = recall("recoveryOffer")?.split(" ") ?? [];
-  if (!player || (offeredTo === player && offeredFor !== race)) return element;
+  const isTunnel = lacking.isTunnel || TUNNEL.test(location.origin);
+  const isDue = lacking.player === player && (hasWon || isTunnel);
+  if (!(offeredTo === player ? offeredFor === race : isDue)) return null;
+  remember({ recoveryOffer: `${player} ${race}` });
 
   function withdraw() {
     remember({ recoveryOffer: player ?? "" });
@@ -91,23 +109,13 @@ export function recoveryOffer(race, hasWon) {
     withdraw();
     toast(text.later);
   }
-  async function offer() {
-    const isTunnel = TUNNEL.test((await sharedOrigin()).origin);
-    if (!hasWon && !isTunnel) return;
-    if (await hasRecoveryCode()) return withdraw();
-    if (!element.isConnected) return;
-    remember({ recoveryOffer: `${player} ${race}` });
-    const title = hasWon ? text.keepWin : text.keepPlayer;
-    set(element, { "aria-label": title, hidden: false }).append(
-      h("h2", {}, title),
-      quiet(isTunnel ? text.whyInTunnel : text.why),
-      row(
-        button(text.make, accept, { class: "small" }),
-        button(text.decline, decline, { class: "small plain" }),
-      ),
-    );
-  }
-  // With no answer, a later race makes the offer.
-  offer().catch(() => {});
+  const element = titledPanel(
+    hasWon ? text.keepWin : text.keepPlayer,
+    quiet(isTunnel ? text.whyInTunnel : text.why),
+    row(
+      button(text.make, accept, { class: "small" }),
+      button(text.decline, decline, { class: "small plain" }),
+    ),
+  );
   return element;
 }

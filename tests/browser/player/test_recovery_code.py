@@ -81,6 +81,8 @@ async def test_an_offer_that_is_passed_over_is_not_made_again(visit, race):
     rival = await race(bob)
     await beat(rival, bob)
     await expect(offer).to_be_visible()
+    # It is drawn with the results and waits for no answer, so it pushes no button down.
+    await bob.page.route("**/v1/players/me", lambda _: None)
     await bob.page.reload()
     await expect(offer).to_be_visible()
 

@@ -31,6 +31,8 @@ async def test_a_head_start_is_told_and_no_progress_has_no_time(visit, table):
     await bob.sees(re.compile(r"Player A. had a head start of 20\ss\."))
     await expect(bob.find("row").filter(has_text="Player A")).to_contain_text("20 s head start")
     await expect(bob.find("row").last.get_by_role("cell")).to_have_text(["2", "28 left", "\u2013"])
+    await bob.press(bob.page.locator("a[href^='/replay/']").first)
+    await expect(bob.page.locator(".replay .run").first).to_contain_text("20 s head start")
 
 
 async def test_the_stakes_of_a_knockout_follow_a_tie(visit, table):
@@ -74,6 +76,30 @@ async def test_late_parts_move_no_button_and_a_rematch_is_one_tab_away(visit, ta
     await bob.page.keyboard.press("Tab")
     await bob.page.keyboard.press("Enter")
     await expect(bob.button("Rematch")).to_be_focused()
+
+
+async def test_a_lone_loser_s_chat_stays_put_as_the_verdict_arrives(visit, table):
+    bob, [host] = await seated(visit, table, 1, PHONE)
+    await host.do("leave")
+    held = asyncio.Queue()
+    await bob.page.route(re.compile("/analysis$"), held.put)
+    await bob.press(bob.button(re.compile("^Start")))
+    await bob.resign()
+    await bob.sees("Asking the solver")
+    box = bob.find("textbox", "Say something")
+    before = await box.bounding_box()
+    await (await held.get()).continue_()
+    await bob.sees("The solver uses cards")
+    assert await box.bounding_box() == before
+
+
+async def test_the_chart_of_a_crowd_names_its_leaders_and_you(visit, table):
+    bob, racers = await seated(visit, table, 10)
+    await start(*racers)
+    await asyncio.gather(*(racer.move(LADDER_WIN[0]) for racer in racers))
+    await racers[0].do("end_race", race=racers[0].race)
+    await expect(bob.page.locator(".chart .name")).to_have_count(9)
+    await expect(bob.page.locator(".chart .name").last).to_have_text("Bob")
 
 
 async def test_history_counts_the_rivals_in_a_challenge_whose_creator_has_gone(visit, table):

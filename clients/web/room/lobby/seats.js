@@ -202,7 +202,7 @@ export function seatsPanel(connection) {
     write(count, text.count(players.length, most, locked));
     const muted = players.map(({ id }) => isMutedPlayer(id));
     redraw(list, [players, host, muted, series], () => seatRows(connection));
-    bots.hidden = host !== connection.you;
+    bots.hidden = host !== connection.you || players.length >= MAX_PLAYERS;
     full.hidden = bots.hidden || players.length < most || most === MAX_PLAYERS;
     redraw(bots, settings.game, () => [botOffer(connection)]);
     element.classList.toggle("expecting", most > 1);

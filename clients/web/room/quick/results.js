@@ -7,8 +7,6 @@ import { linkButton } from "../../ui/buttons.js";
 import { fill, h, keepFocusAbove } from "../../ui/dom.js";
 import { moment } from "../../ui/format.js";
 import { panel, quiet, row, twoColumns } from "../../ui/layout.js";
-import { confetti } from "../../ui/motion.js";
-import { sounds } from "../../ui/sound.js";
 import { homeWords } from "../../words/home.js";
 import { quickWords } from "../../words/quick.js";
 import { resultWords } from "../../words/results.js";
@@ -17,7 +15,7 @@ import { chatPanel } from "../chat/chat.js";
 import { quickButton } from "../quick_race.js";
 import { givenUpOn } from "../race/own_run.js";
 import { ownBoard } from "../results/analysis.js";
-import { outcome } from "../results/outcome.js";
+import { celebrate, outcome } from "../results/outcome.js";
 import { resultsTable } from "../results/podium.js";
 import { skipTo } from "../results/results.js";
 import { showGhostNews } from "./ghost_news.js";
@@ -46,8 +44,7 @@ export function quickResultsView(connection, race, game) {
   const { finishers, title, remarks, stand } = outcome(connection, race);
   const own = finishers.find(({ player }) => player === you);
   const hasWon = own?.place === 1;
-  if (hasWon && own.status !== "won") sounds.win();
-  if (hasWon) confetti();
+  if (hasWon) celebrate(race, own.status !== "won");
   const isRated = own && room.quick?.rated;
   const ended = givenUpOn(connection);
 

@@ -7,6 +7,9 @@ import { h, svg } from "../../ui/dom.js";
 import { clock } from "../../ui/format.js";
 import { hue, nameTag } from "../../ui/people.js";
 
+/** The legend names this many leaders, and you. A full room's names would fill a screen. */
+const MOST_NAMED = 8;
+
 /**
  * @param {import("../../../js/src/protocol.js").Replay} replay
  * @param {import("../../games/game.js").Game} game
@@ -31,8 +34,10 @@ export function chart(replay, game, you) {
       class: run.player === you ? "you" : "",
     });
   });
-  const legend = replay.runs.map((run, index) =>
-    h("span", { "--hue": hue(index) }, nameTag(run.name)),
+  const named = [you, ...replay.results.slice(0, MOST_NAMED).map(({ player }) => player)];
+  const legend = replay.runs.map(
+    (run, index) =>
+      named.includes(run.player) && h("span", { "--hue": hue(index) }, nameTag(run.name)),
   );
   return h(
     "figure",

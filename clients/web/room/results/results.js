@@ -81,6 +81,9 @@ export function resultsView(connection, race, game, toLobby) {
     linkButton(roomWords.lobby.races, `/r/${connection.room.code}/races`, { class: "small" }),
   );
   links.classList.add("onward");
+  const offer = own && recoveryOffer(race.id, hasWon);
+  // The verdict comes late, so it leads only if there is no offer or chat beneath it.
+  const verdictLeads = isSoloLoss && !offer && race.settings.max_players === 1;
   const headline = h(
     "section",
     { class: `panel felt stack centred${isSoloLoss ? " lost" : ""}` },
@@ -89,7 +92,7 @@ export function resultsView(connection, race, game, toLobby) {
     race.cut_short && h("p", {}, text.cutShort(race.called_off)),
     stage,
     isSoloLoss && links,
-    isSoloLoss && verdict,
+    verdictLeads && verdict,
   );
   const tables = panel(
     lastRace,
@@ -99,9 +102,8 @@ export function resultsView(connection, race, game, toLobby) {
   const review = panel(
     h("h2", {}, text.chart),
     h("div", { class: "story" }, story),
-    !isSoloLoss && verdict,
+    !verdictLeads && verdict,
   );
-  const offer = own && recoveryOffer(race.id, hasWon);
   // What arrives late comes after the buttons, so that it moves none from under a finger.
   const columns = twoColumns(
     [headline, !isSoloLoss && links, offer, series, tables, chat],

@@ -6,13 +6,14 @@ import { dotted } from "../../ui/format.js";
 import { avatar, nameTag, standInLabel } from "../../ui/people.js";
 import { contestWords } from "../../words/contest.js";
 import { replayWords } from "../../words/replay.js";
+import { resultWords } from "../../words/results.js";
 
 /** @import {Board, Settings} from "../../../js/src/protocol.js" */
 
 /**
  * @param {import("../../games/game.js").Game} game
  * @param {Settings} settings
- * @param {{name: string, bot?: boolean, ghost?: boolean, team?: number | null}} racer
+ * @param {{name: string, bot?: boolean, ghost?: boolean, team?: number | null, head_start_s?: number}} racer
  * @param {number} index
  * @param {string} [note] Shown above the board.
  */
@@ -22,7 +23,8 @@ export function boardPanel(game, settings, racer, index, note) {
   const header = h("header", {}, avatar(racer.name, index, racer.team), who, rank);
   const props = { class: "panel felt run" };
   const element = h("section", props, header, note && h("small", {}, note), table.element);
-  const label = dotted(contestWords.teams.name(racer.team), standInLabel(racer));
+  const ahead = racer.head_start_s && resultWords.headStart.mark(racer.head_start_s);
+  const label = dotted(contestWords.teams.name(racer.team), standInLabel(racer), ahead);
   /** @type {Board | undefined} */
   let shown;
 
