@@ -15,6 +15,7 @@ class ErrorCode(StrEnum):
     ROOM_NOT_FOUND = "room_not_found"
     RACE_NOT_FOUND = "race_not_found"
     CHALLENGE_NOT_FOUND = "challenge_not_found"
+    EVENT_NOT_FOUND = "event_not_found"
     TRANSFER_NOT_FOUND = "transfer_not_found"
     PLAYER_NOT_FOUND = "player_not_found"
     ROOM_FULL = "room_full"
@@ -34,6 +35,8 @@ class ErrorCode(StrEnum):
     RACE_NOT_OVER = "race_not_over"
     DEAL_NOT_OPEN = "deal_not_open"
     CHALLENGE_CLOSED = "challenge_closed"
+    EVENT_CLOSED = "event_closed"
+    NOT_ELIGIBLE = "not_eligible"
     ATTEMPT_USED = "attempt_used"
     FIXED_BY_CHALLENGE = "fixed_by_challenge"
     NOT_FOR_LOAD_TESTS = "not_for_load_tests"
@@ -59,7 +62,9 @@ _HTTP_STATUS = {
     ErrorCode.BOARDS_CLOSED: 403,
     ErrorCode.DEAL_NOT_OPEN: 403,
     ErrorCode.NOT_FOR_LOAD_TESTS: 403,
+    ErrorCode.NOT_ELIGIBLE: 403,
     ErrorCode.NOT_FOUND: 404,
+    ErrorCode.EVENT_NOT_FOUND: 404,
     ErrorCode.ROOM_NOT_FOUND: 404,
     ErrorCode.RACE_NOT_FOUND: 404,
     ErrorCode.CHALLENGE_NOT_FOUND: 404,

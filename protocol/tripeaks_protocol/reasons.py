@@ -43,6 +43,12 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "no_such_difficulty": "deal.difficulty: {game} has only {offered}",
         "no_such_team": "team: this room has only {teams} teams",
         "no_teams": "this room has no teams: set `teams` first",
+        "start_has_passed": "starts_at: has passed; it is Unix time in milliseconds, now {now}",
+        "start_too_far": "starts_at: the most is {days} days ahead",
+        "event_deals_are_secret": "deal: nobody may know an event's deals, so they can't be chosen",
+        "event_boards_are_secret": "open_boards: other heats race the same deal, so it can't be "
+        "`everyone`",
+        "too_many_removed": "the most that can be removed from one event is {most} players",
         "request_too_slow": "the request did not arrive whole within {seconds} s",
         "bad_origin": "origin: expected an address like https://cards.example.org",
         "key_too_long": "Idempotency-Key: the most is {most} characters",
@@ -89,6 +95,9 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "only_for_load_tests": "{id!q} is for a load test's players alone",
         "challenge_not_found": "there is no challenge {id!q}: the id is wrong, or it has expired",
     },
+    ErrorCode.EVENT_NOT_FOUND: {
+        "event_not_found": "there is no event {id!q}: the id is wrong, or it has expired"
+    },
     ErrorCode.TRANSFER_NOT_FOUND: {
         "recovery_code_replaced": "that recovery code has been replaced or cancelled: only the "
         "newest one works",
@@ -101,20 +110,27 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
     ErrorCode.PLAYER_NOT_FOUND: {
         "player_not_seated": "{player!q} has no seat in this room",
         "no_such_racer": "{player!q} is not in this race",
+        "no_such_entrant": "{player!q} has not entered this event",
         "no_such_player": "no player has the id {id!q}; `tripeaks admin find NAME` gives ids",
     },
     ErrorCode.ROOM_FULL: {
         "gathering_over": "this room takes nobody else",
         "too_many_bots": "a room holds at most {most} bots",
+        "event_full": "an event holds at most {most} entrants",
         "room_full": "all {seats} seats are taken",
     },
     ErrorCode.ROOM_LOCKED: {
         "room_for_an_attempt": "this room is for one player's attempt at a challenge",
         "room_for_a_quick_race": "this room is a quick race, whose seats go to those who ask for "
         "one; you can watch",
+        "room_for_a_heat": "this room is a heat of an event, whose seats go to its entrants; you "
+        "can watch",
         "room_locked": "the host has locked this room; you can still watch",
     },
-    ErrorCode.REMOVED: {"removed": "the host has removed you from this room"},
+    ErrorCode.REMOVED: {
+        "removed": "the host has removed you from this room",
+        "removed_from_event": "the organiser has removed you from this event",
+    },
     ErrorCode.BANNED: {
         "banned": "you are banned from this server until {until!t}",
         "address_banned": "your address is banned from this server until {until!t}",
@@ -126,6 +142,7 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
     ErrorCode.NOT_HOST: {
         "spectator_hosting": "a spectator can't send '{type}': join as a player",
         "not_creator": "only the player who made a challenge can close it",
+        "not_organiser": "only an event's organiser can do that",
         "stand_in_names": "only the room's creator can change generated names; you are standing in"
         " as host",
         "stand_in_removing": "this is their room, and you are only standing in as its host",
@@ -137,12 +154,13 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "every_seat_races": "every seat here races: `leave` to stay out",
         "no_earlier_deal": "there is no earlier deal to race again",
         "deal_of_another_game": "the last deal was for another game",
+        "event_has_begun": "this event has begun",
         "race_not_on": "that race is not on in this room",
         "race_is_on": "a race is on: {doing} once it is over",
     },
     ErrorCode.CHAT_OFF: {
         "chat_off": "the host has turned the chat off",
-        "only_emotes": "a quick race has only emotes: {emotes}",
+        "only_emotes": "a race among strangers has only emotes: {emotes}",
     },
     ErrorCode.NO_RACERS: {"no_racers": "nobody would race: all are away or sitting out"},
     ErrorCode.BOARDS_CLOSED: {
@@ -181,6 +199,15 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "deal_in_pool": "others may yet be dealt this deal, so it is secret until {opens_at!t}",
     },
     ErrorCode.CHALLENGE_CLOSED: {"challenge_closed": "this challenge has closed"},
+    ErrorCode.EVENT_CLOSED: {
+        "no_round_left": "this event's last round has begun",
+        "event_cancelled": "this event has been cancelled",
+    },
+    ErrorCode.NOT_ELIGIBLE: {
+        "event_for_people": "this event is for people, and you are a declared bot",
+        "event_for_bots": "this event is for declared bots",
+        "event_for_load_tests": "this event is for a load test's players alone",
+    },
     ErrorCode.ATTEMPT_USED: {"attempt_used": "you have had your one attempt at this challenge"},
     ErrorCode.FIXED_BY_CHALLENGE: {
         "rules_fixed": "a challenge is the same for everyone",

@@ -61,6 +61,8 @@ class PastRace(Model):
     """The host ended the race, or this run, early. So it set no record."""
     quick: bool = False
     """It was a quick race."""
+    event: str | None = None
+    """Set if it was a heat of this event. Its place is the place in the heat."""
     opens_at: Instant | None = None
     """Set if its replay is shut until then, since others may yet be dealt its deal."""
 

@@ -107,6 +107,16 @@ class QuickRace(Model):
     """False among declared bots and load testers."""
 
 
+class Heat(Model):
+    """What marks a room that races one round of an event. It has no host, and starts by itself."""
+
+    event: str
+    round: int
+    """From 1."""
+    rounds: int
+    starts_at: Instant
+
+
 class Room(Model):
     """A room. It is the same for every viewer."""
 
@@ -136,6 +146,7 @@ class Room(Model):
     challenge: str | None = None
     """Set if the room is for one attempt at this challenge."""
     quick: QuickRace | None = None
+    heat: Heat | None = None
     finished_races: int = 0
     """How many races have ended here. The latest has this `number` in the room's races."""
 

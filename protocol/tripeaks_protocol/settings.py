@@ -8,7 +8,7 @@ from pydantic import Field, PlainValidator, ValidationInfo, field_validator
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.games import OPTIONS, GameName, Options
 from tripeaks_protocol.series import NoSeries, SeriesFormat
-from tripeaks_protocol.text import clean_seed
+from tripeaks_protocol.text import TitleOrBlank, clean_seed
 from tripeaks_protocol.tri_peaks import TriPeaksOptions
 
 OpenBoards = Literal["finishers", "everyone", "nobody"]
@@ -87,6 +87,8 @@ OptionsChoice = Annotated[
 class SettingsChange(Model):
     """Settings to apply. What is left out keeps its value: in a new room, its default."""
 
+    title: TitleOrBlank | None = None
+    """Up to 60 characters. An empty one takes the title away."""
     game: GameName | None = None
     options: OptionsChoice | None = None
     """The game's own options. They replace the earlier ones as a whole."""
@@ -127,6 +129,8 @@ class DealSummary(Model):
 class Settings(Model):
     """The settings in force."""
 
+    title: str = ""
+    """What a club or an event is called."""
     game: GameName = "tri_peaks"
     options: Options = TriPeaksOptions()
     scoring: Scoring = "time"

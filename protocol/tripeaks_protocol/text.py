@@ -12,6 +12,7 @@ from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.reasons import REASONS
 
 MAX_NAME_LENGTH = 24
+MAX_TITLE_LENGTH = 60
 MAX_SEED_LENGTH = 128
 ROOM_CODE_LENGTH = 6
 # No look-alikes (0 O, 1 I L, 2 Z, 5 S, 8 B, U V), and too few vowels to spell a word.
@@ -59,6 +60,10 @@ def clean_name(text: str) -> str:
     return clean_line(text, MAX_NAME_LENGTH)
 
 
+def _clean_title(text: str) -> str:
+    return clean_line(text, MAX_TITLE_LENGTH)
+
+
 def clean_room_code(text: str) -> str:
     """Read a room code in any case, with spaces or dashes. The result may still be no room's."""
     if len(text) <= _LONGEST_TYPED_CODE:
@@ -94,3 +99,9 @@ Name = Annotated[
     AfterValidator(clean_name),
     Field(description=f"1 to {MAX_NAME_LENGTH} characters in any script.", examples=["Ann"]),
 ]
+Title = Annotated[
+    str,
+    AfterValidator(_clean_title),
+    Field(description=f"1 to {MAX_TITLE_LENGTH} characters in any script."),
+]
+TitleOrBlank = Annotated[str, AfterValidator(lambda text: text.strip() and _clean_title(text))]

@@ -20,6 +20,9 @@ from tripeaks_server.service.admin_queries import AdminQueries
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.deadlines import Clock, Deadlines
+from tripeaks_server.service.events.entering import Entering
+from tripeaks_server.service.events.organising import Organising
+from tripeaks_server.service.events.standings import Standings
 from tripeaks_server.service.identity.deletions import Deletions
 from tripeaks_server.service.identity.moderation import Moderation
 from tripeaks_server.service.identity.players import Players
@@ -65,7 +68,9 @@ class Service:
         ledger = Ledger(store, background)
         quick_lineups = QuickLineups(store, dealer)
 
-        async def line_up(room: Room) -> Lineup:
+        async def line_up(room: Room) -> Lineup | Room:
+            if room.origin.round:
+                return await self.entering.line_up(room, room.origin.round)
             if isinstance(room.origin, Strangers):
                 return await quick_lineups.line_up(room, room.origin)
             return await dealer.line_up(room)
@@ -90,6 +95,9 @@ class Service:
         self.leaderboards = Leaderboards(store, ledger)
         self.deletions = Deletions(store, self.rooms, ledger)
         self.moderation = Moderation(store, transitions, ledger, self.challenges)
+        self.entering = Entering(store, transitions, dealer)
+        self.standings = Standings(store, transitions, ledger)
+        self.organising = Organising(store, transitions, dealer, self.moderation, blocklist)
         self.admin_queries = AdminQueries(store, ledger)
         self.passes = Passes(self.limits, self.rooms, background)
         self.delivery = Delivery(store, self.rooms, self.leases, self.passes, background)

@@ -17,6 +17,7 @@ from tripeaks_server.store.identity.transfers import TransferStore
 from tripeaks_server.store.identity.usage import UsageStore
 from tripeaks_server.store.ledger.careers import LedgerStore
 from tripeaks_server.store.ledger.challenges import ChallengeStore
+from tripeaks_server.store.ledger.events import EventStore
 from tripeaks_server.store.ledger.outboxes import OutboxStore
 from tripeaks_server.store.ledger.pool import PoolStore
 from tripeaks_server.store.ledger.ratings import RatingStore
@@ -65,6 +66,7 @@ class Store:
         self.races = RaceStore(router, self.boards)
         self.moves = MoveStore(router, self.boards)
         self.challenges = ChallengeStore(router, lifetimes)
+        self.events = EventStore(router, lifetimes)
         self.ledger = LedgerStore(router, lifetimes)
         self.tickets = TicketStore(router)
         self.pool = PoolStore(router)

@@ -10,7 +10,7 @@ from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.standings import merit_of
 from tripeaks_server.domain.challenge.challenge import Entry, Rank, is_rehearsal
 from tripeaks_server.domain.race.board import Board
-from tripeaks_server.domain.race.race import DealtRace, PoolDeal, QuickLineup, RunLog
+from tripeaks_server.domain.race.race import DealtRace, PoolDeal, QuickLineup, Round, RunLog
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,7 @@ class Finished:
     stand_ins: tuple[Result, ...] = ()
     """The results of the ghosts and bots that filled a quick race's empty places."""
     cut_off_ms: int = 0
+    round: Round | None = None
 
     @classmethod
     def of(
@@ -52,7 +53,7 @@ class Finished:
         unseated: Collection[str] = (),
     ) -> "Finished":
         """`unseated` are the racers whose runs the host ended. Nobody has beaten them."""
-        if not is_rehearsal(race.challenge):
+        if not _is_rehearsal(race):
             played = {p: each for p, each in played.items() if p not in race.load_testers}
         results = race.results or ()
         bots = {racer.id for racer in race.racers if racer.bot}
@@ -85,11 +86,12 @@ class Finished:
             quick=race.quick,
             stand_ins=tuple(r for r in results if race.quick and r.player not in played),
             cut_off_ms=race.cut_off_ms,
+            round=race.round,
         )
 
     @property
     def is_rehearsal(self) -> bool:
-        return is_rehearsal(self.challenge)
+        return _is_rehearsal(self)
 
     @property
     def pooled(self) -> PoolDeal | None:
@@ -121,13 +123,23 @@ class Finished:
             challenge=self.challenge,
             cut_short=self.finishers[player].cut_short,
             quick=self.quick is not None,
-            opens_at=self.pooled.opens_at if self.pooled else None,
+            event=self.round.event if self.round else None,
+            opens_at=self.pooled.opens_at
+            if self.pooled
+            else self.round.ends_at
+            if self.round
+            else None,
         )
 
     def entry(self, player: str, *, is_daily: bool) -> Entry:
         finisher = self.finishers[player]
         listed = self.is_rehearsal or not (is_daily and (finisher.bot or finisher.result.too_fast))
         return Entry(self.race, finisher.result, finisher.merit, listed)
+
+
+def _is_rehearsal(race: DealtRace | Finished) -> bool:
+    """Whether it is a load test's daily deal or event, which has standings and no other effect."""
+    return race.round.is_rehearsal if race.round else is_rehearsal(race.challenge)
 
 
 def as_ranked(past: PastRace, rank: Rank) -> PastRace:

@@ -22,11 +22,11 @@ _ANIMALS = """
 
 
 @lru_cache(maxsize=4096)
-def name_in(code: str, player: str) -> str:
-    """A player's generated name in a room. Leaving and coming back does not change it."""
-    chance = Random(f"{code} {player}")
+def name_in(place: str, player: str) -> str:
+    """A player's generated name, by a room's code or an event's id. It never changes there."""
+    chance = Random(f"{place} {player}")
     return " ".join(chance.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
 
 
-def disguised(code: str, player: Player) -> Player:
-    return Player(id=player.id, name=name_in(code, player.id), bot=player.bot)
+def disguised(place: str, player: Player) -> Player:
+    return Player(id=player.id, name=name_in(place, player.id), bot=player.bot)

@@ -111,6 +111,18 @@ class QuickLineup:
 
 
 @dataclass(frozen=True, slots=True)
+class Round:
+    """One round of an event. All of its heats race one deal at one time."""
+
+    event: str
+    number: int
+    starts_at: int
+    ends_at: int
+    is_rehearsal: bool = False
+    """The event is a load test's."""
+
+
+@dataclass(frozen=True, slots=True)
 class DealtRace(Stored):
     id: str
     room: str
@@ -138,9 +150,13 @@ class DealtRace(Stored):
     secret_until: int = 0
     """For a challenge attempt: the latest time at which its deal opens to everybody."""
     quick: QuickLineup | None = None
+    round: Round | None = None
 
     @property
     def opens_at(self) -> int | None:
+        """When the deal stops being secret, if other races have it too."""
+        if self.round:
+            return self.round.ends_at
         return self.quick.pooled.opens_at if self.quick and self.quick.pooled else None
 
     @property

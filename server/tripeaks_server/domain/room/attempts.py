@@ -12,7 +12,13 @@ from tripeaks_server.domain.room.settings import Setup
 
 
 def for_one(setup: Setup) -> Setup:
-    alone = {"max_players": 1, "auto_start": False, "chat": False, "series": NoSeries()}
+    alone = {
+        "title": "",
+        "max_players": 1,
+        "auto_start": False,
+        "chat": False,
+        "series": NoSeries(),
+    }
     alone |= {"knockout": False, "teams": 0, "generated_names": False, "open_boards": "nobody"}
     return replace(setup, settings=setup.settings.model_copy(update=alone))
 

@@ -16,7 +16,7 @@ def hint(state: RaceState, player: str) -> AnyMove:
     """What the strongest bot would do, seeing what the player sees."""
     board = judging.board_of(state, player)
     judging.require_playing(state.race.id, board)
-    if len(state.race.racers) > 1 or state.race.challenge:
+    if len(state.race.racers) > 1 or state.race.challenge or state.race.round:
         raise Refusal("hints_only_alone")
     game = GAMES[board.settings.game]
     if not game.bots:

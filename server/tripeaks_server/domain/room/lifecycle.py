@@ -43,7 +43,7 @@ def check_start(room: Room, player: str) -> None:
 def auto_start_at(room: Room, pace: Pace) -> int | None:
     """When the next race starts by itself, unless something changes first."""
     if room.origin.countdown_by is not None:
-        return room.origin.countdown_by if room.seats and room.race is None else None
+        return room.origin.countdown_by if _awaits_the_clock(room) else None
     racers = [seat for seat in room.seats if seat.can_race]
     wanted = room.setup.settings.auto_start and not room.running and _has_a_person_to_race(room)
     if not (wanted and len(racers) >= 2 and all(seat.is_ready for seat in racers)):
@@ -73,7 +73,8 @@ def start(room: Room, lineup: Lineup, now: int) -> Change:
     if lineup.is_repeat:
         repeated = DealSummary(kind="deck", choice=settings.deal.choice)
         settings = settings.model_copy(update={"deal": repeated})
-    starts_at = now + settings.countdown_s * 1000
+    of_event = room.origin.round
+    starts_at = of_event.starts_at if of_event else now + settings.countdown_s * 1000
     race = DealtRace(
         lineup.race_id,
         room.code,
@@ -83,6 +84,7 @@ def start(room: Room, lineup: Lineup, now: int) -> Change:
         ends_at=starts_at + settings.time_limit_s * 1000,
         challenge=challenge,
         quick=lineup.quick,
+        round=of_event,
         secret_until=lineup.secret_until,
     )
     room = replace(room, ended_series=None)
@@ -129,7 +131,7 @@ def refreshed(room: Room, now: int, pace: Pace = DEFAULT_PACE) -> Room:
         seats = [s for s in room.seats if s.can_race or (s.id in entered and not s.sitting_out)]
         shown, contest = room.shown_series, contest_of(room.race.settings)
         room = replace(room, race=contest.entered(room.race, [s.racer for s in seats], shown))
-    if room.running or any(seat.is_around for seat in room.seats):
+    if room.running or _awaits_the_clock(room) or any(seat.is_around for seat in room.seats):
         return room if room.idle_since is None else replace(room, idle_since=None)
     return room if room.idle_since is not None else replace(room, idle_since=now)
 
@@ -163,6 +165,10 @@ def next_deadline(room: Room, now: int, idle_ms: int, pace: Pace = DEFAULT_PACE)
     others = room.next_step_at, auto_start_at(room, pace), absence.next_look(room, now)
     times += (at for at in others if at is not None)
     return max(now, min(times))
+
+
+def _awaits_the_clock(room: Room) -> bool:
+    return room.origin.countdown_by is not None and bool(room.seats) and room.race is None
 
 
 def _as_clients_see(room: Room) -> object:

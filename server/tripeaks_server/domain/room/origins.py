@@ -1,4 +1,4 @@
-"""A room's origin (friends, a challenge attempt or a quick race) decides its policy.
+"""A room's origin (friends, a challenge attempt, a quick race or a heat) decides its policy.
 
 The rules ask a room's origin, and never test which one it is. So a new kind of room is a new class
 here, and a way to fetch its races' lineups: in `service/rooms/starts.py` if a host starts them,
@@ -11,9 +11,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
+from tripeaks_protocol import rooms
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import QuickRace
 from tripeaks_server.domain.identity.accounts import Kind
+from tripeaks_server.domain.race.race import Round
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,8 @@ class _Policy:
 
     challenge: str | None = None
     """The challenge whose deal is raced, and whose standings the result enters."""
+    round: Round | None = None
+    """The event's round that is raced, which fixes when the race starts."""
     countdown_by: int | None = None
     """Set if the room's one race starts by the clock, and not when its players are ready."""
     yet_to_see: tuple[str, ...] = ()
@@ -48,6 +52,10 @@ class _Policy:
 
     @property
     def as_quick_race(self) -> QuickRace | None:
+        return None
+
+    @property
+    def as_heat(self) -> rooms.Heat | None:
         return None
 
     def counting_down(self, racers: Collection[str]) -> Self:
@@ -106,21 +114,31 @@ class AttemptAt(_Policy):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Strangers(_Policy):
+class _Unhosted(_Policy):
+    """One race that the clock starts, among people who need not know each other."""
+
+    countdown_by: int = field()
+
+    racers_follow_seats = False
+    has_host = False
+    has_free_text = False
+    most_idle_ms = 600_000
+
+    def counting_down(self, racers: Collection[str]) -> Self:
+        return replace(self, yet_to_see=tuple(racers))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strangers(_Unhosted):
     """One quick race, for whoever asked within the same few seconds."""
 
     source: Literal["quick"] = "quick"
     kind: Kind
     """The kind of player that sits here, so that programs never meet people."""
     opened_at: int
-    countdown_by: int = field()
 
-    racers_follow_seats = False
-    has_host = False
-    has_free_text = False
     waits_for_the_absent = False
     may_open_boards = False
-    most_idle_ms = 600_000
 
     @property
     def is_rated(self) -> bool:
@@ -134,14 +152,36 @@ class Strangers(_Policy):
     def as_quick_race(self) -> QuickRace:
         return QuickRace(countdown_by=self.countdown_by, rated=self.is_rated)
 
-    def counting_down(self, racers: Collection[str]) -> Self:
-        return replace(self, yet_to_see=tuple(racers))
-
     def check_sitting(self, player: str) -> None:
         raise Refusal("room_for_a_quick_race")
 
 
-Origin = Annotated[Friends | AttemptAt | Strangers, Field(discriminator="source")]
+@dataclass(frozen=True, kw_only=True)
+class Heat(_Unhosted):
+    """One round of an event, for a few of its entrants."""
+
+    source: Literal["heat"] = "heat"
+    round: Round = field()
+    rounds: int
+    version: int
+    """The version of the event that the room has followed."""
+
+    @property
+    def label(self) -> str:
+        return f"heat of event {self.round.event}"
+
+    @property
+    def as_heat(self) -> rooms.Heat:
+        of = self.round
+        return rooms.Heat(
+            event=of.event, round=of.number, rounds=self.rounds, starts_at=of.starts_at
+        )
+
+    def check_sitting(self, player: str) -> None:
+        raise Refusal("room_for_a_heat")
+
+
+Origin = Annotated[Friends | AttemptAt | Strangers | Heat, Field(discriminator="source")]
 
 
 def attempt_used() -> Refusal:

@@ -83,7 +83,9 @@ def to_look_up(race: FinishedRace) -> set[str]:
 def named(race: FinishedRace, people: Mapping[str, Player], room: Room) -> FinishedRace:
     """Fills in today's names. `people` are those of `to_look_up` who still exist."""
     wanted = sorted(to_look_up(race))
-    return _with_names(race, renaming.names_to_show(wanted, people, race.settings, room.code, room))
+    return _with_names(
+        race, renaming.names_to_show(wanted, people, race.settings, room.names_seed, room)
+    )
 
 
 def _names_in(race: FinishedRace) -> dict[str, str]:

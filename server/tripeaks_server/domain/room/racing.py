@@ -58,7 +58,9 @@ def dealt_at_once(started: Change, ahead: BoardsAhead) -> Change:
     """The start of a race that has no countdown, with its deal in the same change."""
     assert started.race is not None
     begun = _begin(started.room, started.race, started.planned_runs, ahead)
-    return replace(begun, passed_through=started.room) if begun.race else started
+    if begun.race is None:
+        return started
+    return replace(begun, room=absence.noting_who_sees(begun.room), passed_through=started.room)
 
 
 def _begin(

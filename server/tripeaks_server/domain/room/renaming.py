@@ -47,7 +47,7 @@ def to_generated_names(room: Room) -> Room:
     seats = (replace(seat, own_name=None if seat.strength else seat.name) for seat in room.seats)
     room = replace(room, seats=tuple(seats))
     for player in sorted(room.named_players - bots):
-        room = _everywhere(room, player, generated_names.name_in(room.code, player))
+        room = _everywhere(room, player, generated_names.name_in(room.names_seed, player))
     return room
 
 
@@ -55,7 +55,7 @@ def names_to_show(
     players: Iterable[str],
     people: Mapping[str, Player],
     raced: Settings,
-    code: str,
+    seed: str,
     room: Room | None,
 ) -> dict[str, str]:
     """The names of a finished race's players today. `people` are those of them who still exist."""
@@ -67,7 +67,7 @@ def names_to_show(
     names = {p: seated.get(p, "") if p in people else DELETED_NAME for p in players}
     taken = TakenNames(filter(None, names.values()))
     for player in [player for player, name in names.items() if not name]:
-        own = generated_names.name_in(code, player) if is_generated else people[player].name
+        own = generated_names.name_in(seed, player) if is_generated else people[player].name
         names[player] = taken.take(own)
     return names
 

@@ -143,6 +143,11 @@ class Room(Stored):
         return len(self.first_racers) > 1 and self.origin.most_idle_ms is None
 
     @property
+    def names_seed(self) -> str:
+        """What generated names are drawn from. An event's are the same in all of its heats."""
+        return self.origin.round.event if self.origin.round else self.code
+
+    @property
     def host_stands_in(self) -> bool:
         return self.host is not None and self.host != self.creator
 

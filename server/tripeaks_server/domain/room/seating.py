@@ -49,7 +49,7 @@ def with_name(room: Room, player: str, own_name: str) -> Room:
     others = (seat.name for seat in room.seats if seat.id != player)
     if not room.setup.settings.generated_names:
         return room.with_seat(player, name=distinct(own_name, others), own_name=None)
-    name = distinct(generated_names.name_in(room.code, player), others)
+    name = distinct(generated_names.name_in(room.names_seed, player), others)
     return room.with_seat(player, name=name, own_name=own_name)
 
 

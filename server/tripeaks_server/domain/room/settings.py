@@ -27,7 +27,7 @@ from tripeaks_server.games.interface import Game
 _OPTION_READERS: dict[GameName, TypeAdapter[Options]] = {
     game: TypeAdapter(model) for game, model in OPTIONS.items()
 }
-_ROOM_ONLY = {"auto_start", "chat", "max_players"}
+_ROOM_ONLY = {"title", "auto_start", "chat", "max_players"}
 
 
 @dataclass(frozen=True, slots=True)

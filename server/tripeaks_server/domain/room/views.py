@@ -42,6 +42,7 @@ def room(state: Room) -> rooms.Room:
         ended_series=_ended_series(state),
         challenge=state.origin.challenge,
         quick=state.origin.as_quick_race,
+        heat=state.origin.as_heat,
         finished_races=state.finished_races,
     )
 

@@ -1,6 +1,6 @@
 """The REST routes, a module a noun."""
 
-from tripeaks_server.gateway.rest import challenges, players, quick, races, rooms, server
+from tripeaks_server.gateway.rest import challenges, events, players, quick, races, rooms, server
 
 ENDPOINTS = [
     *server.ENDPOINTS,
@@ -8,5 +8,6 @@ ENDPOINTS = [
     *rooms.ENDPOINTS,
     *races.ENDPOINTS,
     *challenges.ENDPOINTS,
+    *events.ENDPOINTS,
     *quick.ENDPOINTS,
 ]

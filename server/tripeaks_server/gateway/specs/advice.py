@@ -34,6 +34,7 @@ ERROR_ADVICE: dict[ErrorCode, Advice] = {
     ErrorCode.ROOM_NOT_FOUND: Advice("a wrong code, or the room has expired", _NEW_LINK),
     ErrorCode.RACE_NOT_FOUND: Advice("a wrong id, or the race has expired", _NEW_LINK),
     ErrorCode.CHALLENGE_NOT_FOUND: Advice("a wrong id, or the challenge has expired", _NEW_LINK),
+    ErrorCode.EVENT_NOT_FOUND: Advice("a wrong id, or the event has expired", _NEW_LINK),
     ErrorCode.TRANSFER_NOT_FOUND: Advice(
         "the code is wrong, used, old or replaced", "make another"
     ),
@@ -60,7 +61,7 @@ ERROR_ADVICE: dict[ErrorCode, Advice] = {
     ),
     ErrorCode.WRONG_PHASE: Advice("it can't be done in this `phase`", "wait for the next"),
     ErrorCode.CHAT_OFF: Advice(
-        "the chat is off, or this is a quick race, which has only emotes",
+        "the chat is off, or this is a quick race or a heat, which has only emotes",
         "hide the chat, or offer only emotes",
     ),
     ErrorCode.NO_RACERS: Advice("nobody would race", "wait for a person, or stop sitting out"),
@@ -77,10 +78,14 @@ ERROR_ADVICE: dict[ErrorCode, Advice] = {
     ErrorCode.ILLEGAL_MOVE: Advice("the move is not in the board's `legal`", _FROM_BOARD),
     ErrorCode.RACE_NOT_OVER: Advice("there is no replay yet", "ask after the results"),
     ErrorCode.DEAL_NOT_OPEN: Advice(
-        "a challenge, or the quick races' pool, still keeps the deal secret",
+        "a challenge, an event's round or the quick races' pool still keeps the deal secret",
         "ask once the challenge has `deal_open`, or after the race's `opens_at`",
     ),
     ErrorCode.CHALLENGE_CLOSED: Advice("it is too late for an attempt", "show the standings"),
+    ErrorCode.EVENT_CLOSED: Advice("the event has no round to come", "show the standings"),
+    ErrorCode.NOT_ELIGIBLE: Advice(
+        "the event is for people and you are a bot, or the reverse", "enter another"
+    ),
     ErrorCode.ATTEMPT_USED: Advice("you have had your one attempt", "show the standings"),
     ErrorCode.FIXED_BY_CHALLENGE: Advice(
         "an attempt at a challenge can't be changed or called off", "hide the control"

@@ -22,6 +22,7 @@ _PATH_PARAMETERS: dict[str, Json] = {
         "schema": {"type": "string", "minLength": 1, "examples": ["K7M2QX"]},
     },
     "id": {"description": "As the server gave it.", "schema": {"type": "string", "minLength": 1}},
+    "player": {"description": "A player's id.", "schema": {"type": "string", "minLength": 1}},
     "game": {"description": "The game's name.", "schema": {"$ref": f"{_PREFIX}GameName"}},
 }
 _IDEMPOTENCY_KEY = {

@@ -34,6 +34,7 @@ class Deletions:
         ledger = self._store.ledger
         change = ledger.transaction()
         self._store.ratings.erase(change, player)
+        self._store.events.erase_list(change, player)
         async for past in await ledger.history_to_erase(change, player):
             if past.challenge:
                 self._store.challenges.withdraw(change, past.challenge, player)

@@ -12,6 +12,7 @@ from tripeaks_protocol.quick import Outing
 from tripeaks_server.domain.career import ratings
 from tripeaks_server.domain.career.finished import as_ranked
 from tripeaks_server.domain.challenge.challenge import DAY_MS
+from tripeaks_server.domain.event.scoring import runs_in
 from tripeaks_server.domain.quick.pool import KeptRun
 from tripeaks_server.service.ledger.batch import Batch
 from tripeaks_server.service.ledger.rivals import add_meetings
@@ -24,6 +25,21 @@ async def enter_in_standings(batch: Batch) -> None:
     challenges = batch.store.challenges
     for finish, attempt in batch.attempts():
         await challenges.enter(batch.change, attempt.challenge, finish.player, attempt.entry)
+
+
+async def add_to_events(batch: Batch) -> None:
+    """Adds each heat's runs to its round's field."""
+    events = batch.store.events
+    heats = [(finished, finished.round) for finished in batch.races if finished.round]
+    for event_id in {of.event for _, of in heats}:
+        if loaded := await events.load(event_id, batch.change):
+            event = loaded.event
+            for finished, of in (heat for heat in heats if heat[1].event == event_id):
+                events.add_heat(batch.change, event, of, finished.room, runs_in(finished))
+                if of.number <= event.scored:
+                    # The round was scored without this heat, so it must be scored again.
+                    event = replace(event, scored=of.number - 1)
+                    events.save(batch.change, event)
 
 
 async def update_records(batch: Batch) -> None:
@@ -102,6 +118,7 @@ async def report_outings(batch: Batch) -> None:
 
 CONSUMERS: Sequence[Consumer] = (
     enter_in_standings,
+    add_to_events,
     update_records,
     extend_daily_streaks,
     add_to_histories,
@@ -109,5 +126,5 @@ CONSUMERS: Sequence[Consumer] = (
     rate_quick_races,
     report_outings,
 )
-REHEARSAL_CONSUMERS: Sequence[Consumer] = (enter_in_standings,)
-"""The load testers' daily deal has standings, and leaves nothing else."""
+REHEARSAL_CONSUMERS: Sequence[Consumer] = (enter_in_standings, add_to_events)
+"""The load testers' daily deal and events have standings, and leave nothing else."""

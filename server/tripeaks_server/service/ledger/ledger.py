@@ -53,7 +53,7 @@ class Ledger:
             self._background.start(self._empty_outbox(partition))
 
     async def count_races_of(self, *ids: str) -> None:
-        """Returns once the finished races of these players or challenges are in the ledger.
+        """Returns once the finished races of these players, challenges or events are in the ledger.
 
         Call it before a read. It counts nobody else's races, and waits for no outbox to empty.
         """
@@ -120,7 +120,6 @@ class Ledger:
         batch = Batch(self._store)
         if not await batch.load(races):
             return True
-        # An attempt is alone in its batch.
         for consumer in REHEARSAL_CONSUMERS if races[0].is_rehearsal else CONSUMERS:
             await consumer(batch)
         return await batch.commit()
@@ -132,7 +131,8 @@ def _batches(races: Sequence[Finished]) -> Iterator[list[Finished]]:
     racers = 0
     for finished in races:
         is_full = racers + len(finished.finishers) > _MOST_RACERS_A_BATCH
-        if batch and (is_full or finished.challenge or batch[-1].challenge):
+        is_unlike = batch and finished.is_rehearsal != batch[-1].is_rehearsal
+        if batch and (is_full or is_unlike or finished.challenge or batch[-1].challenge):
             yield batch
             batch, racers = [], 0
         batch.append(finished)

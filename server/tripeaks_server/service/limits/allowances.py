@@ -1,4 +1,4 @@
-"""The limits that hold across gateways. A classroom of 40 behind one address is inside them."""
+"""The limits that hold across gateways. A school of 400 behind one address is inside them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -22,7 +22,7 @@ class Allowance:
 
 
 REQUESTS = Allowance("requests", "address", 5000, 20_000)
-SIGN_UPS = Allowance("sign-ups", "address", 200, 10, stores=600)
+SIGN_UPS = Allowance("sign-ups", "address", 500, 10, stores=600)
 NEW_ROOMS = (
     Allowance("new rooms and challenges", "player", 60, 2),
     Allowance("new rooms and challenges", "address", 400, 30, stores=2000),
@@ -31,6 +31,12 @@ NEW_RACES = (
     Allowance("races", "player", 60, 12),
     Allowance("races", "address", 1000, 120, stores=100),  # The rest is charged at its end.
 )
+NEW_EVENTS = (
+    Allowance("new events", "player", 10, 1),
+    Allowance("new events", "address", 40, 2, stores=2000),
+)
+HEATS = (NEW_RACES[0], Allowance("heats", "address", 4000, 600, stores=500))
+EVENT_CHANGES = Allowance("changes to events", "player", 60, 12)
 WRONG_ROOM_CODES = Allowance("wrong room codes", "address", 200, 12)
 TRANSFER_OFFERS = Allowance("new transfer codes", "player", 20, 2, stores=300)
 TRANSFER_CLAIMS = Allowance("tries at a transfer code", "address", 120, 6)

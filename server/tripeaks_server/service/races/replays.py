@@ -67,7 +67,12 @@ class Replays:
         people, stored = await asyncio.gather(
             self._store.players.existing(race.people), self._store.rooms.load(race.room)
         )
-        names = renaming.names_to_show(race.people, people, race.settings, race.room, stored.room)
+        raced, seed = race.settings, race.room
+        if race.round:
+            # Its organiser may have switched generated names on since, and the heat may be gone.
+            loaded, seed = await self._store.events.load(race.round.event), race.round.event
+            raced = loaded.event.setup.settings if loaded and not raced.generated_names else raced
+        names = renaming.names_to_show(race.people, people, raced, seed, stored.room)
         return LongAnswer(
             race_views.replay(race, deal, standing), "runs", self._runs_of(race, names)
         )

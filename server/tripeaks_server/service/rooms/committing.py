@@ -39,11 +39,14 @@ class Committing:
     def __init__(
         self,
         store: Store,
-        line_up: Callable[[Room], Awaitable[Lineup]],
+        line_up: Callable[[Room], Awaitable[Lineup | Room]],
         pace: Pace,
         on_finished: Callable[[Change], None],
     ) -> None:
-        """`line_up` fetches the deal and bots for a race that starts by itself."""
+        """`line_up` fetches the deal and bots for a race that starts by itself.
+
+        If that race is not to start after all, it gives the room as it should be.
+        """
         self._store = store
         self._fetch_lineup = line_up
         self._pace = pace
@@ -51,7 +54,7 @@ class Committing:
 
     async def round(self, code: str, proposals: Sequence[Proposal]) -> Committed:
         """Loads, decides and commits, again if the room changed meanwhile. Raises if it is gone."""
-        lineup: Lineup | None = None
+        lineup: Lineup | Room | None = None
         is_full = False
         asked = [each.idempotency_key for each in proposals if each.idempotency_key]
         for _ in tries():
@@ -71,9 +74,13 @@ class Committing:
                     # A start that stayed due would jam every other command.
                     group.change = Change(lifecycle.put_off(room, stored.now))
                 else:
-                    if not (lineup and lineup.fits(room)):
+                    if not (isinstance(lineup, Lineup) and lineup.fits(room)):
                         lineup, stored = await self._line_up(room, stored)
-                    group.change = lifecycle.start(room, lineup, stored.now)
+                    group.change = (
+                        lifecycle.start(room, lineup, stored.now)
+                        if isinstance(lineup, Lineup)
+                        else Change(lineup)
+                    )
             try:
                 if committed := await self._commit_group(stored, group):
                     return committed
@@ -112,7 +119,7 @@ class Committing:
         committed = await self.commit(stored, change, group.outcomes)
         return committed and replace(committed, verdicts=group.verdicts)
 
-    async def _line_up(self, room: Room, stored: StoredRoom) -> tuple[Lineup, StoredRoom]:
+    async def _line_up(self, room: Room, stored: StoredRoom) -> tuple[Lineup | Room, StoredRoom]:
         """Fetches a lineup, and adds the time that this took, so that it shortens no countdown."""
         began = time.monotonic()
         lineup = await self._fetch_lineup(room)

@@ -1,0 +1,1 @@
+"""The same deals for everybody, at set times."""

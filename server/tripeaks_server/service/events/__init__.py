@@ -1,0 +1,1 @@
+"""Events: organising one, taking part, and its standings."""
