@@ -28,7 +28,7 @@ from tripeaks_server.games.interface import IllegalMove
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.gateway.sockets.frames import FINAL_TEXT, BadFrame, inflated, payload_span
 from tripeaks_server.gateway.specs.examples import examples
-from tripeaks_server.store import events
+from tripeaks_server.store import notices
 
 _LONGEST_ERROR = 1000
 _HOST = Player(id="0" * 20, name="Ann")
@@ -85,8 +85,11 @@ def read_command(data: bytes) -> None:
         refusal.as_error(echo).model_dump_json()
         return
     assert _STORED_ROOM.validate_json(_STORED_ROOM.dump_json(room)) == room
-    news: list[events.Event] = [events.RoomChanged.of(room), *map(events.ChatSaid.of, room.chat)]
-    assert events.decode(events.encode(news)) == news
+    news: list[notices.Notice] = [
+        notices.RoomChanged.of(room),
+        *map(notices.ChatSaid.of, room.chat),
+    ]
+    assert notices.decode(notices.encode(news)) == news
 
 
 def read_deck(data: bytes) -> None:

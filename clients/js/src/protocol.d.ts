@@ -294,6 +294,15 @@ export interface EndRace {
   call_off?: boolean;
 }
 
+/** The caller's own part in an event. */
+export interface Entry {
+  standing: EventStanding;
+  /** The caller, with up to two entrants on either side. */
+  near: EventStanding[];
+  /** Their heat in the round that is under way. */
+  room: string | null;
+}
+
 /** The command was refused. Only `unavailable` leaves its outcome unknown. */
 export interface Error {
   type: "error";
@@ -309,6 +318,85 @@ export interface Error {
   retry: boolean;
   /** Your board as it stands, after a refused move. */
   board?: Board | null;
+}
+
+/** An event, with a page of its entrants. */
+export interface Event {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  id: string;
+  title: string;
+  settings: Settings;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  ends_at: number;
+  rounds: number;
+  break_s: number;
+  for_bots: boolean;
+  cancelled: boolean;
+  /** Unix time in milliseconds, by the server's clock. */
+  now: number;
+  organiser: Player;
+  /** If it was cancelled, only the rounds whose countdown had begun. */
+  schedule: Round[];
+  /** Every round of the schedule is scored. */
+  over: boolean;
+  /** Best first. Those who have yet to race come last, in the order that they entered. */
+  standings: EventStanding[];
+  /** Null without a token, or for somebody who has not entered. */
+  entry: Entry | null;
+}
+
+/** What an organiser can change. What is left out keeps its value. */
+export interface EventChange {
+  title?: string | null;
+  /** It can be moved until the first countdown begins. */
+  starts_at?: number | null;
+  generated_names?: boolean | null;
+}
+
+/** One entrant. Equal points are ranked by boards cleared, and then by time. */
+export interface EventStanding {
+  player: string;
+  name: string;
+  bot: boolean;
+  /** Null until they have raced in a round that is scored. */
+  place: number | null;
+  /** Their place before the latest round. */
+  previous_place: number | null;
+  points: number;
+  cleared: number;
+  /** The total time of the boards that they cleared, less lag credit. */
+  time_ms: number;
+  /** One for each round that is scored; null for a round that they missed. */
+  rounds: (RoundScore | null)[];
+}
+
+/** An event. Round k, from 0, starts at `starts_at + k * (time_limit_s + break_s)` seconds. */
+export interface EventSummary {
+  id: string;
+  title: string;
+  settings: Settings;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  ends_at: number;
+  rounds: number;
+  break_s: number;
+  for_bots: boolean;
+  cancelled: boolean;
+}
+
+/** Latest start first. */
+export interface Events {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  events: EventSummary[];
 }
 
 /** All that the server keeps about a player. */
@@ -338,6 +426,8 @@ export interface ExportedRace {
   cut_short: boolean;
   /** It was a quick race. */
   quick: boolean;
+  /** Set if it was a heat of this event. Its place is the place in the heat. */
+  event: string | null;
   /** Set if its replay is shut until then, since others may yet be dealt its deal. */
   opens_at: number | null;
   deck: string[] | null;
@@ -450,6 +540,16 @@ export interface Health {
   status: "ok";
 }
 
+/** What marks a room that races one round of an event. It has no host, and starts by itself. */
+export interface Heat {
+  event: string;
+  /** From 1. */
+  round: number;
+  rounds: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+}
+
 /** When racing alone: ask for a move, chosen from face-up cards. The run then sets no record. */
 export interface Hint {
   /** The client's own number, echoed in the answer. On a socket, all but `join` need one. */
@@ -554,6 +654,8 @@ export interface NamedResult {
 
 /** A challenge's settings. Those about seats, names, chat and contests have no effect. */
 export interface NewChallenge {
+  /** Up to 60 characters. An empty one takes the title away. */
+  title?: string | null;
   game?: GameName | null;
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | GolfOptionsInput | null;
@@ -583,6 +685,41 @@ export interface NewChallenge {
 /** A transfer's code or a recovery code, read in any case, with spaces or dashes. */
 export interface NewDevice {
   code: string;
+}
+
+/** An event's schedule, and its races' settings. Those of seats and contests have no effect. */
+export interface NewEvent {
+  /** 1 to 60 characters in any script. */
+  title: string;
+  game?: GameName | null;
+  /** The game's own options. They replace the earlier ones as a whole. */
+  options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | GolfOptionsInput | null;
+  scoring?: Scoring | null;
+  /** On by default. */
+  free_draws?: boolean | null;
+  deal?: DealChoice | null;
+  undo?: boolean | null;
+  undo_penalty_s?: number | null;
+  /** On by default. */
+  lag_credit?: boolean | null;
+  series?: SeriesFormat | null;
+  knockout?: boolean | null;
+  teams?: number | null;
+  generated_names?: boolean | null;
+  auto_start?: boolean | null;
+  chat?: boolean | null;
+  open_boards?: OpenBoards | null;
+  max_players?: number | null;
+  countdown_s?: number | null;
+  time_limit_s?: number | null;
+  finish_window_s?: number | null;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  rounds?: number;
+  /** The pause between one round's time limit and the next round's start. */
+  break_s?: number;
+  /** Whether declared bots enter, and not people. By default, it is for the organiser's kind. */
+  for_bots?: boolean | null;
 }
 
 /** A request for a guest identity. */
@@ -664,6 +801,8 @@ export interface PastRace {
   cut_short: boolean;
   /** It was a quick race. */
   quick: boolean;
+  /** Set if it was a heat of this event. Its place is the place in the heat. */
+  event: string | null;
   /** Set if its replay is shut until then, since others may yet be dealt its deal. */
   opens_at: number | null;
 }
@@ -1054,6 +1193,7 @@ export interface Room {
   /** Set if the room is for one attempt at this challenge. */
   challenge: string | null;
   quick: QuickRace | null;
+  heat: Heat | null;
   /** How many races have ended here. The latest has this `number` in the room's races. */
   finished_races: number;
 }
@@ -1071,6 +1211,25 @@ export interface RoomRaces {
 export interface RoomUpdate {
   type: "room";
   room: Room;
+}
+
+/** One deal of an event. */
+export interface Round {
+  /** From 1. */
+  number: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  starts_at: number;
+  /** Unix time in milliseconds, by the server's clock. */
+  ends_at: number;
+  /** Whether the standings include it, which they do as soon as all of its heats have ended. */
+  scored: boolean;
+}
+
+/** What one round gave a racer: 2 for each racer in the field they beat, and 1 for each tie. */
+export interface RoundScore {
+  points: number;
+  /** Their heat's replay. */
+  race: string;
 }
 
 /** One racer's moves. */
@@ -1205,6 +1364,8 @@ export interface SetTeam {
 
 /** The settings in force. */
 export interface Settings {
+  /** What a club or an event is called. */
+  title: string;
   game: GameName;
   options: TriPeaksOptions | TripleScorpionOptions | GolfOptions;
   scoring: Scoring;
@@ -1249,6 +1410,8 @@ export interface Settings {
 
 /** Settings to apply. What is left out keeps its value: in a new room, its default. */
 export interface SettingsChange {
+  /** Up to 60 characters. An empty one takes the title away. */
+  title?: string | null;
   game?: GameName | null;
   /** The game's own options. They replace the earlier ones as a whole. */
   options?: TriPeaksOptionsInput | TripleScorpionOptionsInput | GolfOptionsInput | null;

@@ -28,7 +28,7 @@ from tripeaks_server.service.live.viewer import Viewer
 from tripeaks_server.service.races.play import Sender
 from tripeaks_server.service.service import Service
 from tripeaks_server.slices import give_way
-from tripeaks_server.store.events import step_of
+from tripeaks_server.store.notices import step_of
 
 PATH = "/v1/rooms/{code}/ws"
 _COMMANDS_BEFORE_PAUSING = 32

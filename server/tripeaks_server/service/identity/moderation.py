@@ -14,8 +14,8 @@ from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.rooms.transitions import Transitions, even_if_gone
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import ChatStruck, PlayerBanned
 from tripeaks_server.store.lifetimes import ADDRESS_MS
+from tripeaks_server.store.notices import ChatStruck, PlayerBanned
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import Transaction, tries, until_done
 

@@ -13,12 +13,12 @@ from tripeaks_server.service.live.coalescing import Alarms, Coalescing
 from tripeaks_server.service.live.progress import RaceProgress
 from tripeaks_server.service.live.viewer import Viewer
 from tripeaks_server.service.live.watchers import Watchers
-from tripeaks_server.store.events import (
+from tripeaks_server.store.notices import (
     BoardChanged,
     ChatSaid,
     ChatStruck,
-    Event,
     MovesMade,
+    Notice,
     PlayerBanned,
     PlayerDeleted,
     RoomChanged,
@@ -42,19 +42,19 @@ class Keeper(Protocol):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Audience:
-    """Passes a room's events on in order, and keeps the latest to send after a slow snapshot."""
+    """Passes a room's notices on in order, and keeps the latest to send after a slow snapshot."""
 
     code: str
     _keeper: Keeper
     _coalescing: Coalescing
     _alarms: Alarms
     stragglers_s: float
-    """How long after a failover the old master's events may still come."""
+    """How long after a failover the old master's notices may still come."""
     watchers: Watchers
     viewers: set[Viewer] = field(default_factory=set)
     players: dict[str, list[Viewer]] = field(default_factory=dict)
     gaps: int = 0
-    """How many times events may have been missed. A snapshot read across a gap is read again."""
+    """How many times notices may have been missed. A snapshot read across a gap is read again."""
     _room: RoomChanged | None = None
     _progress: RaceProgress = field(default_factory=lambda: RaceProgress(None))
     _chat: list[ChatSaid] = field(default_factory=list)
@@ -101,11 +101,11 @@ class Audience:
                 viewer.outlet.send(said.frame)
         self._check_seat(viewer, room)
 
-    def offer(self, event: BoardChanged) -> None:
+    def offer(self, notice: BoardChanged) -> None:
         """Passes a board to its owner's sockets, unless its race has been left behind."""
-        if event.race == self._progress.race:
-            for viewer in self.players.get(event.player, ()):
-                viewer.offer(event.race, event.step, event.board)
+        if notice.race == self._progress.race:
+            for viewer in self.players.get(notice.player, ()):
+                viewer.offer(notice.race, notice.step, notice.board)
 
     def offer_to_watchers(self, race: str, player: str, step: int, board: str) -> None:
         if self.watchers.offer(race, player, step, board):
@@ -119,16 +119,18 @@ class Audience:
 
     def hear(self, message: str) -> None:
         steps = 0
-        for event in decode(message):
-            if type(event) is MovesMade:
-                for player, step, progress in event.moves:
-                    self._hear_step(event.race, player, step, progress, "")
-                steps += len(event.moves)
-            elif type(event) is BoardChanged:
-                self._hear_step(event.race, event.player, event.step, event.progress, event.board)
+        for notice in decode(message):
+            if type(notice) is MovesMade:
+                for player, step, progress in notice.moves:
+                    self._hear_step(notice.race, player, step, progress, "")
+                steps += len(notice.moves)
+            elif type(notice) is BoardChanged:
+                self._hear_step(
+                    notice.race, notice.player, notice.step, notice.progress, notice.board
+                )
                 steps += 1
             else:
-                self._hear_of_room(event)
+                self._hear_of_room(notice)
         if steps:
             window_s = self._coalescing.window_s(self.code, len(self.viewers), steps)
             self._send_progress_within(window_s)
@@ -153,18 +155,18 @@ class Audience:
 
     # The room
 
-    def _hear_of_room(self, event: Event) -> None:
-        match event:
-            case RoomChanged() if self._room and event.version <= self._room.version:
+    def _hear_of_room(self, notice: Notice) -> None:
+        match notice:
+            case RoomChanged() if self._room and notice.version <= self._room.version:
                 # One of the two is from a history that a failover undid.
                 self._start_afresh()
             case RoomChanged():
-                self._room_changed(event)
+                self._room_changed(notice)
             case ChatSaid():
-                self._chat = [*self._chat, event][-LINES_KEPT:]
+                self._chat = [*self._chat, notice][-LINES_KEPT:]
                 for viewer in self.viewers:
                     if viewer.is_live:
-                        viewer.outlet.send(event.frame)
+                        viewer.outlet.send(notice.frame)
             case ChatStruck():
                 self._start_afresh()
             case PlayerDeleted(player):

@@ -23,11 +23,11 @@ from tripeaks_server.service.races.passes import Passes
 from tripeaks_server.service.rooms.rooms import Rooms
 from tripeaks_server.service.rooms.transitions import RoomAt
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import BoardChanged, RoomChanged, stage_of
+from tripeaks_server.store.notices import BoardChanged, RoomChanged, stage_of
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import tries
 
-# A cluster passes events from node to node, so those of a master that was replaced can come late.
+# A cluster passes notices from node to node, so those of a master that was replaced can come late.
 _STRAGGLERS_S = 2
 
 
@@ -102,7 +102,7 @@ class Delivery:
             audience = self._audience_of(viewer)
             if audience is None:
                 return
-            # Subscribing first means that every change is in the snapshot or in an event.
+            # Subscribing first means that every change is in the snapshot or in a notice.
             gaps = audience.gaps
             await self._subscribe(audience)
             at = await self._rooms.read(viewer.code)
@@ -179,7 +179,7 @@ class Delivery:
     async def _try_to_show(
         self, viewer: Viewer, gaps: int, at: RoomAt, race: RaceState | None
     ) -> bool:
-        """Sends a snapshot, unless events may have been missed since its parts were read."""
+        """Sends a snapshot, unless notices may have been missed since its parts were read."""
         await self._store.subscriber.hear_all_so_far(keys.channel(viewer.code))
         audience = self._audience_of(viewer)
         if audience is None or audience.gaps != gaps:

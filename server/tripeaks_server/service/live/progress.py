@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from tripeaks_protocol.rooms import Progress
 from tripeaks_server.service.live.viewer import Viewer
-from tripeaks_server.store.events import step_of
+from tripeaks_server.store.notices import step_of
 from tripeaks_server.store.progress import as_json
 
 

@@ -10,7 +10,7 @@ from tripeaks_server.service.identity.admission import admit
 from tripeaks_server.service.live.viewer import Viewer
 from tripeaks_server.service.races.passes import Passes
 from tripeaks_server.store import keys
-from tripeaks_server.store.events import AddressBanned, TokensRevoked, decode
+from tripeaks_server.store.notices import AddressBanned, TokensRevoked, decode
 from tripeaks_server.store.store import Store
 
 SeatedViewers = Callable[[Collection[str] | None], list[Viewer]]
@@ -40,9 +40,9 @@ class Revocations:
 
     def hear(self, message: str) -> None:
         self._passes.revoke_all()
-        events = decode(message)
-        revoked = {event.player for event in events if isinstance(event, TokensRevoked)}
-        if hashes := {event.hashed for event in events if isinstance(event, AddressBanned)}:
+        notices = decode(message)
+        revoked = {notice.player for notice in notices if isinstance(notice, TokensRevoked)}
+        if hashes := {notice.hashed for notice in notices if isinstance(notice, AddressBanned)}:
             revoked |= {
                 viewer.player
                 for viewer in self._seated(None)

@@ -8,7 +8,7 @@ from typing import Protocol
 from tripeaks_protocol.base import BaseBoard
 from tripeaks_protocol.errors import CloseCode
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.store.events import step_of
+from tripeaks_server.store.notices import step_of
 
 # Each socket's allowance of `room` frames, as sent. It leaves a slow phone's link free for boards.
 ROOM_BYTES_A_SECOND = 8000
@@ -47,7 +47,7 @@ class Viewer:
     watcher: str | None = None
     """Set in place of `player` if somebody who has a seat only watches on this socket."""
     is_live: bool = False
-    """The socket has had its snapshot, so events make sense to it."""
+    """The socket has had its snapshot, so notices make sense to it."""
     owed_room: str | None = None
     """The newest `room` frame, if it has been held back."""
     is_owed_progress: bool = False

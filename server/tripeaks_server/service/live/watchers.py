@@ -10,7 +10,7 @@ _READ_INTERVAL_S = 0.05
 
 
 class Watchers:
-    """A move's event has no board, so a watched one is read from Redis, once for all who watch.
+    """A move's notice has no board, so a watched one is read from Redis, once for all who watch.
 
     Each is watched in one race, so nobody's right to watch carries over to the next.
     """

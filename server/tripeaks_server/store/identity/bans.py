@@ -3,7 +3,7 @@
 import asyncio
 
 from tripeaks_server.domain.identity.accounts import Ban
-from tripeaks_server.store import events, keys
+from tripeaks_server.store import keys, notices
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.transactions import Transaction
@@ -57,10 +57,10 @@ class BanStore:
         await change.commit()
         for hashed in ban.addresses:
             await self._set_address_ban(hashed, ban.player, ban.until)
-        news: list[events.Event] = [events.TokensRevoked(ban.player)]
-        news += map(events.AddressBanned, ban.addresses)
+        news: list[notices.Notice] = [notices.TokensRevoked(ban.player)]
+        news += map(notices.AddressBanned, ban.addresses)
         channel = keys.revocations(keys.partition_of_id(ban.player))
-        await self._router.command("SPUBLISH", channel, events.encode(news))
+        await self._router.command("SPUBLISH", channel, notices.encode(news))
 
     async def lift(self, ban: Ban) -> None:
         for hashed in ban.addresses:

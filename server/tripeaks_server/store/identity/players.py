@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterable
 from tripeaks_protocol.players import Credentials, Player
 from tripeaks_server.domain.identity.accounts import Account, Kind
 from tripeaks_server.domain.identity.names import DELETED_NAME
-from tripeaks_server.store import events, keys
+from tripeaks_server.store import keys, notices
 from tripeaks_server.store.lifetimes import ADDRESS_MS, LOAD_TEST_MS, OUTCOME_MS, Lifetimes
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.router import Router
@@ -122,7 +122,7 @@ class PlayerStore:
             ],
             *(action, token_field(token), MOST_TOKENS),
             keys.revocations(keys.partition_of_id(player)),
-            events.encode([events.TokensRevoked(player)]),
+            notices.encode([notices.TokensRevoked(player)]),
             *(deletion_of(player), self._lease_ms),
         )
         return revoked

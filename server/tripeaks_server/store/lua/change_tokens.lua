@@ -1,7 +1,7 @@
 -- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked.
 -- A token's value is when it was made.
 local player, deadlines, last_address = KEYS[1], KEYS[2], KEYS[3]
-local action, token, most, channel, event = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
+local action, token, most, channel, notice = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 local deletion, deletion_delay_ms = ARGV[6], ARGV[7]
 
 if redis.call('EXISTS', player) == 0 then return 0 end
@@ -35,5 +35,5 @@ if action == 'revoke others' then
     redis.call('HDEL', player, 'recovery', 'recovery_known_to')
   end
 end
-if revoked > 0 then redis.call('SPUBLISH', channel, event) end
+if revoked > 0 then redis.call('SPUBLISH', channel, notice) end
 return revoked

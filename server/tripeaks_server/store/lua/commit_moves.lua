@@ -31,12 +31,12 @@ local function end_run(race, code, ending, ends_at, player, rev)
 end
 
 -- Used again for each race, since growing a new table costs more than filling it.
-local names, writes, event, moved_in = { 'playing', 'starts_at', 'ends_at' }, {}, {}, {}
+local names, writes, notice, moved_in = { 'playing', 'starts_at', 'ends_at' }, {}, {}, {}
 
 local function commit_race(values)
   local race, code, channel = KEYS[values[1]], values[2], values[3]
   local named, written, told = 3, 0, 1
-  event[1] = values[4]
+  notice[1] = values[4]
   for i = HEAD + 1, #values, EACH do
     names[named + 1], names[named + 2], named = 'rev:' .. values[i], values[i + 1], named + 2
   end
@@ -63,7 +63,7 @@ local function commit_race(values)
       writes[written + 3] = run_field
       writes[written + 4] = (stored[name + 1] or '') .. timing .. ' ' .. change .. '\n'
       writes[written + 5], writes[written + 6] = 'progress:' .. player, progress
-      event[told + 1], event[told + 2], event[told + 3] = player, step, progress
+      notice[told + 1], notice[told + 2], notice[told + 3] = player, step, progress
       written, told = written + 6, told + 3
       if ending then ends_at = end_run(race, code, ending, ends_at, player, rev) end
     end
@@ -71,7 +71,7 @@ local function commit_race(values)
   end
   if written > 0 then
     redis.call('HSET', race, unpack(writes, 1, written))
-    redis.call('SPUBLISH', channel, table.concat(event, '\t', 1, told))
+    redis.call('SPUBLISH', channel, table.concat(notice, '\t', 1, told))
   end
 end
 

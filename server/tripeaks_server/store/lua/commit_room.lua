@@ -1,4 +1,4 @@
--- Writes a room, with its race, deadline, events and outcomes, if nobody has changed it since it
+-- Writes a room, with its race, deadline, notices and outcomes, if nobody has changed it since it
 -- was read. Returns 1 if it wrote. After the fixed KEYS come the outcomes, the sets that the room's
 -- code joins or leaves, and then the race.
 local FIXED_KEYS, FIXED_TEXTS = 4, 4
@@ -6,7 +6,7 @@ local room, deadlines, outbox, past_races = unpack(KEYS, 1, FIXED_KEYS)
 local race = KEYS[#KEYS]
 -- The long texts stay out of the JSON, which is slow to decode. After these come the names and
 -- values of the room's fields, and then those of the race's.
-local change, events, finished, past_race = cjson.decode(ARGV[1]), ARGV[2], ARGV[3], ARGV[4]
+local change, notices, finished, past_race = cjson.decode(ARGV[1]), ARGV[2], ARGV[3], ARGV[4]
 local last_of_room = FIXED_TEXTS + 2 * change.room_fields
 local last_outcome = FIXED_KEYS + #change.outcomes
 
@@ -59,5 +59,5 @@ elseif change.race_called_off then
 end
 
 if change.finished then redis.call('HSET', outbox, change.finished, finished) end
-if events ~= '' then redis.call('SPUBLISH', change.channel, events) end
+if notices ~= '' then redis.call('SPUBLISH', change.channel, notices) end
 return 1

@@ -11,8 +11,8 @@ from tripeaks_server.domain.race.board import Board
 from tripeaks_server.domain.race.lag import Claim
 from tripeaks_server.domain.race.race import grace_ms
 from tripeaks_server.store import keys, progress
-from tripeaks_server.store.events import step_of
 from tripeaks_server.store.lua import load_lua
+from tripeaks_server.store.notices import step_of
 from tripeaks_server.store.race.boards import KnownBoards
 from tripeaks_server.store.race.runs import field_of_move
 from tripeaks_server.store.redis.batching import resolving

@@ -15,7 +15,7 @@ from tripeaks_server.domain.room.change import Change
 from tripeaks_server.domain.room.past_races import MOST_RACES_KEPT
 from tripeaks_server.domain.room.room import Room
 from tripeaks_server.slices import give_way
-from tripeaks_server.store import events, keys
+from tripeaks_server.store import keys, notices
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.ledger.careers import FINISHED
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
@@ -117,7 +117,7 @@ class RoomStore:
             request["dropped_fields"] = list(dropped)
         if self._gateway in _gateways_of(room):
             request |= {"lease": lease_of(self._gateway), "lease_ms": self._lifetimes.lease_ms}
-        texts = [events.encode(events.announcing(before, change)), "", ""]
+        texts = [notices.encode(notices.announcing(before, change)), "", ""]
         texts += chain(*room_fields.items())
         await give_way()
         request["has_raced"] = room.finished_races > 0
@@ -149,14 +149,14 @@ class RoomStore:
 
     async def delete(self, stored: StoredRoom) -> bool:
         """Whether it went, with any race that it had on."""
-        texts = [events.encode([events.RoomExpired()])]
+        texts = [notices.encode([notices.RoomExpired()])]
         race_id = stored.room.running.id if stored.room and stored.room.running else None
         request = {"room_fields": 0, "race_called_off": race_id is not None}
         return await self._write(_COMMIT, stored, None, request, texts, {}, race_id)
 
-    async def announce(self, code: str, event: events.Event) -> None:
+    async def announce(self, code: str, notice: notices.Notice) -> None:
         """Tells the room's gateways, in order with its commits."""
-        await self._router.command("SPUBLISH", keys.channel(code), events.encode([event]))
+        await self._router.command("SPUBLISH", keys.channel(code), notices.encode([notice]))
 
     def _note_boards(self, race_id: str, change: Change) -> None:
         code = change.room.code

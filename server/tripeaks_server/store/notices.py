@@ -1,4 +1,4 @@
-"""What gateways tell each other. Events carry encoded frames, so each is encoded only once."""
+"""What gateways tell each other. Notices carry encoded frames, so each is encoded only once."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -110,7 +110,7 @@ class TokensRevoked(NamedTuple):
     player: str
 
 
-Event = (
+Notice = (
     TokensRevoked
     | PlayerBanned
     | AddressBanned
@@ -124,28 +124,30 @@ Event = (
 )
 
 
-def announcing(before: Room | None, change: Change) -> list[Event]:
-    """The events that announce a change, in the order in which sockets must hear them."""
+def announcing(before: Room | None, change: Change) -> list[Notice]:
+    """The notices that announce a change, in the order in which sockets must hear them."""
     room, deleted = change.room, change.deleted_player
-    events: list[Event] = []
+    notices: list[Notice] = []
     if change.race:
         for player, board in change.boards.items():
-            events.append(BoardChanged.of(change.race.id, player, board, player in change.withheld))
+            notices.append(
+                BoardChanged.of(change.race.id, player, board, player in change.withheld)
+            )
     if before is None or room.version > before.version:
         # Boards follow the news of a start, and come before the results.
-        events.insert(0 if room.running else len(events), RoomChanged.of(room))
+        notices.insert(0 if room.running else len(notices), RoomChanged.of(room))
     if change.passed_through:
-        events.insert(0, RoomChanged.of(change.passed_through))
+        notices.insert(0, RoomChanged.of(change.passed_through))
     if deleted:
         # This goes first, or losing their seat would close their sockets with the reason "left".
-        events.insert(0, PlayerDeleted(deleted))
+        notices.insert(0, PlayerDeleted(deleted))
     if before and room.chat is not before.chat:
         said = chat.last_number(before)
-        events += (ChatSaid.of(line) for line in room.chat if line.number > said)
+        notices += (ChatSaid.of(line) for line in room.chat if line.number > said)
     # Clients keep more lines than the room does, so they may hold some even if it held none.
     if before and before.chat and (deleted or _rewrites_chat(before, room)):
-        events.append(ChatStruck())
-    return events
+        notices.append(ChatStruck())
+    return notices
 
 
 def _rewrites_chat(before: Room, after: Room) -> bool:
@@ -154,7 +156,7 @@ def _rewrites_chat(before: Room, after: Room) -> bool:
 
 
 # Each of these is sent as its name and then its fields, which must be strings or integers.
-_PLAIN_EVENTS: dict[str, type[Event]] = {
+_PLAIN_NOTICES: dict[str, type[Notice]] = {
     "chat": ChatSaid,
     "struck": ChatStruck,
     "deleted": PlayerDeleted,
@@ -163,44 +165,44 @@ _PLAIN_EVENTS: dict[str, type[Event]] = {
     "address banned": AddressBanned,
     "expired": RoomExpired,
 }
-_NAME_OF = {kind: name for name, kind in _PLAIN_EVENTS.items()}
+_NAME_OF = {kind: name for name, kind in _PLAIN_NOTICES.items()}
 
 
-# One event a line, in fields split by tabs: JSON holds neither unescaped.
-def encode(events: Iterable[Event]) -> str:
-    return "\n".join(map(_encode_one, events))
+# One notice a line, in fields split by tabs: JSON holds neither unescaped.
+def encode(notices: Iterable[Notice]) -> str:
+    return "\n".join(map(_encode_one, notices))
 
 
-def _encode_one(event: Event) -> str:
-    match event:
+def _encode_one(notice: Notice) -> str:
+    match notice:
         case BoardChanged():
-            head = f"board\t{event.race}\t{event.player}\t{event.step}"
-            return f"{head}\t{event.progress}\t{event.board}"
+            head = f"board\t{notice.race}\t{notice.player}\t{notice.step}"
+            return f"{head}\t{notice.progress}\t{notice.board}"
         case MovesMade():
             # `commit_moves.lua` writes the same.
-            return "\t".join(["moves", event.race, *map(str, chain.from_iterable(event.moves))])
+            return "\t".join(["moves", notice.race, *map(str, chain.from_iterable(notice.moves))])
         case RoomChanged():
-            return f"room\t{to_json(event[:-1]).decode()}\t{event.frame}"
+            return f"room\t{to_json(notice[:-1]).decode()}\t{notice.frame}"
         case _:
-            return "\t".join([_NAME_OF[type(event)], *map(str, event)])
+            return "\t".join([_NAME_OF[type(notice)], *map(str, notice)])
 
 
-def decode(text: str) -> list[Event]:
+def decode(text: str) -> list[Notice]:
     """Skips kinds and last fields that it does not know, which a newer gateway may send."""
-    events: list[Event] = []
+    notices: list[Notice] = []
     for line in text.split("\n"):
         match line.split("\t"):
             case ["moves", race, *fields]:
                 moves = zip(fields[::3], map(int, fields[1::3]), fields[2::3], strict=True)
-                events.append(MovesMade(race, list(moves)))
+                notices.append(MovesMade(race, list(moves)))
             case ["board", race, player, step, counts, board, *_]:
-                events.append(BoardChanged(race, player, int(step), counts, board))
+                notices.append(BoardChanged(race, player, int(step), counts, board))
             case ["room", facts, frame, *_]:
                 version, current, connected, removed, stage, *_ = from_json(facts)
-                events.append(
+                notices.append(
                     RoomChanged(version, current, connected, tuple(removed), stage, frame)
                 )
-            case [name, *fields] if kind := _PLAIN_EVENTS.get(name):
+            case [name, *fields] if kind := _PLAIN_NOTICES.get(name):
                 typed = zip(kind.__annotations__.values(), fields, strict=False)
-                events.append(kind(*(of_type(text) for of_type, text in typed)))
-    return events
+                notices.append(kind(*(of_type(text) for of_type, text in typed)))
+    return notices
