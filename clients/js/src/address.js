@@ -1,9 +1,12 @@
 import { Refused, TripeaksError } from "./errors.js";
 
-const INVITE_PATH = /\/r\/([^/?#]*)(?:\/screen|\/races|\/races\.csv)?\/?(?:[?#].*)?$/i;
-const CHALLENGE_PATH = /\/c\/([^/?#]*)\/?(?:[?#].*)?$/i;
-const PAGE_PATH = /\/(?:(?:r|c|daily|replay|seed)\/[^/]*(?:\/screen|\/races)?|move)\/?$/i;
-const OUR_PAGE = /\/(?:r|c|daily|replay|v1\/races|seed)\/|\/move\b/i;
+const INVITE_PATH = /\/r\/([^/?#]*)(?:\/(?:screen|races|table)(?:\.csv)?)?\/?(?:[?#].*)?$/i;
+const ID_PATHS = {
+  challenge: /\/c\/([^/?#]*)\/?(?:[?#].*)?$/i,
+  event: /\/e\/([^/?#]*)(?:\/screen)?\/?(?:[?#].*)?$/i,
+};
+const PAGE_PATH = /\/(?:(?:r|c|e|daily|replay|seed)\/[^/]*(?:\/screen|\/races|\/table)?|move)\/?$/i;
+const OUR_PAGE = /\/(?:r|c|e|daily|replay|v1\/races|seed)\/|\/move\b/i;
 // Text up to a mark that no link of ours holds. Brackets are let through round an IPv6 address.
 const UNBROKEN = /(?:\[[\da-f:.]+\]|[^\s<>[\]"“”«»`|。、，！？（）「」])+/gi;
 const ROOM_CODE = /\b[234679CDFGHJKMNPQRTVWXY]{6}\b/;
@@ -38,16 +41,22 @@ export function roomCode(text) {
 }
 
 /**
- * The id in a challenge link, or an id as pasted, fit for a path. Throws `Refused` if there is none.
- * @param {string} text
+ * The id in a link, or an id as pasted, fit for a path. Throws `Refused` if there is none.
+ * @type {(kind: keyof typeof ID_PATHS, text: string) => string}
  */
-export function challengeId(text) {
-  const id = CHALLENGE_PATH.exec(linkIn(text) ?? "")?.[1] ?? text.trim();
+function idOf(kind, text) {
+  const id = ID_PATHS[kind].exec(linkIn(text) ?? "")?.[1] ?? text.trim();
   if (!/^[\w-]+$/.test(id)) {
-    throw new Refused("challenge_not_found", `"${text}" is no challenge id or link`);
+    throw new Refused(`${kind}_not_found`, `"${text}" is no ${kind} id or link`);
   }
   return id;
 }
+
+/** @param {string} text */
+export const challengeId = (text) => idOf("challenge", text);
+
+/** @param {string} text */
+export const eventId = (text) => idOf("event", text);
 
 /**
  * A server's address with no final slash, from an address as typed or a link to share.

@@ -1,6 +1,6 @@
 /** @import * as Wire from "./protocol.js" */
 /** @import {Retrying, Server, Timing} from "./timing.js" */
-import { challengeId, roomCode, serverUrl } from "./address.js";
+import { challengeId, eventId, roomCode, serverUrl } from "./address.js";
 import { Connection } from "./connection.js";
 import { Refused, TripeaksError, Unreachable } from "./errors.js";
 import { Listeners } from "./listeners.js";
@@ -38,7 +38,7 @@ export class Client {
   #listeners = new Listeners();
 
   /**
-   * @param {string} url The server's address, or any invite or challenge link of it.
+   * @param {string} url The server's address, or a link to a room, challenge or event on it.
    * @param {ClientOptions} [options]
    */
   constructor(url, options = {}) {
@@ -71,6 +71,11 @@ export class Client {
   /** @param {string} challenge */
   challengeLink(challenge) {
     return `${this.url}/c/${challengeId(challenge)}`;
+  }
+
+  /** @param {string} event */
+  eventLink(event) {
+    return `${this.url}/e/${eventId(event)}`;
   }
 
   /**
@@ -271,6 +276,52 @@ export class Client {
    */
   async closeChallenge(challenge) {
     return this.#call("POST", `challenges/${challengeId(challenge)}/close`);
+  }
+
+  /** @type {(plan: Wire.NewEvent) => Promise<Wire.Event>} */
+  async createEvent(plan) {
+    return this.#call("POST", "events", plan);
+  }
+
+  /** @type {(event: string, page?: Page) => Promise<Wire.Event>} */
+  async event(event, page) {
+    return this.#call("GET", paged(`events/${eventId(event)}`, page));
+  }
+
+  /** Those that you have organised or entered. @type {(page?: Page) => Promise<Wire.Events>} */
+  async events(page) {
+    return this.#call("GET", paged("players/me/events", page));
+  }
+
+  /** For its organiser. @type {(event: string, change: Wire.EventChange) => Promise<Wire.Event>} */
+  async changeEvent(event, change) {
+    return this.#call("PATCH", `events/${eventId(event)}`, change);
+  }
+
+  /** For its organiser. @type {(event: string) => Promise<Wire.Event>} */
+  async cancelEvent(event) {
+    return this.#call("POST", `events/${eventId(event)}/cancel`);
+  }
+
+  /** Says that you are coming, and takes no seat. @type {(event: string) => Promise<Wire.Event>} */
+  async enterEvent(event) {
+    return this.#call("POST", `events/${eventId(event)}/entrants`);
+  }
+
+  /**
+   * Withdraws you, or lets the organiser remove somebody for good.
+   * @type {(event: string, player: string) => Promise<Wire.Event>}
+   */
+  async removeEntrant(event, player) {
+    return this.#call("DELETE", `events/${eventId(event)}/entrants/${encodeURIComponent(player)}`);
+  }
+
+  /**
+   * Your room for the next round that has not started. Join it, and it starts by itself.
+   * @type {(event: string) => Promise<Wire.Room>}
+   */
+  async heat(event) {
+    return this.#call("POST", `events/${eventId(event)}/heats`);
   }
 
   /**
