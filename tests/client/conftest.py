@@ -26,13 +26,15 @@ class Awaited:
             return partial(self._loop_over, value)
         return partial(self._call, value) if ismethod(value) else value
 
-    def _loop_over(self, method):
-        items = method()
+    def _loop_over(self, method, *args):
+        items = method(*args)
         while item := self._portal.call(anext, items, None):
-            yield item
+            yield self._wrap(item)
 
     def _call(self, method, *args, **kwargs):
-        result = self._portal.call(partial(method, *args, **kwargs))
+        return self._wrap(self._portal.call(partial(method, *args, **kwargs)))
+
+    def _wrap(self, result):
         return Awaited(self._portal, result) if isinstance(result, AsyncConnection) else result
 
 

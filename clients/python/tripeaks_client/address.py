@@ -18,7 +18,8 @@ _INVITE_PATH = re.compile(
     r"/r/([^/?#]*)(?:/screen|/races|/races\.csv)?/?(?:[?#].*)?$", re.IGNORECASE
 )
 _CHALLENGE_PATH = re.compile(r"/c/([\w-]+)[^\w?#]*(?:[?#].*)?$", re.IGNORECASE)
-_OUR_PAGE = re.compile(r"/(?:r|c|daily|replay|v1/races|seed)/|/move\b", re.IGNORECASE)
+_EVENT_PATH = re.compile(r"/e/([\w-]+)(?:/screen|[/.][\w.]+)?[^\w?#]*(?:[?#].*)?$", re.IGNORECASE)
+_OUR_PAGE = re.compile(r"/(?:r|c|e|daily|replay|v1/races|seed)/|/move\b", re.IGNORECASE)
 # Text up to a mark that no link of ours holds. Brackets are let through round an IPv6 address.
 _UNBROKEN = re.compile(
     r"(?:\[[\da-f:.]+\]|[^\s<>\[\]\"“”«»`|。、\uff0c\uff01\uff1f\uff08\uff09「」])+", re.I
@@ -52,9 +53,18 @@ def room_code(text: str) -> str:
 
 def challenge_id(text: str) -> str:
     """The id in a challenge link, or an id."""
-    link = _CHALLENGE_PATH.search(link_in(text) or "")
+    return _id_in(text, _CHALLENGE_PATH, ErrorCode.CHALLENGE_NOT_FOUND, "challenge")
+
+
+def event_id(text: str) -> str:
+    """The id in an event's link, or an id."""
+    return _id_in(text, _EVENT_PATH, ErrorCode.EVENT_NOT_FOUND, "event")
+
+
+def _id_in(text: str, path: re.Pattern[str], or_else: ErrorCode, kind: str) -> str:
+    link = path.search(link_in(text) or "")
     if not text.strip() or (not link and "/" in text):
-        raise Refused(ErrorCode.CHALLENGE_NOT_FOUND, f"{quoted(text)} is no challenge id or link")
+        raise Refused(or_else, f"{quoted(text)} is no {kind} id or link")
     return (link[1] if link else text.strip()).lower()
 
 
@@ -80,7 +90,7 @@ def _read_url(text: str) -> httpx.URL:
         raise BadUrl(f"{quoted(text)} is not a server's address: {error}") from None
     if url.scheme not in _SCHEMES or not url.host or not 0 <= (url.port or 0) < 2**16:
         raise BadUrl(f"{quoted(text)} is not a server's address, such as http://127.0.0.1:8000")
-    path = _CHALLENGE_PATH.sub("", _INVITE_PATH.sub("", url.path))
+    path = _EVENT_PATH.sub("", _CHALLENGE_PATH.sub("", _INVITE_PATH.sub("", url.path)))
     return url.copy_with(scheme=_SCHEMES[url.scheme], path=path, query=None, fragment=None)
 
 

@@ -15,6 +15,7 @@ from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
+from tripeaks_client.rounds import even_if_unseated, your_status
 from tripeaks_client.verbs import Awaiting
 from tripeaks_protocol.rooms import FinishedRace
 
@@ -141,6 +142,18 @@ class AsyncConnection(BaseConnection, Awaiting[Wait]):
 
 class AsyncClient(BaseClient[AsyncConnection], Awaiting[Step]):
     """An asyncio client. Use it in an `async with` block, or `close` it."""
+
+    async def event_races(self, event: str) -> AsyncIterator[AsyncConnection]:
+        """Enter an event, and get your seat in each round that is left, as its board is dealt.
+
+        Play the board inside the loop, which ends once the event's standings are final.
+        """
+        code = None
+        while code := await self._next_heat(event, code):
+            with even_if_unseated():
+                async with self.join(code) as seat:
+                    if await seat.wait_until(partial(your_status, seat)) == "playing":
+                        yield seat
 
     async def close(self) -> None:
         """Close the client and its connections."""

@@ -16,6 +16,7 @@ from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
+from tripeaks_client.rounds import even_if_unseated, your_status
 from tripeaks_client.verbs import Blocking
 from tripeaks_protocol.rooms import FinishedRace
 
@@ -131,6 +132,17 @@ class Connection(BaseConnection, Blocking[Wait]):
 
 class Client(BaseClient[Connection], Blocking[Step]):
     """A blocking client. Use it in a `with` block, or `close` it."""
+
+    def event_races(self, event: str) -> Iterator[Connection]:
+        """Enter an event, and get your seat in each round that is left, as its board is dealt.
+
+        Play the board inside the loop, which ends once the event's standings are final.
+        """
+        code = None
+        while code := self._next_heat(event, code):
+            with even_if_unseated(), self.join(code) as seat:
+                if seat.wait_until(partial(your_status, seat)) == "playing":
+                    yield seat
 
     def close(self) -> None:
         """Close the client and its connections."""

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Generic, TypeVar
 from weakref import WeakSet
 
-from tripeaks_client import races
-from tripeaks_client.address import Address, challenge_id, room_code
+from tripeaks_client import races, rounds
+from tripeaks_client.address import Address, challenge_id, event_id, room_code
 from tripeaks_client.connection import BaseConnection
 from tripeaks_client.core import Core
 from tripeaks_client.errors import Refused
@@ -20,6 +20,7 @@ from tripeaks_client.wire import checked, plain
 from tripeaks_protocol.challenges import Challenge, NewChallenge
 from tripeaks_protocol.commands import AnyCommand, Join, Sync
 from tripeaks_protocol.errors import ErrorCode
+from tripeaks_protocol.events import Event, EventChange, Events, NewEvent
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.messages import Ack, Snapshot
 from tripeaks_protocol.players import (
@@ -58,7 +59,7 @@ class BaseClient(RestCaller, Generic[C]):
         ssl_context: ssl.SSLContext | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
-        """`url` is a server, or a link to a room or challenge. `token` resumes a player."""
+        """`url` is a server, or a link to a room, challenge or event. `token` resumes a player."""
         super().__init__(Address(url, ssl_context, headers), token, on_event, timing)
         self._connections: WeakSet[C] = WeakSet()
 
@@ -67,6 +68,9 @@ class BaseClient(RestCaller, Generic[C]):
 
     def challenge_link(self, challenge: str) -> str:
         return f"{self.url}/c/{challenge_id(challenge)}"
+
+    def event_link(self, event: str) -> str:
+        return f"{self.url}/e/{event_id(event)}"
 
     def join(
         self, room: str, *, on_event: Listener | None = None, after_race: int | None = None
@@ -197,6 +201,51 @@ class BaseClient(RestCaller, Generic[C]):
         route = "/v1/challenges/{id}/close"
         return self._call("POST", route, Challenge, id=challenge_id(challenge))
 
+    # Events
+
+    @verb
+    def create_event(self, /, **settings: object) -> Steps[Event]:
+        """Plan rounds that a whole field races at set times. Settings are `NewEvent`'s fields."""
+        body = checked(NewEvent, **plain(settings))
+        return (yield from self._call("POST", "/v1/events", Event, body))
+
+    @verb
+    def get_event(self, event: str, *, offset: int = 0, limit: int | None = None) -> Steps[Event]:
+        """An event, by its id or link, with a page of its standings and your own `entry`."""
+        return self._get_page("/v1/events/{id}", Event, offset, limit, id=event_id(event))
+
+    @verb
+    def get_my_events(self, *, offset: int = 0, limit: int | None = None) -> Steps[Events]:
+        """A page of the events that you have organised or entered, latest start first."""
+        return self._get_page("/v1/players/me/events", Events, offset, limit)
+
+    @verb
+    def change_event(self, event: str, /, **changes: object) -> Steps[Event]:
+        """For its organiser: change the fields of `EventChange`."""
+        body = checked(EventChange, **changes)
+        return (yield from self._call("PATCH", "/v1/events/{id}", Event, body, id=event_id(event)))
+
+    @verb
+    def cancel_event(self, event: str) -> Steps[Event]:
+        """For its organiser: drop the rounds that have not begun."""
+        return self._call("POST", "/v1/events/{id}/cancel", Event, id=event_id(event))
+
+    @verb
+    def enter_event(self, event: str) -> Steps[Event]:
+        """Say that you are coming, without taking a seat yet."""
+        return self._call("POST", "/v1/events/{id}/entrants", Event, id=event_id(event))
+
+    @verb
+    def remove_entrant(self, event: str, player: str) -> Steps[Event]:
+        """Withdraw, with your own id. The organiser can remove anybody, for good."""
+        route = "/v1/events/{id}/entrants/{player}"
+        return self._call("DELETE", route, Event, id=event_id(event), player=player)
+
+    @verb
+    def create_heat(self, event: str) -> Steps[Room]:
+        """Your room for the next round that has not started: `join` it, and it starts by itself."""
+        return self._create_heat(event_id(event))
+
     # Quick races
 
     @verb
@@ -291,6 +340,14 @@ class BaseClient(RestCaller, Generic[C]):
     @verb
     def _fetch_races(self, code: str, numbers: range) -> Steps[list[FinishedRace]]:
         return races.fetch(partial(self._page_of_races, code), numbers)
+
+    def _create_heat(self, event: str) -> Steps[Room]:
+        return self._call("POST", "/v1/events/{id}/heats", Room, id=event)
+
+    @verb
+    def _next_heat(self, event: str, last: str | None) -> Steps[str | None]:
+        get_event = partial(self._get_page, "/v1/events/{id}", Event, 0, 1, id=event_id(event))
+        return rounds.next_heat(get_event, partial(self._create_heat, event_id(event)), last)
 
     @abstractmethod
     def _new_connection(self, code: str, core: Core) -> C: ...
