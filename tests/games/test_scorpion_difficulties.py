@@ -23,23 +23,23 @@ SETUP = changed(Setup(), SettingsChange(game="triple_scorpion"))
 
 def share_won(options, difficulty, deals):
     """By the bot that rooms get, in other games than those that graded the deals."""
-    # The first three secrets give no easy deal, and each takes over a second to say so.
-    tries = (GAME.find(options, difficulty, f"secret {number}") for number in count(3))
+    tries = (GAME.find(options, difficulty, f"secret {number}") for number in count())
     policy, wins = GAME.bots["skilled"].new_policy(options, Random(0)), []
     for deal in islice(filter(None, tries), deals):
         start = GAME.lay_out(deal.deck, options)
         assert played(start, deal.line).cards_left == 0
-        for position in [start] * 10:
+        for position in [start] * 4:
             while move := policy(on_the_wire(position)):
                 position = position.after(move)
             wins.append(position.cards_left == 0)
     return sum(wins) / len(wins)
 
 
-def test_the_bot_wins_more_often_on_an_easy_deal_than_on_hard_ones():
-    """An easy deal takes seconds to find, so the figures' script measures the rate itself."""
-    options = TripleScorpionOptions(piles=13)
-    assert share_won(options, "easy", 1) > share_won(options, "hard", 2)
+@pytest.mark.parametrize("piles", [13, 14])
+def test_the_bot_wins_most_games_on_easy_deals_and_few_on_hard_ones(piles):
+    options = TripleScorpionOptions(piles=piles)
+    assert share_won(options, "easy", 4) >= 0.6
+    assert share_won(options, "hard", 2) <= 0.25
 
 
 class Shelf(list):
@@ -75,7 +75,7 @@ async def test_a_first_race_waits_for_a_found_deal_and_few_more_are_stocked(cold
         cold.finds.release()
     assert await cold.dealer.deal(SETUP) == FOUND
     await asyncio.gather(*cold.fills)
-    assert len(cold.shelf) <= 2
+    assert len(cold.shelf) <= GAME.shelf_size
 
 
 async def test_a_race_gets_a_built_deal_when_the_search_is_too_slow(cold, monkeypatch):
@@ -84,8 +84,8 @@ async def test_a_race_gets_a_built_deal_when_the_search_is_too_slow(cold, monkey
 
 
 async def test_in_a_rush_only_the_first_races_wait(cold):
-    races = [asyncio.create_task(cold.dealer.deal(SETUP)) for _ in range(3)]
+    races = [asyncio.create_task(cold.dealer.deal(SETUP)) for _ in range(GAME.shelf_size + 1)]
     assert (await races.pop()).line
     for _ in races:
         cold.finds.release()
-    assert await asyncio.gather(*races) == [FOUND] * 2
+    assert await asyncio.gather(*races) == [FOUND] * GAME.shelf_size

@@ -32,8 +32,8 @@ GAME = Game(
     layouts={str(count): _layout(count) for count in (13, 14)},
     difficulties=DIFFICULTIES,
     build=build,
-    # No quick way is known to build an easy deal, and finding one takes a second or more.
-    shelf_size=2,
+    # An easy deal takes a third of a second to find, which is too long to spend on a race's start.
+    shelf_size=10,
     patience_s=5,
     solver=lambda: cast(Solver, import_module(f"{__name__}.solver")),
     bots={"skilled": _BOT},

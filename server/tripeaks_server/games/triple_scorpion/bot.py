@@ -4,6 +4,7 @@ from collections import deque
 from random import Random
 
 from tripeaks_protocol.triple_scorpion import Shift, TripleScorpionBoard
+from tripeaks_server.games.interface import Line
 from tripeaks_server.games.triple_scorpion.dead_end import search_for_a_link
 from tripeaks_server.games.triple_scorpion.piles import (
     Piles,
@@ -27,15 +28,13 @@ def choose(board: TripleScorpionBoard, chance: Random) -> Shift | None:
     return as_move(step) if step else None
 
 
-def win_rate(start: Piles, chance: Random, games: int) -> float:
-    """The share of games that the bot wins from here. It grades a deal."""
-    wins = 0
-    for _ in range(games):
-        piles = start
-        while step := _towards_a_gain(masked(piles), chance):
-            piles = shifted(piles, step)
-        wins += not any(piles)
-    return wins / games
+def winning_line(start: Piles, chance: Random) -> Line | None:
+    """Plays one game, and gives its moves if it is won."""
+    piles, made = start, []
+    while step := _towards_a_gain(masked(piles), chance):
+        piles = shifted(piles, step)
+        made.append(step)
+    return None if any(piles) else tuple(map(as_move, made))
 
 
 def _towards_a_gain(start: Piles, chance: Random) -> Step | None:

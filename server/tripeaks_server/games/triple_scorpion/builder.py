@@ -18,9 +18,13 @@ _RUNS = CARDS // RUN
 _RANDOM_STATE_BYTES = 2496
 
 
+def chance_from(secret: str) -> Random:
+    """Fills the generator's whole state from a hash, so that the cards on show can't predict it."""
+    return Random(hashlib.shake_256(secret.encode()).digest(_RANDOM_STATE_BYTES))
+
+
 def build(options: TripleScorpionOptions, difficulty: Difficulty, secret: str) -> Winnable:
-    # Fill the generator's whole state from a hash, so that the cards on show can't predict it.
-    chance = Random(hashlib.shake_256(secret.encode()).digest(_RANDOM_STATE_BYTES))
+    chance = chance_from(secret)
     # Two or three tries are usual, of a millisecond or two each.
     while True:
         game = _BlankGame(options.piles, chance)

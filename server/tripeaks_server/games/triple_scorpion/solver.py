@@ -12,8 +12,8 @@ from tripeaks_server.games.cards import Deck
 from tripeaks_server.games.difficulty import band_between
 from tripeaks_server.games.interface import Line, Study, Winnable
 from tripeaks_server.games.shuffle import shuffled
-from tripeaks_server.games.triple_scorpion.bot import win_rate
-from tripeaks_server.games.triple_scorpion.builder import build
+from tripeaks_server.games.triple_scorpion.bot import winning_line
+from tripeaks_server.games.triple_scorpion.builder import build, chance_from
 from tripeaks_server.games.triple_scorpion.piles import (
     CARDS,
     PACKS,
@@ -26,14 +26,16 @@ from tripeaks_server.games.triple_scorpion.piles import (
 )
 from tripeaks_server.games.triple_scorpion.rules import as_move
 from tripeaks_server.games.triple_scorpion.trouble import added_trouble, trouble
+from tripeaks_server.games.triple_scorpion.untangling import untangled
 
 MAX_POSITIONS = 4000
 
 _FLOORS = (0.60, 0.25, 0.0)
-_BUILT_DEALS = 40
-# A game takes about 20 ms, so the trials are few. The single games weed out most deals cheaply: an
-# easy deal must be won in each of them, and a hard one lost.
-_TRIALS = ((1, -1.0), (1, -1.0), (1, -1.0), (5, 0.1), (5, 0.1))
+_SWAPS = {"easy": 30_000, "medium": 8_000}
+_DEALS_A_SEARCH = 10
+# A game takes about 15 ms, so the trials are few. The single game weeds out many deals cheaply: an
+# easy deal must be won in it, and a hard one lost.
+_TRIALS = ((1, -1.0), (6, 0.1), (6, 0.1))
 
 # Each shift but a shuttle links a card or grounds a King, which each card can do only once.
 _STAGES = CARDS + 1
@@ -45,17 +47,28 @@ _Waiting = tuple[int, int, Piles, _Trail]
 
 
 def find(options: TripleScorpionOptions, difficulty: Difficulty, secret: str) -> Winnable | None:
-    """A built deal that the bot wins often enough, or for `any` a shuffle that the search wins."""
+    """A deal that the bot wins often enough, or for `any` a shuffle that the search wins."""
     if difficulty == "any":
         deck = shuffled(secret, PACKS)
         line = solve(deal(deck, options.piles)).line
         return None if line is None else Winnable(deck, line, secret)
-    band, chance = band_between(_FLOORS, difficulty), Random(secret)
-    for number in range(_BUILT_DEALS):
-        built = build(options, difficulty, f"{secret}/{number}")
-        if band.holds(partial(win_rate, deal(built.deck, options.piles), chance), _TRIALS):
-            return built
+    band, chance = band_between(_FLOORS, difficulty), chance_from(secret)
+    for number in range(_DEALS_A_SEARCH):
+        if difficulty in _SWAPS:
+            deck, lines = untangled(options.piles, _SWAPS[difficulty], chance), []
+        else:
+            built = build(options, difficulty, f"{secret}/{number}")
+            deck, lines = built.deck, [built.line]
+        if band.holds(partial(_win_rate, deal(deck, options.piles), chance, lines), _TRIALS):
+            return Winnable(deck, lines[0])
     return None
+
+
+def _win_rate(start: Piles, chance: Random, lines: list[Line], games: int) -> float:
+    """The share of games that the bot wins. Their moves go in `lines`, to prove the deal."""
+    won = [line for _ in range(games) if (line := winning_line(start, chance))]
+    lines += won
+    return len(won) / games
 
 
 def study(deck: Deck, options: TripleScorpionOptions, lines: Sequence[Line]) -> Study:
