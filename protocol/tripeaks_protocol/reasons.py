@@ -142,6 +142,7 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
     ErrorCode.NOT_HOST: {
         "spectator_hosting": "a spectator can't send '{type}': join as a player",
         "not_creator": "only the player who made a challenge can close it",
+        "not_room_creator": "only the player who made a room for friends can delete it",
         "not_organiser": "only an event's organiser can do that",
         "stand_in_names": "only the room's creator can change generated names; you are standing in"
         " as host",

@@ -622,6 +622,28 @@ export interface MakeMove {
   move: Move;
 }
 
+/** A room that you have made or sat in. */
+export interface MyRoom {
+  code: string;
+  title: string;
+  game: GameName;
+  phase: Phase;
+  /** Who is connected, under the names that the room shows. */
+  present: Player[];
+  is_creator: boolean;
+  /** Unix time in milliseconds, by the server's clock. */
+  used_at: number;
+}
+
+/** Latest used first. */
+export interface MyRooms {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  rooms: MyRoom[];
+}
+
 /** A result, with who it was. */
 export interface NamedResult {
   player: string;
@@ -1563,6 +1585,39 @@ export interface Sync {
   /** A repeat with the same key within 10 minutes gets the first outcome. */
   key?: string | null;
   type: "sync";
+}
+
+/** Best first: by share, as if everybody had four more races at 50%, and then by wins. */
+export interface Table {
+  /** The length of the whole list. */
+  total: number;
+  /** The `offset` of the next page; null on the last. */
+  next_offset: number | null;
+  rows: TableRow[];
+}
+
+/** Which races to count, and which rows to send. */
+export interface TableQuery {
+  /** How many to skip. */
+  offset: number;
+  /** The most to send: up to 100, and 20 by default. */
+  limit: number;
+  /** Counts the races that started at this instant or later. By default, it counts them all. */
+  since: number;
+}
+
+/** One racer's results in a room. */
+export interface TableRow {
+  player: string;
+  name: string;
+  bot: boolean;
+  place: number;
+  races: number;
+  wins: number;
+  /** Null if they cleared no board. */
+  best_time_ms: number | null;
+  /** The share of rivals beaten in their average race, in percent. Null if they had no rival. */
+  share: number | null;
 }
 
 /** How one team did. Each of its racers has a duel with each racer of the other teams. */

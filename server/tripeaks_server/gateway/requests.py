@@ -12,7 +12,6 @@ from starlette.requests import HTTPConnection, Request
 
 from tripeaks_protocol.commands import LEAST_SECRET_KEY_LENGTH, MAX_KEY_LENGTH
 from tripeaks_protocol.games import GameName
-from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import parse_object, read
 from tripeaks_protocol.refusal import Refusal
@@ -30,7 +29,6 @@ T = TypeVar("T")
 # One home or phone is given a whole /64.
 _IPV6_PREFIX = 64
 _LOAD_TEST_HEADER = LOAD_TEST_HEADER.lower().encode()
-_PAGE = TypeAdapter(PageQuery)
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
@@ -95,12 +93,12 @@ class Call:
             raise Refusal("not_a_bearer_token")
         return token.strip()
 
-    def page(self) -> PageQuery:
+    def query(self, adapter: TypeAdapter[T]) -> T:
         query = self.request.query_params
         numbers = {
             name: int(text) if _NUMBER.fullmatch(text) else text for name, text in query.items()
         }
-        return read(_PAGE, numbers)
+        return read(adapter, numbers)
 
     async def player(self, *, even_if_banned: bool = False) -> Player:
         player = await self.service.players.authenticate(

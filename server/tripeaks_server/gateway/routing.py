@@ -25,8 +25,8 @@ Handler = Callable[..., Awaitable[BaseModel | LongAnswer[Any]]]
 class Endpoint:
     """A handler takes the `call`, and by name whichever of these it needs.
 
-    `player` needs a token and `viewer` takes one if it is there. `page` is the query, and `body`
-    is read as its annotation says.
+    `player` needs a token and `viewer` takes one if it is there. `page`, which is the query,
+    and `body` are read as their annotations say.
     """
 
     method: str
@@ -51,6 +51,10 @@ class Endpoint:
     @cached_property
     def _body(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.types["body"])
+
+    @cached_property
+    def _query(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.types["page"])
 
     async def answer(self, call: Call) -> Response:
         headers = {"Cache-Control": "no-store"}
@@ -78,7 +82,7 @@ class Endpoint:
         if "viewer" in self.types:
             arguments["viewer"] = await call.player_if_any()
         if "page" in self.types:
-            arguments["page"] = call.page()
+            arguments["page"] = call.query(self._query)
         if "body" in self.types:
             arguments["body"] = await call.body(self._body)
         if "code" in call.request.path_params:

@@ -40,6 +40,7 @@ from tripeaks_server.service.races.passes import Passes
 from tripeaks_server.service.races.play import Playing, Sender
 from tripeaks_server.service.races.replays import Replays
 from tripeaks_server.service.races.solving import Solving
+from tripeaks_server.service.rooms.clubs import Clubs
 from tripeaks_server.service.rooms.committing import Committing
 from tripeaks_server.service.rooms.rooms import Rooms
 from tripeaks_server.service.rooms.starts import Starts
@@ -86,6 +87,7 @@ class Service:
         self.challenges = Challenges(store, transitions, dealer, ledger)
         starts = Starts(store, transitions, dealer, self.challenges)
         self.rooms = Rooms(store, transitions, dealer, starts, rate_limits, blocklist)
+        self.clubs = Clubs(store, transitions)
         self.matching = Matching(store, transitions, dealer, pace)
         self.leases = Leases(store, self.rooms)
         self.overload = Overload()

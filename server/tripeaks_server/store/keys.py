@@ -86,6 +86,12 @@ def races_of_room(code: str) -> str:
     return in_partition(partition_of_text(code), f"races:{code}")
 
 
+def table_of_room(code: str) -> list[str]:
+    """The totals, the first snapshot of each quarter hour, and the other snapshots."""
+    partition = partition_of_text(code)
+    return [in_partition(partition, f"{name}:{code}") for name in ("table", "quarters", "recent")]
+
+
 def channel(code: str) -> str:
     return in_partition(partition_of_text(code), f"events:{code}")
 

@@ -38,5 +38,5 @@ class Lifetimes:
         return max(self.room_ms, self.player_ms) + self.backstop_ms
 
     def of_room(self, room: Room) -> int:
-        """Once two people have raced in a room, it lasts as long as a player does."""
+        """A room with a title, or where two people have raced, lasts as long as a player does."""
         return max(self.room_ms, self.player_ms) if room.is_worth_keeping else self.room_ms

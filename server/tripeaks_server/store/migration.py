@@ -29,6 +29,7 @@ from tripeaks_server.store.lifetimes import Lifetimes
 from tripeaks_server.store.packing import pack, unpack
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.redis_checks import StoreError, has_gateways
+from tripeaks_server.store.room.visits import VisitStore
 from tripeaks_server.store.transactions import Transaction, tries
 
 logger = logging.getLogger("tripeaks")
@@ -148,7 +149,9 @@ class _Migration:
         room = _parsed(await change.read("HGET", key, "doc"))
         if room is None or "first_racers" in room:
             return
-        room["first_racers"] = await self._first_racers(room)
+        listed = await self._router.command("LRANGE", keys.races_of_room(code), 0, -1)
+        races = [_parsed(row) or json.loads(unpack(row)) for row in listed]
+        room["first_racers"] = _first_racers(room, races)
         sources = {source: room.pop(source, None) for source in ("attempt", "quick")}
         origins = ({"source": source, **facts} for source, facts in sources.items() if facts)
         room["origin"] = next(origins, {"source": "friends"})
@@ -168,18 +171,17 @@ class _Migration:
             index = keys.rooms_naming(keys.partition_of_text(code), player)
             change.write("SADD", index, code)
             change.write("PEXPIRE", index, self._lifetimes.name_index_ms)
+        if room["origin"]["source"] == "friends" and setup["settings"]["max_players"] > 1:
+            sat = {room["creator"], *room.get("departed", ()), *(each["id"] for each in named)}
+            rows += (result for race in races for result in race["results"])
+            await self._note_visits(room, (sat | {each["player"] for each in rows}) - {None})
 
-    async def _first_racers(self, room: Json) -> list[str]:
-        """Two people who have raced in the room, or as many as there are."""
-        rows = await self._router.command("LRANGE", keys.races_of_room(room["code"]), 0, -1)
-        races = (_parsed(row) or json.loads(unpack(row)) for row in rows)
-        last = room["race"]["racers"] if room["phase"] == "results" else ()
-        people = dict.fromkeys(racer["id"] for racer in last if not racer["bot"])
-        for race in races:
-            if len(people) >= 2:
-                break
-            people |= dict.fromkeys(r["player"] for r in race["results"] if not r["bot"])
-        return list(people)[:2]
+    async def _note_visits(self, room: Json, players: set[str]) -> None:
+        """Puts a room in its players' lists. The server's bots and the deleted get none."""
+        visits, at = VisitStore(self._router), room["idle_since"] or int(time.time() * 1000)
+        for player in players:
+            if await self._router.command("EXISTS", keys.by_id("player", player)):
+                await visits.note(player, room["code"], at, self._lifetimes.name_index_ms)
 
     async def _pack_rows(self, change: Transaction, key: str, owner: str) -> None:
         """Packs each row of a list. In a room's list of races, each series gets an id too."""
@@ -271,6 +273,14 @@ class _Migration:
     async def _challenge(self, challenge_id: str) -> Json | None:
         key = keys.ledger(f"challenge:{challenge_id}:doc")
         return _parsed(await self._router.command("GET", key))
+
+
+def _first_racers(room: Json, races: list[Json]) -> list[str]:
+    """Two people who have raced in the room, or as many as there are."""
+    last = room["race"]["racers"] if room["phase"] == "results" else ()
+    people = [racer["id"] for racer in last if not racer["bot"]]
+    people += (each["player"] for race in races for each in race["results"] if not each["bot"])
+    return list(dict.fromkeys(people))[:2]
 
 
 def _parsed(text: str | None) -> Json | None:

@@ -34,7 +34,9 @@ from tripeaks_server.store.redis.subscriber import Subscriber
 from tripeaks_server.store.redis_checks import StoreError
 from tripeaks_server.store.room.deadlines import DeadlineStore
 from tripeaks_server.store.room.rooms import RoomStore
+from tripeaks_server.store.room.tables import TableStore
 from tripeaks_server.store.room.tickets import TicketStore
+from tripeaks_server.store.room.visits import VisitStore
 
 __all__ = ["RedisError", "Store", "StoreError", "open_store"]
 
@@ -63,6 +65,8 @@ class Store:
         self.boards = KnownBoards()
         self.players = PlayerStore(router, lifetimes)
         self.rooms = RoomStore(router, lifetimes, self.gateway, self.boards)
+        self.tables = TableStore(router, lifetimes, self.rooms)
+        self.visits = VisitStore(router)
         self.races = RaceStore(router, self.boards)
         self.moves = MoveStore(router, self.boards)
         self.challenges = ChallengeStore(router, lifetimes)

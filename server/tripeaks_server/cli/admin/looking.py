@@ -71,7 +71,7 @@ async def rooms(service: Service) -> Report:
 
 
 def _lines_of(room: Room) -> list[str]:
-    remarks = [each for each in ("locked" * room.locked, room.origin.label) if each]
+    remarks = filter(None, ("locked" * room.locked, room.origin.label, room.setup.settings.title))
     heading = "  ".join([room.code, room.setup.settings.game, room.phase, *remarks])
     seats = (
         ("", seat.id, _presence(seat), "host" if seat.id == room.host else "    ", seat.name)
@@ -87,6 +87,7 @@ def _presence(seat: Seat) -> str:
 def _data_of(room: Room) -> dict[str, Any]:
     return {
         "code": room.code,
+        "title": room.setup.settings.title,
         "game": room.setup.settings.game,
         "phase": room.phase,
         "locked": room.locked,

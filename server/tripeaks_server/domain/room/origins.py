@@ -35,6 +35,8 @@ class _Policy:
     """Whoever is present at any time in the countdown races. If not, the start fixes the racers."""
     early_end_counts: ClassVar[bool] = False
     """A race that the host ends early sets records like any other."""
+    is_among_friends: ClassVar[bool] = True
+    """Its players find it in their lists of rooms, and its creator may delete it."""
     has_host: ClassVar[bool] = True
     has_free_text: ClassVar[bool] = True
     """If not, the chat takes only emotes."""
@@ -92,6 +94,7 @@ class AttemptAt(_Policy):
 
     racers_follow_seats = False
     early_end_counts = True
+    is_among_friends = False
     may_open_boards = False
 
     @property
@@ -120,6 +123,7 @@ class _Unhosted(_Policy):
     countdown_by: int = field()
 
     racers_follow_seats = False
+    is_among_friends = False
     has_host = False
     has_free_text = False
     most_idle_ms = 600_000

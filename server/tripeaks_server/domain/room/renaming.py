@@ -72,6 +72,14 @@ def names_to_show(
     return names
 
 
+def up_to_date(room: Room, people: Mapping[str, Player]) -> Room:
+    """The room with today's names. A seat itself follows its player only when they next join."""
+    for seat in room.seats:
+        if seat.id in people and people[seat.id].name != (seat.own_name or seat.name):
+            room = seating.with_name(room, seat.id, people[seat.id].name)
+    return room
+
+
 def to_own_names(room: Room) -> Room:
     """Gives the seats their own names back. Past races and chat keep the generated ones."""
     for seat in room.seats:

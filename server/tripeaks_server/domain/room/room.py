@@ -140,7 +140,12 @@ class Room(Stored):
 
     @property
     def is_worth_keeping(self) -> bool:
-        return len(self.first_racers) > 1 and self.origin.most_idle_ms is None
+        is_club = len(self.first_racers) > 1 or bool(self.setup.settings.title)
+        return is_club and self.origin.is_among_friends
+
+    @property
+    def is_listed(self) -> bool:
+        return self.origin.is_among_friends and self.setup.settings.max_players > 1
 
     @property
     def names_seed(self) -> str:

@@ -1,7 +1,9 @@
 """A room as clients may see it. Only modules named `views` make wire models of secret state."""
 
 from tripeaks_protocol import rooms
+from tripeaks_protocol.clubs import MyRoom
 from tripeaks_protocol.messages import Snapshot
+from tripeaks_protocol.players import Player
 from tripeaks_protocol.series import Series
 from tripeaks_server.domain.contest import contest_of
 from tripeaks_server.domain.contest.series import without
@@ -44,6 +46,18 @@ def room(state: Room) -> rooms.Room:
         quick=state.origin.as_quick_race,
         heat=state.origin.as_heat,
         finished_races=state.finished_races,
+    )
+
+
+def my_room(state: Room, player: str, now: int) -> MyRoom:
+    return MyRoom(
+        code=state.code,
+        title=state.setup.settings.title,
+        game=state.setup.settings.game,
+        phase=state.phase,
+        present=[Player(id=s.id, name=s.name, bot=s.bot) for s in state.seats if s.connected],
+        is_creator=player == state.creator,
+        used_at=state.idle_since or now,
     )
 
 

@@ -9,7 +9,6 @@ from http import HTTPStatus
 from tripeaks_protocol.commands import MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
-from tripeaks_protocol.paging import PageQuery
 from tripeaks_server.gateway.rest import ENDPOINTS
 from tripeaks_server.gateway.routing import Endpoint
 from tripeaks_server.gateway.specs.names import Json, name_in
@@ -102,7 +101,7 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
     for name in re.findall(r"{(\w+)}", endpoint.path):
         yield {"name": name, "in": "path", "required": True, **_PATH_PARAMETERS[name]}
     if "page" in endpoint.types:
-        for name, schema in PageQuery.model_json_schema()["properties"].items():
+        for name, schema in endpoint.types["page"].model_json_schema()["properties"].items():
             description = schema.pop("description")
             yield {"name": name, "in": "query", "description": description, "schema": schema}
     if endpoint.method != "GET":

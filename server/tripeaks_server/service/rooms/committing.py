@@ -106,6 +106,8 @@ class Committing:
         room = change.room
         idle_ms = self._store.lifetimes.of_room(room)
         deadline = lifecycle.next_deadline(room, now, idle_ms, self._pace)
+        if change.past_race:
+            await self._store.tables.make_way_for(room.code, change.past_race.number)
         if not await self._store.rooms.commit(stored, change, deadline, outcomes):
             return None
         if change.finished:

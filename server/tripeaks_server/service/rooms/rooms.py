@@ -41,6 +41,7 @@ from tripeaks_server.service.races.play import Sender
 from tripeaks_server.service.rooms.starts import Starts
 from tripeaks_server.service.rooms.transitions import RoomAt, Transitions, even_if_gone
 from tripeaks_server.store import keys
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS
 from tripeaks_server.store.store import Store
 
 
@@ -62,13 +63,14 @@ class Rooms:
         self._starts = starts
 
     async def create(self, host: Player, choices: SettingsChange, key: str | None) -> rooms.Room:
+        self._blocklist.check("title", choices.title or "")
         setup = settings.changed(settings.Setup(), choices)
         code = await self._transitions.create(
             lambda code, now: seating.open_room(code, setup, host, now),
             keys.digest("create room", host.id, key) if key else None,
         )
         self._dealer.stock_up(setup.settings)
-        return await self.view(code)
+        return views.room((await self._visited(host.id, await self.read(code))).room)
 
     # Reading
 
@@ -131,7 +133,7 @@ class Rooms:
             seated = self._rate_limited(room, seating.take_seat(room, player), player.id, now)
             return seating.seen_over_rest(seated, player.id, now)
 
-        await self._transitions.change(code, decide)
+        await self._visited(player.id, await self._transitions.change(code, decide))
 
     async def seen_over_rest(self, code: str, player: str) -> None:
         room, now = await self.read(code)
@@ -146,7 +148,14 @@ class Rooms:
             seated = seating.seen_on_socket(seated, player.id, self._store.gateway)
             return self._rate_limited(room, seated, player.id, now)
 
-        return await self._transitions.change(code, decide)
+        return await self._visited(player.id, await self._transitions.change(code, decide))
+
+    async def _visited(self, player: str, at: RoomAt) -> RoomAt:
+        """Puts the room in the player's list."""
+        if at.room.is_listed and (seat := at.room.find_seat(player)):
+            kept_ms = LOAD_TEST_MS if seat.is_load_tester else self._store.lifetimes.name_index_ms
+            await self._store.visits.note(player, at.room.code, at.now, kept_ms)
+        return at
 
     async def report_ping(self, code: str, player: str, ping_ms: int) -> None:
         await self._transitions.change(
@@ -169,6 +178,7 @@ class Rooms:
 
     async def forget(self, player: str) -> None:
         """Takes a deleted player's name out of every room that holds it."""
+        await self._store.visits.erase(player)
         for code in await self._store.rooms.naming(player):
             with even_if_gone():
                 await self._transitions.change_race(
@@ -181,6 +191,8 @@ class Rooms:
         code, player = sender.code, sender.player
         if isinstance(command, Say):
             self._blocklist.check("text", command.text)
+        elif isinstance(command, Configure):
+            self._blocklist.check("title", command.settings.title or "")
         key = keys.digest(code, player, command.type, command.key) if command.key else None
 
         def found(room: Room, now: int) -> Room:
@@ -204,13 +216,15 @@ class Rooms:
                 await self._transitions.change_race(code, end, key)
             case _:
                 chance = keys.new_id(0) if isinstance(command, AddBot | ShuffleTeams) else ""
-                room, _ = await self._transitions.change(
+                at = await self._transitions.change(
                     code,
                     lambda room, now: self._after(found(room, now), player, command, chance, now),
                     key,
                 )
                 if isinstance(command, Configure):
-                    self._dealer.stock_up(room.setup.settings)
+                    self._dealer.stock_up(at.room.setup.settings)
+                    # A solo room that gains seats becomes a room among friends.
+                    await self._visited(player, at)
                 elif isinstance(command, AddBot):
                     self._dealer.expect_bots()
 

@@ -1,8 +1,10 @@
 -- Writes a room, with its race, deadline, notices and outcomes, if nobody has changed it since it
 -- was read. Returns 1 if it wrote. After the fixed KEYS come the outcomes, the sets that the room's
 -- code joins or leaves, and then the race.
-local FIXED_KEYS, FIXED_TEXTS = 4, 4
-local room, deadlines, outbox, past_races = unpack(KEYS, 1, FIXED_KEYS)
+local FIXED_KEYS, FIXED_TEXTS = 7, 4
+local room, deadlines, outbox, past_races = unpack(KEYS, 1, 4)
+-- The list of races and the table's keys last as long as the room.
+local history = { unpack(KEYS, 4, FIXED_KEYS) }
 local race = KEYS[#KEYS]
 -- The long texts stay out of the JSON, which is slow to decode. After these come the names and
 -- values of the room's fields, and then those of the race's.
@@ -23,10 +25,12 @@ if change.deadline then
     redis.call('LPUSH', past_races, past_race)
     redis.call('LTRIM', past_races, 0, change.most_past_races - 1)
   end
-  if change.has_raced then redis.call('PEXPIRE', past_races, whole(change.room_ms)) end
+  if change.has_raced then
+    for _, key in ipairs(history) do redis.call('PEXPIRE', key, whole(change.room_ms)) end
+  end
   redis.call('ZADD', deadlines, whole(change.deadline), change.code)
 else
-  redis.call('UNLINK', room, past_races)
+  redis.call('UNLINK', room, unpack(history))
   redis.call('ZREM', deadlines, change.code)
 end
 

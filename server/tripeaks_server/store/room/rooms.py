@@ -203,7 +203,7 @@ class RoomStore:
         code, partition = stored.code, keys.partition_of_text(stored.code)
         sets = self._sets(code, stored.room, room)
         touched = [keys.room(code), keys.deadlines(partition), keys.outbox(partition)]
-        touched.append(keys.races_of_room(code))
+        touched += [keys.races_of_room(code), *keys.table_of_room(code)]
         touched += [*(keys.outcome(partition, key) for key in outcomes), *sets]
         if race_id:
             touched.append(keys.by_id("race", race_id))

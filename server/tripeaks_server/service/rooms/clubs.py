@@ -1,0 +1,64 @@
+"""What outlasts a room's evening: its players' lists of rooms, and its table."""
+
+import asyncio
+
+from tripeaks_protocol.clubs import MyRooms, TableRow
+from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.domain.identity import generated_names
+from tripeaks_server.domain.room import renaming, views
+from tripeaks_server.service.rooms.committing import room_not_found
+from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.store.store import Store
+from tripeaks_server.store.transactions import until_done
+
+
+class Clubs:
+    def __init__(self, store: Store, transitions: Transitions) -> None:
+        self._store = store
+        self._transitions = transitions
+
+    async def rooms_of(self, player: str, page: PageQuery) -> MyRooms:
+        codes = await self._store.visits.latest_first(player)
+        found = await asyncio.gather(*map(self._transitions.find, codes))
+        if gone := [code for code, room in zip(codes, found, strict=True) if room is None]:
+            await self._store.visits.drop(player, *gone)
+        now = await self._store.now()
+        rooms = [room for room in found if room and room.is_listed and player not in room.removed]
+        rooms.sort(key=lambda room: -(room.idle_since or now))
+        shown = [views.my_room(room, player, now) for room in rooms[page.offset :][: page.limit]]
+        return MyRooms(rooms=shown, total=len(rooms), next_offset=page.next_offset(len(rooms)))
+
+    async def drop(self, player: str, code: str) -> None:
+        await self._store.visits.drop(player, code)
+
+    async def delete(self, player: str, code: str) -> None:
+        async def attempt() -> bool:
+            stored = await self._store.rooms.load(code)
+            if stored.room is None:
+                raise room_not_found(code)
+            if player != stored.room.creator or not stored.room.origin.is_among_friends:
+                raise Refusal("not_room_creator")
+            return await self._store.rooms.delete(stored)
+
+        # Reading it settles a race that has ended.
+        await self._transitions.read(code)
+        await until_done(attempt)
+
+    async def table(self, code: str, since: int) -> list[TableRow]:
+        room, _ = await self._transitions.read(code)
+        tally = await self._store.tables.tally(code, room.finished_races)
+        then = await self._store.tables.snapshot(code, since)
+        if then is None:
+            return []
+        members = {p: each for p, each in tally.members.items() if p not in room.removed}
+        people = await self._store.players.existing(members)
+        for player in people:
+            if members[player].is_disguised:
+                people[player] = generated_names.disguised(room.names_seed, people[player])
+        room = renaming.up_to_date(room, people)
+        names = renaming.names_to_show(
+            sorted(people), people, room.setup.settings, room.names_seed, room
+        )
+        names |= {player: each.name for player, each in members.items() if each.name}
+        return list(tally.rows(since, then, names))
