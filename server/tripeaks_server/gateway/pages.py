@@ -16,10 +16,9 @@ from starlette.routing import Route
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.games.catalog import GAMES
-from tripeaks_server.gateway import assets
+from tripeaks_server.gateway import assets, spreadsheet
 from tripeaks_server.gateway.problems import problem
 from tripeaks_server.gateway.requests import Call
-from tripeaks_server.gateway.spreadsheet import room_races_csv
 from tripeaks_server.service.limits.allowances import QR_CODES, REQUESTS
 from tripeaks_server.slices import aside
 
@@ -82,6 +81,8 @@ async def invite_page(request: Request) -> Response:
         return page(request)
     host = next((seat.name for seat in room.players if seat.id == room.host), "A friend")
     title = f"{host} challenges you to {GAMES[room.settings.game].title}"
+    if room.settings.title:
+        return page(request, room.settings.title, f"{title} in room {room.code}. {_PITCH}")
     return page(request, title, f"Room {room.code}. {_PITCH}")
 
 
@@ -161,7 +162,7 @@ ROUTES = [
     _fixed_page(
         "/r/{code}/races", f"A room's races at {_NAME}", "Every result, series and replay."
     ),
-    Route("/r/{code}/races.csv", room_races_csv),
+    *spreadsheet.ROUTES,
     Route("/r/{code}/qr.svg", invite_qr_code),
     Route("/c/{id}", challenge_page),
     _fixed_page(

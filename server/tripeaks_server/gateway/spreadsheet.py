@@ -1,19 +1,24 @@
-"""A room's races as a CSV file, with a row for each result."""
+"""CSV files: a room's races, its table, and an event's standings."""
 
 import csv
 import io
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
+from pydantic import TypeAdapter
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
-from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.clubs import TableQuery, TableRow
+from tripeaks_protocol.events import Event
+from tripeaks_protocol.paging import MAX_PAGE_SIZE, PageQuery
 from tripeaks_protocol.rooms import FinishedRace
 from tripeaks_protocol.series import Series
 from tripeaks_protocol.settings import TEAM_NAMES
-from tripeaks_server.gateway.problems import problem
+from tripeaks_server.gateway.problems import as_refusal, problem
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.gateway.routing import response_of
 from tripeaks_server.service.limits.allowances import SPREADSHEETS
@@ -27,6 +32,8 @@ _COLUMNS = (
     *("series_id", "series_race", "cut_short", "race_id"),
     *("called_off", "team_name", "team_score", "series_champion"),
 )
+_OF_STANDING = ("place", "name", "player", "bot", "points", "cleared", "time_ms")
+_TABLE_QUERY = TypeAdapter(TableQuery)
 _TEAM_NAMES = dict(enumerate(TEAM_NAMES, 1))
 _FORMULA = r"""[\s"]*[-+=@－＋＝＠]"""
 _NOT_TEXT = re.compile(
@@ -44,32 +51,78 @@ _NOT_TEXT = re.compile(
 _FORMULA_AFTER_SEMICOLON = re.compile(rf"(?<=;)(?={_FORMULA}(?!\)))")
 
 
-async def room_races_csv(request: Request) -> Response:
-    call = Call(request)
-    try:
-        await call.spend(SPREADSHEETS)
-        await call.check_code()
-        headers = {
-            "Cache-Control": "no-store",
-            "Content-Disposition": f'attachment; filename="races-{call.code}.csv"',
-        }
-        races = await call.service.rooms.all_races(call.code)
-        return await response_of(_lines(races), headers, "text/csv")
-    except Refusal as refusal:
-        return problem(refusal)
+Rows = AsyncIterator[Mapping[str, Any]]
+Sheet = tuple[str, Sequence[str], Rows]
+"""A file's name, its columns and its rows."""
 
 
-async def _lines(races: AsyncIterator[FinishedRace]) -> AsyncIterator[str]:
+async def _races(call: Call) -> Sheet:
+    await call.check_code()
+    races, champions = await call.service.rooms.all_races(call.code), _Champions()
+    rows = (row async for race in races for row in _rows(race, champions))
+    return f"races-{call.code}", _COLUMNS, rows
+
+
+async def _table(call: Call) -> Sheet:
+    async def rows() -> Rows:
+        for row in await call.service.clubs.table(call.code, call.query(_TABLE_QUERY).since):
+            yield dict(row)
+
+    await call.check_code()
+    columns = dict.fromkeys(["place", "name", *TableRow.model_fields])
+    return f"table-{call.code}", list(columns), rows()
+
+
+async def _standings(call: Call) -> Sheet:
+    async def page(offset: int) -> Event:
+        query = PageQuery(offset=offset, limit=MAX_PAGE_SIZE)
+        return await call.service.standings.view(call.id, None, query)
+
+    async def rows(event: Event | None) -> Rows:
+        while event:
+            for row in event.standings:
+                points = (score and score.points for score in row.rounds)
+                yield dict(row) | dict(zip(rounds, points, strict=False))
+            event = await page(event.next_offset) if event.next_offset else None
+
+    first = await page(0)
+    rounds = [f"round_{each.number}" for each in first.schedule]
+    return f"standings-{first.id}", [*_OF_STANDING, *rounds], rows(first)
+
+
+def _download(path: str, sheet: Callable[[Call], Awaitable[Sheet]]) -> Route:
+    async def answer(request: Request) -> Response:
+        call = Call(request)
+        try:
+            await call.spend(SPREADSHEETS)
+            name, columns, rows = await sheet(call)
+            disposition = f'attachment; filename="{name}.csv"'
+            headers = {"Cache-Control": "no-store", "Content-Disposition": disposition}
+            return await response_of(_lines(columns, rows), headers, "text/csv")
+        except Exception as error:
+            return problem(as_refusal(error))
+
+    return Route(path, answer)
+
+
+ROUTES = [
+    _download("/r/{code}/races.csv", _races),
+    _download("/r/{code}/table.csv", _table),
+    _download("/e/{id}/standings.csv", _standings),
+]
+
+
+async def _lines(columns: Sequence[str], rows: Rows) -> AsyncIterator[str]:
     # Excel reads a file with no byte-order mark in the machine's own code page.
-    yield "\N{BYTE ORDER MARK}" + _as_csv([dict(zip(_COLUMNS, _COLUMNS, strict=True))])
-    champions = _Champions()
-    async for race in races:
-        yield _as_csv(_rows(race, champions))
+    yield "\N{BYTE ORDER MARK}" + _line(columns)
+    async for row in rows:
+        cells = {**row, "name": as_text(row["name"]), "player": id_as_text(row["player"])}
+        yield _line([cells.get(column) for column in columns])
 
 
-def _as_csv(rows: Iterable[Mapping[str, object]]) -> str:
+def _line(cells: Sequence[object]) -> str:
     text = io.StringIO()
-    csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
     return text.getvalue()
 
 
@@ -111,9 +164,8 @@ def _rows(race: FinishedRace, champions: _Champions) -> Iterator[dict[str, objec
             "race": race.number,
             "started_utc": f"{started:%Y-%m-%d %H:%M:%S}",
             "game": race.settings.game,
-            "name": as_text(result.name),
+            "name": result.name,
             "place": result.place if has_winner else None,
-            "player": id_as_text(result.player),
             "team_place": team and team.place,
             "champion": series is not None and champions.mark(result.player),
             "series_id": series and id_as_text(series.id),
