@@ -107,7 +107,7 @@ async def test_it_shows_who_is_there_and_prints_their_names_as_text(admin, table
     before = (await admin.json("status"))["races_today"]
     name = "[red]Qu\u200fin\u200bn\u0430"
     quinn = await table.person(name)
-    socket = await quinn.join(await quinn.create_room(countdown_s=0))
+    socket = await quinn.join(await quinn.create_room(countdown_s=0, title="[red]Club"))
     await start(socket)
     await challenges.finish(socket)
 
@@ -115,7 +115,8 @@ async def test_it_shows_who_is_there_and_prints_their_names_as_text(admin, table
     assert {"id": quinn.id, "name": name, "rooms": [socket.code]} in status["online"]
     assert (status["races_today"], status["redis"]["used_bytes"] > 0) == (before + 1, True)
     [room] = [each for each in (await admin.json("rooms"))["rooms"] if each["host"] == quinn.id]
-    assert (room["code"], room["phase"]) == (socket.code, "results")
+    assert (room["code"], room["phase"], room["title"]) == (socket.code, "results", "[red]Club")
+    assert "[red]Club" in (await admin.run("rooms")).stdout
     for arguments in (["status"], ["rooms"], ["find", "QUINNA"], ["find", quinn.id]):
         shown = (await admin.run(*arguments)).stdout
         assert quinn.id in shown
@@ -214,7 +215,7 @@ async def test_closing_a_room_ends_its_sockets_and_its_race(admin, table, site):
     assert "there is no room" in await admin.refusal("close", ann.code)
 
 
-async def test_a_blocked_word_gets_into_no_name_and_no_chat(table):
+async def test_a_blocked_word_gets_into_no_name_chat_or_title(table):
     refusal = await table.stranger().call("POST", "/v1/players", {"name": "Mr Turnip"}, 422)
     assert refusal["detail"] == "name: has a word that this server does not allow"
     [ann] = await table.room(1)
@@ -222,6 +223,10 @@ async def test_a_blocked_word_gets_into_no_name_and_no_chat(table):
     assert (await ann.refused("say", text="you turnip"))["code"] == "invalid_message"
     await ann.do("say", text="turnips")
     assert chat_of(ann) == [("Player A", "turnips")]
+    titled = {"title": "Turnip club"}
+    refusal = await ann.person.call("POST", "/v1/rooms", titled, 422)
+    assert refusal["detail"] == "title: has a word that this server does not allow"
+    assert (await ann.refused("configure", settings=titled))["reason"] == "blocked_word"
 
 
 async def test_release_1s_players_are_found_and_renamed_with_no_gateway(own_redis):

@@ -5,6 +5,7 @@ import asyncio
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_server.domain.room.past_races import MOST_RACES_KEPT
 from tripeaks_server.domain.room.table import Snapshot, Tally
+from tripeaks_server.slices import give_way
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import Lifetimes
@@ -28,7 +29,10 @@ class TableStore:
         self._rooms = rooms
 
     async def make_way_for(self, code: str, number: int) -> None:
-        """Call it before a race is listed: no race may leave the list uncounted."""
+        """Call it before a race is listed, so that no race leaves the list uncounted.
+
+        It also counts every batch as it fills, so that a reader never has many to catch up on.
+        """
         if number > MOST_RACES_KEPT or number % _RACES_AT_ONCE == 0:
             await self.tally(code, number - 1)
 
@@ -43,6 +47,7 @@ class TableStore:
                 return tally
             # The commit fails if the list has moved on, or has gone with its room.
             await change.read("LINDEX", keys.races_of_room(code), 0)
+            # The list has the newest race first, so the oldest uncounted ones are `behind` deep.
             latest, listed = await self._rooms.races(code, PageQuery(limit=1))
             behind = min(listed, sum([race.number - tally.counted async for race in latest]))
             page = PageQuery(offset=max(0, behind - _RACES_AT_ONCE), limit=_RACES_AT_ONCE)
@@ -52,6 +57,7 @@ class TableStore:
                 snapshot = _SNAPSHOT.write(tally.before(race))
                 change.write("ZADD", quarters if is_first else others, race.starts_at, snapshot)
                 tally = tally.after(race)
+                await give_way()
             if not change.has_writes:
                 return tally
             change.write("SET", key, _TALLY.write(tally))
