@@ -12,6 +12,8 @@ _LASTING = {
     "standings",
     # A quick race's deal is secret for two days, and a ticket lasts ten minutes.
     *("pool", "pooled", "seen", "ticket"),
+    # A player's list of rooms outlasts the rooms in it.
+    "rooms",
 }
 
 

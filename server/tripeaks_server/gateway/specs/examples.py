@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from tripeaks_protocol import commands, messages, players, quick, records
+from tripeaks_protocol import clubs, commands, messages, players, quick, records
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.challenges import NewChallenge
 from tripeaks_protocol.paging import PageQuery
@@ -22,6 +22,7 @@ from tripeaks_server.domain.race.race import RaceState, RunLog
 from tripeaks_server.domain.room import chat, lifecycle, past_races, racing, seating, settings
 from tripeaks_server.domain.room import views as room_views
 from tripeaks_server.domain.room.lineup import Lineup
+from tripeaks_server.domain.room.table import Tally
 from tripeaks_server.games.interface import Study
 from tripeaks_server.games.shuffle import shuffled
 from tripeaks_server.version import VERSION
@@ -124,8 +125,11 @@ def _received() -> list[Model]:
         run=_RACE, game="tri_peaks", ended_at=_NOW, place=2, racers=4, people=1, people_beaten=1
     )
     rated = quick.RatedPlayer(place=1, player=_BOB, rating=1412)
+    rows = Tally().after(kept).rows(0, Tally().before(kept), {p.id: p.name for p in (_ANN, _BOB)})
     return [
         RoomRaces(races=[kept], total=1, next_offset=None),
+        clubs.Table(rows=list(rows), total=2, next_offset=None),
+        clubs.MyRooms(rooms=[room_views.my_room(room, _ANN.id, _NOW)], total=1, next_offset=None),
         quick.Rating(
             game="tri_peaks", rating=1093, races=1, provisional=True, place=None, changes=[moved]
         ),
