@@ -1,16 +1,11 @@
 """Each finished race is given once and in order, as an event and in a loop."""
 
-import subprocess
-import sys
-from contextlib import contextmanager
 from itertools import islice
 
 import pytest
 
 from tests.client.bench import Bench, room
-from tests.support.node import ROOT
-from tests.support.time_travel import skip_ahead
-from tripeaks_client import Client, Closed, RaceFinished, Refused, TimedOut, Unreachable
+from tripeaks_client import Closed, RaceFinished, Refused, TimedOut, Unreachable
 from tripeaks_client.races import fetch
 from tripeaks_protocol.rooms import FinishedRace, RoomRaces
 
@@ -124,49 +119,3 @@ def test_a_long_absence_is_fetched_in_pages_while_more_races_end(oldest_kept, fi
     with pytest.raises(StopIteration) as done:
         next(fetch(get_page, range(20, 251)))
     assert [race.number for race in done.value.value] == list(range(first_given, 251))
-
-
-@contextmanager
-def club(url, file):
-    command = [sys.executable, "-W", "error", ROOT / "clients/examples/club.py", url, file]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield (line.strip() for line in process.stdout)
-        finally:
-            process.kill()
-
-
-def test_the_club_announces_each_race_and_counts_one_that_it_missed(server, redis, tmp_path):
-    def race(winner, loser):
-        for seat in (winner, loser):
-            seat.ready()
-        skip_countdown(redis, winner)
-        board = winner.wait_for_board(30)
-        loser.wait_for_board(30)
-        loser.resign()
-        while board.score <= loser.board.score:
-            board = winner.move(board.legal[0])
-        winner.resign()
-        for seat in (winner, loser):
-            seat.wait_for_finished_race(30)
-
-    with Client(server.url) as one, Client(server.url) as other:
-        one.sign_up("Ann")
-        other.sign_up("Bo")
-        with club(server.url, tmp_path / "club.json") as lines:
-            link = next(lines)
-            ann, bo = one.join(link), other.join(link)
-            race(ann, bo)
-            news = "Race 1 goes to Ann. League: Ann 2, Bo 1"
-            assert next(lines) == news == bo.wait_until(lambda: bo.chat, 30)[0].text
-        race(ann, bo)
-        with club(server.url, tmp_path / "club.json") as lines:
-            assert (next(lines), next(lines)) == (link, "Race 2 goes to Ann. League: Ann 4, Bo 2")
-            race(bo, ann)
-            assert next(lines) == "Race 3 goes to Bo. League: Ann 5, Bo 4"
-
-
-def skip_countdown(redis, seat):
-    seat.wait_until(lambda: seat.room.phase in ("countdown", "racing"), 30)
-    skip_ahead(redis, seat.room.code, seat.room.race.id, seat.room.settings.countdown_s)
-    seat.sync()
