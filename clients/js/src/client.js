@@ -225,6 +225,30 @@ export class Client {
   }
 
   /**
+   * A room's table, over all its races or those from an instant on.
+   * @type {(room: string, query?: Page & {since?: number}) => Promise<Wire.Table>}
+   */
+  async getTable(room, { since, ...page } = {}) {
+    const path = paged(`rooms/${roomCode(room)}/table`, page);
+    return this.#call("GET", since === undefined ? path : `${path}&since=${since}`);
+  }
+
+  /** @type {(page?: Page) => Promise<Wire.MyRooms>} */
+  async getMyRooms(page) {
+    return this.#call("GET", paged("players/me/rooms", page));
+  }
+
+  /** Takes a room off your list. @type {(room: string) => Promise<Wire.MyRooms>} */
+  async dropMyRoom(room) {
+    return this.#call("DELETE", `players/me/rooms/${roomCode(room)}`);
+  }
+
+  /** For its creator: closes it for good. @type {(room: string) => Promise<Wire.MyRooms>} */
+  async deleteRoom(room) {
+    return this.#call("DELETE", `rooms/${roomCode(room)}`);
+  }
+
+  /**
    * Finds a room with others who want a quick race. Join it, and the race starts by itself.
    * @type {(game?: Wire.Settings["game"]) => Promise<Wire.Room>}
    */
@@ -322,6 +346,16 @@ export class Client {
    */
   async heat(event) {
     return this.#call("POST", `events/${eventId(event)}/heats`);
+  }
+
+  /**
+   * Enters an event, and gives your seat in each round that is left, as its board is dealt. Play
+   * the board inside a `for await` loop, which ends once the standings are final.
+   * @param {string} event
+   */
+  async *eventRaces(event) {
+    const { eventRaces } = await import("./events.js");
+    yield* eventRaces(this, event);
   }
 
   /**
