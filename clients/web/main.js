@@ -19,6 +19,7 @@ const ROUTES = [
   [/^\/r\/([^/]+)$/, later(() => import("./pages/room.js"), "roomPage")],
   [/^\/r\/([^/]+)\/screen$/, later(() => import("./pages/big_screen.js"))],
   [/^\/r\/([^/]+)\/races$/, later(() => import("./pages/races.js"))],
+  [/^\/r\/([^/]+)\/table$/, later(() => import("./pages/table.js"))],
   [/^\/replay\/([^/]+)$/, later(() => import("./pages/replay.js"))],
   [/^\/c\/([^/]+)$/, later(() => import("./pages/challenge.js"))],
   [/^\/daily\/([^/]+)$/, later(() => import("./pages/challenge.js"), "daily")],

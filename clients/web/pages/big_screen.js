@@ -110,7 +110,7 @@ export async function page(visit, code) {
     : asViewer(() => client.spectate(code, { withToken: true })));
 
   const [wayIn, noWayIn] = [h("div"), h("p")];
-  const isSecret = isStream || Boolean(connection.room.quick);
+  const isSecret = isStream || Boolean(connection.room.quick || connection.room.heat);
   const invitation = h(
     "section",
     { class: "join stack centred", hidden: isSecret },
@@ -139,16 +139,18 @@ export async function page(visit, code) {
     const series = fittedSeries(connection);
     const teams = teamSizes(connection);
     const toStream = !isStream && linkButton(text.stream, "?stream", { target: "_blank" });
+    const title = set(heading(), { class: "room-title" });
     const element = h(
       "main",
       { class: "screen felt waiting" },
-      h("header", {}, heading(words.name), teams.element, toStream),
+      h("header", {}, title, teams.element, toStream),
       invitation,
       h("div", { class: "crowd" }, list),
       series.element,
     );
     const update = () => {
-      const { players } = connection.room;
+      const { players, settings } = connection.room;
+      write(title, settings.title || words.name);
       series.update();
       teams.update();
       set(list, gridFor(players.length));
@@ -167,7 +169,8 @@ export async function page(visit, code) {
     signal.addEventListener("abort", () => clearTimeout(resting));
     const status = liveStatus(connection);
     const ranking = standings(connection, game, status.show);
-    const title = heading(GAMES[race.settings.game].title);
+    const title = heading(connection.room.settings.title || GAMES[race.settings.game].title);
+    title.classList.add("room-title");
     const top = h("header", {}, title, cheer, status.element, h("dl", {}, raceClock(connection)));
     const element = h(
       "main",
@@ -266,9 +269,8 @@ export async function page(visit, code) {
   /** The race whose podium must stay up for now, and the race whose podium the lobby has replaced. */
   let [fresh, dismissed] = ["", ""];
   let timer = 0;
-  /** A stream's window has no room code in its title either. @type {typeof visit.show} */
-  const show = (view, title) =>
-    visit.show(set(view, { "data-stream": isStream }), isStream ? "" : title);
+  /** @type {typeof visit.show} */
+  const show = (view) => visit.show(set(view, { "data-stream": isStream }));
   const chooseAgain = follow({ ...visit, show }, connection, () => {
     showInvitation();
     const { room } = connection;

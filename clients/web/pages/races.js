@@ -111,6 +111,8 @@ export async function page({ show, signal }, typed) {
       titleBar(
         title,
         linkButton(replayWords.replay.back, `/r/${code}`, { class: "small" }),
+        first.total > 0 &&
+          linkButton(roomWords.lobby.table, `/r/${code}/table`, { class: "small" }),
         first.total > 0 && linkButton(text.download, `/r/${code}/races.csv`, csv),
       ),
       first.total

@@ -29,7 +29,7 @@ export async function roomPage(visit, code) {
   else if (room.challenge) navigate(`/c/${room.challenge}`, true);
   else if (room.locked) turnAway(visit, room, "room_locked");
   else if (room.players.length >= room.settings.max_players) turnAway(visit, room, "room_full");
-  else visit.show(invitation(visit, room));
+  else visit.show(invitation(visit, room), room.settings.title);
 }
 
 /** @param {Visit} visit @param {Room} room @param {string} [name] */
@@ -66,6 +66,7 @@ function turnAway(visit, room, code) {
 /** @param {Visit} visit @param {Room} room */
 function invitation(visit, room) {
   const host = room.players.find(({ id }) => id === room.host);
+  const challenge = roomWords.invitation.title(host?.name, GAMES[room.settings.game].title);
   const name = nameField({ "data-focus": true });
   const go = button(roomWords.invitation.join, () => join(visit, room, name.input.value), {
     class: "primary",
@@ -73,7 +74,8 @@ function invitation(visit, room) {
   return formPage(
     go,
     cardFan(["JS", "QH", "KC"]),
-    heading(roomWords.invitation.title(host?.name, GAMES[room.settings.game].title)),
+    heading(room.settings.title || challenge),
+    room.settings.title && quiet(challenge),
     quiet(summary(room.settings)),
     name.element,
     go,

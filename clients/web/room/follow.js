@@ -4,11 +4,14 @@ import { CLOSE_CODES } from "../constants.js";
 import { loadGame } from "../games/game.js";
 import { navigate } from "../router.js";
 import { forgetToken, keepDuring } from "../session.js";
-import { errorView } from "../shell/error_page.js";
+import { errorView, noticeView } from "../shell/error_page.js";
+import { homeButton } from "../shell/frame.js";
 import { noteRoom } from "../shell/under_way.js";
 import { h, write } from "../ui/dom.js";
+import { dotted } from "../ui/format.js";
 import { toast } from "../ui/notices.js";
 import { keepScreenAwake } from "../ui/wake_lock.js";
+import { words } from "../words/common.js";
 import { networkWords } from "../words/errors.js";
 import { newsWords } from "../words/news.js";
 import { roomWords } from "../words/room.js";
@@ -50,7 +53,7 @@ export function follow({ show, signal }, connection, chooseView) {
   let [name, ending] = ["", new AbortController()];
   /** @type {View | undefined} */
   let view;
-  let [title, isDue, hasEnded] = ["", false, false];
+  let [isDue, hasEnded] = [false, false];
 
   async function render() {
     if (!isDue || hasEnded || signal.aborted) return;
@@ -70,12 +73,14 @@ export function follow({ show, signal }, connection, chooseView) {
       [name, ending] = [wanted, new AbortController()];
       view = create(game, ending.signal);
       view.element.append(news, notice);
-      show(view.element, roomWords.lobby.room(room.code));
-      title = document.title;
+      show(view.element);
     }
     view?.update();
     const alert = document.hidden && networkWords.hiddenTab[connection.room.phase];
-    document.title = alert ? `${alert} · ${title}` : title;
+    // A stream's window must not give the room's code away.
+    const isStream = view?.element.hasAttribute("data-stream");
+    const title = !isStream && roomWords.lobby.room(room.code, room.settings.title);
+    document.title = dotted(alert, title, words.name);
   }
   const renderOrFail = () =>
     render().catch((error) => {
@@ -104,6 +109,8 @@ export function follow({ show, signal }, connection, chooseView) {
     const { room, you } = connection;
     if (you && room.freed.includes(you)) toast(newsWords.yourSeatFreed(room.code), NEWS_SHOWN_MS);
     if (closedBy === "left") navigate("/");
+    else if (closedBy === "room_not_found" && !(room.quick || room.challenge || room.heat))
+      show(noticeView(roomWords.lobby.closed, homeButton()));
     else show(roomErrorView("code" in error ? error : { code: closedBy }));
   });
   renderSoon();

@@ -6,6 +6,7 @@ export const homeWords = {
     playSolo: "Play solo",
     challenge: "Challenge a friend",
     daily: "Daily deal",
+    planEvent: "Plan an event",
     code: "Room code",
     join: "Join",
   },

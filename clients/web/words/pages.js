@@ -66,7 +66,6 @@ export const pageWords = {
   },
   underWay: {
     title: "Under way",
-    room: (/** @type {string} */ code) => `Room ${code}`,
     solo: "Solo game",
     yours: "Your challenge",
     from: (/** @type {string} */ name) => `${named(name)}'s challenge`,
@@ -74,6 +73,41 @@ export const pageWords = {
     waiting: "Waiting for a race",
     results: (/** @type {number} */ total) => counted(total, "result"),
     open: "Open",
+  },
+  gatherings: {
+    rooms: "Your rooms",
+    events: "Your events",
+    more: (/** @type {number} */ count) => `${count} more`,
+    /** @param {string[]} names */
+    present: (names) =>
+      names.length > 3
+        ? `${names.length} players are here now`
+        : `Here now: ${names.map(named).join(", ")}`,
+    racing: "A race is on",
+    manage: (/** @type {string} */ room) => `Manage ${room}`,
+    drop: "Drop from your list",
+    dropMeans: (/** @type {string} */ code) =>
+      `A room that you drop goes on without you. Its link or its code, ${code}, brings you back.`,
+    delete: "Delete the room",
+    /** @param {string} room */
+    deleteQuestion: (room) => ({
+      title: `Delete ${named(room)}?`,
+      text: "It closes at once for everybody, even in a race. Its link, its table and its list of races go for good. Players keep their own histories.",
+      yes: "Yes, delete it",
+      no: "Keep it",
+    }),
+    onNow: "On now",
+    over: "Over",
+    cancelled: "Cancelled",
+  },
+  table: {
+    title: (/** @type {string} */ room) => `The table of ${named(room)}`,
+    periods: { tonight: "Tonight", month: "This month", all: "All time" },
+    columns: ["#", "Player", "Races", "Wins", "Best time", "Rivals beaten"],
+    share: (/** @type {number} */ percent) => `${percent}%`,
+    how: "Players are ranked by the share of rivals that they beat, and a share counts for more with more races behind it. Tonight runs until 6 in the morning.",
+    empty: "No races in this time yet",
+    download: "Download CSV",
   },
   profile: {
     rename: "Save",
@@ -99,6 +133,7 @@ export const pageWords = {
     solo: "Solo",
     cutShort: "Ended early",
     challenge: "Challenge",
+    heat: "Event heat",
     daily: "Daily deal",
     dailyOf: (/** @type {string} */ game) => `${game} daily`,
     /** @param {string} name @param {number} others */

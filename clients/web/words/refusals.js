@@ -3,9 +3,9 @@
 import { duration } from "./grammar.js";
 
 /** @type {Record<string, string>} What a player calls the field that was refused. */
-const FIELDS = { name: "Your name", text: "Your message" };
+const FIELDS = { name: "Your name", text: "Your message", title: "The title" };
 /** @param {string} field */
-const subject = (field) => FIELDS[field] ?? "That";
+const subject = (field) => FIELDS[field?.replace("settings.", "")] ?? "That";
 const signedOut = () => "This device is signed out.";
 
 /** @type {Record<string, (params: Record<string, any>) => string>} */
@@ -25,6 +25,7 @@ export const refusalWords = {
     `The time limit must be longer than the head start of ${duration(head_start_s)}. Shorten that first.`,
   undo_needs_time: () => "Undo is only for races that the best time wins.",
   player_not_seated: () => "That player has left the room.",
+  not_room_creator: () => "Only the player who made this room can delete it.",
   too_many_sockets: ({ holder, most }) =>
     `Too many open tabs for one ${holder}: the most is ${most}. Close one and try again.`,
   invalid_token: signedOut,

@@ -32,10 +32,23 @@ export const roomWords = {
   },
   lobby: {
     title: "Lobby",
-    room: (/** @type {string} */ code) => `Room ${code}`,
+    room: (/** @type {string} */ code, title = "") => title || `Room ${code}`,
     bigScreen: "Big screen",
     races: "Past races",
+    table: "Club table",
     leave: "Leave",
+    closed: {
+      title: "This room has closed",
+      text: "Its creator has deleted it, or the server has closed it. The races that you finished are still on your page.",
+    },
+  },
+  naming: {
+    name: "Name this room",
+    rename: "Rename the room",
+    why: "Do you meet often? The name shows on the invite and the big screen, and on the home page of everybody who joins.",
+    label: "Room name",
+    example: "Friday club",
+    save: "Save",
   },
   seats: {
     title: "Players",

@@ -162,6 +162,7 @@ ROUTES = [
     _fixed_page(
         "/r/{code}/races", f"A room's races at {_NAME}", "Every result, series and replay."
     ),
+    _fixed_page("/r/{code}/table", f"A club's table at {_NAME}", "See who beats the most rivals."),
     *spreadsheet.ROUTES,
     Route("/r/{code}/qr.svg", invite_qr_code),
     Route("/c/{id}", challenge_page),

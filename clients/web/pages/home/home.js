@@ -39,6 +39,15 @@ function underWayPanel(signal) {
   return panel;
 }
 
+/** @param {AbortSignal} signal */
+function gatherings(signal) {
+  const element = h("div", { class: "stack gatherings", hidden: true });
+  if (client.token) {
+    attempt(async () => (await import("./gatherings.js")).showGatherings(element, signal));
+  }
+  return element;
+}
+
 function ghostNews() {
   const line = h("p", { class: "ghost-news quiet centred", hidden: true });
   if (ghostNewsReadUntil() !== null) {
@@ -138,10 +147,12 @@ export function homePage({ show, signal }) {
           code,
           h("button", { class: "button" }, text.join),
         ),
+        linkButton(text.planEvent, "/events/new", { class: "plain plan" }),
         signInLink(),
         installButton(),
         ghostNews(),
       ),
+      gatherings(signal),
     ),
   );
   // Home is of use without an answer, and the next press says if the server is out of reach.
@@ -150,7 +161,7 @@ export function homePage({ show, signal }) {
 
 /** Where a room's code leads, or any link that this app shares. @param {string} typed */
 function pageFor(typed) {
-  const page = /\/(?:(?:c|daily|replay|seed)\/[^/?]+\/?(?:\?.*)?|move#.*)$/.exec(
+  const page = /\/(?:(?:c|e|daily|replay|seed)\/[^/?]+\/?(?:\?.*)?|move#.*)$/.exec(
     linkIn(typed) ?? "",
   );
   return page?.[0] ?? `/r/${roomCode(typed)}`;

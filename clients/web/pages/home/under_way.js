@@ -8,9 +8,10 @@ import { linkBox, sharedOrigin } from "../../shell/sharing.js";
 import { bookmarks, dropBookmark } from "../../shell/under_way.js";
 import { linkButton } from "../../ui/buttons.js";
 import { h, keepFresh, redraw } from "../../ui/dom.js";
-import { dotted, moment, spacedCode } from "../../ui/format.js";
+import { dotted, moment } from "../../ui/format.js";
 import { homeWords } from "../../words/home.js";
 import { pageWords } from "../../words/pages.js";
+import { roomWords } from "../../words/room.js";
 
 /** @import {Challenge, Room} from "../../../js/src/protocol.js" */
 /** @import {Bookmark} from "../../shell/under_way.js" */
@@ -21,15 +22,18 @@ const REFRESH_MS = 30_000;
 
 /** @param {Room} room @returns {Entry | null} */
 function roomEntry({ code, phase, players, settings, race, quick }) {
-  const me = myId();
-  const hasCompany = players.some(({ id, connected, bot }) => id !== me && connected && !bot);
-  if (!players.some(({ id }) => id === me)) return null;
+  if (!players.some(({ id }) => id === myId())) return null;
   const isRunning = phase !== "lobby" && phase !== "results";
   const isSolo = settings.max_players === 1;
-  if (phase === "results" && (quick || !hasCompany)) return null;
+  // Between races, a room among friends is in the list of the player's rooms instead.
+  if (!isRunning && (phase === "results" || !(quick || isSolo))) return null;
   const { game } = isRunning && race ? race.settings : settings;
   return {
-    title: quick ? homeWords.quick.race : isSolo ? text.solo : text.room(spacedCode(code)),
+    title: quick
+      ? homeWords.quick.race
+      : isSolo
+        ? text.solo
+        : roomWords.lobby.room(code, settings.title),
     note: dotted(GAMES[game].title, isRunning ? text.running : text.waiting),
     path: quick ? quickAddress({ code, settings }) : `/r/${code}`,
     isRunning,

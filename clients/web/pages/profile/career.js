@@ -131,18 +131,19 @@ function rivalIn({ creator, standings, total, attempt }) {
 
 /** @param {Wire.PastRace} past */
 function pastRow(past) {
-  const { race, ended_at, settings, racers, result, challenge, ranked, cut_short } = past;
+  const { race, ended_at, settings, racers, result, challenge, event, ranked, cut_short } = past;
   const place = pageWords.challenge.placed(words.ordinal(result.place), racers);
   const occasion = challenge?.startsWith("daily-") ? text.daily : challenge && text.challenge;
   const kind =
     dotted(
-      past.quick ? homeWords.quick.race : occasion,
+      past.quick ? homeWords.quick.race : event ? text.heat : occasion,
       (racers > 1 || challenge) && ranked && place,
     ) || text.solo;
   const title = h("strong", {}, dotted(GAMES[settings.game].title, kind));
-  // A challenge's page knows whether its replays are open yet.
-  const link = challenge
-    ? linkButton(text.standings, `/c/${challenge}`, { class: "small" })
+  // The page of a challenge or an event knows whether its replays are open yet.
+  const standings = challenge ? `/c/${challenge}` : event && `/e/${event}`;
+  const link = standings
+    ? linkButton(text.standings, standings, { class: "small" })
     : linkButton(text.replay, `/replay/${race}`, { class: "small" });
   const expire = () => link.replaceWith(h("small", {}, text.expired));
   if (challenge) {
@@ -150,7 +151,7 @@ function pastRow(past) {
       (found) => title.after(h("small", {}, rivalIn(found))),
       (error) => error.code === "challenge_not_found" && expire(),
     );
-  } else if (!isSecret(past) && Date.now() - ended_at > SURELY_KEPT_MS) {
+  } else if (!event && !isSecret(past) && Date.now() - ended_at > SURELY_KEPT_MS) {
     canWatch(race).then((open) => open || expire());
   }
   return h(
@@ -168,7 +169,7 @@ function pastRow(past) {
       h("small", {}, moment(ended_at)),
       isSecret(past) && h("small", {}, quickWords.replayOpens(moment(past.opens_at ?? 0))),
     ),
-    !isSecret(past) && link,
+    (event || !isSecret(past)) && link,
   );
 }
 

@@ -1,7 +1,7 @@
 import { framed, titleBar } from "../../shell/frame.js";
 import { linkBox, qrCode, reachWarning, watchSharedOrigin } from "../../shell/sharing.js";
 import { button, linkButton } from "../../ui/buttons.js";
-import { h, redraw } from "../../ui/dom.js";
+import { h, redraw, write } from "../../ui/dom.js";
 import { spacedCode } from "../../ui/format.js";
 import { quiet, twoColumns } from "../../ui/layout.js";
 import { words } from "../../words/common.js";
@@ -9,14 +9,15 @@ import { roomWords } from "../../words/room.js";
 import { chatPanel } from "../chat/chat.js";
 import { seriesPanel } from "../contest/series.js";
 import { ownStatus } from "../contest/status.js";
+import { namingButton } from "./naming.js";
 import { nextRaceBar } from "./next_race.js";
 import { seatsPanel } from "./seats.js";
 import { settingsPanel } from "./settings.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
-/** @param {Connection} connection @param {AbortSignal} signal */
-function invitePanel(connection, signal) {
+/** @param {Connection} connection @param {AbortSignal} signal @param {HTMLElement} naming */
+function invitePanel(connection, signal, naming) {
   const { code } = connection.room;
   const text = words.invite;
   const element = h("section", { class: "panel invite" });
@@ -28,6 +29,7 @@ function invitePanel(connection, signal) {
       h("h2", {}, text.title),
       quiet(text.how),
       h("p", { class: "code" }, spacedCode(code)),
+      naming,
     );
     redraw(element, shared, () => [
       spoken,
@@ -50,10 +52,12 @@ export function lobbyView(connection, signal) {
     chatPanel(connection),
     nextRaceBar(connection, false, rules.useTypedDeal),
     ownStatus(connection),
+    namingButton(connection),
   ];
-  const [series, seats, settings, chat, next, own] = parts.map((part) => part.element);
-  const invite = invitePanel(connection, signal);
+  const [series, seats, settings, chat, next, own, naming] = parts.map((part) => part.element);
+  const invite = invitePanel(connection, signal, naming);
   const races = linkButton(roomWords.lobby.races, `/r/${code}/races`, { class: "small" });
+  const table = linkButton(roomWords.lobby.table, `/r/${code}/table`, { class: "small" });
   const element = framed(
     "lobby",
     titleBar(
@@ -63,6 +67,7 @@ export function lobbyView(connection, signal) {
         target: "_blank",
         class: "small",
       }),
+      table,
       races,
       connection.you && button(roomWords.lobby.leave, () => connection.leave(), { class: "small" }),
     ),
@@ -70,10 +75,12 @@ export function lobbyView(connection, signal) {
     twoColumns([series, invite, seats], [settings, chat]),
     next,
   );
+  const title = /** @type {HTMLElement} */ (element.querySelector("h1"));
 
   function update() {
+    write(title, connection.room.settings.title || roomWords.lobby.title);
     invite.hidden = connection.room.settings.max_players === 1;
-    races.hidden = !connection.room.finished_races;
+    table.hidden = races.hidden = !connection.room.finished_races;
     for (const part of parts) part.update();
   }
   return { element, update };

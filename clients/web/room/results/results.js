@@ -78,7 +78,10 @@ export function resultsView(connection, race, game, toLobby) {
   const links = row(
     linkButton(text.replay, replayLink, { icon: "play", class: "small" }),
     button(text.toLobby, toLobby, { icon: "sliders", class: "small" }),
-    linkButton(roomWords.lobby.races, `/r/${connection.room.code}/races`, { class: "small" }),
+    // A phone has room for one more link, and each of these pages leads to the other.
+    connection.room.settings.title
+      ? linkButton(roomWords.lobby.table, `/r/${connection.room.code}/table`, { class: "small" })
+      : linkButton(roomWords.lobby.races, `/r/${connection.room.code}/races`, { class: "small" }),
   );
   links.classList.add("onward");
   const offer = own && recoveryOffer(race.id, hasWon);

@@ -1,0 +1,44 @@
+/** The host's way to give the room a title, which makes it a club. */
+
+import { button } from "../../ui/buttons.js";
+import { openDialog } from "../../ui/dialog.js";
+import { h, redraw, write } from "../../ui/dom.js";
+import { form } from "../../ui/fields.js";
+import { quiet } from "../../ui/layout.js";
+import { explain } from "../../ui/notices.js";
+import { roomWords } from "../../words/room.js";
+
+/** @import {Connection} from "../../sdk.js" */
+
+const text = roomWords.naming;
+
+/** @param {Connection} connection */
+function askForTitle(connection) {
+  const input = h("input", { value: connection.room.settings.title, placeholder: text.example });
+  const problem = h("p", { class: "warning", role: "alert", hidden: true });
+  /** @param {unknown} error */
+  function refuse(error) {
+    problem.hidden = false;
+    write(problem, explain(error));
+  }
+  const save = () =>
+    connection.configure({ title: input.value }).then(() => dialog.close(), refuse);
+  const label = h("label", { class: "labelled" }, text.label, input);
+  const submit = h("button", { class: "button primary" }, text.save);
+  const fields = form({ class: "stack" }, save, label, problem, submit);
+  const dialog = openDialog(text.name, quiet(text.why), fields);
+  input.focus();
+  input.select();
+}
+
+/** @param {Connection} connection */
+export function namingButton(connection) {
+  const element = h("div", { class: "naming" });
+  function update() {
+    const label = connection.room.settings.title ? text.rename : text.name;
+    const props = { class: "plain small", "data-key": "naming" };
+    element.hidden = connection.room.host !== connection.you;
+    redraw(element, label, () => [button(label, () => askForTitle(connection), props)]);
+  }
+  return { element, update };
+}
