@@ -86,3 +86,15 @@ def test_a_restarted_program_goes_back_to_its_board(new_client, server, redis):
     race = seat.wait_for_board().race
     seat.close()
     assert next(ann.event_races(event.id)).board.race == race
+
+
+def test_with_no_break_a_run_that_lasts_its_whole_limit_misses_no_round(new_client, server, redis):
+    ann = new_client(server.url, "Ann")
+    event = plan(ann, rounds=2, break_s=0)
+    ann.create_heat(event.id)
+    skip_to(redis, event.id, 1)
+    rounds = []
+    for seat in ann.event_races(event.id):
+        rounds.append(seat.room.heat.round)
+        skip_to(redis, event.id, seat.room.heat.round + 1)
+    assert rounds == [1, 2]

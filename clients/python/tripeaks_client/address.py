@@ -61,6 +61,10 @@ def event_id(text: str) -> str:
     return _id_in(text, _EVENT_PATH, ErrorCode.EVENT_NOT_FOUND, "event")
 
 
+def is_event_link(text: str) -> bool:
+    return bool(_EVENT_PATH.search(link_in(text) or ""))
+
+
 def _id_in(text: str, path: re.Pattern[str], or_else: ErrorCode, kind: str) -> str:
     link = path.search(link_in(text) or "")
     if not text.strip() or (not link and "/" in text):

@@ -15,7 +15,7 @@ from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
-from tripeaks_client.rounds import even_if_unseated, your_status
+from tripeaks_client.rounds import even_if_unseated, is_hurried, your_status
 from tripeaks_client.verbs import Awaiting
 from tripeaks_protocol.rooms import FinishedRace
 
@@ -148,12 +148,15 @@ class AsyncClient(BaseClient[AsyncConnection], Awaiting[Step]):
 
         Play the board inside the loop, which ends once the event's standings are final.
         """
-        code = None
-        while code := await self._next_heat(event, code):
+        code, must_hurry = None, is_hurried(await self.get_event(event, limit=1))
+        while code := await self.next_heat(event, code):
             with even_if_unseated():
                 async with self.join(code) as seat:
                     if await seat.wait_until(partial(your_status, seat)) == "playing":
+                        if must_hurry:
+                            await self.next_heat(event, code)
                         yield seat
+        await self._wait_until_over(event)
 
     async def close(self) -> None:
         """Close the client and its connections."""

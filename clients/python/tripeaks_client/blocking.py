@@ -16,7 +16,7 @@ from tripeaks_client.client import BaseClient
 from tripeaks_client.connection import BaseConnection, Wait
 from tripeaks_client.core import Core
 from tripeaks_client.rest import Step
-from tripeaks_client.rounds import even_if_unseated, your_status
+from tripeaks_client.rounds import even_if_unseated, is_hurried, your_status
 from tripeaks_client.verbs import Blocking
 from tripeaks_protocol.rooms import FinishedRace
 
@@ -138,11 +138,14 @@ class Client(BaseClient[Connection], Blocking[Step]):
 
         Play the board inside the loop, which ends once the event's standings are final.
         """
-        code = None
-        while code := self._next_heat(event, code):
+        code, must_hurry = None, is_hurried(self.get_event(event, limit=1))
+        while code := self.next_heat(event, code):
             with even_if_unseated(), self.join(code) as seat:
                 if seat.wait_until(partial(your_status, seat)) == "playing":
+                    if must_hurry:
+                        self.next_heat(event, code)
                     yield seat
+        self._wait_until_over(event)
 
     def close(self) -> None:
         """Close the client and its connections."""

@@ -18,6 +18,7 @@ from tripeaks_client.timing import Timing
 from tripeaks_client.verbs import verb
 from tripeaks_client.wire import checked, plain
 from tripeaks_protocol.challenges import Challenge, NewChallenge
+from tripeaks_protocol.clubs import MyRooms, Table, TableQuery
 from tripeaks_protocol.commands import AnyCommand, Join, Sync
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.events import Event, EventChange, Events, NewEvent
@@ -167,6 +168,31 @@ class BaseClient(RestCaller, Generic[C]):
         """A page of your head-to-heads, latest met first."""
         return self._get_page("/v1/players/me/rivals", Rivals, offset, limit)
 
+    # Clubs
+
+    @verb
+    def get_my_rooms(self, *, offset: int = 0, limit: int | None = None) -> Steps[MyRooms]:
+        """A page of the rooms that you have made or sat in, with who is there now."""
+        return self._get_page("/v1/players/me/rooms", MyRooms, offset, limit)
+
+    @verb
+    def drop_my_room(self, room: str) -> Steps[MyRooms]:
+        """Take a room off your list until you next join it."""
+        return self._call("DELETE", "/v1/players/me/rooms/{code}", MyRooms, code=room_code(room))
+
+    @verb
+    def delete_room(self, room: str) -> Steps[MyRooms]:
+        """For its creator: delete a room, with its chat and its table."""
+        return self._call("DELETE", "/v1/rooms/{code}", MyRooms, code=room_code(room))
+
+    @verb
+    def get_table(
+        self, room: str, *, since: int = 0, offset: int = 0, limit: int | None = None
+    ) -> Steps[Table]:
+        """A page of a room's table, over the races from the instant `since`, in milliseconds."""
+        route = f"/v1/rooms/{{code}}/table?since={checked(TableQuery, since=since).since}"
+        return (yield from self._get_page(route, Table, offset, limit, code=room_code(room)))
+
     # Challenges
 
     @verb
@@ -245,6 +271,16 @@ class BaseClient(RestCaller, Generic[C]):
     def create_heat(self, event: str) -> Steps[Room]:
         """Your room for the next round that has not started: `join` it, and it starts by itself."""
         return self._create_heat(event_id(event))
+
+    @verb
+    def next_heat(self, event: str, after: str | None = None) -> Steps[str | None]:
+        """The code of the room to join once you are done with `after`. None if no round is left.
+
+        It takes your seat in the next round, but a seat in the round under way comes first.
+        """
+        event = event_id(event)
+        glance, create = partial(self._glance_at_event, event), partial(self._create_heat, event)
+        return rounds.next_heat(glance, create, after)
 
     # Quick races
 
@@ -344,10 +380,12 @@ class BaseClient(RestCaller, Generic[C]):
     def _create_heat(self, event: str) -> Steps[Room]:
         return self._call("POST", "/v1/events/{id}/heats", Room, id=event)
 
+    def _glance_at_event(self, event: str) -> Steps[Event]:
+        return self._get_page("/v1/events/{id}", Event, 0, 1, id=event)
+
     @verb
-    def _next_heat(self, event: str, last: str | None) -> Steps[str | None]:
-        get_event = partial(self._get_page, "/v1/events/{id}", Event, 0, 1, id=event_id(event))
-        return rounds.next_heat(get_event, partial(self._create_heat, event_id(event)), last)
+    def _wait_until_over(self, event: str) -> Steps[None]:
+        return rounds.until_over(partial(self._glance_at_event, event_id(event)))
 
     @abstractmethod
     def _new_connection(self, code: str, core: Core) -> C: ...

@@ -72,7 +72,7 @@ class RestCaller:
         self, route: str, answer: type[M], offset: int, limit: int | None, **parts: str
     ) -> Steps[M]:
         page = checked(PageQuery, offset=offset, **({} if limit is None else {"limit": limit}))
-        query = f"?offset={page.offset}&limit={page.limit}"
+        query = f"{'&' if '?' in route else '?'}offset={page.offset}&limit={page.limit}"
         return (yield from self._call("GET", route + query, answer, None, **parts))
 
     def _call(

@@ -11,23 +11,32 @@ from tripeaks_protocol.events import Event
 from tripeaks_protocol.rooms import Room
 
 _POLL_S = 1.0
+_SHORT_BREAK_S = 5
 
 
 def next_heat(
     get_event: Callable[[], Steps[Event]], create_heat: Callable[[], Steps[Room]], last: str | None
 ) -> Steps[str | None]:
-    """The room to join after `last`, or None once the standings are final."""
-    # A program that has been restarted goes back to the board that it left.
-    if last is None and (entry := (yield from get_event()).entry) and entry.room:
-        return entry.room
+    """The room to join after `last`, or None if no round is left."""
+    code = None
     try:
-        return (yield from create_heat()).code
+        code = (yield from create_heat()).code
     except Refused as refusal:
         if refusal.code != ErrorCode.EVENT_CLOSED:
             raise
+    # A seat in the round that is under way comes first, as when a program has been restarted.
+    entry = (yield from get_event()).entry
+    return entry.room if entry and entry.room not in (None, last) else code
+
+
+def until_over(get_event: Callable[[], Steps[Event]]) -> Steps[None]:
     while not (yield from get_event()).over:
         yield _POLL_S
-    return None
+
+
+def is_hurried(event: Event) -> bool:
+    """Whether a run that lasts its whole time limit would end too late to ask for the next heat."""
+    return event.break_s < _SHORT_BREAK_S
 
 
 def your_status(seat: BaseConnection) -> str | None:
