@@ -15,7 +15,7 @@ import click
 import platformdirs
 from click.core import ParameterSource
 
-from tripeaks_client.address import link_in
+from tripeaks_client.address import is_event_link, link_in
 from tripeaks_client.terminal.errors import PlayError
 from tripeaks_client.terminal.session.connect import PlayOptions, enter, vacate
 from tripeaks_client.terminal.session.saved_players import SavedPlayers
@@ -104,6 +104,7 @@ def command(
 ) -> None:
     """Play in the terminal: join a room by its code or link, open a new one, or race at once.
 
+    An event's link takes you from round to round.
     A seed's link, such as http://HOST/seed/GAME?seed=TEXT, opens a new room on that seed.
     """
     typed = " ".join(room)
@@ -146,7 +147,7 @@ def _check_flags(options: PlayOptions) -> None:
         raise click.UsageError(
             "--quick finds its own room and deal. Leave out any code, --watch, --seed and --deck."
         )
-    if options.watch and (seed_link or not options.room):
+    if options.watch and (seed_link or not options.room or is_event_link(options.room)):
         raise click.UsageError("--watch needs the code or link of a room.")
     if options.ask_code and (options.name or options.new_player or options.watch):
         raise click.UsageError(
@@ -209,7 +210,9 @@ async def _play(options: PlayOptions, players: SavedPlayers) -> None:
             await vacate(session.seat)
     if app.return_code:
         sys.exit(app.return_code)
-    has_more_to_play = not room.quick or room.phase == "countdown" or app.ui.live_board
+    has_more_to_play = not room.quick or room.phase == "countdown" or bool(app.ui.live_board)
+    if session.event:
+        has_more_to_play = not session.event.over
     if has_more_to_play and not (options.watch or app.ui.has_left):
         click.echo(f"Your seat is kept. To go back, run: tripeaks play {printable(session.link)}")
 

@@ -16,6 +16,8 @@ from tripeaks_client.terminal.errors import PlayError, while_in_a_room
 from tripeaks_client.terminal.input.controls import Controls
 from tripeaks_client.terminal.input.keyboard_layouts import Keyboard
 from tripeaks_client.terminal.screens import bars, details, lobby, quick_race, race, ratings
+from tripeaks_client.terminal.screens import event as event_page
+from tripeaks_client.terminal.session import event_rounds
 from tripeaks_client.terminal.session.connect import Session, vacate
 from tripeaks_client.terminal.session.ui_state import Job, UiState
 
@@ -108,7 +110,7 @@ class PlayApp(App[PlayError]):
     def _start_work(self) -> None:
         self.ui.follow_room()
         self._in_background(self.ui.work)
-        self._in_background(self._exit_when_the_connection_ends)
+        self._in_background(self._stay_in_the_room)
         self._in_background(self._keep_the_invite_current)
 
     def _in_background(self, job: Job) -> None:
@@ -160,16 +162,24 @@ class PlayApp(App[PlayError]):
         self.ui.follow_room()
         self._redraw()
 
-    async def _exit_when_the_connection_ends(self) -> None:
+    async def _stay_in_the_room(self) -> None:
+        """Exits when the connection ends. In an event, it goes on to the next heat instead."""
         try:
-            await self.ui.seat.wait_until(lambda: False)
+            if held := self._session.event:
+                await event_rounds.stay_for_the_round(self.ui, held, self._redraw)
+                await self._session.move_to_the_next_heat(held.id, self.ui.seat.room.code)
+                self._move_on()
+            else:
+                await self.ui.seat.wait_until(lambda: False)
+        except PlayError as error:
+            self.exit(error)
         except TripeaksError as error:
             self.exit(None if self.ui.has_left else while_in_a_room(error, self.ui.session.link))
 
     async def _keep_the_invite_current(self) -> None:
         while True:
             await asyncio.sleep(INVITE_CHECK_S)
-            if not (self.ui.is_race_on or self.ui.seat.room.quick):
+            if not (self.ui.is_race_on or self.ui.is_among_strangers):
                 await self.ui.session.refresh_invite()
                 self._redraw()
 
@@ -181,7 +191,8 @@ class PlayApp(App[PlayError]):
     def _tick(self) -> None:
         ui = self.ui
         before = self._status, self._seconds
-        self._status = bars.status(ui)
+        held = ui.session.event
+        self._status = bars.status(ui) + (event_page.what_is_next(ui, held) if held else "")
         self._seconds = race.seconds_to_go(ui.seat) or quick_race.seconds_to_wait(ui.seat)
         if (self._status, self._seconds) != before:
             # The race's clock is in a bar, and a board costs far more to draw.
@@ -205,5 +216,7 @@ class PlayApp(App[PlayError]):
         current = self.ui.seat.room.race
         if current and self.ui.is_race_on:
             return race.draw(self.ui, current, space)
+        if self._session.event:
+            return event_page.draw(self.ui, self._session.event, space)
         draw = quick_race.draw if self.ui.seat.room.quick else lobby.draw
         return draw(self.ui, space)

@@ -1,14 +1,16 @@
 """Errors for the player to read: each gives a cause, and what to do about it."""
 
 from tripeaks_client import BadResponse, BadUrl, Closed, Refused, Unreachable
-from tripeaks_client.terminal.words import refusal, sentence
+from tripeaks_client.terminal.words import printable, refusal, sentence
 from tripeaks_protocol.errors import CloseCode, ErrorCode
+from tripeaks_protocol.events import Event
 
 _NEW_ROOM = "run `tripeaks play` with no code for a room of your own."
 _CHECK_ADDRESS = "Check the invite link or --url."
 _AFTER_REFUSAL: dict[str, str] = {
     ErrorCode.NOT_FOUND: _CHECK_ADDRESS,
     ErrorCode.ROOM_NOT_FOUND: f"Check the code, paste the whole invite link, or {_NEW_ROOM}",
+    ErrorCode.EVENT_NOT_FOUND: "Check the link with its organiser.",
     ErrorCode.ROOM_FULL: "The room is full. Ask the host for a seat, or add --watch to look on.",
     ErrorCode.ROOM_LOCKED: "Ask the host to unlock it, or add --watch to look on.",
     ErrorCode.TRANSFER_NOT_FOUND: "Check the code and the server, and try --sign-in again.",
@@ -40,11 +42,20 @@ def signed_out(name: str | None = None) -> PlayError:
     )
 
 
+def no_round_left(event: Event, link: str) -> PlayError:
+    cause = "has been cancelled" if event.cancelled else "has no round left to join"
+    return PlayError(f"this event {cause}", f"Its standings are at {printable(link)}")
+
+
 def while_joining(error: Exception) -> PlayError:
     cause, advice = str(error), "Try again in a moment."
     match error:
         case Refused(reason="room_for_a_quick_race"):
             cause, advice = error.message, "Add --watch to look on, or run `tripeaks play --quick`."
+        case Refused(reason="room_for_a_heat"):
+            cause, advice = error.message, "Add --watch to look on, or give the event's link."
+        case Refused(reason="removed_from_event" | "event_full" | "event_for_bots"):
+            cause, advice = error.message, "Its link shows the standings in a browser."
         case Refused():
             cause, advice = refusal(error), _AFTER_REFUSAL.get(error.code, advice)
         case Unreachable():

@@ -35,6 +35,8 @@ class Controls:
             return [*quick_race.on_the_page_of_ratings(ui, ui.ratings), _QUIT]
         if self._seat.room.quick and not ui.live_board:
             page = self._in_a_quick_room()
+        elif self._seat.room.heat and not ui.is_race_on:
+            page = iter([recovery_code.key(ui)] if ui.own_seat else [])
         else:
             page = self._in_a_race() if ui.is_race_on else self._between_races()
         return [*page, *self._everywhere()]
@@ -107,16 +109,16 @@ class Controls:
 
     def _everywhere(self) -> Iterator[Control]:
         ui, room = self._ui, self._seat.room
-        if not ui.live_board and (self._seat.board or not room.quick):
+        if not ui.live_board and (self._seat.board or not ui.is_among_strangers):
             label = "More" if ui.details_row is None else "Back (↑↓ scroll)"
             yield letter("m", label, ui.toggle_details)
-        if ui.own_seat and room.quick:
+        if ui.own_seat and ui.is_among_strangers:
             yield quick_race.emotes(ui)
         elif ui.own_seat and room.settings.chat:
             label = "Chat (line kept)" if ui.chat.text else "Chat"
             yield letter("c", label, partial(ui.open, ui.chat))
         yield from muting.keys(ui)
-        if ui.own_seat and not (ui.live_board or room.quick):
+        if ui.own_seat and not (ui.live_board or ui.is_among_strangers):
             yield ui.confirming("l", "Leave", "Leave, and give up your seat?", ui.leave)
         yield _QUIT
 

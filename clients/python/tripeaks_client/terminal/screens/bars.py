@@ -8,7 +8,7 @@ from rich.text import Text
 from tripeaks_client.terminal import drawing, words
 from tripeaks_client.terminal.drawing import plain
 from tripeaks_client.terminal.games import GAMES
-from tripeaks_client.terminal.screens import standings
+from tripeaks_client.terminal.screens import event, standings
 from tripeaks_client.terminal.session.prompts import Control, Entry
 from tripeaks_client.terminal.session.ui_state import UiState
 from tripeaks_protocol.base import Undo
@@ -22,7 +22,9 @@ _GAP = "  "
 def title(ui: UiState, width: int) -> Text:
     room = ui.seat.room
     name = plain(" ▲▲▲ ", drawing.GOOD).append(GAMES[room.settings.game].title, "bold")
-    name += plain(f"  {'Quick race' if room.quick else 'Room'} {room.code}", drawing.QUIET)
+    where = f"{'Quick race' if room.quick else 'Room'} {room.code}"
+    where = f"Round {room.heat.round} of {room.heat.rounds}" if room.heat else where
+    name += plain(f"  {where}  ", drawing.QUIET) + plain(room.settings.title)
     state = Text(status(ui), drawing.ALARM if _connection(ui) else "bold")
     name.truncate(max(1, width - state.cell_len - 1), overflow="ellipsis", pad=True)
     return Text.assemble(name, " ", state, no_wrap=True, overflow="crop")
@@ -40,7 +42,8 @@ def status(ui: UiState) -> str:
             parts.append(f"+{seat.board.penalty_ms // 1000} s")
         parts.append(f"Ends in {words.clock(race.ends_at - seat.now() + 999)}")
     elif not ui.is_race_on:
-        parts.append("Results" if race else "Starting soon" if seat.room.quick else "Lobby")
+        waiting = "Starting soon" if seat.room.quick else "Waiting" if seat.room.heat else "Lobby"
+        parts.append("Results" if race else waiting)
     return "   ".join(parts)
 
 
@@ -108,7 +111,8 @@ def _draft(entry: Entry, width: int) -> Text:
 def _situation(ui: UiState) -> Text:
     if ui.is_race_on and (board := ui.seat.predicted_board):
         return _at_the_board(ui, board)
-    has_no_chat_panel = ui.rivals.chosen or (ui.seat.room.quick and not ui.last_race)
+    room = ui.seat.room
+    has_no_chat_panel = ui.rivals.chosen or room.heat or (room.quick and not ui.last_race)
     if has_no_chat_panel and (chat := _latest_chat(ui)):
         return chat
     return plain(f" {_waiting_for(ui)}", drawing.GOLD)
@@ -121,6 +125,8 @@ def _waiting_for(ui: UiState) -> str:
     if ui.is_race_on:
         racers = seat.room.race.racers if seat.room.race else []
         return "" if any(racer.id == seat.you for racer in racers) else "You are watching this one."
+    if ui.session.event:
+        return event.what_is_next(ui, ui.session.event)
     if seat.room.quick:
         return "" if seat.room.race else "Quitting now costs nothing."
     racing = [player for player in seat.room.players if player.connected and not player.sitting_out]

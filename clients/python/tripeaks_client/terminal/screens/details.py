@@ -30,7 +30,7 @@ def _parts(ui: UiState, space: Space) -> Iterator[RenderableType]:
         yield tables.results(seat, room.race, _ALL)
     elif room.race:
         yield standings.draw(seat, room.race, Space(space.width, 2 + len(room.race.racers)))
-    if room.quick:
+    if ui.is_among_strangers:
         return
     if contest := tables.beside_the_results(seat, room.race, _ALL):
         yield contest

@@ -10,11 +10,12 @@ from tripeaks_client import AsyncConnection
 from tripeaks_client.terminal import drawing, words
 from tripeaks_client.terminal.games import GAMES
 from tripeaks_client.terminal.screens import contests, names
+from tripeaks_protocol.events import EventStanding
 from tripeaks_protocol.rooms import Race, Result, Seat, TeamResult
 from tripeaks_protocol.series import FirstTo, Series, SeriesRow, TeamRow
 from tripeaks_protocol.settings import Settings
 
-Row = TypeVar("Row", bound=Seat | Result | SeriesRow)
+Row = TypeVar("Row", bound=Seat | Result | SeriesRow | EventStanding)
 
 _CREDIT = "Lag credit: the time spent waiting to see new cards is taken off"
 _CREDIT_IN_SHORT = "Lag credit is taken off. M shows how much"

@@ -16,13 +16,15 @@ from tripeaks_client import (
     Timing,
     TripeaksError,
 )
-from tripeaks_client.address import link_in
-from tripeaks_client.terminal.errors import PlayError, while_joining
+from tripeaks_client.address import is_event_link, link_in
+from tripeaks_client.rounds import even_if_unseated
+from tripeaks_client.terminal.errors import PlayError, no_round_left, while_joining
 from tripeaks_client.terminal.games import DEFAULT_GAME
 from tripeaks_client.terminal.session import sign_in
 from tripeaks_client.terminal.session.saved_players import SavedPlayer, SavedPlayers
 from tripeaks_client.terminal.session.seed_links import find_seed_link
 from tripeaks_client.terminal.words import printable
+from tripeaks_protocol import events
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import GameName, Options
 from tripeaks_protocol.rooms import Room
@@ -41,7 +43,7 @@ class PlayOptions:
 
     url: str
     room: str | None = None
-    """A code or a link, as typed. None, or a seed's link, asks for a new room."""
+    """A room's code, or a link, as typed. None, or a seed's link, asks for a new room."""
     name: str | None = None
     game: GameName = DEFAULT_GAME
     variant: Options | None = None
@@ -68,12 +70,16 @@ class Session:
     """The server's address as a friend's device would reach it, if one can."""
     greeting: str
     seat: AsyncConnection = field(init=False)
+    event: events.Event | None = None
+    """The event in which the seat is, as last fetched."""
     listener: Listener = lambda event: None
     recovery_code: str = ""
     """A code made in this session. It is kept to be shown again, as any key hides it."""
 
     @property
     def link(self) -> str:
+        if self.event:
+            return self.client.event_link(self.event.id)
         return self.client.invite_link(self.seat.room.code)
 
     @property
@@ -94,6 +100,15 @@ class Session:
         """Replaces `seat`, and leaves the earlier one open."""
         code = (await self.client.create_quick_race(game)).code
         self.seat = await self.client.join(code, on_event=self.hear)
+
+    async def move_to_the_next_heat(self, event: str, after: str | None = None) -> None:
+        """Replaces `seat`, and leaves any earlier one open."""
+        while code := await self.client.next_heat(event, after):
+            self.event, after = await self.client.get_event(event), code
+            with even_if_unseated():
+                self.seat = await self.client.join(code, on_event=self.hear)
+                return
+        raise no_round_left(await self.client.get_event(event), self.client.event_link(event))
 
     def remember(self, **fields: object) -> None:
         """Changes and saves `player`. If saving fails, the change holds until the player quits."""
@@ -118,31 +133,41 @@ async def enter(
             client = await stack.enter_async_context(AsyncClient(options.url, timing=_TIMING))
             # Nobody should be asked for a name, only to hear that the address or code is wrong.
             origin = await _shared_origin(client)
-            room = None if options.room is None else await client.get_room(options.room)
+            event = room = None
+            if options.room and is_event_link(options.room):
+                event = (await client.get_event(options.room, limit=1)).id
+            elif options.room is not None:
+                room = await client.get_room(options.room)
             greeting = ""
             if options.watch:
                 player = _spectator(client, players, options.name)
             elif proof := options.transfer or options.ask_code:
                 player, greeting, was_in = await sign_in.claim(client, players, proof, tell)
                 tell(greeting)
-                if was_in and not (room or options.deal or options.quick):
+                if was_in and not (room or event or options.deal or options.quick):
                     room = await _room_if_open(client, was_in)
             else:
                 player = await sign_in.resume_or_sign_up(
                     client, players, options.name, ask_name, tell, may_replace=options.new_player
                 )
-            if options.quick:
-                room = await client.create_quick_race(options.game)
-            elif room is None:
-                room = await client.create_room(
-                    game=options.game, options=options.variant, deal=options.deal
-                )
             session = Session(client, players, player, origin, greeting)
-            connect = client.spectate if options.watch else client.join
-            session.seat = await connect(room.code, on_event=session.hear)
+            if event:
+                await session.move_to_the_next_heat(event)
+            else:
+                room = room or await _new_room(client, options)
+                connect = client.spectate if options.watch else client.join
+                session.seat = await connect(room.code, on_event=session.hear)
+                if room.heat and not options.watch:
+                    session.event = await client.get_event(room.heat.event)
         except TripeaksError as error:
             raise while_joining(error) from None
         yield session
+
+
+async def _new_room(client: AsyncClient, options: PlayOptions) -> Room:
+    if options.quick:
+        return await client.create_quick_race(options.game)
+    return await client.create_room(game=options.game, options=options.variant, deal=options.deal)
 
 
 def _with_link_read(options: PlayOptions) -> PlayOptions:
@@ -173,8 +198,8 @@ async def _room_if_open(client: AsyncClient, code: str) -> Room | None:
 
 
 async def vacate(seat: AsyncConnection) -> None:
-    """Frees a seat, except in a quick race that has begun, which would show you as having left."""
-    if not (seat.room.quick and seat.room.race):
+    """Frees a seat, except in a quick race or a heat that has begun: it would show you as gone."""
+    if not ((seat.room.quick or seat.room.heat) and seat.room.race):
         with contextlib.suppress(TripeaksError, TimeoutError):
             await asyncio.wait_for(seat.leave(), _PARTING_S)
     await seat.close()

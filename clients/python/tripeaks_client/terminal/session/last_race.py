@@ -46,14 +46,14 @@ class LastRace:
         return bool(quick and quick.rated and self._seat.you)
 
     async def fetch(self) -> None:
-        """A quick race has no replay yet, as others may get its deal, but it changes a rating."""
+        """A quick race or a heat has no replay yet, as its deal is still secret."""
         client, self.fault = self._session.client, ""
         if self.is_rated:
             try:
                 self.rating = await client.get_my_rating(self._game)
             except TripeaksError:
                 self.rating_fault = "Your rating could not be fetched. Tab tries again."
-        elif not self._seat.room.quick:
+        elif not (self._seat.room.quick or self._seat.room.heat):
             try:
                 self.replay = await client.get_replay(self.race)
             except Refused as refusal:

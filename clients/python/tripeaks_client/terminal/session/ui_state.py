@@ -86,6 +86,11 @@ class UiState:
         return self.seat.you is not None and self.seat.you == self.seat.room.host
 
     @property
+    def is_among_strangers(self) -> bool:
+        """Whether the room is a quick race or a heat, which has no host, invite or free chat."""
+        return bool(self.seat.room.quick or self.seat.room.heat)
+
+    @property
     def is_race_on(self) -> bool:
         return self.seat.room.phase in ("countdown", "racing")
 
