@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.support import challenges
+from tests.support import challenges, events
 from tests.support.decks import DRAW
 from tests.support.dumps import all_text
 from tests.support.frozen import Frozen
@@ -213,6 +213,17 @@ async def test_closing_a_room_ends_its_sockets_and_its_race(admin, table, site):
     await ann.person.command(ann.code, "move", 404, race=ann.race, n=2, move=DRAW)
     assert not site[0].client.keys(f"*{ann.race}*")
     assert "there is no room" in await admin.refusal("close", ann.code)
+
+
+async def test_closing_an_event_deletes_it_with_its_waiting_heats(admin, table, site):
+    ann = await table.person("Ann")
+    event = await events.plan(ann)
+    [waiting] = await events.seated([ann], event)
+    await admin.run("close", f"{site[1].url}/e/{event['id']}/screen")
+    assert await waiting.closed() == 4504
+    assert not site[0].client.keys(f"*{event['id']}*")
+    assert (await ann.get(f"{ME}/events"))["events"] == []
+    assert "there is no event" in await admin.refusal("close", event["id"].upper())
 
 
 async def test_a_blocked_word_gets_into_no_name_chat_or_title(table):

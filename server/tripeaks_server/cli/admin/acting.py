@@ -6,6 +6,7 @@ import sys
 import click
 
 from tripeaks_protocol.refusal import in_utc, quoted
+from tripeaks_protocol.text import is_room_code
 from tripeaks_server.cli import signals
 from tripeaks_server.cli.admin import arguments
 from tripeaks_server.cli.admin.running import Report, as_text, on_the_store
@@ -82,15 +83,17 @@ async def unrate(service: Service, player_id: str) -> Report:
 
 
 @click.command()
-@arguments.room
+@arguments.room_or_event
 @on_the_store
-async def close(service: Service, room: str) -> Report:
-    """Close a room, given its code or invite link.
+async def close(service: Service, room_or_event: str) -> Report:
+    """Close a room or an event, given its code, id or link.
 
-    Its sockets close, its chat goes, and a race that is still on counts for nothing.
+    Its sockets close, its chat goes, and a race that is still on counts for nothing. An event
+    goes with its standings.
     """
-    await service.moderation.close_room(room)
-    return Report({"code": room}, [f"Closed {room}."])
+    is_room = is_room_code(room_or_event)
+    await (service.moderation.close_room if is_room else service.organising.close)(room_or_event)
+    return Report({"code" if is_room else "id": room_or_event}, [f"Closed {room_or_event}."])
 
 
 @click.command()

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from tripeaks_client import Refused
-from tripeaks_client.address import challenge_id, link_in, room_code
+from tripeaks_client.address import challenge_id, event_id, is_event_link, link_in, room_code
 from tripeaks_protocol.refusal import quoted
 from tripeaks_protocol.text import clean_line, clean_name, is_room_code
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.service.service import Service
+from tripeaks_server.store import keys
 
 
 class TakingAName(click.Command):
@@ -36,9 +37,11 @@ def _reading(read: Callable[[str], str]) -> Callable[[click.Context, click.Param
     return callback
 
 
-def _room(typed: str) -> str:
+def _room_or_event(typed: str) -> str:
+    if is_event_link(typed) or keys.is_id(typed.strip().lower()):
+        return event_id(typed)
     if not is_room_code(code := room_code(typed)):
-        raise ValueError(f"{quoted(typed)} is no room code or invite link")
+        raise ValueError(f"{quoted(typed)} is no room code or invite link, and no event's link")
     return code
 
 
@@ -52,7 +55,7 @@ def _leaderboard(typed: str) -> str:
 player_id = click.argument("player_id", callback=_reading(lambda typed: typed.strip().lower()))
 new_name = click.argument("name", callback=_reading(clean_name))
 part_of_name = click.argument("name", callback=_reading(lambda typed: clean_line(typed, 200)))
-room = click.argument("room", callback=_reading(_room))
+room_or_event = click.argument("room_or_event", callback=_reading(_room_or_event))
 leaderboard = click.argument("leaderboard", required=False, callback=_reading(_leaderboard))
 
 
