@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from tripeaks_protocol.base import Instant, Model
+from tripeaks_protocol.events import EventSummary
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.paging import Paged
 from tripeaks_protocol.players import Player
@@ -105,3 +106,4 @@ class Export(Model):
     races: list[ExportedRace]
     ratings: list[Rating] = Field(default_factory=list)
     outings: list[Outing] = Field(default_factory=list)
+    events: list[EventSummary] = Field(default_factory=list)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.dumps import all_text
 from tests.support.events import (
     dealt,
     heat,
@@ -101,6 +102,23 @@ async def test_saying_that_you_are_coming_can_be_taken_back_until_it_begins(tabl
     assert (await bob.get("/v1/players/me/events"))["events"] == []
     skip_to(redis, event["id"], 1)
     assert (await ann.call("DELETE", f"{path}/{ann.id}", expect=409))["reason"] == "event_has_begun"
+
+
+async def test_a_deleted_player_leaves_events_to_come_and_changes_nobodys_points(table, redis):
+    ann, zed = await table.person("Ann"), await table.person("Zedekiah")
+    raced, to_come = await plan(zed), await plan(ann)
+    points = points_of(await race(redis, raced, 1, [ann, zed]))
+    await heat(zed, to_come)
+    await ann.call("PATCH", "/v1/players/me", {"name": "Annie"})
+    exported = (await zed.get("/v1/players/me/export"))["events"]
+    assert {each["id"] for each in exported} == {raced["id"], to_come["id"]}
+    await zed.call("DELETE", "/v1/players/me")
+    assert (await standings(ann, to_come))["total"] == 0
+    assert {row["name"]: row["points"] for row in (await standings(ann, raced))["standings"]} == {
+        "Annie": points[ann.id],
+        "Former player": points[zed.id],
+    }
+    assert "Zedekiah" not in all_text(redis.client)
 
 
 async def test_a_repeated_plan_makes_one_event(table):

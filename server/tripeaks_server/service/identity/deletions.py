@@ -34,6 +34,11 @@ class Deletions:
         ledger = self._store.ledger
         change = ledger.transaction()
         self._store.ratings.erase(change, player)
+        now = await self._store.now()
+        for event in await self._store.events.listed_for(player):
+            # Once an event has started, other people's points may rest on the player's runs.
+            if now < event.starts_at:
+                self._store.events.withdraw(change, event, player)
         self._store.events.erase_list(change, player)
         async for past in await ledger.history_to_erase(change, player):
             if past.challenge:

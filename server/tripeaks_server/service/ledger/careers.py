@@ -20,6 +20,7 @@ from tripeaks_server.domain.career.finished import as_ranked
 from tripeaks_server.domain.career.records import Career
 from tripeaks_server.domain.career.rivals import HeadToHeads
 from tripeaks_server.domain.challenge.challenge import DAY_MS
+from tripeaks_server.domain.event.views import summary
 from tripeaks_server.domain.identity import generated_names
 from tripeaks_server.domain.identity.names import DELETED_NAME
 from tripeaks_server.service.ledger.ledger import Ledger
@@ -76,6 +77,7 @@ class Careers:
             races=[],
             ratings=[await self._rating(player.id, game, career) for game in career.skills],
             outings=await self._store.ratings.outings(player.id),
+            events=list(map(summary, await self._store.events.listed_for(player.id))),
         )
         races = (await self._exported(past, player.id) for past in history)
         return LongAnswer(head, "races", races)
