@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.events import plan
 from tests.support.table import Table
 
 CHECKS = [
@@ -17,8 +18,8 @@ CHECKS = [
     "unsupported_method",
     "ignored_auth",
 ]
-# These end the token that the others need, so they go last.
-FINAL = ["sign_out", "delete_me"]
+# These end the room or the token that the others need, so they go last.
+FINAL = ["delete_room", "sign_out", "delete_me"]
 FUZZER = Path(__file__).parents[1] / "support" / "fuzzer.py"
 
 
@@ -38,6 +39,7 @@ async def test_schemathesis_finds_nothing(launch, own_redis, tmp_path):
         await ann.resign()
         await ann.results()
         challenge = await ann.person.call("POST", "/v1/challenges", {}, expect=201)
+        event = await plan(ann.person)
     # Real ids, so that requests get past the 404.
     (tmp_path / "schemathesis.toml").write_text(
         f"""
@@ -49,6 +51,9 @@ async def test_schemathesis_finds_nothing(launch, own_redis, tmp_path):
         [[operations]]
         include-tag = "challenges"
         parameters = {{ "path.id" = "{challenge["id"]}" }}
+        [[operations]]
+        include-tag = "events"
+        parameters = {{ "path.id" = "{event["id"]}" }}
         """
     )
     fuzz(server, tmp_path, *(f"--exclude-operation-id={name}" for name in FINAL))

@@ -408,6 +408,7 @@ export interface Export {
   races: ExportedRace[];
   ratings: Rating[];
   outings: Outing[];
+  events: EventSummary[];
 }
 
 /** The deck and moves are null while the deal is secret, and once the replay has expired. */

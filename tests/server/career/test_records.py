@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import challenges
+from tests.support import challenges, events
 from tests.support.challenges import finish
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN, UNDO
 from tests.support.proxy import Proxy
@@ -116,6 +116,11 @@ async def test_every_key_has_a_lifetime_or_a_bound(launch, own_redis):
         assert (await challenges.view(ann, challenge))["total"] == 6
         assert [r["ties"] for r in (await ann.get(f"{ME}/rivals"))["rivals"]] == [1] * 5
         assert (await ann.get(f"{ME}/records"))["records"][0]["races"] == 1
+
+        event = await events.plan(ann)
+        await events.race(own_redis, event, 1, [ann])
+        await events.standings(ann, event)
+        await events.heat(ann, event)
 
         running = await challenges.enter(ann, (await ann.get("/v1/daily/tri_peaks"))["id"])
         await running.do("start", key="once")

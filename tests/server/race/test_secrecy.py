@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.support import challenges
+from tests.support import challenges, events
 from tests.support.decks import DRAW, UNDO, play
 from tests.support.secrecy import cards_in, everything_sent_to
 from tests.support.table import start
+from tests.support.time_travel import skip_ahead
 from tripeaks_server.games.shuffle import shuffled
 
 DEALS = [
@@ -86,6 +87,40 @@ async def test_no_unseen_card_seed_or_salt_is_sent_before_the_end(table, deal):
         assert cards_in(text) == allowed.get(person.id, set())
         assert replay["salt"] not in text
         assert replay["seed"] is None or replay["seed"] not in text
+
+
+async def test_a_heat_that_has_ended_gives_away_nothing_while_its_round_is_on(table, redis):
+    organiser, ann, bob = [await table.person(name) for name in ("Organiser", "Ann", "Bob")]
+    people = [organiser, ann, bob, table.stranger()]
+    event = await events.plan(organiser, rounds=2)
+    sockets = racer, quitter = await events.seated([ann, bob], event)
+    events.skip_to(redis, event["id"], 1, after_s=-2)
+    await racer.do("sync")
+    for person in people:
+        await person.get(f"/v1/events/{event['id']}")
+        await person.request("GET", f"/v1/rooms/{racer.code}/snapshot")
+    events.skip_to(redis, event["id"], 1)
+    await events.dealt(sockets)
+    await racer.move(DRAW, DRAW, DRAW)
+    for socket in (quitter, racer):
+        await socket.resign()
+        for person in people:
+            await pry(person, racer.code, racer.race)
+            for path in ("races", "table"):
+                await person.request("GET", f"/v1/rooms/{racer.code}/{path}")
+            await person.request("GET", f"/r/{racer.code}/races.csv")
+            await person.request("GET", f"/v1/races/{racer.race}/analysis/me")
+            await person.request("GET", "/v1/players/me/export")
+            await person.get(f"/v1/events/{event['id']}")
+    sent = {person: everything_sent_to(person) for person in people}
+
+    skip_ahead(redis, racer.code, racer.race, events.LIMIT_S)
+    replay = await racer.replay()
+    allowed = {run["player"]: seen_in(run, replay["deck"]) for run in replay["runs"]}
+    for person, text in sent.items():
+        assert cards_in(text) == allowed.get(person.id, set())
+        assert replay["salt"] not in text
+        assert replay["seed"] not in text
 
 
 async def test_open_boards_show_a_spectator_only_what_the_watched_racer_has_seen(table):

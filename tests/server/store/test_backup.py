@@ -15,6 +15,7 @@ from tests.support.certificates import Certificates
 from tests.support.cluster import Cluster, Node
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
 from tests.support.docs import shell_block
+from tests.support.events import heat, plan
 from tests.support.frozen import Frozen
 from tests.support.proxy import Proxy
 from tests.support.servers import Redis, free_port, wait_for
@@ -48,6 +49,8 @@ async def test_a_player_recovers_on_a_restored_backup_and_races_on(tmp_path, fil
         [ann] = await table.race(1, deal=LADDER_DEAL)
         backed_up = await ann.move(*LADDER_WIN[:5])
         recovery = await ann.person.call("POST", "/v1/players/me/recovery-code", None, 201)
+        event = await plan(ann.person)
+        waiting = await heat(ann.person, event)
         run("backup", file, *old)
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
         assert "A server is running" in refused("restore", file, *old, "--replace")
@@ -61,6 +64,7 @@ async def test_a_player_recovers_on_a_restored_backup_and_races_on(tmp_path, fil
             arrival = await phone.call("POST", "/v1/devices", {"code": recovery["code"]}, 201)
             phone.id, phone.token = arrival["player"]["id"], arrival["token"]
             assert phone.id == ann.id
+            assert (await heat(phone, event))["code"] == waiting["code"]
             again = await phone.join(ann.code)
             assert again.board == backed_up
             assert (await again.move(*LADDER_WIN[5:]))["status"] == "won"

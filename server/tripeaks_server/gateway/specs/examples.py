@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from tripeaks_protocol import clubs, commands, messages, players, quick, records
+from tripeaks_protocol import clubs, commands, events, messages, players, quick, records
 from tripeaks_protocol.base import Model
 from tripeaks_protocol.challenges import NewChallenge
 from tripeaks_protocol.paging import PageQuery
@@ -12,9 +12,13 @@ from tripeaks_protocol.refusal import Refusal
 from tripeaks_protocol.rooms import RemovedPlayers, RoomRaces
 from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain.career.finished import Finished
 from tripeaks_server.domain.career.records import Career
 from tripeaks_server.domain.challenge import views as challenge_views
 from tripeaks_server.domain.challenge.challenge import Challenge, ChallengeState
+from tripeaks_server.domain.event import scoring
+from tripeaks_server.domain.event import views as event_views
+from tripeaks_server.domain.event.event import planned
 from tripeaks_server.domain.race import analysis
 from tripeaks_server.domain.race import views as race_views
 from tripeaks_server.domain.race.deal import Deal
@@ -32,6 +36,7 @@ _ANN = players.Player(id="3f2a9c41d07be5581a60", name="Ann")
 _BOB = players.Player(id="b81d44e09a3c72f61d95", name="Bob")
 _RACE = "7c05e1b9f3a84d2260ab"
 _TOKEN = f"{_ANN.id}.5e0c1d7a"
+_NEW_EVENT = events.NewEvent(title="Friday Night", starts_at=_NOW, rounds=1)
 
 
 @cache
@@ -57,6 +62,8 @@ def _sent() -> list[Model]:
         players.NewTransfer(room="K7M2QX"),
         players.NewDevice(code="H4TQ7-WC29D"),
         NewChallenge(open_for_s=86_400),
+        _NEW_EVENT,
+        events.EventChange(generated_names=True),
         quick.NewQuickRace(game="tri_peaks"),
         change,
         commands.Join(token=_TOKEN, role="player"),
@@ -127,6 +134,7 @@ def _received() -> list[Model]:
     rated = quick.RatedPlayer(place=1, player=_BOB, rating=1412)
     rows = Tally().after(kept).rows(0, Tally().before(kept), {p.id: p.name for p in (_ANN, _BOB)})
     return [
+        *_event_after(settled.finished),
         RoomRaces(races=[kept], total=1, next_offset=None),
         clubs.Table(rows=list(rows), total=2, next_offset=None),
         clubs.MyRooms(rooms=[room_views.my_room(room, _ANN.id, _NOW)], total=1, next_offset=None),
@@ -166,3 +174,22 @@ def _received() -> list[Model]:
         records.Rivals(rivals=[rival], total=1, next_offset=None),
         records.Export(player=_ANN, records=[], daily_streaks={}, rivals=[rival], races=[]),
     ]
+
+
+def _event_after(heat: Finished) -> list[Model]:
+    event = replace(planned("0a61c7e2f94b3d805c17", _NEW_EVENT, _ANN, _NOW), scored=1)
+    totals = scoring.after_round({}, scoring.runs_in(heat), 0)
+    people = {_ANN.id: _ANN, _BOB.id: _BOB}
+    summary = event_views.summary(event)
+    shown = events.Event(
+        **dict(summary),
+        now=event.ends_at,
+        organiser=_ANN,
+        schedule=event_views.schedule(event),
+        over=True,
+        standings=[event_views.standing(event, people[p], total, [_RACE]) for p, total in totals],
+        total=2,
+        next_offset=None,
+        entry=None,
+    )
+    return [shown, events.Events(events=[summary], total=1, next_offset=None)]
