@@ -3,14 +3,17 @@
 import asyncio
 import logging
 import random
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextvars import Context
-from typing import Any
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.slices import OWNER
 
 logger = logging.getLogger("tripeaks")
+
+T = TypeVar("T")
 
 _FIRST_PAUSE_S = 0.05
 _LONGEST_PAUSE_S = 1.0
@@ -49,6 +52,30 @@ class Background:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         log_any_bug(task)
+
+
+class Shared(Generic[T]):
+    """A call that a crowd makes at once, and that is made for one set of arguments at a time.
+
+    Those who ask while it is running share its next run. So unlike a cache, it never gives an
+    answer that is older than the question.
+    """
+
+    def __init__(self, call: Callable[..., Awaitable[T]]) -> None:
+        self._call = call
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._next_runs: dict[Hashable, asyncio.Task[T]] = {}
+
+    async def __call__(self, *arguments: Hashable) -> T:
+        if arguments not in self._next_runs:
+            self._next_runs[arguments] = asyncio.create_task(self._run(arguments))
+        # One caller who gives up must not cancel it for the rest.
+        return await asyncio.shield(self._next_runs[arguments])
+
+    async def _run(self, arguments: tuple[Hashable, ...]) -> T:
+        async with self._turns.setdefault(arguments, asyncio.Lock()):
+            del self._next_runs[arguments]
+            return await self._call(*arguments)
 
 
 def log_any_bug(work: asyncio.Future[Any]) -> None:

@@ -1,8 +1,8 @@
 """Reading an event. Nothing runs for an event itself: its first reader scores a finished round."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
-from weakref import WeakValueDictionary
 
 from tripeaks_protocol import events
 from tripeaks_protocol.paging import PageQuery
@@ -11,6 +11,7 @@ from tripeaks_server.domain.event import scoring, views
 from tripeaks_server.domain.event.event import Event
 from tripeaks_server.domain.event.scoring import Total
 from tripeaks_server.domain.race.race import Round
+from tripeaks_server.service.background import Shared
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.slices import gathered
@@ -19,6 +20,7 @@ from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import Transaction, tries
 
 _FIRST_PAGE = PageQuery()
+_HEATS_AT_ONCE = 25
 
 
 async def load(
@@ -36,7 +38,9 @@ class Standings:
         self._store = store
         self._transitions = transitions
         self._ledger = ledger
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # The whole field asks at once when a round ends, and mostly for the same thing.
+        self._shared_view = Shared(self._public_view)
+        self._shared_scoring = Shared(self._score)
 
     async def summary(self, event_id: str) -> events.EventSummary:
         (event, _), _ = await load(self._store, event_id)
@@ -53,44 +57,42 @@ class Standings:
     async def view(
         self, event_id: str, viewer: str | None, page: PageQuery = _FIRST_PAGE
     ) -> events.Event:
-        store = self._store
-        event, now = await self._up_to_date(event_id)
-        listed, total, near = await store.events.page(event, page, viewer)
-        players = list(dict.fromkeys([*listed, *near]))
-        rows, people = await asyncio.gather(
-            store.events.rows(event, players), store.players.lookup([*players, event.organiser])
+        event, shown = await self._shared_view(event_id, page)
+        if not (viewer and (near := await self._store.events.near(event, viewer))):
+            return shown
+        on = next((r for r in event.schedule if r.starts_at <= shown.now < r.ends_at), None)
+        room = await self._store.events.heat_of(on, viewer) if on else None
+        rows = await self._rows(event, near)
+        entry = events.Entry(standing=rows[near.index(viewer)], near=rows, room=room)
+        return shown.model_copy(update={"entry": entry})
+
+    async def _public_view(self, event_id: str, page: PageQuery) -> tuple[Event, events.Event]:
+        (event, _), now = await load(self._store, event_id)
+        if await self._rounds_over(event, now) != event.scored:
+            await self._shared_scoring(event_id)
+            (event, _), now = await load(self._store, event_id)
+        (listed, total), people = await asyncio.gather(
+            self._store.events.page(event, page), self._store.players.lookup([event.organiser])
         )
-        named = (views.standing(event, people[p], *r) for p, r in zip(players, rows, strict=True))
-        shown = {each.player: each for each in await gathered(named)}
-        entry = None
-        if viewer and viewer in near:
-            on = next((r for r in event.schedule if r.starts_at <= now < r.ends_at), None)
-            room = await store.events.heat_of(on, viewer) if on else None
-            entry = events.Entry(standing=shown[viewer], near=[shown[p] for p in near], room=room)
-        return events.Event(
+        return event, events.Event(
             **dict(views.summary(event)),
             now=now,
             organiser=views.shown(event, people[event.organiser]),
             schedule=views.schedule(event),
             over=event.scored == len(event.schedule),
-            standings=[shown[player] for player in listed],
+            standings=await self._rows(event, listed),
             total=total,
             next_offset=page.next_offset(total),
-            entry=entry,
+            entry=None,
         )
 
-    async def _up_to_date(self, event_id: str) -> tuple[Event, int]:
-        (event, _), now = await load(self._store, event_id)
-        if await self._rounds_over(event, now) == event.scored:
-            return event, now
-        # The whole field asks at once. One reader does the work, and the rest wait for it.
-        turn = self._turns.setdefault(event_id, asyncio.Lock())
-        is_first = not turn.locked()
-        async with turn:
-            if is_first:
-                await self._score(event_id)
-        (event, _), now = await load(self._store, event_id)
-        return event, now
+    async def _rows(self, event: Event, players: Sequence[str]) -> list[events.EventStanding]:
+        rows, people = await asyncio.gather(
+            self._store.events.rows(event, players), self._store.players.lookup(players)
+        )
+        return await gathered(
+            views.standing(event, people[p], *row) for p, row in zip(players, rows, strict=True)
+        )
 
     async def _rounds_over(self, event: Event, now: int) -> int:
         over = max(event.scored, sum(each.ends_at <= now for each in event.schedule))
@@ -120,7 +122,7 @@ class Standings:
     async def _collect_heats(self, of: Round) -> None:
         """Returns once a round's heats are in the ledger. Reading a room settles its race."""
         done = await self._store.events.heats_done(of)
-        for code in await self._store.events.heats(of):
-            if code not in done:
-                await self._transitions.find(code)
+        codes = [code for code in await self._store.events.heats(of) if code not in done]
+        for first in range(0, len(codes), _HEATS_AT_ONCE):
+            await asyncio.gather(*map(self._transitions.find, codes[first:][:_HEATS_AT_ONCE]))
         await self._ledger.count_races_of(of.event)

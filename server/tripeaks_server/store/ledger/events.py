@@ -205,18 +205,25 @@ class EventStore:
                 change.write("UNLINK", _of_round(each, part_name))
         self.save(change, event)
 
-    async def page(
-        self, event: Event, page: PageQuery, viewer: str | None
-    ) -> tuple[list[str], int, list[str]]:
-        """A page of the entrants, how many there are, and those around the viewer."""
+    async def page(self, event: Event, page: PageQuery) -> tuple[list[str], int]:
+        """A page of the entrants, and how many there are."""
         entrants, ask = _key(event.id, "entrants"), self._router.command
-        players, total, at = await asyncio.gather(
+        return await asyncio.gather(
             ask("ZRANGE", entrants, page.offset, page.offset + page.limit - 1),
             ask("ZCARD", entrants),
-            ask("ZRANK", entrants, viewer or ""),
         )
-        near = [] if at is None else await ask("ZRANGE", entrants, max(0, at - _NEAR), at + _NEAR)
-        return players, total, near
+
+    async def near(self, event: Event, player: str) -> list[str]:
+        """An entrant and those on either side. Empty for somebody who has not entered."""
+        entrants, ask = _key(event.id, "entrants"), self._router.command
+        for _ in tries():
+            if (at := await ask("ZRANK", entrants, player)) is None:
+                break
+            near: list[str] = await ask("ZRANGE", entrants, max(0, at - _NEAR), at + _NEAR)
+            # A round that was scored between the two reads may have moved the player.
+            if player in near:
+                return near
+        return []
 
     async def rows(
         self, event: Event, players: Sequence[str]
