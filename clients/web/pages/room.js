@@ -23,7 +23,9 @@ import { roomWords } from "../words/room.js";
 export async function roomPage(visit, code) {
   const room = await visitor.getRoom(code).catch((error) => visit.show(roomErrorView(error)));
   if (!room || visit.signal.aborted) return;
-  if (room.players.some(({ id }) => id === myId())) await join(visit, room);
+  // A heat is raced on its event's page.
+  if (room.heat) navigate(`/e/${room.heat.event}`, true);
+  else if (room.players.some(({ id }) => id === myId())) await join(visit, room);
   else if (room.quick) await enter(visit, visitor.spectate(room.code));
   // Somebody has shared their attempt's address, and meant the challenge.
   else if (room.challenge) navigate(`/c/${room.challenge}`, true);

@@ -61,7 +61,7 @@ export function follow({ show, signal }, connection, chooseView) {
     write(notice, connectionNotice(connection));
     notice.classList.toggle("overdue", connection.stalled);
     const { room } = connection;
-    if (connection.you) noteRoom(room);
+    if (connection.you && !room.heat) noteRoom(room);
     const game = await loadGame(room.race?.settings ?? room.settings);
     // The room may have moved on to another game while this one loaded.
     if (hasEnded || signal.aborted || room.race?.id !== connection.room.race?.id) return;

@@ -13,7 +13,7 @@ import { raceView } from "./race/race.js";
 import { resultsView } from "./results/results.js";
 
 /** How long a finished race stays on screen before its results, so that the last card is seen to land. */
-const LINGER_MS = 1400;
+export const LINGER_MS = 1400;
 
 /**
  * @param {import("../router.js").Visit} visit

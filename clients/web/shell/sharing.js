@@ -34,7 +34,7 @@ export async function sharedOrigin(asker = visitor) {
 
 /**
  * Reports the shared address, and again every few seconds: a tunnel's changes when it restarts.
- * @param {import("../sdk.js").Connection} connection Nothing is asked while it is down.
+ * @param {{connected: boolean}} connection Nothing is asked while it is down.
  * @param {AbortSignal} signal
  * @param {(shared: Shared) => void} report
  */
@@ -52,9 +52,10 @@ export async function watchSharedOrigin(connection, signal, report) {
 /**
  * @param {string} origin
  * @param {string} code
+ * @param {"r" | "e"} [kind] Whether it leads to a room or to an event.
  */
-export function qrCode(origin, code) {
-  const src = `/r/${code}/qr.svg?origin=${encodeURIComponent(origin)}`;
+export function qrCode(origin, code, kind = "r") {
+  const src = `/${kind}/${code}/qr.svg?origin=${encodeURIComponent(origin)}`;
   return h("img", { class: "qr", src, alt: words.invite.qr });
 }
 

@@ -76,7 +76,7 @@ export const whoTag = (name, note) =>
 /**
  * @typedef {{player: string, name: string, index: number, note: string, team?: number | null}} Person
  * @param {import("./dom.js").Child[]} columns
- * @param {(Person & {place: number | string, footnote?: string, cells: import("./dom.js").Child[]})[]} rows
+ * @param {(Person & {place: number | string, footnote?: import("./dom.js").Child, cells: import("./dom.js").Child[]})[]} rows
  * @param {string | null} [you]
  */
 export function scoreTable(columns, rows, you) {

@@ -44,6 +44,10 @@ export const errorPages = {
     title: "That challenge isn't here",
     text: "The link is incomplete, or the challenge has expired. Ask your friend for a new one.",
   },
+  event_not_found: {
+    title: "That event isn't here",
+    text: "The link is incomplete, or the event has been closed. Ask its organiser for the link.",
+  },
   unauthorized: {
     title: "You were signed out",
     text: "That was done from another device. A code from there signs you in again.",

@@ -15,6 +15,9 @@ export const raceWords = {
     hint: "Hint (this run then sets no record)",
     onlyUndo: "No moves left: undo, or resign",
     resign: "Resign",
+    /** @param {number} round @param {number} rounds */
+    round: (round, rounds) => `Round ${round} of ${rounds}`,
+    backToEvent: "Back to the event",
     resignQuestion: {
       title: "Resign?",
       text: "You will be ranked by how far you got.",

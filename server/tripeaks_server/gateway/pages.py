@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+from datetime import UTC, datetime
 from functools import partial
 from string import Template
 
@@ -21,10 +22,14 @@ from tripeaks_server.gateway.problems import problem
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.service.limits.allowances import QR_CODES, REQUESTS
 from tripeaks_server.slices import aside
+from tripeaks_server.store.recent import Recent
 
 _NAME = "Tri Peaks Challenge"
 _PITCH = "Same cards, same clock. Race your friends at solitaire, with no account."
 _SEED_PREVIEW = f"A deal to race at {_NAME}", "Play these very cards, or race a friend."
+_EVENT_PITCH = "Everybody races the same deals of {}, at the same time. No account is needed."
+_qr_codes: Recent[str, bytes] = Recent(256)
+"""The latest drawn, by link. A whole school asks for the same one, and is charged for it once."""
 _FELT = "#14503c"
 _INSTALL = "/install"
 _MANIFEST = "/manifest.json"
@@ -44,15 +49,18 @@ PAGE_HEADERS = {
 }
 
 
-def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
+def _origin(request: Request) -> str:
     public_url = request.state.config.current_public_url()
-    origin = public_url or f"{request.url.scheme}://{request.url.netloc}"
+    return public_url or f"{request.url.scheme}://{request.url.netloc}"
+
+
+def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
     app = assets.web_app()
     document = Template(app.files["web/index.html"].text).substitute(
         app.addresses(),
         title=html.escape(title),
         pitch=html.escape(pitch),
-        origin=html.escape(origin),
+        origin=html.escape(_origin(request)),
         manifest=_MANIFEST_OF_THIS_PAGE if request.url.path == _INSTALL else _MANIFEST,
     )
     body, headers = document.encode(), PAGE_HEADERS | {"Vary": "Accept-Encoding"}
@@ -98,6 +106,39 @@ async def challenge_page(request: Request) -> Response:
     return page(request, title, "Play the same deal whenever you like. You get one attempt.")
 
 
+async def event_page(request: Request) -> Response:
+    call = Call(request)
+    try:
+        await call.spend(REQUESTS)
+        event = await call.service.standings.summary(call.id)
+    except Refusal:
+        return page(request)
+    return page(request, event.title, _EVENT_PITCH.format(GAMES[event.settings.game].title))
+
+
+async def event_calendar_file(request: Request) -> Response:
+    import icalendar  # Few servers ever need it, so it does not slow their start.
+
+    call = Call(request)
+    try:
+        await call.spend(REQUESTS)
+        event = await call.service.standings.summary(call.id)
+    except Refusal as refusal:
+        return problem(refusal)
+    link = f"{_origin(request)}/e/{event.id}"
+    entry = icalendar.Event.new(
+        uid=event.id,
+        summary=event.title,
+        description=f"{_EVENT_PITCH.format(GAMES[event.settings.game].title)}\n{link}",
+        start=datetime.fromtimestamp(event.starts_at // 1000, UTC),
+        end=datetime.fromtimestamp(event.ends_at // 1000, UTC),
+        url=link,
+        status="CANCELLED" if event.cancelled else "CONFIRMED",
+    )
+    calendar = icalendar.Calendar.new(prodid=f"-//{_NAME}//EN", subcomponents=[entry])
+    return Response(calendar.to_ical(), 200, {"Cache-Control": "no-cache"}, "text/calendar")
+
+
 async def big_screen_page(request: Request) -> Response:
     """The form for a stream has nothing to press, so it alone may be framed by another site."""
     response = page(request)
@@ -114,13 +155,22 @@ async def invite_qr_code(request: Request) -> Response:
         if not _ORIGIN.fullmatch(origin):
             raise Refusal("bad_origin")
         call = Call(request)
-        await call.spend(QR_CODES)
-        code = await aside(partial(segno.make_qr, f"{origin}/r/{call.code}"))
+        path = f"/r/{call.code}" if "code" in request.path_params else f"/e/{call.id[:64]}"
+        link = origin + path
+        if (image := _qr_codes.get(link)) is None:
+            await call.spend(QR_CODES)
+            image = await aside(partial(_qr_code, link))
+            _qr_codes.put(link, image)
     except Refusal as refusal:
         return problem(refusal)
+    return Response(image, 200, {"Cache-Control": "max-age=86400"}, "image/svg+xml")
+
+
+def _qr_code(link: str) -> bytes:
     image = io.BytesIO()
+    code = segno.make_qr(link)
     code.save(image, kind="svg", border=3, omitsize=True, dark="#10231c", light="#fff")
-    return Response(image.getvalue(), 200, {"Cache-Control": "max-age=86400"}, "image/svg+xml")
+    return image.getvalue()
 
 
 async def manifest(request: Request) -> Response:
@@ -165,6 +215,11 @@ ROUTES = [
     _fixed_page("/r/{code}/table", f"A club's table at {_NAME}", "See who beats the most rivals."),
     *spreadsheet.ROUTES,
     Route("/r/{code}/qr.svg", invite_qr_code),
+    _fixed_page("/events/new", f"Plan an event at {_NAME}"),
+    Route("/e/{id}", event_page),
+    _fixed_page("/e/{id}/screen"),
+    Route("/e/{id}/qr.svg", invite_qr_code),
+    Route("/e/{id}/event.ics", event_calendar_file),
     Route("/c/{id}", challenge_page),
     _fixed_page(
         "/daily/{game}", f"Today's deal at {_NAME}", "One deal for everyone, and one attempt each."

@@ -143,6 +143,14 @@ async def test_a_refusal_names_its_limit(school, address, use_up, allowance, met
     await ann.person.get("/readyz")
 
 
+async def test_a_whole_school_is_charged_once_for_the_same_qr_code(school, address, use_up):
+    ann, path = await school.person("Ann"), "/e/fair/qr.svg?origin=http://a"
+    first = await ann.request("GET", path)
+    use_up(allowances.QR_CODES, address)
+    again = await ann.request("GET", path)
+    assert (again.status_code, again.text) == (200, first.text)
+
+
 async def test_analysis_is_charged_by_the_solvers_time_and_once_a_race(
     school, guarded, address, use_up
 ):

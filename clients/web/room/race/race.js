@@ -5,7 +5,7 @@ import { keyOf } from "../../games/controls.js";
 import { openPreferences } from "../../preferences.js";
 import { helpButton, muteButton } from "../../shell/frame.js";
 import { moveDeviceButton } from "../../shell/transfer.js";
-import { button, iconButton } from "../../ui/buttons.js";
+import { button, iconButton, linkButton } from "../../ui/buttons.js";
 import { confirmThen } from "../../ui/dialog.js";
 import { h, redraw, write } from "../../ui/dom.js";
 import { confetti, pop } from "../../ui/motion.js";
@@ -44,7 +44,9 @@ export function raceView(connection, race, game, signal) {
   const { settings } = race;
   const text = raceWords.race;
   const tip = h("p", { class: "tip", role: "status" });
-  const isCoached = Boolean(connection.room.quick) && isNewTo(settings.game);
+  const { quick, heat, challenge, players } = connection.room;
+  const round = heat ? text.round(heat.round, heat.rounds) : "";
+  const isCoached = Boolean(quick || heat) && isNewTo(settings.game);
   // It stays for the whole race, since taking it away would move the cards under a finger.
   const coaching =
     isCoached && h("p", { class: "coaching centred" }, GAMES[settings.game].mainRule);
@@ -88,8 +90,7 @@ export function raceView(connection, race, game, signal) {
     if (move && connection.predictedBoard?.n === asked) table.point(move);
   };
   const resign = () => confirmThen(text.resignQuestion, () => resignByChoice(connection));
-  const mayHint =
-    race.racers.length === 1 && connection.room.players.length === 1 && !connection.room.challenge;
+  const mayHint = race.racers.length === 1 && players.length === 1 && !challenge && !heat;
   const tools = h(
     "div",
     { class: "tools" },
@@ -126,6 +127,7 @@ export function raceView(connection, race, game, signal) {
     h(
       "div",
       { class: "rivals stack" },
+      round && h("small", { class: "centred" }, round),
       limits,
       verdict,
       contest.element,
@@ -135,7 +137,7 @@ export function raceView(connection, race, game, signal) {
     ),
     h("div", { class: "table" }, table.element, tip, advice.element),
     boards.element,
-    countdown(connection, isCoached ? GAMES[settings.game].mainRule : ""),
+    countdown(connection, isCoached ? GAMES[settings.game].mainRule : round),
   );
 
   /** @param {KeyboardEvent} event */
@@ -251,6 +253,7 @@ export function raceView(connection, race, game, signal) {
             isOn && h("p", {}, isRacer ? othersGoOn : you ? text.nextRace : text.watching),
             isOn && watched && h("small", {}, text.chooseBoard),
             mayEnd && h("div", { class: "row" }, ...waysToEnd()),
+            heat && linkButton(text.backToEvent, `/e/${heat.event}`),
             room.quick && quickButton(settings.game, isRacer ? quickWords.again : undefined),
           ],
     );
