@@ -54,7 +54,7 @@ async def gathered(items: Iterable[T]) -> list[T]:
 
 
 async def aside(work: Callable[[], T]) -> T:
-    """Runs a library's call that can't give way in a thread. One is enough, given the GIL."""
+    """Runs a call that can't give way in a thread. One is enough, given the GIL."""
     return await asyncio.get_running_loop().run_in_executor(_ASIDE, work)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from tripeaks_protocol import events
 from tripeaks_protocol.paging import PageQuery
@@ -14,13 +15,12 @@ from tripeaks_server.domain.race.race import Round
 from tripeaks_server.service.background import Shared
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.rooms.transitions import Transitions
-from tripeaks_server.slices import gathered
+from tripeaks_server.slices import aside, gathered
 from tripeaks_server.store.ledger.events import Loaded
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import Transaction, tries
 
 _FIRST_PAGE = PageQuery()
-_HEATS_AT_ONCE = 25
 
 
 async def load(
@@ -114,7 +114,7 @@ class Standings:
                 field = await self._store.events.field(change, each)
                 for player in event.removed:
                     field.pop(player, None)
-                totals = dict(await gathered(scoring.after_round(totals, field, earlier)))
+                totals = await aside(partial(dict, scoring.after_round(totals, field, earlier)))
             await self._store.events.write_totals(change, replace(event, scored=over), totals)
             if await change.commit():
                 return
@@ -123,6 +123,5 @@ class Standings:
         """Returns once a round's heats are in the ledger. Reading a room settles its race."""
         done = await self._store.events.heats_done(of)
         codes = [code for code in await self._store.events.heats(of) if code not in done]
-        for first in range(0, len(codes), _HEATS_AT_ONCE):
-            await asyncio.gather(*map(self._transitions.find, codes[first:][:_HEATS_AT_ONCE]))
+        await self._transitions.find_each(codes)
         await self._ledger.count_races_of(of.event)

@@ -1,14 +1,14 @@
 """What outlasts a room's evening: its players' lists of rooms, and its table."""
 
-import asyncio
-
 from tripeaks_protocol.clubs import MyRooms, TableRow
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.identity import generated_names
 from tripeaks_server.domain.room import renaming, views
+from tripeaks_server.service.background import Shared
 from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.rooms.transitions import Transitions
+from tripeaks_server.slices import gathered
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import until_done
 
@@ -17,16 +17,19 @@ class Clubs:
     def __init__(self, store: Store, transitions: Transitions) -> None:
         self._store = store
         self._transitions = transitions
+        # An old club's tally is large, and all of its members ask for it when a race ends.
+        self._shared_tally = Shared(store.tables.tally)
 
     async def rooms_of(self, player: str, page: PageQuery) -> MyRooms:
         codes = await self._store.visits.latest_first(player)
-        found = await asyncio.gather(*map(self._transitions.find, codes))
+        found = await self._transitions.find_each(codes)
         if gone := [code for code, room in zip(codes, found, strict=True) if room is None]:
             await self._store.visits.drop(player, *gone)
         now = await self._store.now()
         rooms = [room for room in found if room and room.is_listed and player not in room.removed]
         rooms.sort(key=lambda room: -(room.idle_since or now))
-        shown = [views.my_room(room, player, now) for room in rooms[page.offset :][: page.limit]]
+        listed = rooms[page.offset :][: page.limit]
+        shown = await gathered(views.my_room(room, player, now) for room in listed)
         return MyRooms(rooms=shown, total=len(rooms), next_offset=page.next_offset(len(rooms)))
 
     async def drop(self, player: str, code: str) -> None:
@@ -47,7 +50,7 @@ class Clubs:
 
     async def table(self, code: str, since: int) -> list[TableRow]:
         room, _ = await self._transitions.read(code)
-        tally = await self._store.tables.tally(code, room.finished_races)
+        tally = await self._shared_tally(code, room.finished_races)
         then = await self._store.tables.snapshot(code, since)
         if then is None:
             return []
@@ -61,4 +64,4 @@ class Clubs:
             sorted(people), people, room.setup.settings, room.names_seed, room
         )
         names |= {player: each.name for player, each in members.items() if each.name}
-        return list(tally.rows(since, then, names))
+        return await gathered(tally.rows(since, then, names))
