@@ -3,7 +3,7 @@
 from locust import events
 from locust.argument_parser import LocustArgumentParser
 
-from tripeaks_loadtest.users import ClassUser, DailyUser, QuickUser, RoomUser
+from tripeaks_loadtest.users import ClassUser, DailyUser, EventUser, QuickUser, RoomUser
 
 
 class Visitor(RoomUser):
@@ -20,6 +20,10 @@ class QuickRacer(QuickUser):
 
 class DailyRacer(DailyUser):
     """Comes as a new player, attempts the load testers' daily deal, and reads the standings."""
+
+
+class EventRacer(EventUser):
+    """Races round after round of an event, and reads its standings."""
 
 
 def _rooms_by_default(parser: LocustArgumentParser) -> None:

@@ -16,7 +16,7 @@ from tripeaks_protocol.games import OPTIONS, GameName
 from tripeaks_protocol.settings import MAX_PLAYERS
 
 _LOOPBACK = "127.0.0.1"
-_KINDS = ("rooms", "class", "quick", "daily")
+_KINDS = ("rooms", "class", "quick", "daily", "event")
 
 Name = TypeVar("Name", bound=str)
 

@@ -35,6 +35,9 @@ GET_DAILY = Row("get-daily", "rest")
 CREATE_ATTEMPT = Row("create-attempt", "rest")
 START_ATTEMPT = Row("start-attempt", "socket")
 GET_STANDINGS = Row("get-standings", "rest")
+CREATE_EVENT = Row("create-event", "rest")
+CREATE_HEAT = Row("create-heat", "rest")
+GET_EVENT = Row("get-event", "rest")
 TIMED = {row.name: row for row in globals().values() if isinstance(row, Row)}
 
 MOVES_KEPT = Row("moves-kept", "check")

@@ -12,6 +12,7 @@ from tripeaks_loadtest import hooks, options
 from tripeaks_loadtest.crowd import CROWD
 from tripeaks_loadtest.parties import Parties
 from tripeaks_loadtest.people.daily import DailyPlayer
+from tripeaks_loadtest.people.event import Entrant
 from tripeaks_loadtest.people.person import Habits, Person
 from tripeaks_loadtest.people.quick import Stranger
 from tripeaks_loadtest.people.room import Guest
@@ -117,7 +118,7 @@ class QuickUser(TripeaksUser):
     kind = "quick"
 
     def _new_person(self, habits: Habits) -> Person:
-        return Stranger(habits, CROWD.quick_races)
+        return Stranger(habits, CROWD.given_rooms)
 
 
 class DailyUser(TripeaksUser):
@@ -128,3 +129,13 @@ class DailyUser(TripeaksUser):
 
     def _new_person(self, habits: Habits) -> Person:
         return DailyPlayer(habits)
+
+
+class EventUser(TripeaksUser):
+    """Races round after round of an event, with the other entrants of its process."""
+
+    abstract = True
+    kind = "event"
+
+    def _new_person(self, habits: Habits) -> Person:
+        return Entrant(habits, CROWD.given_rooms, CROWD.programme)

@@ -135,10 +135,11 @@ def test_only_the_key_gets_past_an_addresss_limits_and_the_report_keeps_it_secre
         "keyless": "--shape capacity --step-users 1 --step-seconds 1",
         "quick": f"{keyed} --mix quick",
         "daily": f"{keyed} --mix daily --games golf",
+        "event": f"{keyed} --mix event",
     }
     # Side by side, since they mostly wait for countdowns.
     with ThreadPoolExecutor() as threads:
-        keyless, quick, daily = threads.map(
+        keyless, quick, daily, event = threads.map(
             lambda name: load(f"-H {server.url} {runs[name]}", folder=tmp_path / name), runs
         )
 
@@ -155,6 +156,10 @@ def test_only_the_key_gets_past_an_addresss_limits_and_the_report_keeps_it_secre
     assert {"get-daily", "create-attempt", "start-attempt", "get-standings"} <= set(daily.counts)
     assert own_redis.client.keys("*:rehearsal-*golf*:standings")
     assert not own_redis.client.keys("*:daily-*")
+
+    assert (event.code, event.failed) == (0, set()), event.log
+    assert event.counts["create-event"] == 1
+    assert {"create-heat", "get-event", "move-to-ack", "move-to-rival"} <= set(event.counts)
 
 
 def test_a_threshold_for_no_such_row_is_refused_with_the_rows_that_exist(load, server):
