@@ -30,6 +30,7 @@ _option = partial(click.option, show_default=True)
 @_option("--gateways", default=GATEWAYS, type=click.IntRange(1, 8))
 @_option("--rooms", default=100, type=click.IntRange(1, 500))
 @_option("--quick-racers", type=click.IntRange(0, 500), help="By default, one for two rooms.")
+@_option("--entrants", default=20, type=click.IntRange(0, 100), help="In one event after another.")
 @_option("--race-seconds", default=20, type=click.IntRange(2, 30), help="A race's time limit.")
 @_option("--longest-fault", default=12.0, type=click.FloatRange(0.1), help="In seconds.")
 @_option("--only", multiple=True, type=click.Choice([*map(str, Kind)]), help="May be repeated.")
@@ -41,6 +42,7 @@ def main(
     gateways: int,
     rooms: int,
     quick_racers: int | None,
+    entrants: int,
     race_seconds: int,
     longest_fault: float,
     only: tuple[str, ...],
@@ -53,7 +55,7 @@ def main(
 
     schedule = volleys(seed, faults, set(map(Kind, only or Kind)), longest_fault, gateways)
     strangers = rooms // 2 if quick_racers is None else quick_racers
-    plan = Plan(seed, schedule, gateways, rooms, strangers, race_seconds, plant)
+    plan = Plan(seed, schedule, gateways, rooms, strangers, entrants, race_seconds, plant)
     try:
         evidence = uvloop.run(_run_until_stopped(plan))
     except asyncio.CancelledError:

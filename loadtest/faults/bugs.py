@@ -8,6 +8,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tripeaks_protocol.commands import MakeMove
+from tripeaks_server.domain.event import scoring
 from tripeaks_server.domain.race import judging
 from tripeaks_server.domain.race.board import Board
 from tripeaks_server.domain.race.lag import Claim
@@ -70,6 +71,15 @@ def _rate_ghosts() -> None:
     patch.object(Batch, "commit", with_the_ghosts).start()
 
 
+def _score_twice() -> None:
+    after_round = scoring.after_round
+
+    def twice(totals: Any, field: Any, earlier_rounds: int) -> Any:
+        return after_round(dict(after_round(totals, field, earlier_rounds)), field, earlier_rounds)
+
+    patch.object(scoring, "after_round", twice).start()
+
+
 def _trust_own_clock() -> None:
     load = RoomStore.load
 
@@ -85,5 +95,6 @@ BUGS: dict[str, Callable[[], None]] = {
     "apply-resends": _apply_resends,
     "count-twice": _count_twice,
     "rate-ghosts": _rate_ghosts,
+    "score-twice": _score_twice,
     "trust-own-clock": _trust_own_clock,
 }

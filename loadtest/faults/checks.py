@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from itertools import combinations
 
-from loadtest.faults import quick_checks
+from loadtest.faults import event_checks, quick_checks
 from loadtest.faults.evidence import Evidence, Exchange, Findings, History, SeenBoard
 from tripeaks_protocol.commands import MakeMove, Resign, Say
 from tripeaks_protocol.errors import ErrorCode
@@ -167,7 +167,7 @@ def _all_heals(evidence: Evidence) -> Findings:
             if counts != {run.player: (len(run.moves), run.status) for run in replay.runs}:
                 yield f"{history.name} ended with stale progress"
         # Strangers go on to their next race.
-        if not (shown.quick or all(seat.connected for seat in shown.players)):
+        if not (shown.quick or shown.heat or all(seat.connected for seat in shown.players)):
             yield f"{history.name} ended with a player shown as away"
 
 
@@ -196,6 +196,8 @@ CHECKS: dict[str, Callable[[Evidence], Findings]] = {
     "ratings move once": quick_checks.ratings_move_once,
     "a ghost is its recorded run": quick_checks.ghosts_repeat_their_runs,
     "a room lists each race once": quick_checks.rooms_list_each_race_once,
+    "each round counts once": event_checks.rounds_count_once,
+    "one deal, start and seat a round": event_checks.heats_make_one_round,
     "all heals": _all_heals,
     "gateways fail cleanly": _gateways_own_up,
 }

@@ -234,6 +234,10 @@ class QuickRacer(Racer):
             await self.connection.close()
         self._asks_at = self._resigns_at = None
         self._waits_for_results = self._random.random() < _WAITS_FOR_RESULTS_CHANCE
+        await self._take_a_seat()
+        self._has_joined = True
+
+    async def _take_a_seat(self) -> None:
         sent_at = now_ms()
         try:
             self.history.room = (await self.client.create_quick_race()).code
@@ -242,4 +246,51 @@ class QuickRacer(Racer):
             raise
         self.history.asks.append(Ask(self.history.room, sent_at, now_ms()))
         await self.join()
-        self._has_joined = True
+
+
+class Programme:
+    """One event after another. The first entrant to find no round left plans the next."""
+
+    def __init__(self, race_s: int) -> None:
+        self.race_s = race_s
+        self.events: list[str] = []
+        self._planning = asyncio.Lock()
+
+    async def next_event(self, client: AsyncClient) -> str:
+        """Reading the event has its finished rounds scored, amid the faults."""
+        known = self.events[-1:]
+        if known and (event := await client.get_event(known[0])).schedule[-1].starts_at > event.now:
+            return event.id
+        async with self._planning:
+            if self.events[-1:] == known:
+                times = {"time_limit_s": self.race_s, "break_s": 1, "countdown_s": 1}
+                event = await client.create_event(
+                    title="Cup", starts_at=round(now_ms()) + 2000, deal={"kind": "random"}, **times
+                )
+                self.events.append(event.id)
+        return self.events[-1]
+
+
+class Entrant(QuickRacer):
+    """Rests as a quick racer does, and so misses some rounds."""
+
+    def __init__(
+        self, client: AsyncClient, history: History, programme: Programme, seed: str
+    ) -> None:
+        super().__init__(client, history, programme.race_s, 0, seed)
+        self._programme = programme
+
+    async def _act(self) -> None:
+        # If a whole round goes by while the servers are down, its heats send everybody away.
+        if self._has_joined and self.history.ending and not self.connection.room.race:
+            self._has_joined, self.history.room, self.history.ending = False, "", ""
+        await super()._act()
+
+    async def _take_a_seat(self) -> None:
+        try:
+            event = await self._programme.next_event(self.client)
+            self.history.room = (await self.client.create_heat(event)).code
+            await self.join()
+        except Refused:
+            self.history.room = self.history.ending = ""
+            raise

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
-from loadtest.faults.clients import QuickRacer, Racer, Watcher
+from loadtest.faults.clients import Entrant, Programme, QuickRacer, Racer, Watcher
 from loadtest.faults.evidence import History
 from loadtest.faults.processes import wait_for
 from tripeaks_client import AsyncClient, TripeaksError
@@ -18,6 +18,7 @@ class Crowd:
     def __init__(self, url: str, seed: int, race_s: int) -> None:
         self.racers: list[Racer] = []
         self.everyone: list[Watcher] = []
+        self.programme = Programme(race_s)
         self._url = url
         self._seed = seed
         self._race_s = race_s
@@ -67,6 +68,14 @@ class Crowd:
         history = History(player.name, "", player.id, plays=True)
         late_s = number % 2 * (_QUICK_START_S + self._race_s)
         racer = QuickRacer(client, history, self._race_s, late_s, f"{self._seed} {player.name}")
+        self.racers.append(racer)
+        self.everyone.append(racer)
+
+    async def add_entrant(self, number: int) -> None:
+        client = self._new_client()
+        player = await client.sign_up(f"Entrant {number}")
+        history = History(player.name, "", player.id, plays=True)
+        racer = Entrant(client, history, self.programme, f"{self._seed} {player.name}")
         self.racers.append(racer)
         self.everyone.append(racer)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from loadtest.faults.schedule import Fault
 from tripeaks_protocol.base import Status
 from tripeaks_protocol.commands import AnyCommand
+from tripeaks_protocol.events import Event
 from tripeaks_protocol.games import AnyBoard
 from tripeaks_protocol.records import Export
 from tripeaks_protocol.replays import Replay
@@ -133,6 +134,7 @@ class Evidence:
     """Every race in Redis by id, whether or not anybody heard of it."""
     room_races: dict[str, list[FinishedRace]] = field(default_factory=dict)
     """Each room's list of races, by code. Older quick races have lost their rooms."""
+    events: list[Event] = field(default_factory=list)
     peeks: list[Peek] = field(default_factory=list)
     exports: dict[str, Export] = field(default_factory=dict)
     """Each player's records, history, rivals and ratings."""

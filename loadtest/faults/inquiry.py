@@ -31,6 +31,7 @@ async def inquire(site: Site, crowd: Crowd, evidence: Evidence) -> None:
                 await _note_race(state.race, client, store, evidence)
         for code in {race.room for race in evidence.stored.values() if _has_its_room(race)}:
             evidence.room_races[code] = await _races_of(code, client)
+        evidence.events = [await client.get_event(e, limit=100) for e in crowd.programme.events]
     for racer in crowd.racers:
         export = await racer.client.export_me()
         evidence.exports[export.player.id] = export
@@ -58,8 +59,11 @@ async def _note_race(
 
 
 def _has_its_room(race: DealtRace) -> bool:
-    """A quick race's room goes soon after its race, and this inquiry takes a while too."""
-    return not race.quick or now_ms() < race.ends_at + (Strangers.most_idle_ms or 0) / 2
+    """A room of strangers goes soon after its race, and this inquiry takes a while too."""
+    return (
+        not (race.quick or race.round)
+        or now_ms() < race.ends_at + (Strangers.most_idle_ms or 0) / 2
+    )
 
 
 async def _races_of(code: str, client: AsyncClient) -> list[FinishedRace]:

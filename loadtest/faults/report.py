@@ -25,6 +25,7 @@ def counts(evidence: Evidence) -> dict[str, int]:
         "clients": len(evidence.histories),
         "races": len(evidence.replays),
         "quick races among them": len(quick),
+        "heats among them": sum(bool(race.round) for race in evidence.stored.values()),
         "ghosts": sum(len(terms.ghosts) for terms in quick),
         "changes of rating": sum(rating.races for rating in ratings),
         "acked moves": sum(isinstance(e.command, MakeMove) and not e.refusal for e in exchanges),

@@ -30,6 +30,7 @@ class Plan:
     gateways: int
     rooms: int
     quick_racers: int
+    entrants: int
     race_s: int
     bug: str | None
 
@@ -46,6 +47,8 @@ async def run(plan: Plan, say: Callable[[str], None]) -> Evidence:
             await crowd.open_room(number)
         for number in range(plan.quick_racers):
             await crowd.add_quick_racer(number)
+        for number in range(plan.entrants):
+            await crowd.add_entrant(number)
         evidence.histories = [watcher.history for watcher in crowd.everyone]
         timing_itself = asyncio.create_task(_note_lags(evidence.lags_ms))
         try:

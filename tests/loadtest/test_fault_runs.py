@@ -15,7 +15,7 @@ from tests.support.servers import wait_for
 
 ROOT = Path(__file__).parents[2]
 QUICK = "--rooms 4 --race-seconds 2 --longest-fault 0.5"
-BARE = "--gateways 1 --quick-racers 0"
+BARE = "--gateways 1 --quick-racers 0 --entrants 0"
 
 
 def has_ended(process):
@@ -60,13 +60,18 @@ def outcome(run):
 
 
 def test_one_fault_of_every_kind_breaks_no_promise():
-    with fault_run(f"--faults {len(Kind)}") as run:
+    with fault_run(f"--faults {len(Kind)} --entrants 9") as run:
         code, output = outcome(run)
     assert code == 0, output
     assert f"\n0 violations in {len(Kind)} faults." in output
     for kind in Kind:
         assert f"| faults: {kind} | 1 |" in output
-    for what in ("acked moves", "changes of rating", "`/readyz` answers with Redis away"):
+    for what in (
+        "acked moves",
+        "heats among them",
+        "changes of rating",
+        "`/readyz` answers with Redis away",
+    ):
         assert f"| {what} | " in output
         assert f"| {what} | 0 |" not in output
 
@@ -80,7 +85,7 @@ def test_gateways_that_ack_before_they_commit_are_caught():
 
 
 def test_a_gateway_that_dies_unasked_ends_the_run_and_is_its_only_violation():
-    with fault_run("--gateways 2 --quick-racers 0 --only flush-scripts") as run:
+    with fault_run("--gateways 2 --quick-racers 0 --entrants 0 --only flush-scripts") as run:
         servers = psutil.Process(run.pid).children()
         next(each for each in servers if "loadtest.faults.launcher" in each.cmdline()).kill()
         code, output = outcome(run)
