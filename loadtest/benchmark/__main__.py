@@ -13,9 +13,11 @@ import uvloop
 from loadtest.benchmark import servers
 from loadtest.benchmark.bystander.scenario import bystander
 from loadtest.benchmark.scenarios import capacity, latency, overload, rest_moves, storage, visits
+from loadtest.benchmark.scenarios.event import LARGE_FIELDS, event
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.sources import Source, source_at
 from loadtest.benchmark.tables import OURS, Figures, Samples, in_turn, record, table
+from tripeaks_server.domain.event.event import MOST_ENTRANTS
 from tripeaks_server.gateway import open_files
 
 _Start = Callable[[], contextlib.AbstractAsyncContextManager[Server]]
@@ -34,17 +36,21 @@ class _Scenario:
     together: Callable[[dict[str, Server], float], Awaitable[Samples]] | None = None
     rounds: int = 1
     has_peers: bool = False
+    gateways: int = 1
+    needs_new_routes: bool = False
+    """The last release can't run it, so `--against` applies only if it is asked for by name."""
 
 
 _SCENARIOS = {
     "saturation": _Scenario(together=capacity.saturation, has_peers=True),
     "rest_moves": _Scenario(together=rest_moves.rest_moves),
     "capacity": _Scenario(together=capacity.capacity),
-    "bystander": _Scenario(bystander),
+    "bystander": _Scenario(bystander, needs_new_routes=True),
     "overload": _Scenario(overload.overload),
     "paced": _Scenario(latency.paced, rounds=3, has_peers=True),
     "many_rooms": _Scenario(latency.many_rooms, rounds=3),
     "audience": _Scenario(latency.audience, rounds=3),
+    "event": _Scenario(event, gateways=2, needs_new_routes=True),
     "visits": _Scenario(visits.visits, rounds=3),
     "storage": _Scenario(storage.storage),
 }
@@ -76,13 +82,22 @@ async def _run(
 @click.option("--rounds", type=click.IntRange(1, 20), help="By default 1 or 3, by the scenario.")
 @click.option("--seconds", default=6.0, type=click.FloatRange(1, 60), show_default=True)
 @click.option("--only", default="", metavar="TEXT", help="In `bystander`, the cases named so.")
+@click.option(
+    "--entrants",
+    multiple=True,
+    default=LARGE_FIELDS,
+    type=click.IntRange(101, MOST_ENTRANTS),
+    help="In `event`, a field to compare with one of 100. May be repeated.",
+)
 @click.option("--peers/--no-peers", default=True, help="Run Colyseus too, with Redis and without.")
 def main(
+    *,
     names: tuple[str, ...],
     against: str | None,
     rounds: int | None,
     seconds: float,
     only: str,
+    entrants: tuple[int, ...],
     peers: bool,
 ) -> None:
     """Run the named scenarios, or all of them. Nothing else should be running."""
@@ -100,8 +115,12 @@ def main(
             scenario, began = _SCENARIOS[name], time.monotonic()
             if name == "bystander":
                 scenario = replace(scenario, alone=partial(bystander, only=only))
+            if name == "event":
+                scenario = replace(scenario, alone=partial(event, large=entrants))
             starts: dict[str, _Start] = {
-                label: partial(servers.tripeaks, source) for label, source in sources.items()
+                label: partial(servers.tripeaks, source, scenario.gateways)
+                for label, source in sources.items()
+                if label == OURS or names or not scenario.needs_new_routes
             }
             if peers and scenario.has_peers:
                 starts |= _PEERS

@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import itertools
 import json
+import time
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address
-from typing import Any
+from typing import Any, TypeVar
 
 from click import ClickException
 
@@ -17,6 +19,10 @@ from tripeaks_server.cli.proxy import LOOPBACK, open_streams
 _ADDRESSES = itertools.cycle(range(int(IPv4Address("198.18.0.1")), int(IPv4Address("198.20.0.0"))))
 _PATIENCE_S = 60
 _RETRY_S = 0.25
+_AT_ONCE = 40
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 ROOM_SETTINGS = {"countdown_s": 0, "time_limit_s": 7200, "finish_window_s": 7200}
 """No race runs out of time while its crowd is paused."""
@@ -28,6 +34,12 @@ class Unavailable(ClickException):
 
 def new_address() -> dict[str, str]:
     return {"X-Forwarded-For": str(IPv4Address(next(_ADDRESSES)))}
+
+
+async def for_each(items: Sequence[T], call: Callable[[T], Awaitable[R]]) -> list[R]:
+    """A few at a time, so that setting a scene up is no overload."""
+    parts = (items[first : first + _AT_ONCE] for first in range(0, len(items), _AT_ONCE))
+    return [each for part in parts for each in await asyncio.gather(*map(call, part))]
 
 
 @dataclass
@@ -52,24 +64,27 @@ class Api:
         lines = [f"{line} HTTP/1.1", *map(": ".join, headers.items()), "", content]
         return "\r\n".join(lines).encode()
 
-    async def post_once(self, guest: Guest, path: str, **body: object) -> Any:
+    async def call_once(self, guest: Guest, line: str, **body: object) -> Any:
         async with asyncio.timeout(_PATIENCE_S):
             reader, writer = await open_streams(self.port)
             with contextlib.closing(writer):
-                writer.write(self.request(guest, f"POST {path}", body, Connection="close"))
+                writer.write(self.request(guest, line, body, Connection="close"))
                 head, _, answer = (await reader.read()).decode().partition("\r\n\r\n")
         status = head[9:12]
         if not status.startswith("2"):
             failure = Unavailable if status == "503" else ClickException
-            raise failure(f"POST {path} was answered with {status} {answer}")
+            raise failure(f"{line} was answered with {status} {answer}")
         return json.loads(answer)
 
     async def post(self, guest: Guest, path: str, **body: object) -> Any:
+        return await self.call(guest, f"POST {path}", **body)
+
+    async def call(self, guest: Guest, line: str, **body: object) -> Any:
         """Tries again while the server says that it is too busy."""
         async with asyncio.timeout(_PATIENCE_S):
             while True:
                 with contextlib.suppress(Unavailable):
-                    return await self.post_once(guest, path, **body)
+                    return await self.call_once(guest, line, **body)
                 await asyncio.sleep(_RETRY_S)
 
     async def sign_up(self, name: str) -> Guest:
@@ -84,6 +99,12 @@ class Api:
         chosen = ROOM_SETTINGS | settings
         room = await self.post(guests[0], "/v1/rooms", max_players=players, **chosen)
         return room["code"], guests
+
+    async def plan(self, organiser: Guest, **choices: object) -> str:
+        """The id of a new event, which starts in half an hour."""
+        starts_at = round((time.time() + 1800) * 1000)
+        made = await self.post(organiser, "/v1/events", title="Cup", starts_at=starts_at, **choices)
+        return str(made["id"])
 
     async def new_room(self, players: int = 4, **settings: object) -> list[Entrance]:
         code, guests = await self.gather(players, **settings)

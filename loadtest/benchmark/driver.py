@@ -37,6 +37,8 @@ class Load:
     due: dict[tuple[bytes, bytes], list[float]] = field(default_factory=dict)
     """When each move was due, by race and player."""
     chance: Random = field(default_factory=lambda: Random(1))
+    received: int = 0
+    """The bytes of all frames."""
     unanswered: int = 0
     """Moves that have been sent and not yet acked."""
     held: list[Callable[[], None]] | None = None
@@ -126,6 +128,7 @@ class Puppet(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         data = frame.get_payload_as_bytes()
+        self._load.received += len(data)
         if (handshake := self._seat.handshake) and data[:1] == bytes(handshake[:1]):
             transport.send(WSMsgType.BINARY, handshake[1])
             return

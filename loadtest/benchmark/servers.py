@@ -8,9 +8,9 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -35,7 +35,8 @@ class Server:
     new_room: Callable[..., Awaitable[list[Entrance]]]
     """Makes a room of four. On our own server it also takes `players` and a room's settings."""
     _database: Redis | None = None
-    _api: Api | None = None
+    apis: Sequence[Api] = ()
+    """One for each gateway."""
 
     @property
     def database(self) -> Redis:
@@ -44,8 +45,8 @@ class Server:
 
     @property
     def api(self) -> Api:
-        assert self._api, "a peer has no REST API"
-        return self._api
+        assert self.apis, "a peer has no REST API"
+        return self.apis[0]
 
     def cpu_s(self) -> tuple[float, float]:
         """The CPU seconds used so far by the gateways, and by Redis."""
@@ -120,7 +121,7 @@ def _own_redis() -> Iterator[tuple[str, Redis, psutil.Process]]:
 
 
 @contextlib.asynccontextmanager
-async def tripeaks(source: Source) -> AsyncIterator[Server]:
+async def tripeaks(source: Source, gateways: int = 1) -> AsyncIterator[Server]:
     """Starts our server with its default limits."""
     with _own_redis() as (url, redis, redis_process):
         # With a full stock, no server searches for a deal while it is being measured.
@@ -128,10 +129,11 @@ async def tripeaks(source: Source) -> AsyncIterator[Server]:
         redis.rpush(shelf, *deals * (_STOCK // len(deals)))
         serve = [*source.python, "-m", "tripeaks_server", "serve", "--redis-url", url]
         serve += ["--trusted-proxies", LOOPBACK, "--port"]
-        running = _running(lambda port: [*serve, str(port)], source.environment)
-        async with running as (process, port):
-            api = Api(port)
-            yield Server([process], redis_process, api.new_room, redis, api)
+        start = partial(_running, lambda port: [*serve, str(port)], source.environment)
+        async with contextlib.AsyncExitStack() as stack:
+            ports = dict([await stack.enter_async_context(start()) for _ in range(gateways)])
+            apis = list(map(Api, ports.values()))
+            yield Server(list(ports), redis_process, apis[0].new_room, redis, apis)
 
 
 @contextlib.asynccontextmanager

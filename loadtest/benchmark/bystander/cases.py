@@ -4,15 +4,17 @@ import asyncio
 import contextlib
 import re
 from dataclasses import replace
-from time import monotonic
+from time import monotonic, time
 from typing import get_args
 
 from loadtest.benchmark.api import Guest
 from loadtest.benchmark.bystander.acts import Case, Commands, Requests, Story
+from loadtest.benchmark.bystander.events import rewind
 from loadtest.benchmark.bystander.scenes import Scene, Size, all_connected, run_of
 from loadtest.benchmark.phones import MOVES_A_SOCKET, all_set, connected
 from loadtest.benchmark.tables import Figures
 from tripeaks_protocol.commands import MOST_WATCHED, AnyCommand
+from tripeaks_server.domain.event.event import MOST_ENTRANTS
 from tripeaks_server.domain.race.board import MAX_MOVES
 from tripeaks_server.gateway.app import ROUTES
 
@@ -30,16 +32,23 @@ WITH_BOTS = Size("57 and 7 bots at Scorpion", 57, "triple_scorpion", bots=7)
 ALONE = Size("alone", 1)
 SCORPION_ALONE = Size("alone at Scorpion", 1, "triple_scorpion")
 AGAINST_BOTS = Size("7 bots at Scorpion", 1, "triple_scorpion", bots=7)
+SMALL_CLUB = Size("a club of 4", 4)
+BIG_CLUB = Size("a club of 256, and 100 rooms of 64", 64, is_big_club=True)
+SMALL_EVENT = Size("an event of 100", 4, entrants=100)
+FULL_EVENT = Size("an event of 4,000", 4, entrants=MOST_ENTRANTS)
 
 _ONE_SIZE = (USUAL,)
 _ROOMS = (USUAL, FULL)
 _CAREERS = (USUAL, VETERANS)
 _RUNS = (USUAL, LONGEST)
 _LINKS = (USUAL, LINK)
+_CLUBS = (SMALL_CLUB, BIG_CLUB)
+_EVENTS = (SMALL_EVENT, FULL_EVENT)
 _FEW = (1, 4)
 _RACE = {"race": "{race}"}
 _OTHER = {"player": "{other}"}
 _SCORPION = {"game": "triple_scorpion"}
+_NEW_EVENT = {"title": "Cup", "starts_at": round(time() + 86_400) * 1000}
 
 _Sent = tuple[Guest, dict[str, str]]
 
@@ -69,6 +78,12 @@ async def _new_device(scene: Scene, n: int) -> _Sent:
 async def _creator(scene: Scene, n: int) -> _Sent:
     guest, _ = await _newcomer(scene, n)
     return guest, {"challenge": (await scene.api.post(guest, "/v1/challenges"))["id"]}
+
+
+async def _reader_of_a_new_round(scene: Scene, n: int) -> _Sent:
+    """Finds the latest round yet to be scored."""
+    rewind(scene.redis, scene.event, "scored", n == 0)
+    return scene.guests[n], {}
 
 
 async def _everybody_joins(scene: Scene) -> None:
@@ -140,6 +155,7 @@ async def _starts_beside_a_quick_race(scene: Scene) -> Figures:
 _PLAIN = (
     *("/", "/how-to-play", "/me", "/move", "/seed", "/seed/{game}", "/ratings/{game}"),
     *("/daily/{game}", "/replay/{race}", "/r/{code}/screen", "/r/{code}/races"),
+    "/r/{code}/table",
     *("/static/web/main.js", "/r/{code}/qr.svg?origin=https://" + "a" * 200),
     *("/install", "/manifest.json", "/install/manifest.json"),
     *("/docs", "/openapi.json", "/asyncapi.json", "/frames.schema.json", "/layouts.json"),
@@ -185,6 +201,19 @@ CASES: list[Case] = [
     Requests("GET /v1/ratings/{game}?limit=100", _LINKS),
     Requests("POST /v1/challenges/{challenge}/attempts", _LINKS, by=_newcomer),
     Requests("POST /v1/challenges/{challenge}/close", _ONE_SIZE, by=_creator),
+    Requests("GET /v1/rooms/{code}/table?limit=100", _CLUBS, by=_nobody),
+    Requests("GET /r/{code}/table.csv", _CLUBS, by=_nobody, crowds=_FEW),
+    Requests("GET /v1/players/me/rooms?limit=100", _CLUBS, by=_host),
+    Requests("DELETE /v1/players/me/rooms/{code}", _CLUBS, by=_host),
+    Requests("DELETE /v1/rooms/{code}", _CLUBS, by=_host, crowds=(1,)),
+    Requests("GET /e/{event}/standings.csv", _EVENTS, by=_nobody, crowds=_FEW),
+    Requests("GET /v1/players/me/events", _EVENTS),
+    Requests("GET /v1/events/{event}?limit=100", _EVENTS),
+    Requests("GET /v1/events/{event}", _EVENTS, by=_reader_of_a_new_round),
+    *(Requests(f"POST /v1/events/{{event}}/{part}", _EVENTS) for part in ("entrants", "heats")),
+    Requests("PATCH /v1/events/{event}", _EVENTS, {"generated_names": True}, _host, (1,)),
+    Requests("DELETE /v1/events/{event}/entrants/{other}", _EVENTS, by=_host, crowds=(1,)),
+    Requests("POST /v1/events/{event}/cancel", _EVENTS, by=_host, crowds=(1,)),
     *(Commands(name, _ROOMS) for name in ("ping", "ready", "sit_out", "leave")),
     Commands("say", _ROOMS, {"text": "Good luck! " * 18}),
     Commands("lock", _ROOMS, by_host=True),
@@ -215,6 +244,7 @@ CASES: list[Case] = [
     # Last, since the solver and the rooms that these make go on working afterwards.
     Requests("POST /v1/rooms", _ONE_SIZE, _SCORPION, _newcomer),
     Requests("POST /v1/challenges", _ONE_SIZE, _SCORPION, _newcomer),
+    Requests("POST /v1/events", _ONE_SIZE, _SCORPION | _NEW_EVENT, _newcomer),
     Requests("POST /v1/quick-races", _ONE_SIZE, _SCORPION, _newcomer),
 ]
 

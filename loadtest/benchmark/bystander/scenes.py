@@ -11,7 +11,8 @@ from typing import Any
 
 from redis import Redis
 
-from loadtest.benchmark.api import Api, Guest
+from loadtest.benchmark.api import Api, Guest, for_each
+from loadtest.benchmark.bystander import clubs, events
 from loadtest.benchmark.phones import MOVES_A_SOCKET, Phone, all_set, connected
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.settings import SettingsChange
@@ -39,6 +40,9 @@ class Size:
     races: int = 1
     attempts: int = 0
     """At a challenge link of the host's. As many players have a rating."""
+    entrants: int = 0
+    """In an event of the host's."""
+    is_big_club: bool = False
 
 
 @cache
@@ -67,6 +71,7 @@ class Scene:
     spectators: list[Phone] = field(default_factory=list)
     race: str = ""
     challenge: str = ""
+    event: str = ""
 
     @classmethod
     async def new(cls, api: Api, redis: Redis, size: Size) -> "Scene":
@@ -143,6 +148,12 @@ class Scene:
             self._repeat(keys.ledger(f"meetings:{guest.id}"), min(races, MOST_MEETINGS_ROWS))
         if self.size.attempts:
             await self._fill_a_link()
+        if self.size.is_big_club:
+            await clubs.at_their_largest(self.api, self.redis, self.guests[0], self.code)
+        if self.size.entrants:
+            more = range(self.size.entrants - len(self.guests))
+            self.guests += await for_each(more, lambda n: self.api.sign_up(f"Entrant {n}"))
+            self.event = await events.near_its_end(self.api, self.redis, self.guests, self.race)
 
     async def race_to_a_fold(self) -> None:
         """Leaves a race on, at whose end everybody's head-to-heads are due to be folded."""

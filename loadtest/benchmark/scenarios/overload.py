@@ -29,7 +29,7 @@ async def overload(server: Server, seconds: float) -> Figures:
         async def arrive(guests: list[Guest]) -> None:
             began = monotonic()
             try:
-                room = await api.post_once(guests[0], "/v1/rooms", **ROOM_SETTINGS)
+                room = await api.call_once(guests[0], "POST /v1/rooms", **ROOM_SETTINGS)
             except Unavailable:
                 refusals_s.append(monotonic() - began)
                 return
