@@ -308,12 +308,12 @@ export class Client {
   }
 
   /** @type {(event: string, page?: Page) => Promise<Wire.Event>} */
-  async event(event, page) {
+  async getEvent(event, page) {
     return this.#call("GET", paged(`events/${eventId(event)}`, page));
   }
 
   /** Those that you have organised or entered. @type {(page?: Page) => Promise<Wire.Events>} */
-  async events(page) {
+  async getMyEvents(page) {
     return this.#call("GET", paged("players/me/events", page));
   }
 
@@ -344,7 +344,7 @@ export class Client {
    * Your room for the next round that has not started. Join it, and it starts by itself.
    * @type {(event: string) => Promise<Wire.Room>}
    */
-  async heat(event) {
+  async createHeat(event) {
     return this.#call("POST", `events/${eventId(event)}/heats`);
   }
 

@@ -8,9 +8,9 @@ const isRefusal = (error, ...codes) => error instanceof Refused && codes.include
 
 /** Follows an event from heat to heat. @param {Client} client @param {string} event */
 export async function* eventRaces(client, event) {
-  const read = () => client.event(event, { limit: 1 });
+  const read = () => client.getEvent(event, { limit: 1 });
   const nextHeat = () =>
-    client.heat(event).then(
+    client.createHeat(event).then(
       ({ code }) => code,
       (error) => (isRefusal(error, "event_closed") ? null : Promise.reject(error)),
     );

@@ -18,7 +18,7 @@ test("a program is dealt round after round, and its loop ends with the final sta
     if (rounds.length === 2) await ann.cancelEvent(id);
     await seat.resign();
   }
-  const { over, entry } = await ann.event(id);
+  const { over, entry } = await ann.getEvent(id);
   assert.deepEqual([rounds, over, entry.standing.place], [["1 playing", "2 playing"], true, 1]);
 });
 
@@ -27,7 +27,7 @@ test("an entrant who is removed while they wait is told so", async () => {
   const { id } = await ann.createEvent(plan(600_000));
   const { entry } = await bo.enterEvent(id);
   await ann.changeEvent(id, { title: "Plate" });
-  assert.equal((await bo.events()).events[0].title, "Plate");
+  assert.equal((await bo.getMyEvents()).events[0].title, "Plate");
   const waiting = assert.rejects(bo.eventRaces(id).next(), { name: "Refused" });
   await ann.removeEntrant(id, entry.standing.player);
   await waiting;

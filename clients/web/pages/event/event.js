@@ -51,7 +51,7 @@ const slot = () => h("div", { class: "slot" });
 
 /** @type {import("../../router.js").Page} */
 export async function page(visit, id) {
-  const feed = await eventFeed(visit, (query) => asViewer(() => client.event(id, query)));
+  const feed = await eventFeed(visit, (query) => asViewer(() => client.getEvent(id, query)));
   if (visit.signal.aborted) return;
   const [title, when, stand, near, heat] = [heading(), h("p"), slot(), slot(), slot()];
   const { settings, rounds } = feed.event;

@@ -129,7 +129,7 @@ export function attendHeats({ show, signal }, feed, { showEvent, onResults }) {
     // Asking for a heat would enter somebody again who has withdrawn on another device.
     await feed.refresh();
     if (!needsSeat() || signal.aborted) return;
-    const { code, heat } = await asShown(() => client.heat(feed.event.id));
+    const { code, heat } = await asShown(() => client.createHeat(feed.event.id));
     seat = { code, round: heat?.round ?? 0 };
     // Somebody who withdrew and came back may be given the same heat again.
     joined.delete(code);

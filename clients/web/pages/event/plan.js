@@ -42,7 +42,7 @@ const briskLimit = (game) =>
 /** @type {import("../../router.js").Page} */
 export async function page({ show }) {
   const again = new URLSearchParams(location.search).get("again");
-  const last = again ? await visitor.event(again, { limit: 1 }) : undefined;
+  const last = again ? await visitor.getEvent(again, { limit: 1 }) : undefined;
   const [first] = GAME_NAMES;
   const plan = {
     game: last?.settings.game ?? first,

@@ -12,7 +12,7 @@ import { countdown, hasScores, podium, standingsTable } from "./standings.js";
 /** @type {import("../../router.js").Page} */
 export async function page(visit, id) {
   const { signal } = visit;
-  const feed = await eventFeed(visit, (query) => visitor.event(id, query));
+  const feed = await eventFeed(visit, (query) => visitor.getEvent(id, query));
   const [title, count] = [heading(), h("h2")];
   const [join, crowd] = [h("div", { class: "join stack centred" }), h("div", { class: "crowd" })];
   const header = h("header", {}, title, countdown(feed, signal));

@@ -92,7 +92,7 @@ export async function showGatherings(element, signal) {
 
   async function refresh() {
     const [{ rooms }, { events }] = await asViewer(() =>
-      Promise.all([client.getMyRooms(WHOLE_LIST), client.events(WHOLE_LIST)]),
+      Promise.all([client.getMyRooms(WHOLE_LIST), client.getMyEvents(WHOLE_LIST)]),
     );
     // The next event comes first, and those that are over come last.
     const inOrder = [...events.filter((one) => !isOver(one)).reverse(), ...events.filter(isOver)];
