@@ -133,7 +133,7 @@ async def event_calendar_file(request: Request) -> Response:
         start=datetime.fromtimestamp(event.starts_at // 1000, UTC),
         end=datetime.fromtimestamp(event.ends_at // 1000, UTC),
         url=link,
-        status="CANCELLED" if event.cancelled else "CONFIRMED",
+        status=icalendar.STATUS.CANCELLED if event.cancelled else icalendar.STATUS.CONFIRMED,
     )
     calendar = icalendar.Calendar.new(prodid=f"-//{_NAME}//EN", subcomponents=[entry])
     return Response(calendar.to_ical(), 200, {"Cache-Control": "no-cache"}, "text/calendar")
