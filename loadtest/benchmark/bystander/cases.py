@@ -155,12 +155,13 @@ async def _starts_beside_a_quick_race(scene: Scene) -> Figures:
 _PLAIN = (
     *("/", "/how-to-play", "/me", "/move", "/seed", "/seed/{game}", "/ratings/{game}"),
     *("/daily/{game}", "/replay/{race}", "/r/{code}/screen", "/r/{code}/races"),
-    *("/r/{code}/table", "/events/new", "/e/{event}/screen", "/e/{event}/qr.svg?origin=http://a"),
+    *("/r/{code}/table", "/events/new"),
     *("/static/web/main.js", "/r/{code}/qr.svg?origin=https://" + "a" * 200),
     *("/install", "/manifest.json", "/install/manifest.json"),
     *("/docs", "/openapi.json", "/asyncapi.json", "/frames.schema.json", "/layouts.json"),
     *("/healthz", "/readyz", "/v1/server", "/v1/daily/{game}?limit=100"),
 )
+_EVENT_PAGES = ("", "/screen", "/event.ics", "/qr.svg?origin=https://a")
 _OWN = ("", "/records", "/history?limit=100", "/ratings/{game}", "/outings?limit=100")
 
 CASES: list[Case] = [
@@ -206,7 +207,7 @@ CASES: list[Case] = [
     Requests("GET /v1/players/me/rooms?limit=100", _CLUBS, by=_host),
     Requests("DELETE /v1/players/me/rooms/{code}", _CLUBS, by=_host),
     Requests("DELETE /v1/rooms/{code}", _CLUBS, by=_host, crowds=(1,)),
-    *(Requests(f"GET /e/{{event}}{part}", _EVENTS, by=_nobody) for part in ("", "/event.ics")),
+    *(Requests(f"GET /e/{{event}}{part}", _EVENTS, by=_nobody) for part in _EVENT_PAGES),
     Requests("GET /e/{event}/standings.csv", _EVENTS, by=_nobody, crowds=_FEW),
     Requests("GET /v1/players/me/events", _EVENTS),
     Requests("GET /v1/events/{event}?limit=100", _EVENTS),
