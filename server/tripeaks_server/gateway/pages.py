@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from tripeaks_protocol.events import EventSummary
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway import assets, spreadsheet
@@ -117,15 +118,19 @@ async def event_page(request: Request) -> Response:
 
 
 async def event_calendar_file(request: Request) -> Response:
-    import icalendar  # Few servers ever need it, so it does not slow their start.
-
     call = Call(request)
     try:
         await call.spend(REQUESTS)
         event = await call.service.standings.summary(call.id)
     except Refusal as refusal:
         return problem(refusal)
-    link = f"{_origin(request)}/e/{event.id}"
+    calendar = await aside(partial(_calendar, event, f"{_origin(request)}/e/{event.id}"))
+    return Response(calendar, 200, {"Cache-Control": "no-cache"}, "text/calendar")
+
+
+def _calendar(event: EventSummary, link: str) -> bytes:
+    import icalendar  # Few servers ever need it, so it does not slow their start.
+
     entry = icalendar.Event.new(
         uid=event.id,
         summary=event.title,
@@ -136,7 +141,7 @@ async def event_calendar_file(request: Request) -> Response:
         status=icalendar.STATUS.CANCELLED if event.cancelled else icalendar.STATUS.CONFIRMED,
     )
     calendar = icalendar.Calendar.new(prodid=f"-//{_NAME}//EN", subcomponents=[entry])
-    return Response(calendar.to_ical(), 200, {"Cache-Control": "no-cache"}, "text/calendar")
+    return bytes(calendar.to_ical())
 
 
 async def big_screen_page(request: Request) -> Response:

@@ -123,5 +123,6 @@ class Standings:
         """Returns once a round's heats are in the ledger. Reading a room settles its race."""
         done = await self._store.events.heats_done(of)
         codes = [code for code in await self._store.events.heats(of) if code not in done]
-        await self._transitions.find_each(codes)
+        async for _ in self._transitions.find_each(codes):
+            pass
         await self._ledger.count_races_of(of.event)

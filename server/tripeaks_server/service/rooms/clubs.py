@@ -21,15 +21,18 @@ class Clubs:
         self._shared_tally = Shared(store.tables.tally)
 
     async def rooms_of(self, player: str, page: PageQuery) -> MyRooms:
-        codes = await self._store.visits.latest_first(player)
-        found = await self._transitions.find_each(codes)
-        if gone := [code for code, room in zip(codes, found, strict=True) if room is None]:
+        codes, now = await self._store.visits.latest_first(player), await self._store.now()
+        rooms, gone = [], []
+        # Only each room's summary is kept: whole rooms would make for long garbage collections.
+        async for code, room in self._transitions.find_each(codes):
+            if room is None:
+                gone.append(code)
+            elif room.is_listed and player not in room.removed:
+                rooms.append(views.my_room(room, player, now))
+        if gone:
             await self._store.visits.drop(player, *gone)
-        now = await self._store.now()
-        rooms = [room for room in found if room and room.is_listed and player not in room.removed]
-        rooms.sort(key=lambda room: -(room.idle_since or now))
-        listed = rooms[page.offset :][: page.limit]
-        shown = await gathered(views.my_room(room, player, now) for room in listed)
+        rooms.sort(key=lambda room: -room.used_at)
+        shown = rooms[page.offset :][: page.limit]
         return MyRooms(rooms=shown, total=len(rooms), next_offset=page.next_offset(len(rooms)))
 
     async def drop(self, player: str, code: str) -> None:

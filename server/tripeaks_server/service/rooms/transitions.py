@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tripeaks_protocol.errors import ErrorCode
@@ -18,7 +18,7 @@ from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import tries, until_done
 
 _MOST_IN_A_GROUP = 128
-_FINDS_AT_ONCE = 16
+_FINDS_AT_ONCE = 8
 # A later deadline gets no timer: it usually changes first, and otherwise the poll finds it.
 _LONGEST_TIMER_MS = 600_000
 _WHAT_IS_DUE = Proposal()
@@ -61,10 +61,12 @@ class Transitions:
             return (await self.read(code)).room
         return None
 
-    async def find_each(self, codes: Sequence[str]) -> list[Room | None]:
+    async def find_each(self, codes: Sequence[str]) -> AsyncIterator[tuple[str, Room | None]]:
         """A few at a time, since Redis's answer to a move would queue behind all of these."""
-        parts = (codes[at : at + _FINDS_AT_ONCE] for at in range(0, len(codes), _FINDS_AT_ONCE))
-        return [room for part in parts for room in await asyncio.gather(*map(self.find, part))]
+        for first in range(0, len(codes), _FINDS_AT_ONCE):
+            some = codes[first : first + _FINDS_AT_ONCE]
+            for found in zip(some, await asyncio.gather(*map(self.find, some)), strict=True):
+                yield found
 
     async def change(self, code: str, decide: Decide, key: str | None = None) -> RoomAt:
         """Returns once the change, and whatever it makes due at once, is committed."""
