@@ -1,6 +1,7 @@
 """The checker passes a sound race, and each thing that can go wrong with it fails a check."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -361,6 +362,42 @@ def test_a_harm_to_a_quick_race_is_caught(quick, check, finding):
     assert finding in "\n".join(violations(quick)[check])
 
 
+@pytest.fixture
+def heats(quick):
+    """The first race as an event's only heat. Ann and Bob both score 0, so they tie."""
+    of = race.Round("cup", 1, START, END)
+    quick.stored[RACE] = replace(quick.stored[RACE], round=of)
+    rows = [SimpleNamespace(player=player, points=1) for player in ("ann", "bob")]
+    quick.events.append(SimpleNamespace(id="cup", standings=rows))
+    return quick
+
+
+def add_heat(evidence, **changes):
+    evidence.stored["again"] = replace(evidence.stored[RACE], id="again", **changes)
+
+
+EVENT_HARMS = {
+    "each round counts once": {
+        "ann has 2 points in cup": lambda e: setattr(e.events[0].standings[0], "points", 2),
+        "bob has None points": lambda e: e.events[0].standings.pop(),
+    },
+    "one deal, start and seat a round": {
+        "several deals": lambda e: add_heat(e, deal=Deal(DECK[::-1], "salt")),
+        "several starts": lambda e: add_heat(e, starts_at=START + 1),
+        "ann had 2 seats": add_heat,
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("check", "finding"), [(c, f) for c in EVENT_HARMS for f in EVENT_HARMS[c]]
+)
+def test_a_harm_to_an_event_is_caught(heats, check, finding):
+    assert not violations(heats)[check]
+    EVENT_HARMS[check][finding](heats)
+    assert finding in "\n".join(violations(heats)[check])
+
+
 @pytest.mark.parametrize(("answered_at", "is_excused"), [(START + 2001, True), (START, False)])
 def test_a_seat_that_was_given_up_while_its_ask_was_retried_is_no_second_seat(
     quick, answered_at, is_excused
@@ -377,7 +414,7 @@ def test_a_sound_race_passes_even_with_a_move_that_crossed_its_end(evidence):
 
 @pytest.mark.parametrize("check", CHECKS)
 def test_every_check_has_a_harm_to_catch(check):
-    assert (HARMS | QUICK_HARMS)[check]
+    assert (HARMS | QUICK_HARMS | EVENT_HARMS)[check]
 
 
 @pytest.mark.parametrize(("check", "finding"), [(c, f) for c in HARMS for f in HARMS[c]])

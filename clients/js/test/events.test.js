@@ -50,12 +50,7 @@ test("a club has a table, leaves one list when dropped, and all when deleted", a
 
 test("every route of the API has a method", () => {
   const spec = readFileSync(new URL("../../../protocol/spec/openapi.json", import.meta.url));
-  const renamed = {
-    sendCommand: "send",
-    getEvent: "event",
-    getMyEvents: "events",
-    createHeat: "heat",
-  };
+  const renamed = { sendCommand: "send" };
   const missing = Object.entries(JSON.parse(spec).paths)
     .filter(([path]) => path.startsWith("/v1/"))
     .flatMap(([, operations]) => Object.values(operations))

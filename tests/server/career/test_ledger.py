@@ -14,7 +14,10 @@ from tests.support.table import Table
 from tripeaks_server.domain.career.records import MOST_MEETINGS_ROWS
 from tripeaks_server.domain.career.rivals import MOST_RIVALS
 from tripeaks_server.domain.challenge.challenge import DAY_MS
+from tripeaks_server.domain.event.event import Event
+from tripeaks_server.domain.identity.accounts import Kind
 from tripeaks_server.domain.race.race import PoolDeal, QuickLineup
+from tripeaks_server.domain.room.settings import Setup
 from tripeaks_server.service.identity.deletions import Deletions
 from tripeaks_server.service.ledger import ledger
 from tripeaks_server.service.ledger.rivals import head_to_heads
@@ -67,6 +70,9 @@ async def test_a_consumer_works_alone_and_a_race_met_again_changes_nothing(
     beside_a_ghost = QuickLineup(PoolDeal("deal", desk.now + DAY_MS), ghosts={bob: "earlier"})
     ghosts_result = races[0].finishers[bob].result
     races.append(replace(desk.settle({ann: 0}), quick=beside_a_ghost, stand_ins=(ghosts_result,)))
+    event = Event(keys.new_id(0), Setup(), ann, Kind.PERSON, desk.now, rounds=1, break_s=0)
+    await desk.store.events.create(event, None)
+    races.append(replace(desk.settle({ann: 1, bob: 0}), round=event.schedule[0]))
 
     async def counted_by(*consumers):
         monkeypatch.setattr(ledger, "CONSUMERS", consumers)

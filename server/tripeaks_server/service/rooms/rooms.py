@@ -151,8 +151,9 @@ class Rooms:
         return await self._visited(player.id, await self._transitions.change(code, decide))
 
     async def _visited(self, player: str, at: RoomAt) -> RoomAt:
-        """Puts the room in the player's list."""
-        if at.room.is_listed and (seat := at.room.find_seat(player)):
+        """Puts the room in the player's list. A racer has it there already, and is in a hurry."""
+        is_racing = at.room.running and any(each.id == player for each in at.room.running.racers)
+        if at.room.is_listed and not is_racing and (seat := at.room.find_seat(player)):
             kept_ms = LOAD_TEST_MS if seat.is_load_tester else self._store.lifetimes.name_index_ms
             await self._store.visits.note(player, at.room.code, at.now, kept_ms)
         return at
