@@ -43,13 +43,15 @@ async def round_trips(*work):
     return trips
 
 
-@pytest.mark.parametrize("racers", [1, 40])
-async def test_racers_are_back_in_five_round_trips_however_many_come(
-    other_service, limited_service, racers
+@pytest.mark.parametrize(("racers", "most"), [(1, 5), (8, 5), (40, 9)])
+async def test_racers_are_back_in_five_round_trips_and_one_more_for_each_eight(
+    other_service, limited_service, racers, most
 ):
+    """A race is read for eight at a time, so that a move's reply never waits behind them all."""
     guests = await seated(other_service, racers, max_players=40)
     await guests[0].start()
-    assert await round_trips(*(guest.through(limited_service).join() for guest in guests)) <= 5
+    joins = (guest.through(limited_service).join() for guest in guests)
+    assert await round_trips(*joins) <= most
 
 
 async def test_a_socket_that_leaves_gives_back_its_counts_its_leases_and_its_room(limited_service):
