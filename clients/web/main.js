@@ -1,3 +1,4 @@
+import { isMisplaced } from "./address.js";
 import { homePage } from "./pages/home/home.js";
 import { applyPreferences } from "./preferences.js";
 import { startRouter } from "./router.js";
@@ -33,4 +34,6 @@ const ROUTES = [
   [/^\/install$/, later(() => import("./pages/install.js"))],
   [/^\/how-to-play$/, later(() => import("./pages/how_to_play.js"))],
 ];
-if (!("tooOld" in document.documentElement.dataset)) startRouter(ROUTES);
+const flags = document.documentElement.dataset;
+if (isMisplaced()) flags.misplaced = "";
+else if (!("tooOld" in flags)) startRouter(ROUTES);

@@ -1,5 +1,6 @@
 /** Shows the page that the address names, and follows links without reloading. */
 
+import { isOurs, pathOf, prefixed } from "./address.js";
 import { linkIn } from "./sdk.js";
 import { identity, isSignedOut } from "./session.js";
 import { errorView } from "./shell/error_page.js";
@@ -25,15 +26,16 @@ const stage = h("div", { class: "stage" });
 /** @param {[RegExp, Page][]} table */
 export function startRouter(table) {
   routes = table;
+  document.getElementById("not-loaded")?.remove();
   document.body.append(stage, ...liveRegions);
   addEventListener("popstate", visit);
   identity.addEventListener("player", visit);
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const plain = !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
-    if (link && plain && !link.target && !link.download && link.origin === location.origin) {
+    if (link && plain && !link.target && !link.download && isOurs(link)) {
       event.preventDefault();
-      navigate(link.pathname + link.search);
+      navigate(pathOf(link) + link.search);
     }
   });
   visit();
@@ -43,8 +45,8 @@ export function startRouter(table) {
  * @param {string} path
  * @param {boolean} [replace] Leaves no way back to this page, which would only lead here again.
  */
-export function navigate(path, replace = path === location.pathname + location.search) {
-  history[replace ? "replaceState" : "pushState"](history.state, "", path);
+export function navigate(path, replace = path === pathOf() + location.search) {
+  history[replace ? "replaceState" : "pushState"](history.state, "", prefixed(path));
   visit();
 }
 
@@ -69,7 +71,10 @@ async function visit() {
   const link = linkIn(location.href);
   if (link && /^[.,;:!?)'*_~]+$/.test(location.href.slice(link.length)))
     history.replaceState(history.state, "", link);
-  const path = location.pathname.replace(/(.)\/$/, "$1");
+  // At the server's own port, the address has no prefix yet. Or it is the prefix, with no last slash.
+  if (!isOurs(location))
+    history.replaceState(history.state, "", prefixed(pathOf()) + location.search + location.hash);
+  const path = pathOf().replace(/(.)\/$/, "$1");
   if (isSignedOut() && !FOR_NOBODY.test(path)) return show(errorView({ code: "unauthorized" }));
   try {
     for (const [pattern, page] of routes) {

@@ -1,6 +1,8 @@
 /** Small values that outlive a reload, even in a browser that denies storage. */
 
-const KEY = "tripeaks";
+import { storageKey } from "./address.js";
+
+const KEY = storageKey("tripeaks");
 
 /** All the values, once storage has refused them. @type {Record<string, string> | undefined} */
 let unstored;

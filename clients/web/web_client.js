@@ -1,5 +1,6 @@
 /** The SDK retries in silence. This client tells the player why nothing is happening. */
 
+import { SERVER } from "./address.js";
 import { Client, Refused, Unreachable } from "./sdk.js";
 import { explain, toast } from "./ui/notices.js";
 import { networkWords as text } from "./words/errors.js";
@@ -22,7 +23,7 @@ function tell({ what, refused, pauseMs }) {
 }
 
 const answersRequests = () =>
-  fetch("/v1/server", { cache: "no-store" }).then(
+  fetch(`${SERVER}/v1/server`, { cache: "no-store" }).then(
     ({ ok }) => ok,
     () => false,
   );
@@ -30,7 +31,7 @@ const answersRequests = () =>
 export class WebClient extends Client {
   /** @param {string | null} [token] */
   constructor(token) {
-    super(location.origin, { token, timing: { heartbeatMs: HEARTBEAT_MS } });
+    super(SERVER, { token, timing: { heartbeatMs: HEARTBEAT_MS } });
     this.on("retrying", tell);
   }
 

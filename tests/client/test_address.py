@@ -33,6 +33,8 @@ def test_text_with_no_code_in_it_is_refused(typed):
         ("localhost:8000", "http://localhost:8000"),
         (" HTTP://Localhost:8000/ ", "http://localhost:8000"),
         ("[::1]:8000", "http://[::1]:8000"),
+        ("cards.example/play/", "http://cards.example/play"),
+        ("https://cards.example/play/r/K7M2QX/table", "https://cards.example/play"),
         ("wss://cards.example", "https://cards.example"),
         ("https://cards.example/play/r/K7M2QX?from=chat", "https://cards.example/play"),
     ],

@@ -1,29 +1,18 @@
 """deploy/Caddyfile in front of a server with the flags of deploy/tripeaks.service, on loopback."""
 
-import json
 import re
 import shlex
-import socket
-import subprocess
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from tests.operations.programs import ROOT, program
+from tests.operations.programs import ROOT
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
-from tests.support.servers import free_port, wait_for
+from tests.support.reverse_proxies import running_caddy
+from tests.support.servers import free_port
 from tests.support.table import Table
 from tests.support.visitors import use_up_sign_ups
-
-OFFLINE = """{
-    admin off
-    auto_https off
-    skip_install_trust
-    ocsp_stapling off
-    default_bind 127.0.0.1
-}
-"""
 
 
 @pytest.fixture
@@ -36,33 +25,12 @@ def gateway(launch, own_redis):
 
 @pytest.fixture
 def caddy(gateway, tmp_path):
-    binary, port = program("caddy"), free_port()
+    port = free_port()
     site = (ROOT / "deploy/Caddyfile").read_text()
     site = site.replace("127.0.0.1:8000", f"127.0.0.1:{gateway.port}")
     site = site.replace("cards.example.org", f"http://127.0.0.1:{port}")
-    (tmp_path / "Caddyfile").write_text(OFFLINE + site)
-    file = "--config", "Caddyfile", "--adapter", "caddyfile"
-    options = {"cwd": tmp_path, "env": {"HOME": str(tmp_path)}}
-
-    # Before it runs, see that it will listen on loopback alone, and ask nobody for a certificate.
-    config = json.loads(subprocess.check_output([binary, "adapt", *file], **options))
-    [server] = config["apps"]["http"]["servers"].values()
-    assert config["admin"] == {"disabled": True}
-    assert server["listen"] == [f"127.0.0.1:{port}"]
-    assert server["automatic_https"]["disable"]
-    assert config["apps"]["pki"]["certificate_authorities"]["local"]["install_trust"] is False
-
-    def listens():
-        assert process.poll() is None
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen([binary, "run", *file], **options) as process:
-        try:
-            wait_for(listens, "Caddy to start")
-            yield SimpleNamespace(url=f"http://127.0.0.1:{port}")
-        finally:
-            process.kill()
+    with running_caddy(site, port, tmp_path):
+        yield SimpleNamespace(url=f"http://127.0.0.1:{port}")
 
 
 async def sign_up(caddy, source, claim):

@@ -15,7 +15,7 @@ from tripeaks_protocol.refusal import quoted
 from tripeaks_protocol.text import clean_room_code, is_room_code
 
 _INVITE_PATH = re.compile(
-    r"/r/([^/?#]*)(?:/screen|/races|/races\.csv)?/?(?:[?#].*)?$", re.IGNORECASE
+    r"/r/([^/?#]*)(?:/(?:screen|races|table)(?:\.csv)?)?/?(?:[?#].*)?$", re.IGNORECASE
 )
 _CHALLENGE_PATH = re.compile(r"/c/([\w-]+)[^\w?#]*(?:[?#].*)?$", re.IGNORECASE)
 _EVENT_PATH = re.compile(r"/e/([\w-]+)(?:/screen|[/.][\w.]+)?[^\w?#]*(?:[?#].*)?$", re.IGNORECASE)

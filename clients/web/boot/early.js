@@ -4,7 +4,8 @@
   const page = document.documentElement;
   let theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   try {
-    theme = JSON.parse(localStorage.getItem("tripeaks") || "{}").theme || theme;
+    const key = `tripeaks${page.getAttribute("data-prefix")}`;
+    theme = JSON.parse(localStorage.getItem(key) || "{}").theme || theme;
   } catch (_denied) {
     theme = Object(history.state).theme || theme;
   }

@@ -1,5 +1,6 @@
 /** The page of a challenge or the daily deal: start your attempt, and see the standings. */
 
+import { pathOf } from "../address.js";
 import { GAMES } from "../games/catalog.js";
 import { loadGame } from "../games/game.js";
 import { summary } from "../games/summary.js";
@@ -130,7 +131,7 @@ function mainPanel(challenge, name) {
 function closeButton({ id }) {
   async function close() {
     await asShown(() => client.closeChallenge(id));
-    navigate(location.pathname);
+    navigate(pathOf());
   }
   return button(text.close, () => confirmThen(text.closeQuestion, close), { class: "small" });
 }
@@ -160,7 +161,7 @@ async function start({ id, settings }, name) {
       error instanceof Refused && ["attempt_used", "challenge_closed"].includes(error.code);
     if (!isStale) throw error;
     toast(explain(error));
-    navigate(location.pathname);
+    navigate(pathOf());
   }
 }
 

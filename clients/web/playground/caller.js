@@ -1,5 +1,6 @@
 /** The playground's own player and socket. It is no SDK: it resends nothing, and hides nothing. */
 
+import { SERVER } from "../address.js";
 import { headersOf } from "./curl.js";
 import { Mistake } from "./mistakes.js";
 import { words } from "./words.js";
@@ -94,7 +95,7 @@ export class Caller {
     this.#reportSent({ way: "sent", ...sent, request });
     let status, answer;
     try {
-      const response = await fetch(path, { method, body, headers: headersOf(request) });
+      const response = await fetch(SERVER + path, { method, body, headers: headersOf(request) });
       [status, answer] = [response.status, read(await response.text())];
     } catch {
       this.#report({ way: "event", title: words.log.noAnswer, request });
@@ -118,7 +119,9 @@ export class Caller {
     if (this.#socket || !this.room || this.#gone === this.room.code) return;
     const { code } = this.room;
     const request = this.request("GET", `/v1/rooms/${code}/snapshot`);
-    const response = await fetch(request.path, { headers: headersOf(request) }).catch(() => null);
+    const response = await fetch(SERVER + request.path, { headers: headersOf(request) }).catch(
+      () => null,
+    );
     if ([401, 403, 404].includes(response?.status ?? 0)) this.#gone = code;
     const body = response?.ok && (await response.json().catch(() => null));
     if (!body || this.room?.code !== code) return;
@@ -135,7 +138,7 @@ export class Caller {
     const path = this.#specs.socketPath.replace("{code}", room);
     this.#gone = undefined;
     this.disconnect();
-    const socket = new WebSocket(location.origin.replace("http", "ws") + path);
+    const socket = new WebSocket(SERVER.replace("http", "ws") + path);
     socket.onopen = () => {
       this.#report({ way: "event", title: words.log.opened, body: socket.url });
       this.send(join);

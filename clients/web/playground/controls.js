@@ -1,5 +1,6 @@
 /** What the playground's panels share. */
 
+import { SERVER } from "../address.js";
 import { fill, h } from "../ui/dom.js";
 import { asCurl } from "./curl.js";
 import { Mistake } from "./mistakes.js";
@@ -45,7 +46,7 @@ export function curlBox() {
 
   /** @param {Request} request */
   async function copy(request) {
-    box.value = asCurl(request, location.origin);
+    box.value = asCurl(request, SERVER);
     element.hidden = false;
     try {
       await navigator.clipboard.writeText(box.value);

@@ -1,5 +1,6 @@
 /** Any command or REST request, from an example that can be edited. */
 
+import { isOurs, SERVER } from "../address.js";
 import { fill, h } from "../ui/dom.js";
 import { curlBox, mistakeLine, prose } from "./controls.js";
 import { liveExample, livePath } from "./examples.js";
@@ -95,9 +96,10 @@ export function editorPanel(caller, specs) {
     if (!jsonField.hidden) checkedJson();
     if (!isOverRest()) return caller.restFormOf(json.value);
     if (!route) return caller.requestFor(json.value);
-    // The token must go to no other origin, and a browser reads //host or /\host as one.
+    // The token must go to no other server: //host and /\host name one, and so may /../path.
     const typed = path.value.replace(/[\t\n\r]/g, "").trim();
-    if (!/^\/(?![/\\])/.test(typed)) throw new Mistake(words.needs.path);
+    if (!/^\/(?![/\\])/.test(typed) || !isOurs(new URL(SERVER + typed)))
+      throw new Mistake(words.needs.path);
     const unfilled = typed.match(/\{\w+\}/);
     if (unfilled) throw new Mistake(words.needs.parameter(unfilled[0]));
     return caller.request(route.method, typed, json.value || undefined);

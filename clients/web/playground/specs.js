@@ -1,5 +1,7 @@
 /** The served OpenAPI and AsyncAPI documents, which are all that the playground knows of the API. */
 
+import { SERVER } from "../address.js";
+
 /**
  * @typedef {Record<string, any>} Json
  * @typedef {{node: Json, spec: Json}} Schema A schema, and the document that its `$ref`s point into.
@@ -76,7 +78,7 @@ function exampleOf(schema) {
 export class Specs {
   static async fetch() {
     const [rest, socket] = await Promise.all(
-      ["/openapi.json", "/asyncapi.json"].map(async (path) => (await fetch(path)).json()),
+      ["/openapi.json", "/asyncapi.json"].map(async (path) => (await fetch(SERVER + path)).json()),
     );
     return new Specs(rest, socket);
   }

@@ -1,5 +1,6 @@
 /** Staying in a room while looking at its replay, so that the next race does not go without you. */
 
+import { pathOf } from "../address.js";
 import { navigate } from "../router.js";
 import { asViewer, client, keepDuring, myId, visitor } from "../session.js";
 import { newsTicker } from "./news.js";
@@ -23,7 +24,7 @@ export async function keepSeat(code, signal, onChange) {
     const isCalled = room.phase !== "results" && room.race?.racers.some(({ id }) => id === you);
     if (isCalled) navigate(`/r/${room.code}`);
     else if (room.settings.generated_names !== settings.generated_names)
-      navigate(location.pathname + location.search);
+      navigate(pathOf() + location.search);
     else onChange(room);
   };
   connection.on("change", check);

@@ -1,5 +1,7 @@
 /** What a person typed, opened or scrolled in a room, kept across its views and a reload. */
 
+import { storageKey } from "../address.js";
+
 /**
  * @typedef {{text: string, key: string, by: string | null, at: number}} UnsentLine
  * @typedef {object} Memory
@@ -19,7 +21,7 @@
  * @property {{race: string, deal: import("../../js/src/protocol.js").Settings["deal"]}} [dealt]
  */
 
-const KEY = "tripeaks rooms";
+const KEY = storageKey("tripeaks rooms");
 
 /** @returns {[code: string, memory: Memory][]} */
 function restore() {

@@ -1,5 +1,6 @@
 /** The two ways for a visitor to say who they are: the name box, and the link to sign in. */
 
+import { pathOf } from "../address.js";
 import { identity, myId, myName, suggestedName } from "../session.js";
 import { h } from "../ui/dom.js";
 import { words } from "../words/common.js";
@@ -36,7 +37,7 @@ export function nameField(props = {}) {
 
 /** The address of the page that takes a code, which then leads back to the page now showing. */
 export const signInAddress = () =>
-  `/move?${new URLSearchParams({ next: location.pathname + location.search })}`;
+  `/move?${new URLSearchParams({ next: pathOf() + location.search })}`;
 
 /** Nothing, if this browser has a player. */
 export const signInLink = () =>

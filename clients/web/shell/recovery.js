@@ -1,5 +1,6 @@
 /** Making a recovery code, on a player's own page or when a race's results offer one. */
 
+import { SERVER } from "../address.js";
 import { asShown, asViewer, client, identity, myId, myName } from "../session.js";
 import { recall, remember } from "../storage.js";
 import { button } from "../ui/buttons.js";
@@ -12,7 +13,7 @@ import { recoveryWords as text } from "../words/recovery.js";
 import { copyFrom, saveFile, sharedOrigin } from "./sharing.js";
 
 /** `--share` gets a new address of this kind each time, which a browser takes for a new site. */
-const TUNNEL = /\.trycloudflare\.com$/;
+const TUNNEL = /\.trycloudflare\.com(\/|$)/;
 
 export const hasRecoveryCode = () =>
   asViewer(async () => Boolean(client.token && (await client.getMe()).has_recovery_code));
@@ -91,7 +92,7 @@ export async function prepareRecoveryOffer() {
 export function recoveryOffer(race, hasWon) {
   const player = myId();
   const [offeredTo, offeredFor] = recall("recoveryOffer")?.split(" ") ?? [];
-  const isTunnel = lacking.isTunnel || TUNNEL.test(location.origin);
+  const isTunnel = lacking.isTunnel || TUNNEL.test(SERVER);
   const isDue = lacking.player === player && (hasWon || isTunnel);
   if (!(offeredTo === player ? offeredFor === race : isDue)) return null;
   remember({ recoveryOffer: `${player} ${race}` });

@@ -1,5 +1,6 @@
 /** Getting a link or a file out of the page, in whatever way this browser can. */
 
+import { SERVER } from "../address.js";
 import { Client } from "../sdk.js";
 import { visitor } from "../session.js";
 import { button } from "../ui/buttons.js";
@@ -27,9 +28,9 @@ let server;
 export async function sharedOrigin(asker = visitor) {
   server = await asker.getServer().catch(() => server);
   const isAtTheServer = LOOPBACK.test(location.hostname);
-  const origin = server?.public_url ?? (isAtTheServer ? server?.network_url : location.origin);
+  const origin = server?.public_url ?? (isAtTheServer ? server?.network_url : SERVER);
   const isNearby = isAtTheServer && Boolean(origin) && !server?.public_url;
-  return { origin: origin ?? location.origin, isPrivate: !origin, isNearby };
+  return { origin: origin ?? SERVER, isPrivate: !origin, isNearby };
 }
 
 /**
@@ -42,9 +43,9 @@ export async function watchSharedOrigin(connection, signal, report) {
   const first = await sharedOrigin();
   report(first);
   // A page that was loaded from the shared address can't outlive it, so guests need not poll.
-  if (signal.aborted || (!first.isPrivate && first.origin === location.origin)) return;
+  if (signal.aborted || (!first.isPrivate && first.origin === SERVER)) return;
   // Unlike the page's own clients, this one shows no notice when it has to try again.
-  const silent = new Client(location.origin);
+  const silent = new Client(SERVER);
   const recheck = async () => connection.connected && report(await sharedOrigin(silent));
   keepFresh(recheck, signal, RECHECK_MS);
 }

@@ -1,5 +1,6 @@
 /** Moving a player to another device: the code that the old one shows. */
 
+import { SERVER } from "../address.js";
 import { asShown, client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
@@ -40,7 +41,7 @@ export const installButton = () =>
 async function offerInstall() {
   const { code } = await asShown(() => client.createTransfer());
   // A whole new document, since that page has a manifest of its own.
-  location.assign(`/install#${code}`);
+  location.assign(`${SERVER}/install#${code}`);
 }
 
 /** @param {string} [room] Where the other device should go. */

@@ -26,7 +26,7 @@ const LAYERS = [
   ["playground"],
   ["ui", "preferences.js"],
   ["storage.js", "words"],
-  ["sdk.js", "constants.js"],
+  ["sdk.js", "constants.js", "address.js"],
 ];
 
 const sources = new Map(
@@ -71,12 +71,15 @@ test("no imports close a circle", () => {
   assert.deepEqual(cleared, new Set(sources.keys()), "every module is in use");
 });
 
-test("the web app loads none of the playground, which takes from it only elements, presses and grammar", () => {
+test("the web app loads none of the playground, which takes from it only addresses, elements, presses and grammar", () => {
   const isInside = (path) => path.startsWith("playground/");
   const crossing = [...sources.keys()].flatMap((path) =>
     importsOf(path).filter((target) => isInside(target) !== isInside(path)),
   );
-  assert.deepEqual(new Set(crossing), new Set(["ui/dom.js", "ui/presses.js", "words/grammar.js"]));
+  assert.deepEqual(
+    new Set(crossing),
+    new Set(["address.js", "ui/dom.js", "ui/presses.js", "words/grammar.js"]),
+  );
 });
 
 test("outside a game's own folder, only the catalog names it", () => {
@@ -85,4 +88,13 @@ test("outside a game's own folder, only the catalog names it", () => {
     .filter(([, source]) => /tri_peaks|triple_scorpion|extra_row|alternate_colors/.test(source))
     .map(([path]) => path);
   assert.deepEqual(naming, ["games/catalog.js"]);
+});
+
+test("only address.js knows where the app is, so that it works under a path", () => {
+  const atTheRoot = /location\.(origin|pathname)|(fetch|assign|open)\(["`]\/|\.(href|src) = ["`]\//;
+  const assuming = [...sources].filter(([, source]) => atTheRoot.test(source));
+  assert.deepEqual(
+    assuming.map(([path]) => path),
+    [],
+  );
 });

@@ -1,8 +1,11 @@
 /** Building elements. Strings only ever become text nodes, so no name or chat can be markup. */
 
+import { prefixed } from "../address.js";
+
 /**
  * @typedef {Node | string | number | false | null | undefined} Child
  * @typedef {Record<string, unknown>} Props Attributes, `--custom` properties and `on…` listeners.
+ *   An `href` or `src` that starts with a slash is one of the app's paths.
  */
 
 /**
@@ -16,6 +19,8 @@ export function set(element, props) {
       element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
     } else if (name.startsWith("--")) element.style.setProperty(name, String(value));
     else if (value === false || value == null) element.removeAttribute(name);
+    else if ((name === "href" || name === "src") && String(value).startsWith("/"))
+      element.setAttribute(name, prefixed(String(value)));
     else element.setAttribute(name, value === true ? "" : String(value));
   }
   return element;

@@ -21,6 +21,7 @@ from tripeaks_server.gateway.http import PARSING_S_A_TURN
 from tripeaks_server.gateway.metrics import Tally, keep_sampling
 from tripeaks_server.gateway.observing import observed
 from tripeaks_server.gateway.open_files import Reserve
+from tripeaks_server.gateway.prefix import under
 from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
 from tripeaks_server.gateway.sockets import conversation
@@ -118,4 +119,4 @@ def create_app(config: Config, tally: Tally) -> ASGIApp:
         is_plain = scope.get("method") == "POST" and b"origin" not in dict(scope["headers"])
         await (route if is_plain else cors)(scope, receive, send)
 
-    return app
+    return under(config.prefix, app)

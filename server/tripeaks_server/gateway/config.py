@@ -3,6 +3,7 @@
 import ctypes
 import multiprocessing
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from tripeaks_server.domain.room.pace import DEFAULT_PACE, Pace
 from tripeaks_server.gateway.logs import LogSettings
@@ -55,6 +56,11 @@ class Config:
     keep_alive_s: int = 75
     """For an idle connection. A load balancer answers 502 if we close one that it still holds."""
     pace: Pace = DEFAULT_PACE
+
+    @property
+    def prefix(self) -> str:
+        """The path that the app is served under, such as /cards. Empty at a host's root."""
+        return urlsplit(self.public_url or "").path
 
     def current_public_url(self) -> str | None:
         """Where invites point. Ask each time: a tunnel's address changes while the server runs."""

@@ -50,7 +50,7 @@ PAGE_HEADERS = {
 }
 
 
-def _origin(request: Request) -> str:
+def server_url(request: Request) -> str:
     public_url = request.state.config.current_public_url()
     return public_url or f"{request.url.scheme}://{request.url.netloc}"
 
@@ -61,7 +61,9 @@ def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int 
         app.addresses(),
         title=html.escape(title),
         pitch=html.escape(pitch),
-        origin=html.escape(_origin(request)),
+        prefix=request.state.config.prefix,
+        depth=len([part for part in request.scope["path"].split("/") if part]),
+        server=html.escape(server_url(request)),
         manifest=_MANIFEST_OF_THIS_PAGE if request.url.path == _INSTALL else _MANIFEST,
     )
     body, headers = document.encode(), PAGE_HEADERS | {"Vary": "Accept-Encoding"}
@@ -124,7 +126,7 @@ async def event_calendar_file(request: Request) -> Response:
         event = await call.service.standings.summary(call.id)
     except Refusal as refusal:
         return problem(refusal)
-    calendar = await aside(partial(_calendar, event, f"{_origin(request)}/e/{event.id}"))
+    calendar = await aside(partial(_calendar, event, f"{server_url(request)}/e/{event.id}"))
     return Response(calendar, 200, {"Cache-Control": "no-cache"}, "text/calendar")
 
 
@@ -157,7 +159,7 @@ async def invite_qr_code(request: Request) -> Response:
     """The browser names the origin: behind a proxy, only it knows the server's address."""
     origin = request.query_params.get("origin", "")
     try:
-        if not _ORIGIN.fullmatch(origin):
+        if not _ORIGIN.fullmatch(origin.removesuffix(request.state.config.prefix)):
             raise Refusal("bad_origin")
         call = Call(request)
         path = f"/r/{call.code}" if "code" in request.path_params else f"/e/{call.id[:64]}"
@@ -180,11 +182,13 @@ def _qr_code(link: str) -> bytes:
 
 async def manifest(request: Request) -> Response:
     """With no `start_url`, an icon opens the address that it was added from, fragment and all."""
-    start = {"start_url": _INSTALL} if request.url.path == _MANIFEST else {}
-    icon = {"src": f"{assets.PREFIX}web/images/icon.png", "sizes": "512x512", "type": "image/png"}
+    prefix = request.state.config.prefix
+    start = {"start_url": prefix + _INSTALL} if request.url.path == _MANIFEST else {}
+    image = f"{prefix}{assets.PREFIX}web/images/icon.png"
+    icon = {"src": image, "sizes": "512x512", "type": "image/png"}
     fields = {
-        "id": "/",
-        "scope": "/",
+        "id": f"{prefix}/",
+        "scope": f"{prefix}/",
         "name": _NAME,
         "short_name": "Tri Peaks",
         "description": _PITCH,

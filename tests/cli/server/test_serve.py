@@ -72,6 +72,14 @@ def test_a_public_url_must_be_a_web_address():
     assert "expected an address like" in refusal("--public-url", "cards.example.org/play")
 
 
+@pytest.mark.parametrize(
+    ("path", "why"),
+    [("/my cards", "a plain path"), ("/a/../b", "a plain path"), ("/a/R/", "uses /R")],
+)
+def test_a_public_urls_path_must_be_plain_and_not_the_apps_own(path, why):
+    assert why in refusal("--public-url", f"https://example.org{path}")
+
+
 @pytest.fixture
 def settings(monkeypatch):
     """What `serve` makes of some flags and variables, without starting."""

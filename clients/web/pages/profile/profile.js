@@ -1,5 +1,6 @@
 /** A player's own page. */
 
+import { pathOf } from "../../address.js";
 import { GAME_NAMES } from "../../games/catalog.js";
 import { navigate } from "../../router.js";
 import {
@@ -78,7 +79,7 @@ async function deleteMe() {
     status.after(button(words.tryAgain, again));
     return;
   }
-  if (!myName() && location.pathname === "/me") navigate("/");
+  if (!myName() && pathOf() === "/me") navigate("/");
 }
 
 /** @param {ReturnType<typeof recoveryControls>} recovery */

@@ -1,5 +1,6 @@
 /** The bar under the lobby and the results: who is ready, what has changed, and the buttons that start. */
 
+import { pathOf } from "../../address.js";
 import { summary } from "../../games/summary.js";
 import { navigate } from "../../router.js";
 import { Refused } from "../../sdk.js";
@@ -179,8 +180,7 @@ export function nextRaceBar(connection, isRematch, useTypedDeal = async () => tr
     brief.update();
     news.classList.toggle("silent", !status && brief.more.hidden === true);
     redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo, rematch, isOwn, mayRepeat], () => {
-      if (!me)
-        return [button(text.takeSeat, () => navigate(location.pathname), { class: "primary" })];
+      if (!me) return [button(text.takeSeat, () => navigate(pathOf()), { class: "primary" })];
       const label = me.ready ? text.notReady : isRematch ? rematch : text.ready;
       const leads = isSolo || me.sitting_out;
       const dealsAfresh = isSolo && (isRematch || !isOwn);

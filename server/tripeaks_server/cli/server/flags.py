@@ -61,10 +61,23 @@ def read_public_url(context: click.Context, _: click.Parameter, value: str | Non
         return None
     with contextlib.suppress(ValueError):
         parts = urlsplit(value.strip())
-        bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+        bare = not (parts.query or parts.fragment or parts.username)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and bare:
-            return f"{parts.scheme}://{parts.netloc}"
+            return f"{parts.scheme}://{parts.netloc}{_read_prefix(parts.path)}"
     raise click.BadParameter(f"expected an address like https://cards.example.org, got {value!r}")
+
+
+def _read_prefix(path: str) -> str:
+    names = [name for name in path.split("/") if name]
+    for name in names:
+        from tripeaks_server.gateway.app import ROUTES  # Slow to import, and seldom needed here.
+
+        if not re.fullmatch(r"[\w~][\w.~-]*", name, re.ASCII):
+            raise click.BadParameter(f"expected a plain path like /cards/, got {path!r}")
+        # In a link, nobody could tell where the server's address ends and the page's begins.
+        if any(route.path.split("/")[1] == name.lower() for route in ROUTES):
+            raise click.BadParameter(f"the app uses /{name} itself: choose a path like /cards/")
+    return "".join(f"/{name}" for name in names)
 
 
 def read_networks(context: click.Context, _: click.Parameter, value: str | None) -> tuple[str, ...]:

@@ -38,7 +38,11 @@ from tripeaks_server.store.store import StoreError, open_store
 @option("--no-replica-wait", is_flag=True, help="Play on with no replica; a failover loses moves.")
 @option("--data-dir", type=click.Path(path_type=Path), help="Where the embedded Redis keeps data.")
 @option("--redis-memory", type=Size(), help="The embedded Redis's bound; a third of all memory.")
-@option("--public-url", callback=flags.read_public_url, help="The address that invites point to.")
+@option(
+    "--public-url",
+    callback=flags.read_public_url,
+    help="Where players find it; may have a path.",
+)
 @option("--no-rate-limits", is_flag=True, help="Lift every rate limit and quota.")
 @option("--trusted-proxies", callback=flags.read_networks, help="Whose X-Forwarded-For to believe.")
 @option(

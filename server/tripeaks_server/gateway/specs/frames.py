@@ -68,14 +68,16 @@ def asyncapi() -> Json:
     }
 
 
-def asyncapi_at(origin: str) -> Json:
+def asyncapi_at(url: str) -> Json:
     """The document for a server at an address such as https://cards.example.org."""
-    return asyncapi() | {"servers": _servers(origin)}
+    return asyncapi() | {"servers": _servers(url)}
 
 
-def _servers(origin: str) -> Json:
-    scheme, _, host = origin.partition("://")
-    return {"local": {"host": host, "protocol": "wss" if scheme == "https" else "ws"}}
+def _servers(url: str) -> Json:
+    scheme, _, rest = url.partition("://")
+    host, slash, path = rest.partition("/")
+    server = {"host": host, "protocol": "wss" if scheme == "https" else "ws"}
+    return {"local": server | ({"pathname": slash + path} if path else {})}
 
 
 @cache

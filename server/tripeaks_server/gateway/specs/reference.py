@@ -26,14 +26,15 @@ _SHORT_EXAMPLE = 120
 
 
 @cache
-def reference() -> str:
+def reference(prefix: str = "") -> str:
     rest, socket = openapi(), asyncapi()
     types = socket["components"]["schemas"] | rest["components"]["schemas"]
     channel = socket["channels"]["room"]
     return Template(web_app().files["web/reference.html"].text).substitute(
+        prefix=prefix,
         conventions=prose(CONVENTIONS),
         routes="".join(_routes(rest["paths"])),
-        address=channel["address"],
+        address=prefix + channel["address"],
         conversation=prose(channel["description"]),
         commands="".join(_frames(socket, "commands")),
         messages="".join(_frames(socket, "messages")),

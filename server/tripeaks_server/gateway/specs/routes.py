@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.assets import Asset, serve, takes_gzip
-from tripeaks_server.gateway.pages import PAGE_HEADERS
+from tripeaks_server.gateway.pages import PAGE_HEADERS, server_url
 from tripeaks_server.gateway.specs.frames import asyncapi_at, json_schema
 from tripeaks_server.gateway.specs.names import Json
 from tripeaks_server.gateway.specs.openapi import openapi
@@ -27,11 +27,14 @@ def _document(request: Request, spec: Json) -> Response:
     return serve(request, Asset(json.dumps(spec).encode(), "application/json"))
 
 
+def _openapi_document(request: Request) -> Response:
+    servers = [{"url": request.state.config.prefix or "/"}]
+    return _document(request, openapi() | {"servers": servers})
+
+
 def _asyncapi_document(request: Request) -> Response:
     """Not through `serve`, which keeps every body for good: this one follows the Host header."""
-    public_url = request.state.config.current_public_url()
-    origin = public_url or f"{request.url.scheme}://{request.url.netloc}"
-    body = json.dumps(asyncapi_at(origin)).encode()
+    body = json.dumps(asyncapi_at(server_url(request))).encode()
     headers = {
         "Cache-Control": "no-cache",
         "Vary": "Accept-Encoding",
@@ -43,7 +46,7 @@ def _asyncapi_document(request: Request) -> Response:
 
 
 def _reference_page(request: Request) -> Response:
-    response = serve(request, Asset(reference().encode(), "text/html"))
+    response = serve(request, Asset(reference(request.state.config.prefix).encode(), "text/html"))
     response.headers.update(PAGE_HEADERS)
     return response
 
@@ -56,7 +59,7 @@ def _route(path: str, answer: Callable[[Request], Response]) -> Route:
 
 
 ROUTES = [
-    _route("/openapi.json", lambda request: _document(request, openapi())),
+    _route("/openapi.json", _openapi_document),
     _route("/asyncapi.json", _asyncapi_document),
     _route("/frames.schema.json", lambda request: _document(request, json_schema())),
     _route("/layouts.json", lambda request: _document(request, layouts())),
