@@ -37,7 +37,7 @@ class Join(KeyedCommand):
     type: Literal["join"] = "join"
     token: str | None = None
     """Needed to take a seat on a socket. A host who watches with theirs, as on a big screen, stays
-    the host. Over REST it goes in the Authorization header."""
+    the host. Over REST it goes in a header."""
     role: Role = "player"
 
 

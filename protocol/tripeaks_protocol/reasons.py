@@ -53,7 +53,7 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "bad_origin": "origin: expected an address like https://cards.example.org",
         "key_too_long": "Idempotency-Key: the most is {most} characters",
         "body_cut_short": "the body was cut short",
-        "token_in_body": "token: over REST it goes in the Authorization header",
+        "token_in_body": "token: over REST it goes in the Tripeaks-Token header",
         "watch_needs_socket": "'watch' needs a socket, on which the boards are sent",
         "join_too_slow": "no 'join' within {seconds} s",
         "joined_already": "this socket has already joined",
@@ -69,9 +69,11 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
     },
     ErrorCode.UNAUTHORIZED: {
         "wrong_load_test_key": "that is not this server's load-test key",
-        "not_a_bearer_token": "expected 'Authorization: Bearer <token>'",
+        "not_a_bearer_token": "expected 'Tripeaks-Token: <token>', or 'Authorization: Bearer "
+        "<token>'",
         "invalid_token": "this token is not valid, or has expired",
-        "token_needed": "this needs a token: get one from POST /v1/players",
+        "token_needed": "this needs a token: get one from POST /v1/players, and send it in the "
+        "Tripeaks-Token header",
         "token_revoked": "this token has been revoked",
     },
     ErrorCode.NOT_FOUND: {

@@ -2,6 +2,7 @@
 
 from tripeaks_protocol.base import Model
 
+TOKEN_HEADER = "Tripeaks-Token"
 LOAD_TEST_HEADER = "Tripeaks-Load-Test-Key"
 
 

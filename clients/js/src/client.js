@@ -5,6 +5,7 @@ import { Connection } from "./connection.js";
 import { Refused, TripeaksError, Unreachable } from "./errors.js";
 import { Listeners } from "./listeners.js";
 import { newKey } from "./outbox.js";
+import { loginHeader, openSocket, splitLogin } from "./password.js";
 import { Backoff, DEFAULT_TIMING } from "./timing.js";
 
 // What a proxy answers while it has no gateway to offer. Those from 520 are Cloudflare's.
@@ -34,18 +35,28 @@ export class Client {
   /** @type {Server} */
   #server;
   #options;
+  #login;
   /** @type {Listeners<{retrying: Retrying}>} */
   #listeners = new Listeners();
 
   /**
-   * @param {string} url The server's address, or a link to a room, challenge or event on it.
+   * @param {string} url The server's address, or a link to a room, challenge or event on it. A
+   *   proxy's password goes in it, as in `https://user:password@host/`.
    * @param {ClientOptions} [options]
    */
   constructor(url, options = {}) {
     const timing = { ...DEFAULT_TIMING, ...options.timing };
     /** @param {Retrying} retry */
     const tell = (retry) => this.#listeners.emit("retrying", retry);
-    this.#server = { url: serverUrl(url), timing, reached: false, tell, isUp: () => this.#isUp() };
+    const { address, login } = splitLogin(url);
+    this.#login = login;
+    this.#server = {
+      url: serverUrl(address),
+      timing,
+      reached: false,
+      tell,
+      isUp: () => this.#isUp(),
+    };
     this.#options = options;
     this.token = options.token ?? null;
   }
@@ -388,7 +399,8 @@ export class Client {
     const Socket = this.#options.WebSocket ?? globalThis.WebSocket;
     if (!Socket) throw new TripeaksError("no WebSocket: use Node 22, or the WebSocket option");
     const url = `${this.url.replace("http", "ws")}/v1/rooms/${roomCode(room)}/ws`;
-    const connection = new Connection(this.#server, () => new Socket(url), join, {
+    const open = () => openSocket(Socket, url, this.#login);
+    const connection = new Connection(this.#server, open, join, {
       after,
       getPage: (page) => this.getRoomRaces(room, page),
     });
@@ -426,7 +438,7 @@ export class Client {
   async #call(method, path, body) {
     const token = this.#cleanToken();
     const headers = {
-      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(token && { "Tripeaks-Token": token }),
       ...(body && { "Content-Type": "application/json" }),
       ...(method !== "GET" && { "Idempotency-Key": newKey() }),
     };
@@ -452,10 +464,11 @@ export class Client {
    */
   async #attempt(url, request) {
     const signal = AbortSignal.timeout(this.#server.timing.answerTimeoutMs);
+    const headers = { ...loginHeader(this.#login), ...request.headers };
     let response;
     let value;
     try {
-      response = await (this.#options.fetch ?? fetch)(url, { ...request, signal });
+      response = await (this.#options.fetch ?? fetch)(url, { ...request, headers, signal });
       value = await response.json();
     } catch (cause) {
       if (!response || /** @type {Error} */ (cause).name !== "SyntaxError") {
@@ -473,6 +486,11 @@ export class Client {
     const what = `${url} answered ${response.status}`;
     if (PASSING_STATUS.test(String(response.status))) {
       return { error: new Unreachable(what), retryAfterMs };
+    }
+    if (response.status === 401) {
+      throw new TripeaksError(
+        `${what}: give its proxy's password, as in https://user:password@host`,
+      );
     }
     throw new TripeaksError(`${what}, but not as a Tri Peaks server would`);
   }

@@ -579,7 +579,7 @@ export interface Join {
   type: "join";
   /**
    * Needed to take a seat on a socket. A host who watches with theirs, as on a big screen, stays
-   * the host. Over REST it goes in the Authorization header.
+   * the host. Over REST it goes in a header.
    */
   token?: string | null;
   role?: Role;

@@ -13,6 +13,7 @@ from tripeaks_client.connection import BaseConnection
 from tripeaks_client.core import Core
 from tripeaks_client.errors import Refused
 from tripeaks_client.events import Listener
+from tripeaks_client.passwords import password_header, without_password
 from tripeaks_client.rest import RestCaller, Steps
 from tripeaks_client.timing import Timing
 from tripeaks_client.verbs import verb
@@ -60,8 +61,13 @@ class BaseClient(RestCaller, Generic[C]):
         ssl_context: ssl.SSLContext | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
-        """`url` is a server, or a link to a room, challenge or event. `token` resumes a player."""
-        super().__init__(Address(url, ssl_context, headers), token, on_event, timing)
+        """`url` is a server, or a link to a room, challenge or event. `token` resumes a player.
+
+        A proxy's password goes in `url`, as in `https://user:password@host/`.
+        """
+        headers = {**password_header(url), **(headers or {})}
+        address = Address(without_password(url), ssl_context, headers)
+        super().__init__(address, token, on_event, timing)
         self._connections: WeakSet[C] = WeakSet()
 
     def invite_link(self, room: str) -> str:

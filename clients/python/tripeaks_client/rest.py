@@ -17,6 +17,7 @@ from tripeaks_protocol.base import Model
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
 from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.server import TOKEN_HEADER
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -98,7 +99,7 @@ class RestCaller:
     def _request(self, method: str, path: str, body: Model | None) -> httpx.Request:
         headers = dict(self._address.headers)
         if token := self._clean_token():
-            headers["Authorization"] = f"Bearer {token}"
+            headers[TOKEN_HEADER] = token
         if body:
             headers["Content-Type"] = "application/json"
         if method != "GET":
@@ -134,6 +135,10 @@ class RestCaller:
         what = f"{response.url} answered {response.status_code} {response.reason_phrase}"
         if self._address.reached and response.status_code in PASSING_STATUSES:
             return _Setback(Unreachable(what), retry_after_s(response.headers))
+        if response.status_code == httpx.codes.UNAUTHORIZED:
+            return BadResponse(
+                f"{what}: give its proxy's password, as in https://user:password@host"
+            )
         if response.has_redirect_location:
             return BadResponse(f"{what}: it has moved to {response.headers['Location']}")
         return BadResponse(f"{what}, but not as a Tri Peaks server would")

@@ -5,7 +5,7 @@
 /** @param {Request} request @returns {Record<string, string>} */
 export function headersOf({ token, body }) {
   return {
-    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(token && { "Tripeaks-Token": token }),
     ...(body && { "Content-Type": "application/json" }),
   };
 }

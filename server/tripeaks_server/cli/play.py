@@ -16,6 +16,7 @@ import platformdirs
 from click.core import ParameterSource
 
 from tripeaks_client.address import is_event_link, link_in
+from tripeaks_client.passwords import password_header
 from tripeaks_client.terminal.errors import PlayError
 from tripeaks_client.terminal.session.connect import PlayOptions, enter, vacate
 from tripeaks_client.terminal.session.saved_players import SavedPlayers
@@ -110,7 +111,7 @@ def command(
     typed = " ".join(room)
     options = PlayOptions(
         url=url,
-        room=link_in(typed) or typed or None,
+        room=typed if password_header(typed) else link_in(typed) or typed or None,
         name=name,
         game=game,
         deal=seed,

@@ -15,7 +15,7 @@ from tripeaks_protocol.games import GameName
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import parse_object, read
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_protocol.server import LOAD_TEST_HEADER
+from tripeaks_protocol.server import LOAD_TEST_HEADER, TOKEN_HEADER
 from tripeaks_protocol.text import clean_room_code, is_room_code
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
@@ -29,6 +29,9 @@ T = TypeVar("T")
 # One home or phone is given a whole /64.
 _IPV6_PREFIX = 64
 _LOAD_TEST_HEADER = LOAD_TEST_HEADER.lower().encode()
+_TOKEN_HEADER = TOKEN_HEADER.lower().encode()
+# A proxy that asks for a password passes it on to us, under one of these schemes.
+_PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
@@ -88,7 +91,15 @@ class Call:
 
     @property
     def token(self) -> str:
+        return self._offered_token or ""
+
+    @property
+    def _offered_token(self) -> str | None:
+        if _TOKEN_HEADER in self._headers:
+            return self._headers[_TOKEN_HEADER].decode("latin-1").strip()
         scheme, _, token = self._headers.get(b"authorization", b"").decode("latin-1").partition(" ")
+        if b"authorization" not in self._headers or scheme.lower() in _PROXY_SCHEMES:
+            return None
         if scheme and scheme.lower() != "bearer":
             raise Refusal("not_a_bearer_token")
         return token.strip()
@@ -109,7 +120,7 @@ class Call:
 
     async def player_if_any(self) -> Player | None:
         """A token is optional, but a wrong one is refused."""
-        return await self.player() if b"authorization" in self._headers else None
+        return None if self._offered_token is None else await self.player()
 
     async def body(self, adapter: TypeAdapter[T]) -> T:
         return read(adapter, parse_object(await self.text() or b"{}"))

@@ -110,7 +110,7 @@ async def test_an_author_races_a_bot_breaks_things_and_copies_a_request(visit, s
     await expect(playground.rows.last).to_contain_text('"type":"snapshot"')
     await playground.row("join").click()
     await page.locator(".inspector button").click()
-    join = re.compile(r"""Bearer \w.*--data-raw '{"type":"join"}'$""", re.DOTALL)
+    join = re.compile(r"""Tripeaks-Token: \w.*--data-raw '{"type":"join"}'$""", re.DOTALL)
     await expect(page.locator(".inspector textarea")).to_have_value(join)
     await playground.press("Connect")
     await playground.says("Socket open")

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from tripeaks_protocol.commands import MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
+from tripeaks_protocol.server import TOKEN_HEADER
 from tripeaks_server.gateway.rest import ENDPOINTS
 from tripeaks_server.gateway.routing import Endpoint
 from tripeaks_server.gateway.specs.names import Json, name_in
@@ -23,6 +24,15 @@ _PATH_PARAMETERS: dict[str, Json] = {
     "id": {"description": "As the server gave it.", "schema": {"type": "string", "minLength": 1}},
     "player": {"description": "A player's id.", "schema": {"type": "string", "minLength": 1}},
     "game": {"description": "The game's name.", "schema": {"$ref": f"{_PREFIX}GameName"}},
+}
+_SECURITY_SCHEMES = {
+    "token": {"type": "http", "scheme": "bearer"},
+    "token_header": {
+        "type": "apiKey",
+        "in": "header",
+        "name": TOKEN_HEADER,
+        "description": "The same token. It wins over Authorization, which a proxy may need.",
+    },
 }
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
@@ -58,7 +68,7 @@ def openapi() -> Json:
                     "content": problem,
                 },
             },
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": _SECURITY_SCHEMES,
         },
         "x-error-codes": [
             {"code": code.value, "status": code.http_status, "retry": code.retry}
@@ -70,7 +80,8 @@ def openapi() -> Json:
 def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     types = endpoint.types
     answer = {"application/json": {"schema": schemas.received[types["return"]]}}
-    security: list[Json] = [{"token": []}] if {"player", "viewer"} & types.keys() else []
+    takes_token = {"player", "viewer"} & types.keys()
+    security: list[Json] = [{name: []} for name in _SECURITY_SCHEMES if takes_token]
     operation: Json = {
         "operationId": endpoint.handler.__name__,
         "tags": [endpoint.handler.__module__.rpartition(".")[2]],

@@ -10,13 +10,15 @@ from urllib.parse import urlsplit
 from tripeaks_client import (
     AsyncClient,
     AsyncConnection,
+    BadUrl,
     Event,
     Listener,
     Refused,
     Timing,
     TripeaksError,
 )
-from tripeaks_client.address import is_event_link, link_in
+from tripeaks_client.address import Address, is_event_link, link_in
+from tripeaks_client.passwords import password_header, without_password
 from tripeaks_client.rounds import even_if_unseated
 from tripeaks_client.terminal.errors import PlayError, no_round_left, while_joining
 from tripeaks_client.terminal.games import DEFAULT_GAME
@@ -127,10 +129,16 @@ async def enter(
     tell: Callable[[str], object] = lambda news: None,
 ) -> AsyncIterator[Session]:
     """Raises `PlayError` if there is no way in. A seat is kept after the block."""
-    options = _with_link_read(options)
+    # The password is set aside first, so that no message can quote it.
+    password = password_header(options.room or "")
+    own_server, room_typed = options.url, options.room and without_password(options.room)
+    options = _with_link_read(replace(options, room=room_typed))
     async with contextlib.AsyncExitStack() as stack:
         try:
-            client = await stack.enter_async_context(AsyncClient(options.url, timing=_TIMING))
+            if not password and _is_same_server(options.url, own_server):
+                password = password_header(own_server)
+            client = AsyncClient(options.url, timing=_TIMING, headers=password)
+            await stack.enter_async_context(client)
             # Nobody should be asked for a name, only to hear that the address or code is wrong.
             origin = await _shared_origin(client)
             event = room = None
@@ -168,6 +176,12 @@ async def _new_room(client: AsyncClient, options: PlayOptions) -> Room:
     if options.quick:
         return await client.create_quick_race(options.game)
     return await client.create_room(game=options.game, options=options.variant, deal=options.deal)
+
+
+def _is_same_server(link: str, server: str) -> bool:
+    with contextlib.suppress(BadUrl):
+        return Address(without_password(link)).url == Address(without_password(server)).url
+    return False
 
 
 def _with_link_read(options: PlayOptions) -> PlayOptions:
