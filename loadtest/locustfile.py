@@ -1,5 +1,5 @@
 """The load test, for `locust -f loadtest/locustfile.py`."""
 
-from tripeaks_loadtest.locustfile import DailyRacer, Pupil, QuickRacer, Visitor
+from tripeaks_loadtest.locustfile import DailyRacer, EventRacer, Pupil, QuickRacer, Visitor
 
-__all__ = ["DailyRacer", "Pupil", "QuickRacer", "Visitor"]
+__all__ = ["DailyRacer", "EventRacer", "Pupil", "QuickRacer", "Visitor"]

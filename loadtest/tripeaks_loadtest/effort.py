@@ -1,64 +1,47 @@
 """Measuring how hard locust itself works, so that its limit is not taken for the server's."""
 
 import time
+from collections import defaultdict
 from typing import Any
 
 import gevent
 from locust.env import Environment
 from locust.runners import MasterRunner
 
-from tripeaks_loadtest.steps import Effort
-
 _NAP_S = 0.05
-_FIELD = "tripeaks_effort"
+_FIELD = "tripeaks_naps"
 
 
-class _Meter:
-    """Measures this process's CPU time, and how late it wakes from short naps."""
+class Effort:
+    """Each process that runs users keeps taking short naps. Workers send theirs to the master."""
 
-    def __init__(self) -> None:
-        self._began, self._used_s = time.monotonic(), time.process_time()
-        self._lags_ms: list[float] = []
-        gevent.spawn(self._keep_napping)
+    def __init__(self, environment: Environment) -> None:
+        self._naps: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        """By process: how long each nap lasted, and the CPU time that was used meanwhile."""
+        events = environment.events
+        events.report_to_master.add_listener(self._send)  # type: ignore[no-untyped-call]
+        events.worker_report.add_listener(self._receive)  # type: ignore[no-untyped-call]
+        if not isinstance(environment.runner, MasterRunner):
+            gevent.spawn(self._keep_napping)
 
-    def take(self) -> Effort:
-        """The effort since the last call."""
-        now, used_s = time.monotonic(), time.process_time()
-        effort = Effort(now - self._began, used_s - self._used_s, self._lags_ms)
-        self._began, self._used_s, self._lags_ms = now, used_s, []
-        return effort
+    def take(self) -> tuple[float, float]:
+        """Any process's most CPU, in cores, and p99 of waking late, in ms, since the last call."""
+        cpu = lag_s = 0.0
+        for naps in filter(None, self._naps.values()):
+            lengths_s, used_s = zip(*sorted(naps), strict=True)
+            cpu = max(cpu, sum(used_s) / sum(lengths_s))
+            lag_s = max(lag_s, lengths_s[int(len(naps) * 0.99)] - _NAP_S)
+        self._naps.clear()
+        return cpu, lag_s * 1000
 
     def _keep_napping(self) -> None:
         while True:
-            began = time.monotonic()
+            began, used_s = time.monotonic(), time.process_time()
             gevent.sleep(_NAP_S)
-            self._lags_ms.append((time.monotonic() - began - _NAP_S) * 1000)
+            self._naps["own"].append((time.monotonic() - began, time.process_time() - used_s))
 
+    def _send(self, data: dict[str, Any], **_: object) -> None:
+        data[_FIELD] = self._naps.pop("own", [])
 
-def report_effort(environment: Environment) -> None:
-    """Has a worker send its effort with its statistics."""
-    meter = _Meter()
-
-    def add(data: dict[str, Any], **_: object) -> None:
-        data[_FIELD] = tuple(meter.take())
-
-    environment.events.report_to_master.add_listener(add)  # type: ignore[no-untyped-call]
-
-
-class Efforts:
-    """Collects the effort of every process that runs users: the workers, or else this one."""
-
-    def __init__(self, environment: Environment) -> None:
-        self._meter = None if isinstance(environment.runner, MasterRunner) else _Meter()
-        self._by_worker: dict[str, Effort] = {}
-        environment.events.worker_report.add_listener(self._note)  # type: ignore[no-untyped-call]
-
-    def take(self) -> list[Effort]:
-        """One for each process, since the last call."""
-        efforts, self._by_worker = list(self._by_worker.values()), {}
-        return [self._meter.take()] if self._meter else efforts
-
-    def _note(self, client_id: str, data: dict[str, Any]) -> None:
-        if _FIELD in data:
-            effort, earlier = Effort(*data[_FIELD]), self._by_worker.get(client_id)
-            self._by_worker[client_id] = earlier.followed_by(effort) if earlier else effort
+    def _receive(self, client_id: str, data: dict[str, Any]) -> None:
+        self._naps[client_id] += data.get(_FIELD, [])

@@ -8,7 +8,7 @@ from locust.runners import WorkerRunner
 
 from tripeaks_loadtest import options
 from tripeaks_loadtest.crowd import CROWD
-from tripeaks_loadtest.effort import report_effort
+from tripeaks_loadtest.effort import Effort
 from tripeaks_loadtest.options import Shape
 from tripeaks_loadtest.run import Run
 from tripeaks_loadtest.shapes import WAVE, ChosenShape
@@ -29,10 +29,10 @@ def _set_up(environment: Environment, **_: object) -> None:
     runner = environment.runner
     assert runner
     runner.register_message(WAVE, _on_wave)
+    effort = Effort(environment)
     if isinstance(runner, WorkerRunner):
-        report_effort(environment)
         return
-    run = Run(environment)
+    run = Run(environment, effort)
     # A locustfile's own shape takes the place of `--shape` and `--mix`.
     if environment.shape_class is None:
         environment.shape_class = ChosenShape(run)
@@ -40,10 +40,14 @@ def _set_up(environment: Environment, **_: object) -> None:
 
 
 def _begin(environment: Environment) -> None:
-    CROWD.begin(starts_on_waves=options.of(environment).shape == Shape.EVERYONE_STARTS_AT_ONCE)
+    CROWD.parties.clear()
+    CROWD.event = None
+    CROWD.starts_on_waves = options.of(environment).shape == Shape.EVERYONE_STARTS_AT_ONCE
 
 
 def _on_wave(environment: Environment, **_: object) -> None:
     if options.of(environment).shape == Shape.RECONNECT_STORM:
-        CROWD.lose_signal()
-    CROWD.start_together()
+        for cut in list(CROWD.socket_cutters):
+            cut()
+    with CROWD.wave:
+        CROWD.wave.notify_all()

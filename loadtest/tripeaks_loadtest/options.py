@@ -106,6 +106,7 @@ _FLAGS: list[tuple[str, Callable[[str], object], object, str]] = [
     ("--mix", _checked_by(read_mix), "", f"Who comes, like rooms=3,quick=1: {', '.join(_KINDS)}"),
     ("--step-users", _number(int, 1), 100, "Users added at each step of --shape capacity"),
     ("--step-seconds", _number(int, 1), 20, "How long each step is held"),
+    ("--step-moves", _number(int, 1), 500, "Fewest moves by which a step is judged"),
     ("--wave-seconds", _number(int, 1), 10, "Time between storms, or between common starts"),
     ("--room-racers", _number(int, 1, MAX_PLAYERS), 4, "Racers in each room"),
     ("--room-spectators", _number(int, 0), 1, "Spectators in each room"),
@@ -144,13 +145,6 @@ def add_to(parser: LocustArgumentParser) -> None:
     )
     for flag, kind, default, meaning in _FLAGS:
         parser.add_argument(flag, type=kind, default=default, help=meaning)
-
-
-def thresholds_of(chosen: Namespace) -> dict[Row, float]:
-    try:
-        return read_thresholds(chosen.max_p99)
-    except ArgumentTypeError as error:
-        raise ArgumentTypeError(f"--max-p99: {error}") from None
 
 
 def games_of(chosen: Namespace) -> dict[GameName, float]:

@@ -3,10 +3,16 @@
 import threading
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from tripeaks_client import Refused
+from tripeaks_client.wire import checked, plain
 from tripeaks_loadtest.witnessed import Witnessed
 from tripeaks_protocol.games import GameName
+from tripeaks_protocol.refusal import Refusal
+from tripeaks_protocol.settings import SettingsChange
+from tripeaks_server.domain.room.settings import Setup, changed
 
 # A viewer may still be checking one race when the next has begun.
 _RACES_KEPT = 4
@@ -16,8 +22,9 @@ _RACES_KEPT = 4
 class Party:
     """The users of one room."""
 
-    game: GameName
+    game: GameName | None = None
     code: str | None = None
+    """Both are for a room that the party makes itself."""
     has_strangers: bool = False
     """Others may race there too: the server's bots, or the users of another process."""
     creating: threading.Lock = field(default_factory=threading.Lock)
@@ -35,6 +42,18 @@ class Party:
 class Place:
     party: Party
     races: bool
+
+
+def games_with(
+    settings: Mapping[str, object], games: Mapping[GameName, float]
+) -> Mapping[GameName, float]:
+    """The games that can have these settings. If none can, all of them: the refusals say why."""
+    fitting = {}
+    for game, weight in games.items():
+        with suppress(Refusal, Refused):
+            changed(Setup(), checked(SettingsChange, **plain({"game": game, **settings})))
+            fitting[game] = weight
+    return fitting if any(fitting.values()) else games
 
 
 class Parties:

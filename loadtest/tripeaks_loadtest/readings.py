@@ -90,6 +90,14 @@ def levels(readings: Sequence[Reading]) -> list[Level]:
     return [Level.of(by_level[level]) for level in sorted(by_level)]
 
 
+def busiest_cpu(readings: Sequence[Reading]) -> float | None:
+    """The CPU of the gateways or of Redis, whichever used more. None unless both were read."""
+    if len(readings) < 2 or not (readings[-1].cpu_s and readings[-1].redis_cpu_s):
+        return None
+    level = Level.of(list(pairwise(readings)))
+    return max(level.cpu, level.redis_cpu)
+
+
 def summary(readings: Sequence[Reading]) -> str | None:
     """The cost of the most players that there were."""
     if not (found := levels(readings)):

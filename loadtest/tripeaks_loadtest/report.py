@@ -1,18 +1,22 @@
-"""Our part of locust's HTML report: the verdict, and the server's cost against its players."""
+"""Our part of locust's HTML report: the verdict, and the p99 and the cost against players."""
 
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from itertools import pairwise
 
 from tripeaks_loadtest.readings import Level, Reading, levels, summary
+from tripeaks_loadtest.steps import Finding
 
-Figure = Callable[[Level], float]
+Points = Sequence[tuple[int, float]]
 
 _ROOT = re.compile(r"""(?<=<body>)\s*<div id="root">""")
 _WIDTH, _HEIGHT = 360, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 340, 12, 188
-_COLOURS = {"Gateways": "#2f7ed8", "Redis": "#d9640a"}
+_BLUE, _ORANGE, _RED = "#2f7ed8", "#d9640a", "#d62f4b"
+_FIRST_TRY = "First of two tries"
+_COLOURS = {"Gateways": _BLUE, "Redis": _ORANGE, "Step": _BLUE, _FIRST_TRY: _ORANGE}
 _MOST_TICKS = 5
 _STYLE = """
 #tripeaks { max-width: 1200px; margin: 0 auto; padding: 24px; font-family: system-ui, sans-serif }
@@ -21,7 +25,9 @@ _STYLE = """
 #tripeaks figure { flex: 1 1 300px; max-width: 480px; margin: 0 }
 #tripeaks figcaption b { margin-right: 8px }
 #tripeaks text { fill: currentColor; font-size: 12px }
+#tripeaks polyline { fill: none; stroke-width: 2 }
 #tripeaks line { stroke: currentColor; opacity: 0.2 }
+#tripeaks line[style] { opacity: 1; stroke-dasharray: 6 4 }
 #tripeaks .table { overflow-x: auto; margin-top: 16px }
 #tripeaks :is(th, td) { padding: 2px 12px; text-align: right; font-variant-numeric: tabular-nums }
 """
@@ -36,22 +42,35 @@ _COLUMNS: Mapping[str, Callable[[Level], str]] = {
 }
 
 
-def with_findings(page: str, verdict: str, readings: Sequence[Reading]) -> str:
+def with_findings(
+    page: str, verdict: str, readings: Sequence[Reading], finding: Finding | None
+) -> str:
     """Locust's page, with our section at its top."""
-    section = f"<style>{_STYLE}</style><h1>{escape(verdict)}</h1>{_costs(readings)}"
+    times = _times(finding) if finding else ""
+    section = f"<style>{_STYLE}</style><h1>{escape(verdict)}</h1>{times}{_costs(readings)}"
     # Locust's scripts hold tags as text, so the body is known by the element that it starts with.
     return _ROOT.sub(lambda root: f'<section id="tripeaks">{section}</section>{root[0]}', page, 1)
+
+
+def _times(finding: Finding) -> str:
+    charts = ""
+    for row, most in finding.thresholds.items():
+        points = [(step.players, step.p99_ms[row]) for step in finding.steps if row in step.p99_ms]
+        first_tries = [first for first, then in pairwise(points) if first[0] == then[0]]
+        lines = {"Step": list(dict(points).items()), _FIRST_TRY: first_tries}
+        charts += _chart(f"{escape(row.name)} p99, ms", lines, most) if points else ""
+    return f'<div class="charts">{charts}</div>'
 
 
 def _costs(readings: Sequence[Reading]) -> str:
     if not (found := levels(readings)):
         return "<p>The server's CPU and memory were not read: see <code>--metrics-url</code>.</p>"
-    cpu: dict[str, Figure] = {"Gateways": lambda level: 100 * level.cpu}
-    sizes = [_chart("Memory, MB", found, {"Gateways": lambda level: level.memory_mb})]
+    cpu = {"Gateways": [(each.players, 100 * each.cpu) for each in found]}
+    sizes = _chart("Memory, MB", {"Gateways": [(each.players, each.memory_mb) for each in found]})
     if found[-1].redis_mb:
-        cpu["Redis"] = lambda level: 100 * level.redis_cpu
-        sizes.append(_chart("Size, MB", found, {"Redis": lambda level: level.redis_mb}))
-    charts = _chart("CPU, % of a core", found, cpu) + "".join(sizes)
+        cpu["Redis"] = [(each.players, 100 * each.redis_cpu) for each in found]
+        sizes += _chart("Size, MB", {"Redis": [(each.players, each.redis_mb) for each in found]})
+    charts = _chart("CPU, % of a core", cpu) + sizes
     return f'<p>{summary(readings)}.</p><div class="charts">{charts}</div>{_table(found)}'
 
 
@@ -62,15 +81,17 @@ def _table(found: Sequence[Level]) -> str:
     return f'<div class="table"><table><tr>{heads}</tr>{body}</table></div>'
 
 
-def _chart(title: str, found: Sequence[Level], lines: Mapping[str, Figure]) -> str:
-    across = _ticks(max(found[-1].players, _MOST_TICKS))
-    up = _ticks(max(figure(level) for figure in lines.values() for level in found))
+def _chart(title: str, lines: Mapping[str, Points], threshold: float = 0) -> str:
+    counts, values = zip(*(point for line in lines.values() for point in line), strict=True)
+    across = _ticks(max(*counts, _MOST_TICKS))
+    # An overloaded step would flatten the others, so it is drawn at the top, with its figure.
+    up = _ticks(min(max(*values, 1.1 * threshold), 4 * threshold or math.inf))
 
     def x(players: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * players / across[-1], 1)
 
     def y(value: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * value / up[-1], 1)
+        return round(_BOTTOM - (_BOTTOM - _TOP) * min(value / up[-1], 1), 1)
 
     marks = [_label(x(across[-1] / 2), _HEIGHT - 4, "middle", "players")]
     marks += (_label(x(tick), _BOTTOM + 18, "middle", f"{tick:,g}") for tick in across)
@@ -78,13 +99,21 @@ def _chart(title: str, found: Sequence[Level], lines: Mapping[str, Figure]) -> s
         marks.append(f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{y(tick)}" y2="{y(tick)}"/>')
         marks.append(_label(_LEFT - 6, y(tick) + 4, "end", f"{tick:,g}"))
     legend = ""
-    for name, figure in lines.items():
+    for name, line in filter(lambda named: named[1], lines.items()):
         colour = _COLOURS[name]
-        points = [(x(level.players), y(figure(level))) for level in found]
+        points = [(x(players), y(value)) for players, value in line]
         path = " ".join(f"{left},{top}" for left, top in points)
-        marks.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
+        if name != _FIRST_TRY:
+            marks.append(f'<polyline points="{path}" stroke="{colour}"/>')
         marks += (f'<circle cx="{left}" cy="{top}" r="3" fill="{colour}"/>' for left, top in points)
         legend += f' <span style="color: {colour}">●</span> {name}'
+    for players, value in next(iter(lines.values())):
+        if value > up[-1]:
+            marks.append(_label(x(players) - 8, _TOP + 14, "end", f"{value:,g} ↑"))
+    if threshold:
+        ends = f'x1="{_LEFT}" x2="{_RIGHT}" y1="{y(threshold)}" y2="{y(threshold)}"'
+        marks.append(f'<line {ends} style="stroke: {_RED}"/>')
+        marks.append(_label(_LEFT + 4, y(threshold) - 5, "start", f"threshold, {threshold:,g} ms"))
     return (
         f"<figure><figcaption><b>{title}</b>{legend}</figcaption>"
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{title}, against players">'

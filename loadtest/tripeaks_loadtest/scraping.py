@@ -28,39 +28,32 @@ class Scraper:
 
     def start(self, **_: object) -> None:
         self.readings, self.most_players, self._has_warned = [], 0, False
-        self._read()
+        self.read()
         self._greenlet = gevent.spawn(self._keep_reading)
 
     def stop(self, **_: object) -> None:
         if self._greenlet:
             self._greenlet.kill()
-            self._greenlet = None
-            self._count_players()
+            self.most_players = max(self.most_players, self._runner.user_count)
 
-    def _keep_reading(self) -> None:
-        while True:
-            gevent.sleep(_EVERY_S)
-            self._read()
-
-    def _count_players(self) -> int:
-        players: int = self._runner.user_count
+    def read(self) -> None:
+        players = self._runner.user_count
         self.most_players = max(self.most_players, players)
-        return players
-
-    def _read(self) -> None:
-        players = self._count_players()
-        if not self._urls:
-            return
         try:
-            pages = [self._fetch(url) for url in self._urls]
-            self.readings.append(Reading.of(time.monotonic(), players, pages))
+            if pages := list(map(_fetch, self._urls)):
+                self.readings.append(Reading.of(time.monotonic(), players, pages))
         except (httpx.HTTPError, ValueError) as error:
             if not self._has_warned:
                 logger.warning("Can't read the metrics at %s: %s", ", ".join(self._urls), error)
             self._has_warned = True
 
-    def _fetch(self, url: str) -> str:
-        # Loading certificates is slow enough to hold up this process's users.
-        is_secure = url.startswith("https:")
-        response = httpx.get(url, timeout=_TIMEOUT_S, verify=is_secure, trust_env=False)
-        return response.raise_for_status().text
+    def _keep_reading(self) -> None:
+        while True:
+            gevent.sleep(_EVERY_S)
+            self.read()
+
+
+def _fetch(url: str) -> str:
+    # Loading certificates is slow enough to hold up this process's users.
+    response = httpx.get(url, timeout=_TIMEOUT_S, verify=url.startswith("https:"), trust_env=False)
+    return response.raise_for_status().text

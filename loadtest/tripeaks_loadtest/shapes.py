@@ -48,7 +48,7 @@ class ChosenShape(LoadTestShape):
             else:
                 load = _load(chosen, elapsed)
         except ArgumentTypeError as error:  # The web page's form does not check what is typed.
-            self._run.give_up(str(error))
+            self._run.mistake = str(error)
             return None
         return load and (*load, mix)
 

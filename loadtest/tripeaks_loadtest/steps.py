@@ -1,100 +1,107 @@
 """Judging the steps of a capacity run, and saying what they found."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from tripeaks_loadtest import rows
 from tripeaks_loadtest.rows import Row
 
-USUAL_THRESHOLDS = {rows.MOVE_TO_ACK: 100.0}
-_BUSY_SHARE = 0.9
+# CPU is in cores.
+_BUSY_CPU = 0.9
+_IDLE_CPU = 0.25
 # A sample waits for about three turns of locust's loop: to be sent, read and timed.
 _TURNS_A_SAMPLE = 3
 
 
-class Effort(NamedTuple):
-    """How hard one locust process worked over a stretch of time."""
-
-    seconds: float
-    cpu_s: float
-    lags_ms: list[float]
-    """How late it woke from each of its naps."""
-
-    @property
-    def busy_share(self) -> float:
-        return self.cpu_s / self.seconds if self.seconds else 0
-
-    @property
-    def lag_p99_ms(self) -> float:
-        return sorted(self.lags_ms)[int(len(self.lags_ms) * 0.99)] if self.lags_ms else 0
-
-    def followed_by(self, later: "Effort") -> "Effort":
-        lags_ms = [*self.lags_ms, *later.lags_ms]
-        return Effort(self.seconds + later.seconds, self.cpu_s + later.cpu_s, lags_ms)
-
-
 @dataclass(frozen=True)
 class Step:
-    """What happened from when a step's first player came until its end."""
+    """One measurement of a number of players."""
 
     players: int
+    moves: int
     p99_ms: Mapping[Row, float]
     """The p99 of each row that had samples."""
     fail_ratio: float
-    efforts: Sequence[Effort]
+    locust_cpu: float
+    locust_lag_ms: float
+    server_cpu: float | None
+    """That of all the gateways or of Redis, whichever was busier. None if it was not read."""
 
 
 @dataclass(frozen=True)
 class Limit:
-    players: int
     why: str
-    is_locusts: bool = False
-
-
-def limit_in(step: Step, thresholds: Mapping[Row, float], max_fail_ratio: float) -> Limit | None:
-    """What gave way in this step, if anything did."""
-    if (busy := max((each.busy_share for each in step.efforts), default=0)) >= _BUSY_SHARE:
-        return Limit(step.players, f"it used {busy:.0%} of a core", is_locusts=True)
-    lag_ms = max((each.lag_p99_ms for each in step.efforts), default=0)
-    slow = {row: most for row, most in thresholds.items() if step.p99_ms.get(row, 0) > most}
-    for row, most in slow.items():
-        if step.p99_ms[row] > lag_ms * _TURNS_A_SAMPLE:
-            return Limit(step.players, f"{row.name} p99 passed {most:g} ms")
-    # Players who are turned away keep trying, and add no load.
-    if refusal := next(filter(rows.is_turning_away, step.p99_ms), None):
-        return Limit(step.players, f"players were turned away ({refusal.name})")
-    if step.fail_ratio > max_fail_ratio:
-        return Limit(step.players, f"{step.fail_ratio * 100:.3g}% of the requests failed")
-    if slow:
-        return Limit(step.players, f"it ran up to {lag_ms:,.0f} ms late", is_locusts=True)
-    if rows.MOVE_TO_ACK not in step.p99_ms:
-        return Limit(step.players, "no move was acked")
-    return None
-
-
-def in_words(players: int) -> str:
-    return "1 player" if players == 1 else f"{players:,} players"
+    doubt: str = ""
+    """Why this says nothing of the server's capacity, and what to do. Empty if it does."""
 
 
 @dataclass
 class Finding:
+    """The steps so far. One that breaks is measured again, and believed if it breaks again."""
+
+    thresholds: Mapping[Row, float]
+    max_fail_ratio: float
+    least_moves: int
+    steps: list[Step] = field(default_factory=list)
     held: int = 0
     """The players of the last step that held."""
     limit: Limit | None = None
 
-    def __str__(self) -> str:
-        held, limit = in_words(self.held), self.limit
+    def add(self, step: Step) -> Limit | None:
+        """Gives what broke in this measurement, if anything did."""
+        is_second = bool(self.steps) and self.steps[-1].players == step.players
+        self.steps.append(step)
+        limit = self._limit_in(step)
         if limit is None:
-            if not self.held:
-                return "the run ended before its first step did"
-            return f"holds at least {held}: the run ended before a threshold broke"
-        if limit.is_locusts:
-            so_far = f"holds at least {held}" if self.held else "was not measured"
-            return (
-                f"locust's own CPU was the limit at {in_words(limit.players)} ({limit.why}), so "
-                f"the server {so_far}: give locust more --processes, or a machine of its own"
-            )
+            self.held = step.players
+        elif is_second:
+            self.limit = limit
+        return limit
+
+    def _limit_in(self, step: Step) -> Limit | None:
+        remedy = "give it more --processes, or a machine of its own"
+        if step.locust_cpu >= _BUSY_CPU:
+            return Limit(f"locust's own CPU ran out ({step.locust_cpu:.0%} of a core)", remedy)
+        # Players who are turned away keep trying, and add no load.
+        if refusal := next(filter(rows.is_turning_away, step.p99_ms), None):
+            return Limit(f"players were turned away ({refusal.name})")
+        if step.fail_ratio > self.max_fail_ratio:
+            why = f"{step.fail_ratio * 100:.3g}% of the requests failed"
+            return _unless_idle(step, why, "the report's failures name the cause")
+        noise = "the load generator, the network or a noisy machine is the likely cause"
+        if not step.moves:
+            return _unless_idle(step, "no move was acked", noise)
+        if step.moves < self.least_moves:
+            why = f"a p99 needs {self.least_moves:,} moves, and there were {step.moves:,}"
+            return Limit(why, "raise --step-users or --step-seconds")
+        slow = [row for row, most in self.thresholds.items() if step.p99_ms.get(row, 0) > most]
+        if not slow:
+            return None
+        row = max(slow, key=step.p99_ms.__getitem__)
+        limit = _unless_idle(step, f"{row.name} p99 passed {self.thresholds[row]:g} ms", noise)
+        if not limit.doubt and step.p99_ms[row] <= step.locust_lag_ms * _TURNS_A_SAMPLE:
+            return Limit(f"locust itself ran up to {step.locust_lag_ms:,.0f} ms late", remedy)
+        return limit
+
+    def __str__(self) -> str:
+        floor = f"holds at least {in_words(self.held)}" if self.held else "no capacity was measured"
+        if self.limit is None:
+            return f"{floor}: the run ended before a step had broken twice"
+        last, why = self.steps[-1], self.limit.why
+        if self.limit.doubt:
+            return f"{floor}: {why} at {in_words(last.players)}: {self.limit.doubt}"
+        unread = " (the server's CPU was not read)" if last.server_cpu is None else ""
         if not self.held:
-            return f"holds fewer than {in_words(limit.players)}: {limit.why} in the first step"
-        return f"holds about {held}: {limit.why} at {limit.players:,}"
+            return f"holds fewer than {in_words(last.players)}: {why} in the first step{unread}"
+        return f"holds about {in_words(self.held)}: {why} at {last.players:,}{unread}"
+
+
+def _unless_idle(step: Step, why: str, cause: str) -> Limit:
+    if step.server_cpu is None or step.server_cpu >= _IDLE_CPU:
+        return Limit(why)
+    idle = f"the gateways and Redis were idle (at most {step.server_cpu:.0%} of a core)"
+    return Limit(why, f"{idle}, so {cause}")
+
+
+def in_words(players: int) -> str:
+    return "1 player" if players == 1 else f"{players:,} players"

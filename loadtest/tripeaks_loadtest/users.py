@@ -1,6 +1,6 @@
 """Locust users to subclass. Importing them adds our flags, shapes, report and verdict to a run."""
 
-from argparse import Namespace
+import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import ClassVar
@@ -10,7 +10,7 @@ from locust import User, task
 from tripeaks_client import Client, TripeaksError
 from tripeaks_loadtest import hooks, options
 from tripeaks_loadtest.crowd import CROWD
-from tripeaks_loadtest.parties import Parties
+from tripeaks_loadtest.parties import Parties, games_with
 from tripeaks_loadtest.people.daily import DailyPlayer
 from tripeaks_loadtest.people.event import Entrant
 from tripeaks_loadtest.people.person import Habits, Person
@@ -31,7 +31,8 @@ class TripeaksUser(User):
 
     def choose_move(self, board: AnyBoard) -> AnyMove:
         """One of `board.legal`. By default it is a random one, and a draw only as a last resort."""
-        return Person.any_move(board)
+        moves: list[AnyMove] = [move for move in board.legal if move.kind != "draw"]
+        return random.choice(moves or board.legal)
 
     def after_race(self) -> None:
         """Called once each race has been checked."""
@@ -53,16 +54,10 @@ class TripeaksUser(User):
     def on_start(self) -> None:
         self._report = Report(self.environment.events.request.fire)
         chosen = options.of(self.environment)
-        habits = Habits(
-            self.host or "",
-            chosen,
-            options.games_of(chosen),
-            self._report,
-            self.choose_move,
-            CROWD.wait_for_turn,
-        )
+        games = options.games_of(chosen)
+        habits = Habits(self.host or "", chosen, games, self._report, self.choose_move)
         self._person = self._new_person(habits)
-        CROWD.people.add(self._person)
+        CROWD.socket_cutters.add(self._person.lose_signal)
 
     @task
     def attend_a_race(self) -> None:
@@ -70,7 +65,7 @@ class TripeaksUser(User):
             self.after_race()
 
     def on_stop(self) -> None:
-        CROWD.people.discard(self._person)
+        CROWD.socket_cutters.discard(self._person.lose_signal)
         self._person.go_home()
 
     def _new_person(self, habits: Habits) -> Person:
@@ -87,18 +82,19 @@ class RoomUser(TripeaksUser):
     spectators: ClassVar[int | None] = None
     """How many watch in each room. By default, `--room-spectators`."""
     settings: ClassVar[Mapping[str, object]] = {}
-    """Each room's settings, as for the SDK's `create_room`. They override the flags."""
+    """Each room's settings, as for the SDK's `create_room`. They override the flags, and
+    leave out the games that can't have them."""
     gathering_s: ClassVar[float] = 0
     """How long a newcomer waits for the room to fill before getting ready."""
 
     def _new_person(self, habits: Habits) -> Person:
         if type(self) not in CROWD.parties:
-            CROWD.parties[type(self)] = self._new_parties(habits.options)
+            chosen, games = habits.options, games_with(self.settings, habits.games)
+            spectators = chosen.room_spectators if self.spectators is None else self.spectators
+            CROWD.parties[type(self)] = Parties(
+                self.racers or chosen.room_racers, spectators, games
+            )
         return Guest(habits, CROWD.parties[type(self)], self.settings, self.gathering_s)
-
-    def _new_parties(self, chosen: Namespace) -> Parties:
-        spectators = chosen.room_spectators if self.spectators is None else self.spectators
-        return Parties(self.racers or chosen.room_racers, spectators, options.games_of(chosen))
 
 
 class ClassUser(RoomUser):
@@ -118,7 +114,7 @@ class QuickUser(TripeaksUser):
     kind = "quick"
 
     def _new_person(self, habits: Habits) -> Person:
-        return Stranger(habits, CROWD.given_rooms)
+        return Stranger(habits)
 
 
 class DailyUser(TripeaksUser):
@@ -138,4 +134,4 @@ class EventUser(TripeaksUser):
     kind = "event"
 
     def _new_person(self, habits: Habits) -> Person:
-        return Entrant(habits, CROWD.given_rooms, CROWD.programme)
+        return Entrant(habits)

@@ -1,9 +1,7 @@
 """Whether the run passed."""
 
-import logging
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from locust.runners import Runner
 from locust.stats import RequestStats
@@ -11,35 +9,22 @@ from locust.stats import RequestStats
 from tripeaks_loadtest import options, rows
 from tripeaks_loadtest.steps import Finding, in_words
 
-logger = logging.getLogger("loadtest")
+FAILED = "Verdict: failed: "
 
 
-@dataclass(frozen=True)
-class Verdict:
-    misses: Sequence[str]
-    summary: str = ""
-    """What is said if nothing was missed."""
-
-    def __str__(self) -> str:
-        return f"Verdict: failed: {'; '.join(self.misses)}" if self.misses else self.summary
-
-    def log(self) -> None:
-        for miss in self.misses:
-            logger.error("Failed: %s", miss)
-
-
-def judge(runner: Runner, chosen: Namespace, players: int, finding: Finding | None) -> Verdict:
+def judge(runner: Runner, chosen: Namespace, players: int, finding: Finding | None) -> str:
     """A capacity run has a `finding`. It is meant to break a threshold, so that is no miss."""
     stats = runner.stats
     misses = list(_failed_checks(stats))
     if runner.exceptions:
         misses.append("a user raised an exception")
-    if finding:
-        if misses or not finding.held:
-            misses.append(str(finding))
-        return Verdict(misses, f"Verdict: {finding}")
-    misses += [*_wrong_counts(stats, chosen), *_slow_rows(stats, chosen)]
-    return Verdict(misses, "" if misses else f"Verdict: passed: {_figures(stats, players)}")
+    if finding is None:
+        misses += [*_wrong_counts(stats, chosen), *_slow_rows(stats, chosen)]
+    elif misses or not finding.held:
+        misses.append(str(finding))
+    if misses:
+        return FAILED + "; ".join(misses)
+    return f"Verdict: {finding}" if finding else f"Verdict: passed: {_figures(stats, players)}"
 
 
 def _figures(stats: RequestStats, players: int) -> str:
@@ -79,7 +64,7 @@ def _wrong_counts(stats: RequestStats, chosen: Namespace) -> Iterator[str]:
 
 def _slow_rows(stats: RequestStats, chosen: Namespace) -> Iterator[str]:
     try:
-        thresholds = options.thresholds_of(chosen)
+        thresholds = options.read_thresholds(chosen.max_p99)
     except ArgumentTypeError as error:  # The web page's form does not check what is typed.
         yield str(error)
         return

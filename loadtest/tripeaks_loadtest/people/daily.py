@@ -25,7 +25,7 @@ class DailyPlayer(Person):
         try:
             with self._report.timing(rows.CREATE_ATTEMPT):
                 code = client.create_attempt(daily).code
-            seat = self._enter(code, Place(Party(game, code), races=True))
+            seat = self._enter(code, Place(Party(), races=True))
             with self._report.timing(rows.START_ATTEMPT):
                 seat.start()
         except Refused as refusal:

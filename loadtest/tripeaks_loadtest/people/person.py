@@ -12,8 +12,9 @@ from dataclasses import dataclass
 
 from tripeaks_client import Client, Connection, Refused, TimedOut, TripeaksError
 from tripeaks_loadtest import rows
+from tripeaks_loadtest.crowd import CROWD
 from tripeaks_loadtest.observer import Observer
-from tripeaks_loadtest.parties import Place
+from tripeaks_loadtest.parties import Party, Place
 from tripeaks_loadtest.rows import Report
 from tripeaks_loadtest.witnessed import disagreement
 from tripeaks_protocol.commands import Leave
@@ -33,7 +34,6 @@ class Habits:
     games: Mapping[GameName, float]
     report: Report
     choose_move: Callable[[AnyBoard], AnyMove]
-    wait_for_turn: Callable[[], object]
 
 
 def running_race(seat: Connection) -> Race | None:
@@ -52,11 +52,6 @@ class Person(ABC):
         headers = {LOAD_TEST_HEADER: key} if key else None
         self._client = Client(habits.url, on_event=self._report.note_retry, headers=headers)
         self._seat: Connection | None = None
-
-    @staticmethod
-    def any_move(board: AnyBoard) -> AnyMove:
-        moves: list[AnyMove] = [move for move in board.legal if move.kind != "draw"]
-        return random.choice(moves or board.legal)
 
     def attend_a_race(self) -> bool:
         """Says whether a race was seen to its end. After an error, the next call carries on."""
@@ -101,6 +96,10 @@ class Person(ABC):
             self._seat = enter(code, on_event=self._observer)
         return self._seat
 
+    def _enter_among_strangers(self, code: str) -> Connection:
+        party = CROWD.given_rooms.setdefault(code, Party(has_strangers=True))
+        return self._enter(code, Place(party, races=True))
+
     def _hang_up(self) -> None:
         if self._seat:
             self._seat.close()
@@ -112,7 +111,9 @@ class Person(ABC):
 
     def _rest(self) -> None:
         self._think(_MOVES_OF_REST)
-        self._habits.wait_for_turn()
+        if CROWD.starts_on_waves:
+            with CROWD.wave:
+                CROWD.wave.wait()
 
     def _follow(self, seat: Connection, race: str, resign_after_s: float = math.inf) -> None:
         """Plays or watches until the race is over."""

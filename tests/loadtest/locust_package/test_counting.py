@@ -7,7 +7,7 @@ import pytest
 
 from tripeaks_client import Refused, Retrying
 from tripeaks_loadtest.observer import Observer
-from tripeaks_loadtest.parties import Parties
+from tripeaks_loadtest.parties import Parties, games_with
 from tripeaks_loadtest.rows import Report
 from tripeaks_loadtest.witnessed import Witnessed, disagreement, misplacement
 from tripeaks_protocol.messages import ProgressUpdate
@@ -98,6 +98,19 @@ def test_a_quarter_of_the_rooms_play_scorpion_starting_with_the_second():
     parties = Parties(1, 0, {"triple_scorpion": 0.25, "tri_peaks": 0.75})
     games = [parties.take_place().party.game for _ in range(8)]
     assert [room for room, game in enumerate(games) if game == "triple_scorpion"] == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("settings", "games"),
+    [
+        ({"scoring": "streak"}, {"tri_peaks"}),
+        ({"options": {"piles": 13}}, {"triple_scorpion"}),
+        ({"undo": True}, {"tri_peaks", "triple_scorpion"}),
+        ({"misspelt": True}, {"tri_peaks", "triple_scorpion"}),
+    ],
+)
+def test_settings_leave_out_the_games_that_cannot_have_them(settings, games):
+    assert set(games_with(settings, {"tri_peaks": 3, "triple_scorpion": 1})) == games
 
 
 def test_rooms_share_out_any_games_by_weight():
