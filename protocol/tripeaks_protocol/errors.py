@@ -40,6 +40,7 @@ class ErrorCode(StrEnum):
     ATTEMPT_USED = "attempt_used"
     FIXED_BY_CHALLENGE = "fixed_by_challenge"
     NOT_FOR_LOAD_TESTS = "not_for_load_tests"
+    NOT_FOR_APPS = "not_for_apps"
     RATE_LIMITED = "rate_limited"
     UNAVAILABLE = "unavailable"
     INTERNAL = "internal"
@@ -62,6 +63,7 @@ _HTTP_STATUS = {
     ErrorCode.BOARDS_CLOSED: 403,
     ErrorCode.DEAL_NOT_OPEN: 403,
     ErrorCode.NOT_FOR_LOAD_TESTS: 403,
+    ErrorCode.NOT_FOR_APPS: 403,
     ErrorCode.NOT_ELIGIBLE: 403,
     ErrorCode.NOT_FOUND: 404,
     ErrorCode.EVENT_NOT_FOUND: 404,

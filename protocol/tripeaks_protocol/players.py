@@ -1,11 +1,14 @@
 """Players."""
 
 from operator import not_
+from typing import Literal
 
 from pydantic import Field
 
 from tripeaks_protocol.base import Instant, Model
 from tripeaks_protocol.text import Name
+
+Scope = Literal["full", "play"]
 
 
 class NewPlayer(Model):
@@ -57,10 +60,14 @@ class Credentials(Model):
 
 
 class NewTransfer(Model):
-    """A request to move to another device."""
+    """A request to move to another device, or to connect an app."""
 
     room: str | None = Field(default=None, max_length=32)
     """A room's code, for the other device to open."""
+    scope: Scope | None = None
+    """`play` gives an app's token, which can't manage the player. The default is `full`."""
+    name: Name | None = None
+    """With `play`, what to call the app in your list."""
 
 
 class Transfer(Model):
@@ -86,6 +93,22 @@ class Arrival(Credentials):
     """A token of its own for the new device. The old device keeps working."""
 
     room: str | None
+    scope: Scope = "full"
+    """What the token may do."""
+
+
+class App(Model):
+    """A token that can only play."""
+
+    id: str
+    name: str | None
+    connected_at: Instant
+
+
+class Apps(Model):
+    """Your connected apps, latest first. One more than 20 revokes the oldest."""
+
+    apps: list[App]
 
 
 class Revocation(Model):

@@ -76,6 +76,9 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
         "Tripeaks-Token header",
         "token_revoked": "this token has been revoked",
     },
+    ErrorCode.NOT_FOR_APPS: {
+        "token_only_plays": "this token can only play: use a device that is fully signed in"
+    },
     ErrorCode.NOT_FOUND: {
         "no_such_route": "there is nothing at {path}",
         "no_such_game": "there is no game {game!q}, only {offered}",

@@ -131,10 +131,22 @@ export class Client {
 
   /**
    * Makes a one-time code that signs another device in as you, and may send it to a room.
-   * @type {(room?: string) => Promise<Wire.Transfer>}
+   * With the scope "play", it connects an app that can only play, listed under `name`.
+   * @type {(room?: string, options?: Omit<Wire.NewTransfer, "room">) => Promise<Wire.Transfer>}
    */
-  async createTransfer(room) {
-    return this.#call("POST", "players/me/transfers", room ? { room: roomCode(room) } : {});
+  async createTransfer(room, options) {
+    const body = { ...options, ...(room && { room: roomCode(room) }) };
+    return this.#call("POST", "players/me/transfers", body);
+  }
+
+  /** The apps that can play as you. @returns {Promise<Wire.Apps>} */
+  getApps() {
+    return this.#call("GET", "players/me/apps");
+  }
+
+  /** Also closes its sockets. @type {(app: string) => Promise<Wire.Revocation>} */
+  async revokeApp(app) {
+    return this.#call("DELETE", `players/me/apps/${encodeURIComponent(app)}`);
   }
 
   /**

@@ -136,11 +136,26 @@ export interface Analysis {
   runs: RunAnalysis[];
 }
 
+/** A token that can only play. */
+export interface App {
+  id: string;
+  name: string | null;
+  /** Unix time in milliseconds, by the server's clock. */
+  connected_at: number;
+}
+
+/** Your connected apps, latest first. One more than 20 revokes the oldest. */
+export interface Apps {
+  apps: App[];
+}
+
 /** A token of its own for the new device. The old device keeps working. */
 export interface Arrival {
   player: Player;
   token: string;
   room: string | null;
+  /** What the token may do. */
+  scope: "full" | "play";
 }
 
 /** The caller's own attempt. */
@@ -758,10 +773,14 @@ export interface NewQuickRace {
   game?: GameName;
 }
 
-/** A request to move to another device. */
+/** A request to move to another device, or to connect an app. */
 export interface NewTransfer {
   /** A room's code, for the other device to open. */
   room?: string | null;
+  /** `play` gives an app's token, which can't manage the player. The default is `full`. */
+  scope?: "full" | "play" | null;
+  /** With `play`, what to call the app in your list. */
+  name?: string | null;
 }
 
 /** Each race stands alone. */

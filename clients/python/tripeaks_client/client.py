@@ -26,6 +26,7 @@ from tripeaks_protocol.events import Event, EventChange, Events, NewEvent
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.messages import Ack, Snapshot
 from tripeaks_protocol.players import (
+    Apps,
     Arrival,
     Credentials,
     NewDevice,
@@ -36,6 +37,7 @@ from tripeaks_protocol.players import (
     Profile,
     RecoveryCode,
     Revocation,
+    Scope,
     Transfer,
 )
 from tripeaks_protocol.quick import NewQuickRace, Outings, Rating, Ratings
@@ -118,10 +120,26 @@ class BaseClient(RestCaller, Generic[C]):
         return (yield from self._call("PATCH", "/v1/players/me", Profile, body))
 
     @verb
-    def create_transfer(self, room: str | None = None) -> Steps[Transfer]:
-        """A one-time code that signs another device in as you, and may name a room to open."""
-        body = checked(NewTransfer, room=None if room is None else room_code(room))
+    def create_transfer(
+        self, room: str | None = None, *, scope: Scope | None = None, name: str | None = None
+    ) -> Steps[Transfer]:
+        """A one-time code that signs another device in as you, and may name a room to open.
+
+        With the scope "play", it connects an app that can only play, listed under `name`.
+        """
+        code = None if room is None else room_code(room)
+        body = checked(NewTransfer, room=code, scope=scope, name=name)
         return (yield from self._call("POST", "/v1/players/me/transfers", Transfer, body))
+
+    @verb
+    def get_apps(self) -> Steps[Apps]:
+        """The apps that can play as you."""
+        return self._call("GET", "/v1/players/me/apps", Apps)
+
+    @verb
+    def revoke_app(self, app: str) -> Steps[Revocation]:
+        """Revoke an app's token, given the app's id, and close its sockets."""
+        return self._call("DELETE", "/v1/players/me/apps/{id}", Revocation, id=app)
 
     @verb
     def create_recovery_code(self) -> Steps[RecoveryCode]:

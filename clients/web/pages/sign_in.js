@@ -12,6 +12,7 @@ import { quiet } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
 import { WebClient } from "../web_client.js";
+import { appWords } from "../words/apps.js";
 import { words } from "../words/common.js";
 import { pageWords } from "../words/pages.js";
 
@@ -56,8 +57,14 @@ function candidate(where, name, { total, races: [last] }, choose) {
 /** Signs in as the code's player. If this browser has another player, it asks first. @param {Visit} visit @param {Arrival} arrival */
 async function receive(visit, arrival) {
   const { show, signal } = visit;
-  if (!myId() || myId() === arrival.player.id) return signIn(visit, arrival);
   const newcomer = new WebClient(arrival.token);
+  // An app's token must not replace what may be the player's only full one.
+  if (arrival.scope === "play" && myId() === arrival.player.id) {
+    await newcomer.signOut();
+    toast(appWords.notHere);
+    return navigate("/me", true);
+  }
+  if (!myId() || myId() === arrival.player.id) return signIn(visit, arrival);
   const [ours, theirs] = await Promise.all([
     client.getHistory(LATEST).catch((error) => {
       if (!isUnauthorized(error)) throw error;

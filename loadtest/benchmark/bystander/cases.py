@@ -75,6 +75,11 @@ async def _new_device(scene: Scene, n: int) -> _Sent:
     return Guest(), await scene.api.post(guest, "/v1/players/me/recovery-code")
 
 
+async def _lender(scene: Scene, n: int) -> _Sent:
+    """Names an app that is gone already, which is looked for among all of a player's tokens."""
+    return scene.guests[0], {"app": "gone"}
+
+
 async def _creator(scene: Scene, n: int) -> _Sent:
     guest, _ = await _newcomer(scene, n)
     return guest, {"challenge": (await scene.api.post(guest, "/v1/challenges"))["id"]}
@@ -178,6 +183,8 @@ CASES: list[Case] = [
     Requests("DELETE /v1/players/me/token", _ONE_SIZE, by=_newcomer),
     Requests("DELETE /v1/players/me/other-tokens", _ONE_SIZE),
     Requests("POST /v1/players/me/transfers", _ONE_SIZE, by=_newcomer),
+    Requests("GET /v1/players/me/apps", _ONE_SIZE),
+    Requests("DELETE /v1/players/me/apps/{app}", _ONE_SIZE, by=_lender),
     Requests("POST /v1/players/me/recovery-code", _ONE_SIZE, by=_newcomer),
     Requests("POST /v1/devices", _ONE_SIZE, {"code": "{code}"}, _new_device),
     Requests("GET /r/{code}", _CAREERS, by=_nobody),

@@ -111,16 +111,18 @@ class Call:
         }
         return read(adapter, numbers)
 
-    async def player(self, *, even_if_banned: bool = False) -> Player:
+    async def player(self, *, even_if_banned: bool = False, even_an_app: bool = False) -> Player:
         player = await self.service.players.authenticate(
             self.token, self.caller.address, even_if_banned=even_if_banned
         )
+        if not even_an_app:
+            self.service.players.check_full_scope(self.token)
         self._player = player.id
         return player
 
-    async def player_if_any(self) -> Player | None:
+    async def player_if_any(self, *, even_an_app: bool = False) -> Player | None:
         """A token is optional, but a wrong one is refused."""
-        return None if self._offered_token is None else await self.player()
+        return None if self._offered_token is None else await self.player(even_an_app=even_an_app)
 
     async def body(self, adapter: TypeAdapter[T]) -> T:
         return read(adapter, parse_object(await self.text() or b"{}"))

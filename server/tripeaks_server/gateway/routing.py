@@ -37,6 +37,8 @@ class Endpoint:
     is_free: bool = False
     """The endpoint is not counted among an address's requests."""
     serves_the_banned: bool = False
+    serves_apps: bool = False
+    """A token that can only play is taken here."""
     shortcut: Callable[[Call], Awaitable[str | None]] | None = None
     """A quicker way to answer, tried before any check. It gives JSON, or None for the usual way."""
 
@@ -78,9 +80,11 @@ class Endpoint:
         if self.method != "GET":
             call.check_key()
         if "player" in self.types:
-            arguments["player"] = await call.player(even_if_banned=self.serves_the_banned)
+            arguments["player"] = await call.player(
+                even_if_banned=self.serves_the_banned, even_an_app=self.serves_apps
+            )
         if "viewer" in self.types:
-            arguments["viewer"] = await call.player_if_any()
+            arguments["viewer"] = await call.player_if_any(even_an_app=self.serves_apps)
         if "page" in self.types:
             arguments["page"] = call.query(self._query)
         if "body" in self.types:

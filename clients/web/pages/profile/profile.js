@@ -26,9 +26,11 @@ import { form } from "../../ui/fields.js";
 import { quiet, row, titledPanel, twoColumns } from "../../ui/layout.js";
 import { explain, toast } from "../../ui/notices.js";
 import { FIRST_PAGE } from "../../ui/pager.js";
+import { appWords } from "../../words/apps.js";
 import { words } from "../../words/common.js";
 import { pageWords } from "../../words/pages.js";
 import { recoveryWords } from "../../words/recovery.js";
+import { appsPanel, loadApps } from "./apps.js";
 import { historyPanel, recordsPanel, rivalsPanel } from "./career.js";
 import { outingsPanel, ratingsPanel } from "./quick_races.js";
 
@@ -121,6 +123,7 @@ async function loadCareer() {
     hasRecoveryCode(),
     Promise.all(GAME_NAMES.map((game) => client.getMyRating(game))),
     client.getOutings(FIRST_PAGE),
+    loadApps(),
   ]);
 }
 
@@ -128,13 +131,13 @@ async function loadCareer() {
 export async function page({ show }) {
   const career = await asViewer(loadCareer);
   if (!career) return show(strangerView(), words.yourPage);
-  const [records, history, rivals, isRecoverable, ratings, outings] = career;
+  const [records, history, rivals, isRecoverable, ratings, outings, apps] = career;
   const recovery = recoveryControls();
   recovery.show(isRecoverable);
   const hasRaced = ratings.some(({ races }) => races);
   const columns = twoColumns(
     [
-      renameForm(),
+      apps ? renameForm() : quiet(appWords.onlyPlays),
       ratingsPanel(ratings),
       hasRaced && outingsPanel(outings),
       recordsPanel(records, history),
@@ -142,8 +145,9 @@ export async function page({ show }) {
     ],
     [
       historyPanel(history),
-      titledPanel(recoveryWords.title, recovery.element),
-      devicesPanel(recovery),
+      apps && titledPanel(recoveryWords.title, recovery.element),
+      apps && appsPanel(apps),
+      apps && devicesPanel(recovery),
     ],
   );
   show(framed("profile", heading(words.yourPage), columns), words.yourPage);

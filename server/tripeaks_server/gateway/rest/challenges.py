@@ -33,9 +33,16 @@ async def create_attempt(call: Call, player: Player) -> Room:
 
 
 ENDPOINTS = [
-    Endpoint("POST", "/v1/challenges", create_challenge, 201, spends=NEW_ROOMS),
-    Endpoint("GET", "/v1/challenges/{id}", get_challenge),
-    Endpoint("POST", "/v1/challenges/{id}/attempts", create_attempt, 201, spends=NEW_ROOMS),
+    Endpoint("POST", "/v1/challenges", create_challenge, 201, spends=NEW_ROOMS, serves_apps=True),
+    Endpoint("GET", "/v1/challenges/{id}", get_challenge, serves_apps=True),
+    Endpoint(
+        "POST",
+        "/v1/challenges/{id}/attempts",
+        create_attempt,
+        201,
+        spends=NEW_ROOMS,
+        serves_apps=True,
+    ),
     Endpoint("POST", "/v1/challenges/{id}/close", close_challenge),
-    Endpoint("GET", "/v1/daily/{game}", get_daily),
+    Endpoint("GET", "/v1/daily/{game}", get_daily, serves_apps=True),
 ]

@@ -30,7 +30,7 @@ async def get_table(call: Call, page: TableQuery) -> Table:
 
 
 ENDPOINTS = [
-    Endpoint("GET", "/v1/players/me/rooms", get_my_rooms),
+    Endpoint("GET", "/v1/players/me/rooms", get_my_rooms, serves_apps=True),
     Endpoint("DELETE", "/v1/players/me/rooms/{code}", drop_my_room),
     Endpoint("DELETE", "/v1/rooms/{code}", delete_room),
     Endpoint("GET", "/v1/rooms/{code}/table", get_table),

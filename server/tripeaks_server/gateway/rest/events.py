@@ -57,13 +57,13 @@ async def create_heat(call: Call, player: Player) -> Room:
 
 ENDPOINTS = [
     Endpoint("POST", "/v1/events", create_event, 201, spends=NEW_EVENTS),
-    Endpoint("GET", "/v1/events/{id}", get_event),
+    Endpoint("GET", "/v1/events/{id}", get_event, serves_apps=True),
     Endpoint("PATCH", "/v1/events/{id}", change_event, spends=(EVENT_CHANGES,)),
     Endpoint("POST", "/v1/events/{id}/cancel", cancel_event, spends=(EVENT_CHANGES,)),
-    Endpoint("POST", "/v1/events/{id}/entrants", enter_event, 201, spends=HEATS),
+    Endpoint("POST", "/v1/events/{id}/entrants", enter_event, 201, spends=HEATS, serves_apps=True),
     Endpoint(
         "DELETE", "/v1/events/{id}/entrants/{player}", remove_entrant, spends=(EVENT_CHANGES,)
     ),
-    Endpoint("POST", "/v1/events/{id}/heats", create_heat, 201, spends=HEATS),
-    Endpoint("GET", "/v1/players/me/events", get_my_events),
+    Endpoint("POST", "/v1/events/{id}/heats", create_heat, 201, spends=HEATS, serves_apps=True),
+    Endpoint("GET", "/v1/players/me/events", get_my_events, serves_apps=True),
 ]

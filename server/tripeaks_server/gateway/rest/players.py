@@ -1,5 +1,6 @@
 from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.players import (
+    Apps,
     Arrival,
     Credentials,
     NewDevice,
@@ -52,7 +53,7 @@ async def sign_out(call: Call, player: Player) -> Revocation:
 
 
 async def revoke_other_tokens(call: Call, player: Player) -> Revocation:
-    """Revoke every token of yours but this request's.
+    """Revoke every token of yours but this request's, those of apps included.
 
     Your recovery code goes too, unless this token made it or came from it.
     """
@@ -60,9 +61,22 @@ async def revoke_other_tokens(call: Call, player: Player) -> Revocation:
 
 
 async def create_transfer(call: Call, player: Player, body: NewTransfer) -> Transfer:
-    """Make a one-time code that signs another device in as you, within 10 minutes."""
+    """Make a one-time code that signs another device in as you, within 10 minutes.
+
+    With the scope `play`, it connects an app instead.
+    """
     players = call.service.players
-    return await players.offer_transfer(player.id, call.token, body.room, call.secret_key)
+    return await players.offer_transfer(player.id, call.token, body, call.secret_key)
+
+
+async def get_apps(call: Call, player: Player) -> Apps:
+    """The apps that can play as you."""
+    return await call.service.players.apps(player.id)
+
+
+async def revoke_app(call: Call, player: Player) -> Revocation:
+    """Revoke an app's token, and close its sockets."""
+    return await call.service.players.revoke_app(player.id, call.id)
 
 
 async def create_recovery_code(call: Call, player: Player) -> RecoveryCode:
@@ -97,18 +111,20 @@ async def export_me(call: Call, player: Player) -> LongAnswer[Export]:
 
 ENDPOINTS = [
     Endpoint("POST", "/v1/players", sign_up, 201, spends=(SIGN_UPS,)),
-    Endpoint("GET", "/v1/players/me", get_me),
+    Endpoint("GET", "/v1/players/me", get_me, serves_apps=True),
     Endpoint("PATCH", "/v1/players/me", rename),
     Endpoint("DELETE", "/v1/players/me", delete_me, serves_the_banned=True),
-    Endpoint("DELETE", "/v1/players/me/token", sign_out, serves_the_banned=True),
+    Endpoint("DELETE", "/v1/players/me/token", sign_out, serves_the_banned=True, serves_apps=True),
     Endpoint("DELETE", "/v1/players/me/other-tokens", revoke_other_tokens, serves_the_banned=True),
     Endpoint("POST", "/v1/players/me/transfers", create_transfer, 201, spends=(TRANSFER_OFFERS,)),
     Endpoint(
         "POST", "/v1/players/me/recovery-code", create_recovery_code, 201, spends=(RECOVERY_CODES,)
     ),
+    Endpoint("GET", "/v1/players/me/apps", get_apps),
+    Endpoint("DELETE", "/v1/players/me/apps/{id}", revoke_app),
     Endpoint("POST", "/v1/devices", claim_transfer, 201, spends=(TRANSFER_CLAIMS,)),
-    Endpoint("GET", "/v1/players/me/records", get_records),
-    Endpoint("GET", "/v1/players/me/history", get_history),
-    Endpoint("GET", "/v1/players/me/rivals", get_rivals),
+    Endpoint("GET", "/v1/players/me/records", get_records, serves_apps=True),
+    Endpoint("GET", "/v1/players/me/history", get_history, serves_apps=True),
+    Endpoint("GET", "/v1/players/me/rivals", get_rivals, serves_apps=True),
     Endpoint("GET", "/v1/players/me/export", export_me, spends=(EXPORTS,), serves_the_banned=True),
 ]

@@ -31,8 +31,8 @@ async def get_outings(call: Call, player: Player, page: PageQuery) -> Outings:
 
 
 ENDPOINTS = [
-    Endpoint("POST", "/v1/quick-races", create_quick_race, 201, spends=NEW_RACES),
-    Endpoint("GET", "/v1/ratings/{game}", get_ratings),
-    Endpoint("GET", "/v1/players/me/ratings/{game}", get_my_rating),
-    Endpoint("GET", "/v1/players/me/outings", get_outings),
+    Endpoint("POST", "/v1/quick-races", create_quick_race, 201, spends=NEW_RACES, serves_apps=True),
+    Endpoint("GET", "/v1/ratings/{game}", get_ratings, serves_apps=True),
+    Endpoint("GET", "/v1/players/me/ratings/{game}", get_my_rating, serves_apps=True),
+    Endpoint("GET", "/v1/players/me/outings", get_outings, serves_apps=True),
 ]

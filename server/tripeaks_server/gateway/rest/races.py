@@ -21,7 +21,7 @@ async def get_my_analysis(call: Call, player: Player) -> RunAnalysis:
 
 
 ENDPOINTS = [
-    Endpoint("GET", "/v1/races/{id}", get_replay),
-    Endpoint("GET", "/v1/races/{id}/analysis", get_analysis),
-    Endpoint("GET", "/v1/races/{id}/analysis/me", get_my_analysis),
+    Endpoint("GET", "/v1/races/{id}", get_replay, serves_apps=True),
+    Endpoint("GET", "/v1/races/{id}/analysis", get_analysis, serves_apps=True),
+    Endpoint("GET", "/v1/races/{id}/analysis/me", get_my_analysis, serves_apps=True),
 ]

@@ -111,10 +111,16 @@ async def _settle_if_over(call: Call, status: Status) -> None:
 
 
 ENDPOINTS = [
-    Endpoint("POST", "/v1/rooms", create_room, 201, spends=NEW_ROOMS),
-    Endpoint("GET", "/v1/rooms/{code}", get_room),
-    Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot),
-    Endpoint("GET", "/v1/rooms/{code}/removed", get_removed),
+    Endpoint("POST", "/v1/rooms", create_room, 201, spends=NEW_ROOMS, serves_apps=True),
+    Endpoint("GET", "/v1/rooms/{code}", get_room, serves_apps=True),
+    Endpoint("GET", "/v1/rooms/{code}/snapshot", get_snapshot, serves_apps=True),
+    Endpoint("GET", "/v1/rooms/{code}/removed", get_removed, serves_apps=True),
     Endpoint("GET", "/v1/rooms/{code}/races", get_room_races),
-    Endpoint("POST", "/v1/rooms/{code}/commands", send_command, shortcut=_move_on_a_pass),
+    Endpoint(
+        "POST",
+        "/v1/rooms/{code}/commands",
+        send_command,
+        shortcut=_move_on_a_pass,
+        serves_apps=True,
+    ),
 ]

@@ -82,10 +82,13 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     answer = {"application/json": {"schema": schemas.received[types["return"]]}}
     takes_token = {"player", "viewer"} & types.keys()
     security: list[Json] = [{name: []} for name in _SECURITY_SCHEMES if takes_token]
+    description = inspect.getdoc(endpoint.handler)
+    if takes_token and not endpoint.serves_apps:
+        description = f"{description}\n\nA token that can only play is refused."
     operation: Json = {
         "operationId": endpoint.handler.__name__,
         "tags": [endpoint.handler.__module__.rpartition(".")[2]],
-        "description": inspect.getdoc(endpoint.handler),
+        "description": description,
         "security": [*security, {}] if "viewer" in types else security,
         "parameters": list(_parameters(endpoint)),
         "responses": {

@@ -1,9 +1,11 @@
 """Signing up as a guest, renaming, and signing in or out on other devices."""
 
 from tripeaks_protocol.players import (
+    Apps,
     Arrival,
     Credentials,
     NewPlayer,
+    NewTransfer,
     Player,
     Profile,
     RecoveryCode,
@@ -17,7 +19,7 @@ from tripeaks_server.domain.identity.accounts import Kind, refuse_a_load_tester
 from tripeaks_server.domain.identity.blocklist import Blocklist
 from tripeaks_server.domain.identity.names import check_not_reserved
 from tripeaks_server.service.identity import admission
-from tripeaks_server.store.identity.players import token_field, token_of
+from tripeaks_server.store.identity.players import scope_of, token_field, token_of
 from tripeaks_server.store.identity.transfers import TRANSFER_MS, Handover
 from tripeaks_server.store.keys import new_secret
 from tripeaks_server.store.store import Store
@@ -49,6 +51,16 @@ class Players:
             return await admission.identify(self._store, token.strip())
         return await admission.admit(self._store, token.strip(), address)
 
+    def check_full_scope(self, token: str) -> None:
+        if scope_of(token) != "full":
+            raise Refusal("token_only_plays")
+
+    async def apps(self, player: str) -> Apps:
+        return Apps(apps=await self._store.players.apps(player))
+
+    async def revoke_app(self, player: str, app: str) -> Revocation:
+        return Revocation(revoked=await self._store.players.revoke_app(player, app))
+
     async def profile(self, player: Player) -> Profile:
         has_code = await self._store.recovery.exists(player.id)
         return Profile(id=player.id, name=player.name, bot=player.bot, has_recovery_code=has_code)
@@ -69,13 +81,20 @@ class Players:
         return Revocation(revoked=await self._store.players.revoke_others(token))
 
     async def offer_transfer(
-        self, player: str, token: str, room: str | None, key: str | None
+        self, player: str, token: str, asked: NewTransfer, key: str | None
     ) -> Transfer:
+        room, scope = asked.room, asked.scope or "full"
         if room is not None and not is_room_code(clean_room_code(room)):
             raise Refusal("not_a_room_code", room=room)
         expires_at = await self._store.now() + TRANSFER_MS
         offer = Handover(
-            player, token_field(token), room and clean_room_code(room), new_secret(), expires_at
+            player,
+            token_field(token),
+            room and clean_room_code(room),
+            new_secret(),
+            expires_at,
+            scope=scope,
+            app_name=asked.name if scope == "play" else None,
         )
         code, first = await self._store.transfers.create(offer, token, key or new_secret())
         return Transfer(code=code, expires_at=first.expires_at)
@@ -117,10 +136,10 @@ class Players:
         handover = await self._store.transfers.claim(code, secret)
         # A code dies with the token that made it, or revoking a stolen token would not be enough.
         if handover and await players.holds(handover.player, handover.offered_by):
-            token = token_of(handover.player, secret, handover.nonce)
+            token = token_of(handover.player, secret, handover.nonce, handover.scope)
             if not handover.delivered:
-                await players.add_token(token)
+                await players.add_token(token, handover.app_name)
                 await self._store.transfers.mark_delivered(code, handover)
             if player := await players.find(token):
-                return Arrival(player=player, token=token, room=handover.room)
+                return Arrival(player=player, token=token, room=handover.room, scope=handover.scope)
         raise Refusal("transfer_code_wrong")

@@ -45,7 +45,7 @@ class Delivery:
         self._resyncing: set[Audience] = set()
         self._boards_wanted: set[tuple[str, str]] = set()
         for partition in keys.PARTITIONS:
-            Revocations(partition, store, self._seated_viewers, passes, background).start()
+            Revocations(partition, store, self._viewers_with_tokens, passes, background).start()
 
     @property
     def rooms_watched(self) -> int:
@@ -156,14 +156,13 @@ class Delivery:
         audience = self._audiences.get(viewer.code)
         return audience if audience and viewer in audience.viewers else None
 
-    def _seated_viewers(self, players: Collection[str] | None) -> list[Viewer]:
-        """The sockets of these players, or of all."""
+    def _viewers_with_tokens(self, players: Collection[str] | None) -> list[Viewer]:
+        """The sockets that came with a token: of these players, or of all."""
         return [
             viewer
             for audience in self._audiences.values()
-            for player, viewers in audience.players.items()
-            if players is None or player in players
-            for viewer in viewers
+            for viewer in audience.viewers
+            if viewer.token and (players is None or viewer.token_holder in players)
         ]
 
     async def _subscribe(self, audience: Audience) -> None:
@@ -173,7 +172,7 @@ class Delivery:
 
     async def _check_token(self, viewer: Viewer) -> None:
         """A revocation or a ban that came before the socket was listed could not close it."""
-        if viewer.player:
+        if viewer.token:
             await admit(self._store, viewer.token, viewer.address)
 
     async def _try_to_show(

@@ -13,8 +13,8 @@ from tripeaks_server.store import keys
 from tripeaks_server.store.notices import AddressBanned, TokensRevoked, decode
 from tripeaks_server.store.store import Store
 
-SeatedViewers = Callable[[Collection[str] | None], list[Viewer]]
-"""Gives the sockets of these players, or of all."""
+ViewersOf = Callable[[Collection[str] | None], list[Viewer]]
+"""Gives the sockets that came with a token: of these players, or of all."""
 
 
 class Revocations:
@@ -24,13 +24,13 @@ class Revocations:
         self,
         partition: int,
         store: Store,
-        seated: SeatedViewers,
+        viewers_of: ViewersOf,
         passes: Passes,
         background: Background,
     ) -> None:
         self._partition = partition
         self._store = store
-        self._seated = seated
+        self._viewers_of = viewers_of
         self._passes = passes
         self._background = background
         self._broke = asyncio.Event()
@@ -45,7 +45,7 @@ class Revocations:
         if hashes := {notice.hashed for notice in notices if isinstance(notice, AddressBanned)}:
             revoked |= {
                 viewer.player
-                for viewer in self._seated(None)
+                for viewer in self._viewers_of(None)
                 if viewer.player and keys.hash_of_address(viewer.address or "") in hashes
             }
         self._background.start(persistently(lambda: self._check(revoked)))
@@ -63,11 +63,11 @@ class Revocations:
         self._broke.clear()
         await self._store.subscriber.subscribe(keys.revocations(self._partition), self)
         self._passes.revoke_all()
-        seated = {viewer.player for viewer in self._seated(None) if viewer.player}
-        await self._check({p for p in seated if keys.partition_of_id(p) == self._partition})
+        holders = {viewer.token_holder for viewer in self._viewers_of(None)}
+        await self._check({p for p in holders if keys.partition_of_id(p) == self._partition})
 
     async def _check(self, players: set[str]) -> None:
-        await asyncio.gather(*map(self._check_viewer, self._seated(players)))
+        await asyncio.gather(*map(self._check_viewer, self._viewers_of(players)))
 
     async def _check_viewer(self, viewer: Viewer) -> None:
         try:

@@ -67,6 +67,11 @@ class Viewer:
     _farewell: Refusal | None = None
     _room_bytes_back_at: float = 0.0
 
+    @property
+    def token_holder(self) -> str:
+        """The id of the player whose token let this socket in, even to watch. Empty if none did."""
+        return self.token.partition(".")[0]
+
     # The turn
 
     def take_turn(self) -> bool:

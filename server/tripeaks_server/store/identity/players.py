@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Iterable
 
-from tripeaks_protocol.players import Credentials, Player
+from tripeaks_protocol.players import App, Credentials, Player, Scope
 from tripeaks_server.domain.identity.accounts import Account, Kind
 from tripeaks_server.domain.identity.names import DELETED_NAME
 from tripeaks_server.store import keys, notices
@@ -14,7 +14,9 @@ from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.room.deadlines import deletion_of
 
 MOST_TOKENS = 20
-"""The most tokens that a player can have. One more device signs the oldest out."""
+"""The most devices that a player can have, and the most apps. One more signs the oldest out."""
+_APP_MARK = ".play-"
+_APP_FIELD = "app:"
 
 _CHANGE_TOKENS = load_lua("change_tokens", "allow-oom")
 _CREATE = load_lua("create_once")
@@ -90,8 +92,21 @@ class PlayerStore:
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
 
-    async def add_token(self, token: str) -> None:
-        await self._change_tokens("add", token)
+    async def add_token(self, token: str, name: str | None = None) -> None:
+        await self._change_tokens("add", token, name=name)
+
+    async def apps(self, player: str) -> list[App]:
+        flat = await self._router.command("HGETALL", keys.by_id("player", player))
+        apps = []
+        for field, value in zip(flat[::2], flat[1::2], strict=True):
+            if field.startswith(_APP_FIELD):
+                made_at, _, name = value.partition(" ")
+                app = field.removeprefix(_APP_FIELD)
+                apps.append(App(id=app, name=name or None, connected_at=int(made_at)))
+        return sorted(apps, key=lambda app: -app.connected_at)
+
+    async def revoke_app(self, player: str, app: str) -> int:
+        return await self._change_tokens("revoke", player, field=_APP_FIELD + app)
 
     async def make_room_for(self, token: str) -> None:
         """Revokes the oldest of the player's other tokens, if there are too many."""
@@ -111,7 +126,9 @@ class PlayerStore:
         """
         return await self._change_tokens("delete", player)
 
-    async def _change_tokens(self, action: str, token: str) -> int:
+    async def _change_tokens(
+        self, action: str, token: str, *, field: str = "", name: str | None = None
+    ) -> int:
         player = token.partition(".")[0]
         revoked: int = await self._router.run(
             _CHANGE_TOKENS,
@@ -120,17 +137,24 @@ class PlayerStore:
                 keys.deadlines(keys.partition_of_id(player)),
                 keys.by_id("address", player),
             ],
-            *(action, token_field(token), MOST_TOKENS),
+            *(action, field or token_field(token), MOST_TOKENS),
             keys.revocations(keys.partition_of_id(player)),
             notices.encode([notices.TokensRevoked(player)]),
             *(deletion_of(player), self._lease_ms),
+            f" {name}" if name else "",
         )
         return revoked
 
 
-def token_of(player: str, secret: str, nonce: str) -> str:
-    return f"{player}.{keys.digest('token', secret, nonce)[:40]}"
+def token_of(player: str, secret: str, nonce: str, scope: Scope = "full") -> str:
+    mark = _APP_MARK if scope == "play" else "."
+    return f"{player}{mark}{keys.digest('token', secret, nonce)[:40]}"
+
+
+def scope_of(token: str) -> Scope:
+    """The mark is hashed with the rest of the token, so without it the token is no longer valid."""
+    return "play" if _APP_MARK in token else "full"
 
 
 def token_field(token: str) -> str:
-    return f"token:{keys.digest(token)}"
+    return (_APP_FIELD if scope_of(token) == "play" else "token:") + keys.digest(token)

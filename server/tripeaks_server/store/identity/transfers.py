@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from tripeaks_protocol.players import Scope
 from tripeaks_protocol.text import ROOM_CODE_ALPHABET
 from tripeaks_server.domain.identity.recovery import TRANSFER_LENGTH
 from tripeaks_server.domain.stored import Stored
@@ -24,6 +25,8 @@ class Handover(Stored):
     claimed_by: str | None = None
     delivered: bool = False
     """The new device's token has been added, so a repeat must not revive it once revoked."""
+    scope: Scope = "full"
+    app_name: str | None = None
 
 
 _HANDOVER = Document(Handover)
@@ -40,7 +43,9 @@ class TransferStore:
 
     async def create(self, handover: Handover, token: str, secret: str) -> tuple[str, Handover]:
         """Stores an offer and returns its code. A repeat gets the same code and the first offer."""
-        number, base = int(keys.digest("code", token, secret), 16), len(ROOM_CODE_ALPHABET)
+        # The scope counts, or a reused key could hand an app a code that gives full rights.
+        number = int(keys.digest("code", token, secret, handover.scope), 16)
+        base = len(ROOM_CODE_ALPHABET)
         code = "".join(ROOM_CODE_ALPHABET[number // base**i % base] for i in range(TRANSFER_LENGTH))
         options = ("NX", "GET", "PX", TRANSFER_MS)
         first = await self._router.command("SET", _key(code), _HANDOVER.write(handover), *options)

@@ -1,17 +1,22 @@
 -- Adds a token to a player, or revokes tokens, and tells the gateways. Returns how many it revoked.
--- A token's value is when it was made.
+-- A device's field starts with `token:`, and an app's with `app:`. Its value is when it was made,
+-- and then any name.
 local player, deadlines, last_address = KEYS[1], KEYS[2], KEYS[3]
 local action, token, most, channel, notice = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5]
 local deletion, deletion_delay_ms = ARGV[6], ARGV[7]
+local name = ARGV[8]
 
 if redis.call('EXISTS', player) == 0 then return 0 end
-if action == 'add' then redis.call('HSETNX', player, token, whole(now_ms())) end
+if action == 'add' then redis.call('HSETNX', player, token, whole(now_ms()) .. name) end
 
+-- Devices and apps are counted apart, so that no app can push a device out.
+local only_kind = (action == 'add' or action == 'trim') and token:match('^%a+:')
 local others = {}
 local fields = redis.call('HGETALL', player)
 for i = 1, #fields, 2 do
-  if fields[i]:sub(1, 6) == 'token:' and fields[i] ~= token then
-    others[#others + 1] = { name = fields[i], made_at = tonumber(fields[i + 1]) }
+  local kind = fields[i]:match('^token:') or fields[i]:match('^app:')
+  if kind and kind == (only_kind or kind) and fields[i] ~= token then
+    others[#others + 1] = { name = fields[i], made_at = tonumber(fields[i + 1]:match('%d+')) }
   end
 end
 table.sort(others, function(a, b) return a.made_at > b.made_at end)

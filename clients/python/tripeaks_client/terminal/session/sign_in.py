@@ -99,6 +99,8 @@ async def claim(
     others = []
     for known, player_id in here.items():
         if player_id == arrival.player.id:
+            # An app's token must not replace what may be the player's only full one.
+            token = known.token if arrival.scope == "play" else token
             player = known.model_copy(update={"name": name, "token": token})
         elif player_id and known.is_called(name):
             others.append(_free_name(known.name, list(here)))
