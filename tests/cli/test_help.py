@@ -12,4 +12,5 @@ def test_help_lists_every_command_and_imports_none():
     assert set(COMMANDS) <= set(listed)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     ours = {name for name in imported if name.startswith("tripeaks")}
-    assert ours == {"tripeaks_server", "tripeaks_server.cli", "tripeaks_server.version"}
+    modules = "", ".cli", ".cli.variables", ".version"
+    assert ours == {f"tripeaks_server{module}" for module in modules}

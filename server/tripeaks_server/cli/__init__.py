@@ -5,6 +5,7 @@ import importlib
 
 import click
 
+from tripeaks_server.cli.variables import check_variables
 from tripeaks_server.version import VERSION
 
 COMMANDS = {
@@ -52,3 +53,4 @@ class LazyGroup(click.Group):
 @click.version_option(VERSION)
 def main() -> None:
     """Race your friends at solitaire."""
+    check_variables(click.get_current_context())
