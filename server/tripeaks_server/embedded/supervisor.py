@@ -58,6 +58,10 @@ class EmbeddedRedis(Supervisor):
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
 
+    @property
+    def pid(self) -> int:
+        return self._redis.pid
+
     def _start(self) -> subprocess.Popen[bytes]:
         return process.start(self._binary, self._folder, self._socket, self._bound, self._say)
 

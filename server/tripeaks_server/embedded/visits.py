@@ -1,6 +1,7 @@
 """Reaching a data folder's Redis for the length of one command, with or without a server on it."""
 
 import os
+import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -39,7 +40,9 @@ def visit(data_dir: Path, say: Callable[[str], None], *, create: bool = False) -
         while True:
             try:
                 # The server's bound is not known here, and a restore must not fail on a guess.
-                url = stack.enter_context(EmbeddedRedis(data_dir, say, memory.NO_BOUND)).url
+                redis = stack.enter_context(EmbeddedRedis(data_dir, say, memory.NO_BOUND))
+                stack.enter_context(_stopping_if_we_are_killed(redis.pid))
+                url = redis.url
                 break
             except data.InUse:
                 if socket := data.find_socket(folder):
@@ -53,6 +56,17 @@ def visit(data_dir: Path, say: Callable[[str], None], *, create: bool = False) -
                 )
             time.sleep(_POLL_SECONDS)
         yield url
+
+
+@contextmanager
+def _stopping_if_we_are_killed(pid: int) -> Iterator[None]:
+    """Has a shell stop a process once our end of a pipe closes, which even SIGKILL brings about."""
+    command = ["/bin/sh", "-c", f"read -r _; kill {pid}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 def _folder_of(data_dir: Path, create: bool) -> Path:

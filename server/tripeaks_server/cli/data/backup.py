@@ -1,15 +1,13 @@
 """`tripeaks backup`"""
 
 import asyncio
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
+from tripeaks_server.cli.data.drafts import replacing
 from tripeaks_server.cli.data.stores import Location, reach, shown, store_options
 from tripeaks_server.store.backup.file import BadFile, is_backup, read_pieces
 from tripeaks_server.store.backup.keyspace import Keyspace, open_keyspace
@@ -33,7 +31,7 @@ def command(file: Path, location: Location, best_effort: bool) -> None:
             raise click.ClickException(
                 f"{name} exists, and is not a Tri Peaks backup. Choose another name, or remove it."
             )
-        with reach(location) as url, _replacing(file.resolve()) as draft:
+        with reach(location) as url, replacing(file.resolve()) as draft:
             if not asyncio.run(_save(url, draft, file, shown(location))):
                 _accept_or_refuse_restless(best_effort)
             size = draft.tell()
@@ -77,24 +75,3 @@ def _may_replace(file: Path) -> bool:
         return not file.exists()
     with file.open("rb") as earlier:
         return not earlier.peek() or is_backup(earlier)
-
-
-@contextmanager
-def _replacing(file: Path) -> Iterator[BinaryIO]:
-    """A private draft, which takes the file's place once it is whole and on the disk."""
-    descriptor, draft = tempfile.mkstemp(".part", ".tripeaks-backup-", file.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as opened:
-            yield opened
-            opened.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    # This makes the new name outlast a power cut, where a folder can be synced at all.
-    with suppress(OSError):
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
