@@ -7,7 +7,7 @@ import socket
 from tests.operations.programs import ROOT
 from tests.operations.scraping import Metrics, events
 from tests.support.decks import LADDER_DEAL, LADDER_WIN
-from tests.support.servers import tripeaks
+from tests.support.servers import tripeaks, wait_for
 from tests.support.table import Table
 
 
@@ -40,10 +40,14 @@ async def test_workers_add_up_and_a_killed_one_s_counts_stay(launch, own_redis, 
             await racer.refused("move", race=racer.race, n=9, move=LADDER_WIN[0])
             await racer.refused("shout")
             await racer.person.get(f"/nothing/{racer.code}", expect=404)
+        await reaches("tripeaks_players_online", 2)
         for worker in "01":
             await reaches("tripeaks_sockets", 1, worker=worker)
             await reaches("tripeaks_rooms_watched", 1, worker=worker)
             assert metrics.total("process_resident_memory_bytes", worker=worker) > 0
+
+        await racers[1].resign()
+        await reaches("tripeaks_races_finished_total", 1)
 
         os.kill(first, signal.SIGKILL)
         await reaches("tripeaks_sockets", 1)
@@ -56,6 +60,8 @@ async def test_workers_add_up_and_a_killed_one_s_counts_stay(launch, own_redis, 
         finally:
             os.kill(second, signal.SIGCONT)
         await again.move(LADDER_WIN[5])
+        await again.resign()
+        await reaches("tripeaks_races_finished_total", 2)
 
     await reaches("tripeaks_sockets", 0)
     assert metrics.total("tripeaks_commands_total", type="move", outcome="ack") == 11
@@ -77,6 +83,32 @@ async def test_workers_add_up_and_a_killed_one_s_counts_stay(launch, own_redis, 
     await reaches("tripeaks_redis_up", 0)
     await asyncio.to_thread(server.kill)
     assert list(temporary.iterdir()) == []
+
+
+async def test_a_player_and_a_race_count_once_across_gateways(launch, own_redis):
+    gateways = [launch("--redis-url", own_redis.url, "--metrics-port", 0) for _ in range(2)]
+    metrics = list(map(Metrics.of, gateways))
+
+    async def online(players):
+        for each in metrics:
+            await asyncio.to_thread(each.wait_for, "tripeaks_players_online", players)
+
+    def finished():
+        return sum(each.total("tripeaks_races_finished_total") for each in metrics)
+
+    async with Table(*gateways) as table:
+        ann, bob = await table.race(2, deal=LADDER_DEAL)
+        elsewhere = await table.race(1, deal=LADDER_DEAL)
+        for gateway in gateways:
+            await ann.person.join(elsewhere[0].code, via=gateway)
+        await (await table.person("Dee")).watch(ann.code)
+        await online(3)
+        await asyncio.gather(ann.resign(), bob.resign())
+        await asyncio.to_thread(wait_for, finished, "the race to count")
+        await bob.close()
+        await online(2)
+    await online(0)
+    assert finished() == 1
 
 
 def test_a_metrics_port_in_use_is_named(tmp_path):

@@ -36,6 +36,8 @@ UNKNOWN = "unknown"
 ACK_BOUNDS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5)
 
 _SAMPLE_EVERY_S = 1
+_SHARE_OF_TIME_FOR_COUNTING = 0.05
+_LONGEST_PAUSE_S = 60
 _COMMAND_TYPES = [model.model_fields["type"].default for model in get_args(AnyCommand)]
 _STATUS_CLASSES = ("2xx", "3xx", "4xx", "5xx")
 
@@ -71,8 +73,12 @@ class Numbers(Generic[K]):
 class Tally:
     """One worker's numbers. If `shared`, the parent can read them, and they outlive the worker."""
 
-    def __init__(self, routes: Iterable[str], shared: bool) -> None:
+    def __init__(self, routes: Iterable[str], shared: bool, is_first: bool) -> None:
         self.readings = Numbers(Reading, shared)
+        self.is_first = is_first
+        self.players_online = _zeros(1, shared)
+        """On all gateways together, so only the first worker counts them."""
+        self.races_finished = _zeros(1, shared)
         self.commands = Numbers(product([*_COMMAND_TYPES, UNKNOWN], ("ack", "error")), shared)
         """Commands by type and outcome, apart from acked moves."""
         self.refusals = Numbers(ErrorCode, shared)
@@ -99,8 +105,12 @@ def _zeros(count: int, shared: bool) -> MutableSequence[float]:
 async def keep_sampling(tally: Tally, service: Service) -> None:
     # A Redis that is slow to answer must not hold up the other readings.
     service.background.start(_keep_sampling_redis(tally, service))
+    if tally.is_first:
+        service.background.start(_keep_counting_players(tally, service))
     process, readings = psutil.Process(), tally.readings
+    by_earlier_workers = tally.races_finished[0]
     while True:
+        tally.races_finished[0] = by_earlier_workers + service.admin_queries.races_finished_here
         readings[Reading.ROOMS_WATCHED] = service.delivery.rooms_watched
         readings[Reading.MEMORY_BYTES] = process.memory_info().rss
         readings[Reading.CPU_SECONDS] = time.process_time()
@@ -117,6 +127,17 @@ async def _keep_sampling_redis(tally: Tally, service: Service) -> None:
             tally.readings[Reading.REDIS_MEMORY_BYTES] = size.used_bytes
             tally.readings[Reading.REDIS_CPU_SECONDS] = size.cpu_s
         await asyncio.sleep(_SAMPLE_EVERY_S)
+
+
+async def _keep_counting_players(tally: Tally, service: Service) -> None:
+    """A count reads every room that is in use, so a busy server counts less often."""
+    while True:
+        pause_s = 0.0
+        with suppress(OSError, RedisError, Refusal):
+            began = time.monotonic()
+            tally.players_online[0] = await service.admin_queries.players_online()
+            pause_s = (time.monotonic() - began) / _SHARE_OF_TIME_FOR_COUNTING
+        await asyncio.sleep(min(max(pause_s, _SAMPLE_EVERY_S), _LONGEST_PAUSE_S))
 
 
 _READINGS = {
@@ -152,6 +173,16 @@ class _Tallies(Collector):
     def collect(self) -> Iterator[Metric]:
         tallies = self._tallies
         yield from map(self._by_worker, Reading)
+        yield GaugeMetricFamily(
+            "tripeaks_players_online",
+            "Players with a socket to a seat, on any gateway. Take the largest, not the sum.",
+            tallies[0].players_online[0],
+        )
+        yield CounterMetricFamily(
+            "tripeaks_races_finished_total",
+            "Races that this gateway brought to their results.",
+            sum(tally.races_finished[0] for tally in tallies),
+        )
 
         buckets = list(accumulate(map(sum, zip(*(t.acked_moves for t in tallies), strict=True))))
         yield HistogramMetricFamily(

@@ -28,7 +28,7 @@ _TIME_TO_EXIT_S = 15
 
 def new_tallies(workers: int) -> list[Tally]:
     paths = [route.path for route in ROUTES]
-    return [Tally(paths, shared=workers > 1) for _ in range(workers)]
+    return [Tally(paths, shared=workers > 1, is_first=number == 0) for number in range(workers)]
 
 
 def run(config: Config, listener: socket.socket, tallies: Sequence[Tally]) -> None:

@@ -1,8 +1,9 @@
-"""The reads behind `tripeaks admin`. They scan every room or key, so no HTTP route has them."""
+"""The reads behind `tripeaks admin` and the metrics. They scan widely, so no route has them."""
 
 import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.refusal import Refusal
@@ -86,6 +87,25 @@ class AdminQueries:
             leases = await self._store.deadlines.leases(partition)
             rooms += (_as_of(each.now, each.room, leases) for each in loaded if each.room)
         return sorted(rooms, key=lambda room: (-sum(s.connected for s in room.seats), room.code))
+
+    async def players_online(self) -> int:
+        """How many players have a socket to a seat, on any gateway. It reads only their rooms."""
+        now, deadlines = await self._store.now(), self._store.deadlines
+
+        async def online_in(partition: int) -> set[str]:
+            live = set(await deadlines.live_gateways(partition, now))
+            held = await asyncio.gather(*(deadlines.rooms_held(partition, each) for each in live))
+            online: set[str] = set()
+            for code in set(chain(*held)):
+                if room := (await self._store.rooms.load(code)).room:
+                    online.update(seat.id for seat in room.seats if seat.gateways & live)
+            return online
+
+        return len(set(chain(*await asyncio.gather(*map(online_in, keys.PARTITIONS)))))
+
+    @property
+    def races_finished_here(self) -> int:
+        return self._store.rooms.races_finished
 
     async def bans(self) -> list[tuple[Player, Ban]]:
         bans = await self._store.bans.all()

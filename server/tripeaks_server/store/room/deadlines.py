@@ -63,6 +63,12 @@ class DeadlineStore:
         ends = dict(zip(flat[::2], flat[1::2], strict=True))
         return {each: int(float(ends[lease_of(each)])) for each in _after(_LEASE, list(ends))}
 
+    async def live_gateways(self, partition: int, now: int) -> list[str]:
+        """Those whose leases run. Unlike `leases`, it reads no deadline that is further off."""
+        span = f"({now}", now + 2 * self._lease_ms, "BYSCORE"
+        soon = await self._router.command("ZRANGE", keys.deadlines(partition), *span)
+        return _after(_LEASE, soon)
+
     async def rooms_held(self, partition: int, gateway: str) -> list[str]:
         return list(await self._router.command("SMEMBERS", keys.rooms_held(partition, gateway)))
 

@@ -65,6 +65,8 @@ class RoomStore:
         self._long_reads = long_reads()
         self._known: Recent[str, RoomHash] = Recent(_ROOMS_REMEMBERED)
         """The last hash seen for each code. Redis sends a room only if its rev has changed."""
+        self.races_finished = 0
+        """How many races this process has ended. Only one commit of a race's end can win."""
 
     async def load(self, code: str, idempotency_keys: Sequence[str] = ()) -> StoredRoom:
         partition, known = keys.partition_of_text(code), self._known.get(code) or RoomHash()
@@ -145,6 +147,8 @@ class RoomStore:
         self._known.put(stored.code, written)
         if race_id:
             self._note_boards(race_id, change)
+        if change.past_race:
+            self.races_finished += 1
         return True
 
     async def delete(self, stored: StoredRoom) -> bool:
