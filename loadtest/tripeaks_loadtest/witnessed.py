@@ -18,10 +18,6 @@ class Witnessed:
         self.acked: dict[str, list[tuple[int, AnyMove]]] = defaultdict(list)
         self.dealt_at: dict[str, float] = {}
 
-    @property
-    def has_acked_moves(self) -> bool:
-        return any(self.acked.values())
-
     def lost_move(self, replay: Replay) -> str | None:
         kept = self._our_runs(replay)
         for player, acked in self.acked.items():

@@ -173,7 +173,7 @@ class Person(ABC):
         except TimedOut:
             lost = lost or "lost move: a racer's last move never reached a viewer"
         # Where nobody moved, there was nothing to lose.
-        if lost or witnessed.has_acked_moves:
+        if lost or any(witnessed.acked.values()):
             self._report.add(rows.MOVES_KEPT, failure=lost)
         # Somebody who was away as the next race began never saw these results.
         if shown and shown.id == race and shown.results is not None:
