@@ -1,4 +1,5 @@
 import { isMisplaced } from "./address.js";
+import { guardAccess } from "./pages/access.js";
 import { homePage } from "./pages/home/home.js";
 import { applyPreferences } from "./preferences.js";
 import { startRouter } from "./router.js";
@@ -14,6 +15,7 @@ const later =
     (await module())[name](...all);
 
 applyPreferences();
+guardAccess();
 /** @type {[RegExp, import("./router.js").Page][]} */
 const ROUTES = [
   [/^\/$/, homePage],

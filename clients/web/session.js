@@ -13,6 +13,11 @@ import { playerWords } from "./words/errors.js";
 export const client = new WebClient(recall("token"));
 /** Asks as nobody, so that looking at a room never counts as being in it. */
 export const visitor = new WebClient();
+/** On a private server, a player's token lets the visitor in, in place of the access code. */
+const vouchForVisitor = () => {
+  visitor.accessCode = recall("token") ?? recall("access") ?? null;
+};
+vouchForVisitor();
 
 /** @param {readonly string[]} list */
 const pick = (list) => list[Math.floor(Math.random() * list.length)];
@@ -41,6 +46,7 @@ function catchUp(isExpected = false) {
   const before = shown;
   shown = stored();
   client.token = shown.token ?? null;
+  vouchForVisitor();
   const isRenamed = shown.name !== before.name;
   const isReplaced = shown.token !== before.token || shown.signedOut !== before.signedOut;
   if (isRenamed) identity.dispatchEvent(new Event("name"));

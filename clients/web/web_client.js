@@ -2,6 +2,7 @@
 
 import { SERVER } from "./address.js";
 import { Client, Refused, Unreachable } from "./sdk.js";
+import { recall } from "./storage.js";
 import { explain, toast } from "./ui/notices.js";
 import { networkWords as text } from "./words/errors.js";
 
@@ -28,10 +29,50 @@ const answersRequests = () =>
     () => false,
   );
 
+/** Fires `closed` when a private server wants its access code. */
+export const gate = new EventTarget();
+const PRIVATE_SERVER_CLOSE_CODE = 4508;
+
+/**
+ * As `fetch`, but one that is refused for want of the access code never settles. So no page shows
+ * an error: the code is asked for, and then the page is loaded afresh.
+ * @type {typeof fetch}
+ */
+export async function fetchPastGate(url, request) {
+  const response = await fetch(url, request);
+  if (response.status !== 403) return response;
+  const problem = await response
+    .clone()
+    .json()
+    .catch(() => null);
+  if (problem?.code !== "private_server") return response;
+  gate.dispatchEvent(new Event("closed"));
+  return new Promise(() => {});
+}
+
+/** @param {CloseEvent} event */
+function noticeGate({ code }) {
+  if (code === PRIVATE_SERVER_CLOSE_CODE) gate.dispatchEvent(new Event("closed"));
+}
+
+class GatedSocket extends WebSocket {
+  /** @param {string} url */
+  constructor(url) {
+    super(url);
+    this.addEventListener("close", noticeGate);
+  }
+}
+
 export class WebClient extends Client {
   /** @param {string | null} [token] */
   constructor(token) {
-    super(SERVER, { token, timing: { heartbeatMs: HEARTBEAT_MS } });
+    super(SERVER, {
+      token,
+      accessCode: recall("access"),
+      fetch: fetchPastGate,
+      WebSocket: GatedSocket,
+      timing: { heartbeatMs: HEARTBEAT_MS },
+    });
     this.on("retrying", tell);
   }
 

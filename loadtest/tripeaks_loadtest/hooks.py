@@ -6,6 +6,7 @@ from locust import events
 from locust.env import Environment
 from locust.runners import WorkerRunner
 
+from tripeaks_client.passwords import password_header, without_password
 from tripeaks_loadtest import options
 from tripeaks_loadtest.crowd import CROWD
 from tripeaks_loadtest.effort import Effort
@@ -26,6 +27,7 @@ def install() -> None:
 def _set_up(environment: Environment, **_: object) -> None:
     # It would log every request.
     logging.getLogger("httpx").setLevel(logging.WARNING)
+    _hide_password(environment)
     runner = environment.runner
     assert runner
     runner.register_message(WAVE, _on_wave)
@@ -37,6 +39,14 @@ def _set_up(environment: Environment, **_: object) -> None:
     if environment.shape_class is None:
         environment.shape_class = ChosenShape(run)
         environment.shape_class.runner = runner
+
+
+def _hide_password(environment: Environment) -> None:
+    """Locust prints its host in reports. Workers are sent the options, and so the password."""
+    chosen = options.of(environment)
+    chosen.proxy_headers = password_header(environment.host or "")
+    if chosen.proxy_headers:
+        environment.host = chosen.host = without_password(environment.host or "")
 
 
 def _begin(environment: Environment) -> None:

@@ -129,6 +129,13 @@ def add_to(parser: LocustArgumentParser) -> None:
     shapes = [shape.value for shape in Shape]
     parser.add_argument("--shape", choices=shapes, default=shapes[0], help="How the load arrives")
     parser.add_argument(
+        "--access-code",
+        default="",
+        env_var="TRIPEAKS_ACCESS_CODE",
+        include_in_web_ui=False,
+        help="A private server's",
+    )
+    parser.add_argument(
         "--load-test-key",
         default="",
         env_var=KEY_VARIABLE,

@@ -39,6 +39,8 @@ class Join(KeyedCommand):
     """Needed to take a seat on a socket. A host who watches with theirs, as on a big screen, stays
     the host. Over REST it goes in a header."""
     role: Role = "player"
+    access_code: str | None = Field(default=None, repr=False)
+    """On a socket, as the header Tripeaks-Access-Code is over REST."""
 
 
 class Ready(KeyedCommand):

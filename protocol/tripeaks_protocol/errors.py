@@ -41,6 +41,7 @@ class ErrorCode(StrEnum):
     FIXED_BY_CHALLENGE = "fixed_by_challenge"
     NOT_FOR_LOAD_TESTS = "not_for_load_tests"
     NOT_FOR_APPS = "not_for_apps"
+    PRIVATE_SERVER = "private_server"
     RATE_LIMITED = "rate_limited"
     UNAVAILABLE = "unavailable"
     INTERNAL = "internal"
@@ -64,6 +65,7 @@ _HTTP_STATUS = {
     ErrorCode.DEAL_NOT_OPEN: 403,
     ErrorCode.NOT_FOR_LOAD_TESTS: 403,
     ErrorCode.NOT_FOR_APPS: 403,
+    ErrorCode.PRIVATE_SERVER: 403,
     ErrorCode.NOT_ELIGIBLE: 403,
     ErrorCode.NOT_FOUND: 404,
     ErrorCode.EVENT_NOT_FOUND: 404,
@@ -100,6 +102,7 @@ class CloseCode(IntEnum):
     ROOM_FULL = 4505
     ROOM_LOCKED = 4506
     BANNED = 4507
+    PRIVATE_SERVER = 4508
 
     @classmethod
     def after_failed_join(cls, error: ErrorCode) -> "CloseCode":

@@ -17,6 +17,8 @@ class NewPlayer(Model):
     name: Name
     bot: bool = False
     """Declares a program. It is labelled in rooms, and kept off leaderboards."""
+    access_code: str | None = Field(default=None, repr=False)
+    """A private server's, in any case. The token then stands for it."""
 
 
 class PlayerChange(Model):

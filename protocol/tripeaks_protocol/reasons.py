@@ -79,6 +79,10 @@ REASONS: dict[ErrorCode, dict[str, str]] = {
     ErrorCode.NOT_FOR_APPS: {
         "token_only_plays": "this token can only play: use a device that is fully signed in"
     },
+    ErrorCode.PRIVATE_SERVER: {
+        "access_code_needed": "this server is private: give its access code",
+        "access_code_wrong": "that is not this server's access code",
+    },
     ErrorCode.NOT_FOUND: {
         "no_such_route": "there is nothing at {path}",
         "no_such_game": "there is no game {game!q}, only {offered}",

@@ -1,8 +1,13 @@
 """What a server tells of itself."""
 
+from operator import not_
+
+from pydantic import Field
+
 from tripeaks_protocol.base import Model
 
 TOKEN_HEADER = "Tripeaks-Token"
+ACCESS_CODE_HEADER = "Tripeaks-Access-Code"
 LOAD_TEST_HEADER = "Tripeaks-Load-Test-Key"
 
 
@@ -21,3 +26,5 @@ class ServerInfo(Model):
 
     If both are null for such a client, nobody on another device can reach the server.
     """
+    private: bool = Field(default=False, exclude_if=not_)
+    """Whether it needs an access code. Left out if it does not."""

@@ -11,7 +11,7 @@ from playwright.async_api import async_playwright
 from tests.operations.programs import ROOT, program
 from tests.support.browser import Visitor, chromium
 from tests.support.node import node, output_of
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import free_port, tripeaks, wait_for
 from tests.support.terminal import terminal
 from tripeaks_client import BadResponse, Client
 from tripeaks_client.passwords import password_header, without_password
@@ -148,3 +148,13 @@ async def test_the_token_header_wins_and_is_allowed_from_any_origin(table, serve
     }
     answer = await table.http.options(f"{server.url}/v1/players/me", headers=asking)
     assert answer.headers["access-control-allow-headers"] == "tripeaks-token"
+
+
+@pytest.mark.parametrize("proxy", ["nginx"], indirect=True)
+def test_locust_races_and_keeps_the_password_out_of_its_report(proxy, tmp_path):
+    flags = "-u 2 -t 60 --stop-after-checks 1 --race-seconds 1 --room-racers 2"
+    done = tripeaks("loadtest", "--host", with_password(proxy), *flags.split(), cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = (tmp_path / "loadtest-report.html").read_text("utf-8")
+    assert proxy in report
+    assert "s3cr" not in report + done.stdout + done.stderr

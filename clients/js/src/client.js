@@ -14,6 +14,7 @@ const PASSING_STATUS = /^(429|50[234]|52\d|530)$/;
 /**
  * @typedef {object} ClientOptions
  * @property {string | null} [token] Resumes a player.
+ * @property {string | null} [accessCode] A private server's, unless the player has given it before.
  * @property {new (url: string) => any} [WebSocket] Where there is no global one.
  * @property {typeof fetch} [fetch]
  * @property {Partial<Timing>} [timing]
@@ -59,6 +60,7 @@ export class Client {
     };
     this.#options = options;
     this.token = options.token ?? null;
+    this.accessCode = options.accessCode ?? null;
   }
 
   get url() {
@@ -389,7 +391,11 @@ export class Client {
   async join(room, options) {
     const token = this.#cleanToken();
     if (!token) throw new Refused("unauthorized", "a seat needs a token: sign up first");
-    return this.#connect(room, { type: "join", token }, options);
+    return this.#connect(
+      room,
+      { type: "join", token, access_code: this.accessCode || undefined },
+      options,
+    );
   }
 
   /**
@@ -400,7 +406,9 @@ export class Client {
    */
   async spectate(room, options) {
     const token = (options?.withToken && this.#cleanToken()) || undefined;
-    return this.#connect(room, { type: "join", role: "spectator", token }, options);
+    // A token stands for a private server's code here, without making its player present.
+    const access_code = this.accessCode || this.#cleanToken() || undefined;
+    return this.#connect(room, { type: "join", role: "spectator", token, access_code }, options);
   }
 
   /** @type {(room: string, join: Wire.Join, options?: JoinOptions) => Promise<Connection>} */
@@ -451,6 +459,7 @@ export class Client {
     const token = this.#cleanToken();
     const headers = {
       ...(token && { "Tripeaks-Token": token }),
+      ...(this.accessCode && { "Tripeaks-Access-Code": encodeURIComponent(this.accessCode) }),
       ...(body && { "Content-Type": "application/json" }),
       ...(method !== "GET" && { "Idempotency-Key": newKey() }),
     };

@@ -598,6 +598,8 @@ export interface Join {
    */
   token?: string | null;
   role?: Role;
+  /** On a socket, as the header Tripeaks-Access-Code is over REST. */
+  access_code?: string | null;
 }
 
 /** A command that is safe to resend if it carries a key. */
@@ -766,6 +768,8 @@ export interface NewPlayer {
   name: string;
   /** Declares a program. It is labelled in rooms, and kept off leaderboards. */
   bot?: boolean;
+  /** A private server's, in any case. The token then stands for it. */
+  access_code?: string | null;
 }
 
 /** A request to race whoever is there. */
@@ -1391,6 +1395,8 @@ export interface ServerInfo {
    * are null for such a client, nobody on another device can reach the server.
    */
   network_url: string | null;
+  /** Whether it needs an access code. Left out if it does not. */
+  private?: boolean;
 }
 
 /** Host only: put a seated player in a team, between races. */

@@ -58,6 +58,7 @@ class BaseClient(RestCaller, Generic[C]):
         url: str,
         token: str | None = None,
         *,
+        access_code: str | None = None,
         on_event: Listener | None = None,
         timing: Timing | None = None,
         ssl_context: ssl.SSLContext | None = None,
@@ -65,11 +66,12 @@ class BaseClient(RestCaller, Generic[C]):
     ) -> None:
         """`url` is a server, or a link to a room, challenge or event. `token` resumes a player.
 
-        A proxy's password goes in `url`, as in `https://user:password@host/`.
+        A proxy's password goes in `url`, as in `https://user:password@host/`. A private
+        server needs `access_code`, unless the token's player has given it before.
         """
         headers = {**password_header(url), **(headers or {})}
         address = Address(without_password(url), ssl_context, headers)
-        super().__init__(address, token, on_event, timing)
+        super().__init__(address, token, on_event, timing, access_code)
         self._connections: WeakSet[C] = WeakSet()
 
     def invite_link(self, room: str) -> str:
@@ -90,13 +92,16 @@ class BaseClient(RestCaller, Generic[C]):
         """
         if (token := self._clean_token()) is None:
             raise Refused(ErrorCode.UNAUTHORIZED, "a seat needs a token: sign up first")
-        return self._connect(room, checked(Join, token=token), on_event, after_race)
+        join = checked(Join, token=token, access_code=self.access_code)
+        return self._connect(room, join, on_event, after_race)
 
     def spectate(
         self, room: str, *, on_event: Listener | None = None, after_race: int | None = None
     ) -> C:
         """Watch a room. It needs no token."""
-        return self._connect(room, checked(Join, role="spectator"), on_event, after_race)
+        # A token stands for a private server's code here, without making its player present.
+        join = checked(Join, role="spectator", access_code=self.access_code or self._clean_token())
+        return self._connect(room, join, on_event, after_race)
 
     # Identity
 

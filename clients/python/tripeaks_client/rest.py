@@ -4,6 +4,7 @@ import time
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import httpx
 
@@ -17,7 +18,7 @@ from tripeaks_protocol.base import Model
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
 from tripeaks_protocol.paging import PageQuery
-from tripeaks_protocol.server import TOKEN_HEADER
+from tripeaks_protocol.server import ACCESS_CODE_HEADER, TOKEN_HEADER
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -48,9 +49,11 @@ class RestCaller:
         token: str | None,
         on_event: Listener | None,
         timing: Timing | None,
+        access_code: str | None,
     ) -> None:
         self._address = address
         self.token = token
+        self.access_code = access_code
         self.on_event = on_event
         self.timing = timing or Timing()
         self._closed = False
@@ -100,6 +103,8 @@ class RestCaller:
         headers = dict(self._address.headers)
         if token := self._clean_token():
             headers[TOKEN_HEADER] = token
+        if self.access_code:
+            headers[ACCESS_CODE_HEADER] = quote(self.access_code, errors="replace")
         if body:
             headers["Content-Type"] = "application/json"
         if method != "GET":

@@ -108,7 +108,7 @@ export function linkBox(label, url) {
 /** Long enough for a browser that first asks where to put it. */
 const KEPT_MS = 60_000;
 
-/** @param {string} name @param {string} type @param {string} content */
+/** @param {string} name @param {string} type @param {string | Blob} content */
 export function saveFile(name, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
   h("a", { href, download: name }).click();

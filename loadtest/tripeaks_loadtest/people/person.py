@@ -49,8 +49,13 @@ class Person(ABC):
         self._options = habits.options
         self._report = habits.report
         key = self._options.load_test_key.strip()
-        headers = {LOAD_TEST_HEADER: key} if key else None
-        self._client = Client(habits.url, on_event=self._report.note_retry, headers=headers)
+        headers = {LOAD_TEST_HEADER: key} if key else {}
+        self._client = Client(
+            habits.url,
+            access_code=self._options.access_code or None,
+            on_event=self._report.note_retry,
+            headers=headers | self._options.proxy_headers,
+        )
         self._seat: Connection | None = None
 
     def attend_a_race(self) -> bool:

@@ -80,6 +80,12 @@ def _read_seed(text: str) -> SeedDeal:
     help="Ask for a transfer code or a recovery code, and play as its player.",
 )
 @click.option("--new-player", is_flag=True, help="Replace a player who has been signed out.")
+@click.option(
+    "--access-code",
+    envvar="TRIPEAKS_ACCESS_CODE",
+    show_envvar=True,
+    help="A private server's. Without it, you are asked when it is needed.",
+)
 @click.option("--watch", is_flag=True, help="Look on, and take no seat.")
 @click.option(
     "--config-dir",
@@ -100,6 +106,7 @@ def command(
     deck: str | None,
     sign_in: bool,
     new_player: bool,
+    access_code: str | None,
     watch: bool,
     config_dir: Path,
 ) -> None:
@@ -119,6 +126,7 @@ def command(
         watch=watch,
         new_player=new_player,
         ask_code=_ask_code if sign_in else None,
+        access_code=access_code or _ask_access_code,
     )
     try:
         _check_flags(options)
@@ -225,6 +233,11 @@ def _ask_name() -> str:
 def _ask_code(server: str) -> str:
     # Asked for, and not echoed, so that it stays out of the shell's history and the scrollback.
     question = f"Transfer or recovery code for {printable(server)} (it will not show)"
+    return _ask(question, str.strip, is_secret=True)
+
+
+def _ask_access_code(server: str) -> str:
+    question = f"Access code for {printable(server)} (it will not show)"
     return _ask(question, str.strip, is_secret=True)
 
 

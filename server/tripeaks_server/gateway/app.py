@@ -62,6 +62,7 @@ async def _service_for(config: Config) -> AsyncIterator[Service]:
             config.rate_limits,
             config.blocked_words,
             replica_wait=config.replica_wait,
+            access_code=config.access_code,
         ) as service:
             yield service
     except Exception as error:

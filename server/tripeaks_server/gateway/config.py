@@ -47,6 +47,7 @@ class Config:
     """Whether an answer waits for Redis's replica, if it has one."""
     trusted_proxies: tuple[str, ...] = ()
     load_test_key: str | None = field(default=None, repr=False)
+    access_code: str | None = field(default=None, repr=False)
     blocked_words: str = field(default="", repr=False)
     """The text of the host's file of words that names and chat may not hold."""
     has_metrics: bool = False

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from time import monotonic
 from typing import TypeVar
+from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 from starlette.requests import HTTPConnection, Request
@@ -15,11 +16,11 @@ from tripeaks_protocol.games import GameName
 from tripeaks_protocol.players import Player
 from tripeaks_protocol.reading import parse_object, read
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_protocol.server import LOAD_TEST_HEADER, TOKEN_HEADER
+from tripeaks_protocol.server import ACCESS_CODE_HEADER, LOAD_TEST_HEADER, TOKEN_HEADER
 from tripeaks_protocol.text import clean_room_code, is_room_code
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
-from tripeaks_server.service.limits.allowances import Allowance
+from tripeaks_server.service.limits.allowances import QR_CODES, Allowance
 from tripeaks_server.service.limits.limits import Caller
 from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.service import Service
@@ -29,6 +30,7 @@ T = TypeVar("T")
 # One home or phone is given a whole /64.
 _IPV6_PREFIX = 64
 _LOAD_TEST_HEADER = LOAD_TEST_HEADER.lower().encode()
+_ACCESS_CODE_HEADER = ACCESS_CODE_HEADER.lower().encode()
 _TOKEN_HEADER = TOKEN_HEADER.lower().encode()
 # A proxy that asks for a password passes it on to us, under one of these schemes.
 _PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
@@ -60,7 +62,22 @@ class Call:
         return caller_of(self.request, self._player)
 
     async def spend(self, *allowances: Allowance) -> None:
+        """How a page or a file begins: it is counted, and a private server refuses an outsider."""
         await self.service.limits.spend(self.caller, *allowances)
+        # An image can't be asked for with a header, and a QR code shows only its own address.
+        if allowances != (QR_CODES,):
+            await self.pass_gate()
+
+    async def pass_gate(self) -> None:
+        if not self.request.state.config.access_code:
+            return
+        if self._player is None:
+            await self.player_if_any(even_an_app=True)
+        await self.service.gate.let_in(self.caller, self.access_code)
+
+    @property
+    def access_code(self) -> str:
+        return unquote(self._headers.get(_ACCESS_CODE_HEADER, b""))
 
     async def check_code(self) -> None:
         await self.service.limits.check_room_code(self.caller, self.code)

@@ -36,6 +36,8 @@ class Endpoint:
     spends: tuple[Allowance, ...] = ()
     is_free: bool = False
     """The endpoint is not counted among an address's requests."""
+    serves_outsiders: bool = False
+    """A private server answers it without the access code."""
     serves_the_banned: bool = False
     serves_apps: bool = False
     """A token that can only play is taken here."""
@@ -76,7 +78,7 @@ class Endpoint:
             # First, so that a gateway with no time to spare spends none on the request.
             call.service.limits.check_capacity()
         if not self.is_free:
-            await call.spend(REQUESTS)
+            await call.service.limits.spend(call.caller, REQUESTS)
         if self.method != "GET":
             call.check_key()
         if "player" in self.types:
@@ -85,6 +87,8 @@ class Endpoint:
             )
         if "viewer" in self.types:
             arguments["viewer"] = await call.player_if_any(even_an_app=self.serves_apps)
+        if not self.serves_outsiders:
+            await call.pass_gate()
         if "page" in self.types:
             arguments["page"] = call.query(self._query)
         if "body" in self.types:
@@ -92,7 +96,7 @@ class Endpoint:
         if "code" in call.request.path_params:
             await call.check_code()
         if self.spends:
-            await call.spend(*self.spends)
+            await call.service.limits.spend(call.caller, *self.spends)
         return arguments
 
 

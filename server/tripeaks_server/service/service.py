@@ -24,6 +24,7 @@ from tripeaks_server.service.events.entering import Entering
 from tripeaks_server.service.events.organising import Organising
 from tripeaks_server.service.events.standings import Standings
 from tripeaks_server.service.identity.deletions import Deletions
+from tripeaks_server.service.identity.gate import Gate
 from tripeaks_server.service.identity.moderation import Moderation
 from tripeaks_server.service.identity.players import Players
 from tripeaks_server.service.leases import Leases
@@ -59,6 +60,7 @@ class Service:
         pace: Pace,
         rate_limits: bool,
         blocked_words: str = "",
+        access_code: str | None = None,
     ) -> None:
         self._store = store
         self._clock = Clock()
@@ -92,6 +94,7 @@ class Service:
         self.leases = Leases(store, self.rooms)
         self.overload = Overload()
         self.limits = Limits(store, self.leases, self.overload, background, rate_limits)
+        self.gate = Gate(store, self.limits, access_code)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, ledger, self.replays)
         self.leaderboards = Leaderboards(store, ledger)
@@ -145,10 +148,11 @@ async def open_service(
     blocked_words: str = "",
     *,
     replica_wait: bool = True,
+    access_code: str | None = None,
 ) -> AsyncIterator[Service]:
     async with open_store(redis_url, lifetimes, replica_wait=replica_wait) as store:
         background = Background()
-        service = Service(store, background, pace, rate_limits, blocked_words)
+        service = Service(store, background, pace, rate_limits, blocked_words, access_code)
         background.start(_keep_posting(store, GatewaySettings(lifetimes, pace)))
         await service.deadlines.poll()
         background.start(service.deadlines.keep_polling())

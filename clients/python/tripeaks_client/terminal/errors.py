@@ -14,6 +14,7 @@ _AFTER_REFUSAL: dict[str, str] = {
     ErrorCode.ROOM_FULL: "The room is full. Ask the host for a seat, or add --watch to look on.",
     ErrorCode.ROOM_LOCKED: "Ask the host to unlock it, or add --watch to look on.",
     ErrorCode.TRANSFER_NOT_FOUND: "Check the code and the server, and try --sign-in again.",
+    ErrorCode.PRIVATE_SERVER: "Ask whoever runs the server for the code.",
     ErrorCode.BANNED: "Until then you can only look on, with --watch and a room's code.",
     ErrorCode.REMOVED: f"Add --watch to look on, or {_NEW_ROOM}",
 }
@@ -69,6 +70,9 @@ def while_in_a_room(error: Exception, link: str) -> PlayError:
     match error:
         case Refused(code=ErrorCode.UNAUTHORIZED) | Closed(close_code=CloseCode.UNAUTHORIZED):
             return signed_out()
+        case Refused(code=ErrorCode.PRIVATE_SERVER):
+            advice = f"To give the new one, run: tripeaks play {link}"
+            return PlayError("the server's access code has changed", advice)
         case Refused():
             return while_joining(error)
         case Closed(close_code=code) if code in _CLOSED_BECAUSE:

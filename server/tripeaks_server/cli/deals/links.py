@@ -1,7 +1,9 @@
 """Fetching a replay by the link of its page, or of the API."""
 
 import asyncio
+import os
 import re
+from urllib.parse import quote
 
 import click
 import httpx
@@ -12,6 +14,7 @@ from tripeaks_client.address import Address
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
 from tripeaks_protocol.refusal import quoted
+from tripeaks_protocol.server import ACCESS_CODE_HEADER
 
 PATIENCE_SECONDS = 30
 # A full room whose racers all make the most moves allowed comes to about 9 MB.
@@ -53,11 +56,13 @@ def fetch_replay(link: str) -> tuple[str, bytes]:
 async def _get(url: str, address: Address) -> tuple[httpx.Response, bytes]:
     """Stops reading once the body is too large."""
     body = bytearray()
+    code = os.environ.get("TRIPEAKS_ACCESS_CODE")
+    headers = {ACCESS_CODE_HEADER: quote(code, errors="replace")} if code else {}
     async with (
         # httpx's own timeouts are for each read, so a trickle would outlast them.
         asyncio.timeout(PATIENCE_SECONDS),
         httpx.AsyncClient(timeout=None, **address.http_options()) as client,
-        client.stream("GET", url) as response,
+        client.stream("GET", url, headers=headers) as response,
     ):
         async for chunk in response.aiter_bytes():
             body += chunk
@@ -76,4 +81,6 @@ def _why_not(response: httpx.Response, body: bytes) -> str:
     why = f"the server refused: {quoted(problem.detail, _LONGEST_QUOTE)} (HTTP {problem.status})"
     if problem.code == ErrorCode.DEAL_NOT_OPEN:
         return f"{why}. A link is fetched as a stranger would, without your token."
+    if problem.code == ErrorCode.PRIVATE_SERVER:
+        return f"{why}. Put it in TRIPEAKS_ACCESS_CODE."
     return why

@@ -92,4 +92,5 @@ def _suggest_opening_up(given: Mapping[str, str | bool]) -> None:
 
 def _is_secret(flag: str, value: str) -> bool:
     # A URL can have a password before its host, or in its query.
-    return flag == "--load-test-key" or (flag == "--redis-url" and ("@" in value or "?" in value))
+    has_password = flag == "--redis-url" and ("@" in value or "?" in value)
+    return has_password or flag in ("--load-test-key", "--access-code")

@@ -96,6 +96,13 @@ def read_secret(context: click.Context, _: click.Parameter, value: str | None) -
     return value or None
 
 
+def read_access_code(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    """A blank one is refused, since an unset variable in a script must not open the server."""
+    if value is not None and not (0 < len(value.strip()) <= 200 and value.strip().isprintable()):
+        raise click.BadParameter("expected 1 to 200 characters that people can type")
+    return value
+
+
 def read_latency(context: click.Context, _: click.Parameter, value: str | None) -> int:
     form = re.fullmatch(r"([0-9]{1,9})\s*(?:ms)?", (value or "0").strip(), re.IGNORECASE)
     if form and int(form[1]) <= MAX_LATENCY_MS:

@@ -43,6 +43,7 @@ from tripeaks_server.store.store import StoreError, open_store
     callback=flags.read_public_url,
     help="Where players find it; may have a path.",
 )
+@option("--access-code", callback=flags.read_access_code, help="Let in only those who know it.")
 @option("--no-rate-limits", is_flag=True, help="Lift every rate limit and quota.")
 @option("--trusted-proxies", callback=flags.read_networks, help="Whose X-Forwarded-For to believe.")
 @option(
@@ -90,6 +91,7 @@ def command(
     data_dir: Path | None,
     redis_memory: int | None,
     public_url: str | None,
+    access_code: str | None,
     no_rate_limits: bool,
     trusted_proxies: tuple[str, ...],
     load_test_key: str | None,
@@ -153,6 +155,7 @@ def command(
                 rate_limits=not no_rate_limits,
                 trusted_proxies=trusted_proxies + (tunnel_peers(listener) if share else ()),
                 load_test_key=load_test_key,
+                access_code=access_code,
                 blocked_words=blocked_words,
                 lifetimes=Lifetimes(keep_rooms, keep_replays, keep_players, lease),
                 logs=logs,

@@ -28,8 +28,12 @@ from tripeaks_server.service.long_answers import LongAnswer
 
 async def sign_up(call: Call, body: NewPlayer) -> Credentials:
     """Become a guest. Keep the token: it can't be shown again."""
-    players, caller = call.service.players, call.caller
-    return await players.sign_up(body, call.secret_key, caller.is_load_test, caller.address)
+    players, gate, caller = call.service.players, call.service.gate, call.caller
+    # No token will do in place of the code, or an app could let anybody in.
+    await gate.check_code(caller, body.access_code or call.access_code)
+    credentials = await players.sign_up(body, call.secret_key, caller.is_load_test, caller.address)
+    await gate.remember(credentials.player.id)
+    return credentials
 
 
 async def get_me(call: Call, player: Player) -> Profile:
@@ -110,7 +114,7 @@ async def export_me(call: Call, player: Player) -> LongAnswer[Export]:
 
 
 ENDPOINTS = [
-    Endpoint("POST", "/v1/players", sign_up, 201, spends=(SIGN_UPS,)),
+    Endpoint("POST", "/v1/players", sign_up, 201, spends=(SIGN_UPS,), serves_outsiders=True),
     Endpoint("GET", "/v1/players/me", get_me, serves_apps=True),
     Endpoint("PATCH", "/v1/players/me", rename),
     Endpoint("DELETE", "/v1/players/me", delete_me, serves_the_banned=True),
@@ -122,7 +126,9 @@ ENDPOINTS = [
     ),
     Endpoint("GET", "/v1/players/me/apps", get_apps),
     Endpoint("DELETE", "/v1/players/me/apps/{id}", revoke_app),
-    Endpoint("POST", "/v1/devices", claim_transfer, 201, spends=(TRANSFER_CLAIMS,)),
+    Endpoint(
+        "POST", "/v1/devices", claim_transfer, 201, spends=(TRANSFER_CLAIMS,), serves_outsiders=True
+    ),
     Endpoint("GET", "/v1/players/me/records", get_records, serves_apps=True),
     Endpoint("GET", "/v1/players/me/history", get_history, serves_apps=True),
     Endpoint("GET", "/v1/players/me/rivals", get_rivals, serves_apps=True),

@@ -27,12 +27,15 @@ async def get_server(call: Call) -> ServerInfo:
     is_local = is_loopback(call.request.url.hostname or "")
     network_url = config.network_url if is_local else None
     return ServerInfo(
-        version=VERSION, public_url=config.current_public_url(), network_url=network_url
+        version=VERSION,
+        public_url=config.current_public_url(),
+        network_url=network_url,
+        private=bool(config.access_code),
     )
 
 
 ENDPOINTS = [
-    Endpoint("GET", "/healthz", get_health, is_free=True),
-    Endpoint("GET", "/readyz", get_readiness, is_free=True),
-    Endpoint("GET", "/v1/server", get_server, is_free=True),
+    Endpoint("GET", "/healthz", get_health, is_free=True, serves_outsiders=True),
+    Endpoint("GET", "/readyz", get_readiness, is_free=True, serves_outsiders=True),
+    Endpoint("GET", "/v1/server", get_server, is_free=True, serves_outsiders=True),
 ]

@@ -43,11 +43,12 @@ class Attendance:
             self._identify(typed_code, read_first),
         )
         self.caller = replace(self.caller, player=player.id if player else None)
+        vouching_token = await service.gate.let_in(self.caller, join.access_code)
         code, seated = room_code(typed_code), player if join.role == "player" else None
         guess = limits.check_guess(self.caller, code, seen)
         if seen is None:
             seen = await guess
-        token = (join.token or "").strip()
+        token = (join.token or vouching_token or "").strip()
         viewer = Viewer(outlet, code, seated.id if seated else None, token, self.caller.address)
         if player and not seated and seen.find_seat(player.id):
             viewer.watcher = player.id

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from tripeaks_protocol.commands import MAX_KEY_LENGTH
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.messages import Problem
-from tripeaks_protocol.server import TOKEN_HEADER
+from tripeaks_protocol.server import ACCESS_CODE_HEADER, TOKEN_HEADER
 from tripeaks_server.gateway.rest import ENDPOINTS
 from tripeaks_server.gateway.routing import Endpoint
 from tripeaks_server.gateway.specs.names import Json, name_in
@@ -33,6 +33,12 @@ _SECURITY_SCHEMES = {
         "name": TOKEN_HEADER,
         "description": "The same token. It wins over Authorization, which a proxy may need.",
     },
+}
+_ACCESS_CODE = {
+    "name": ACCESS_CODE_HEADER,
+    "in": "header",
+    "description": "A private server's code, percent-encoded, unless your token stands for it.",
+    "schema": {"type": "string"},
 }
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
@@ -120,3 +126,5 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
             yield {"name": name, "in": "query", "description": description, "schema": schema}
     if endpoint.method != "GET":
         yield _IDEMPOTENCY_KEY
+    if not endpoint.serves_outsiders:
+        yield _ACCESS_CODE

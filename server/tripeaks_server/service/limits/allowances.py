@@ -38,6 +38,7 @@ NEW_EVENTS = (
 HEATS = (NEW_RACES[0], Allowance("heats", "address", 4000, 600, stores=500))
 EVENT_CHANGES = Allowance("changes to events", "player", 60, 12)
 WRONG_ROOM_CODES = Allowance("wrong room codes", "address", 200, 12)
+WRONG_ACCESS_CODES = Allowance("wrong access codes", "address", 60, 3)
 TRANSFER_OFFERS = Allowance("new transfer codes", "player", 20, 2, stores=300)
 TRANSFER_CLAIMS = Allowance("tries at a transfer code", "address", 120, 6)
 RECOVERY_CODES = Allowance("new recovery codes", "player", 10, 1)

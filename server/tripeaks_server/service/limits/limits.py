@@ -61,6 +61,9 @@ class Limits:
     async def give_back(self, caller: Caller, allowance: Allowance, amount: float) -> None:
         await self._take(caller, allowance, needed=0, taken=-amount)
 
+    async def check_any_left(self, caller: Caller, allowance: Allowance) -> None:
+        await self._take(caller, allowance, needed=1, taken=0)
+
     def check_capacity(self) -> None:
         if self._are_on:
             self._overload.check_room_for_more()
@@ -76,7 +79,7 @@ class Limits:
             raise room_not_found(code)
         # Seated players are exempt, so that a guesser can't lock their neighbours out of a race.
         if found.find_seat(caller.player) is None:
-            await self._take(caller, WRONG_ROOM_CODES, needed=1, taken=0)
+            await self.check_any_left(caller, WRONG_ROOM_CODES)
         return found
 
     async def hold_socket(self, caller: Caller, holder: Holder, held: list[str]) -> None:

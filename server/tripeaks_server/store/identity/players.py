@@ -12,6 +12,7 @@ from tripeaks_server.store.lifetimes import ADDRESS_MS, LOAD_TEST_MS, OUTCOME_MS
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.room.deadlines import deletion_of
+from tripeaks_server.store.transactions import Transaction
 
 MOST_TOKENS = 20
 """The most devices that a player can have, and the most apps. One more signs the oldest out."""
@@ -91,6 +92,20 @@ class PlayerStore:
 
     async def holds(self, player: str, field: str) -> bool:
         return bool(await self._router.command("HEXISTS", keys.by_id("player", player), field))
+
+    async def access_of(self, player: str) -> str | None:
+        """A hash of the access code that the player last gave."""
+        hashed: str | None = await self._router.command(
+            "HGET", keys.by_id("player", player), "access"
+        )
+        return hashed
+
+    async def note_access(self, player: str, hashed: str) -> None:
+        record, change = keys.by_id("player", player), Transaction(self._router)
+        # The read keeps this from bringing back a player who has just been deleted.
+        if await change.read("HGET", record, "bot") is not None:
+            change.write("HSET", record, "access", hashed)
+            await change.commit()
 
     async def add_token(self, token: str, name: str | None = None) -> None:
         await self._change_tokens("add", token, name=name)

@@ -30,6 +30,7 @@ from tripeaks_protocol import events
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import GameName, Options
 from tripeaks_protocol.rooms import Room
+from tripeaks_protocol.server import ServerInfo
 from tripeaks_protocol.settings import DealChoice, SeedDeal
 
 _TRANSFER_LINK = re.compile(r"""([^\s<("'“]+)/move/?#([\w-]+)""", re.IGNORECASE)
@@ -59,6 +60,8 @@ class PlayOptions:
     """Given the server's address, it asks for a transfer or recovery code to sign in with."""
     transfer: str | None = None
     """A transfer link's code. Nobody typed it, so a wrong one is not asked for again."""
+    access_code: str | Callable[[str], str] = ""
+    """For a private server: the code, or how to ask for it, given the server's address."""
 
 
 @dataclass
@@ -96,7 +99,7 @@ class Session:
     async def refresh_invite(self) -> None:
         """A tunnel may open after the server has, and gets a new address when it restarts."""
         with contextlib.suppress(TripeaksError):
-            self.shared_origin = await _shared_origin(self.client)
+            self.shared_origin = _shared_origin(self.client, await self.client.get_server())
 
     async def move_to_a_quick_race(self, game: GameName) -> None:
         """Replaces `seat`, and leaves the earlier one open."""
@@ -140,7 +143,12 @@ async def enter(
             client = AsyncClient(options.url, timing=_TIMING, headers=password)
             await stack.enter_async_context(client)
             # Nobody should be asked for a name, only to hear that the address or code is wrong.
-            origin = await _shared_origin(client)
+            server = await client.get_server()
+            origin = _shared_origin(client, server)
+            if server.private:
+                is_resuming = not (options.transfer or options.ask_code)
+                known = players.find(client.url, options.name) if is_resuming else None
+                await sign_in.pass_gate(client, known, options.access_code, tell)
             event = room = None
             if options.room and is_event_link(options.room):
                 event = (await client.get_event(options.room, limit=1)).id
@@ -219,7 +227,6 @@ async def vacate(seat: AsyncConnection) -> None:
     await seat.close()
 
 
-async def _shared_origin(client: AsyncClient) -> str | None:
-    server = await client.get_server()
+def _shared_origin(client: AsyncClient, server: ServerInfo) -> str | None:
     is_local = _LOOPBACK.fullmatch(urlsplit(client.url).hostname or "")
     return server.public_url or (server.network_url if is_local else client.url)

@@ -1,5 +1,6 @@
 """Signing in: as a saved player, as a new one, or with a transfer or recovery code."""
 
+import contextlib
 import itertools
 import shlex
 from collections.abc import Awaitable, Callable
@@ -17,6 +18,25 @@ T = TypeVar("T")
 Tell = Callable[[str], object]
 
 _TRIES = 5
+
+
+async def pass_gate(
+    client: AsyncClient, known: SavedPlayer | None, code: str | Callable[[str], str], tell: Tell
+) -> None:
+    """Gets a private server to answer. Its code is asked for only if `known` has yet to give it."""
+
+    async def offer(access_code: str) -> None:
+        client.access_code = access_code
+        await client.get_ratings(limit=1)
+
+    if known:
+        with contextlib.suppress(Refused):
+            await offer(known.token)
+            return
+    if isinstance(code, str):
+        await offer(code)
+    else:
+        await _until_accepted(lambda: offer(code(client.url)), ErrorCode.PRIVATE_SERVER, tell)
 
 
 async def resume_or_sign_up(
