@@ -18,6 +18,9 @@ export type OpenBoards = "finishers" | "everyone" | "nobody";
 /** What a room is doing. */
 export type Phase = "lobby" | "countdown" | "racing" | "results";
 
+/** What a token may do: everything, or only play. */
+export type Scope = "full" | "play";
+
 /** Whether to take a seat, or only to watch. */
 export type Role = "player" | "spectator";
 
@@ -155,7 +158,7 @@ export interface Arrival {
   token: string;
   room: string | null;
   /** What the token may do. */
-  scope: "full" | "play";
+  scope: Scope;
 }
 
 /** The caller's own attempt. */
@@ -782,7 +785,7 @@ export interface NewTransfer {
   /** A room's code, for the other device to open. */
   room?: string | null;
   /** `play` gives an app's token, which can't manage the player. The default is `full`. */
-  scope?: "full" | "play" | null;
+  scope?: Scope | null;
   /** With `play`, what to call the app in your list. */
   name?: string | null;
 }

@@ -1,7 +1,6 @@
 /** The playground's own player and socket. It is no SDK: it resends nothing, and hides nothing. */
 
 import { SERVER } from "../address.js";
-import { recall } from "../storage.js";
 import { headersOf } from "./curl.js";
 import { Mistake } from "./mistakes.js";
 import { words } from "./words.js";
@@ -96,10 +95,7 @@ export class Caller {
     this.#reportSent({ way: "sent", ...sent, request });
     let status, answer;
     try {
-      // Apart from the request that is shown, so that copying it as curl gives no secret away.
-      const access = { "Tripeaks-Access-Code": encodeURIComponent(recall("access") ?? "") };
-      const headers = { ...headersOf(request), ...access };
-      const response = await fetch(SERVER + path, { method, body, headers });
+      const response = await fetch(SERVER + path, { method, body, headers: headersOf(request) });
       [status, answer] = [response.status, read(await response.text())];
     } catch {
       this.#report({ way: "event", title: words.log.noAnswer, request });

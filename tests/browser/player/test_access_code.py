@@ -31,7 +31,7 @@ async def test_the_code_is_asked_for_once_and_again_when_it_changes(visit, launc
     await ann.sees("That is not the access code.")
     await give(ann, " OWL ")
     await ann.press("Join the race")
-    await ann.sees("Nothing said yet.")
+    await ann.button("I'm ready").wait_for()
     await screen.page.goto(f"{server.url}/r/{club}/screen")
     await give(screen, "owl")
     await screen.sees("Night owls")
@@ -48,7 +48,7 @@ async def test_the_code_is_asked_for_once_and_again_when_it_changes(visit, launc
     await screen.reaches("This server is private")
     await ann.sees("Your name and records are still here.")
     await give(ann, "lark")
-    await ann.sees("Nothing said yet.")
+    await ann.button("I'm ready").wait_for()
     assert await ann.stored("id") == player
 
     await screen.page.evaluate("localStorage.clear()")

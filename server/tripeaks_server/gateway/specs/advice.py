@@ -90,6 +90,14 @@ ERROR_ADVICE: dict[ErrorCode, Advice] = {
     ErrorCode.FIXED_BY_CHALLENGE: Advice(
         "an attempt at a challenge can't be changed or called off", "hide the control"
     ),
+    ErrorCode.NOT_FOR_APPS: Advice(
+        "your token can only play, and this would manage the player or what they own",
+        "leave it to the player's own device",
+    ),
+    ErrorCode.PRIVATE_SERVER: Advice(
+        "the server needs its access code, which you have not given, or which has changed",
+        "keep any token, ask for the code, and send it in `Tripeaks-Access-Code`",
+    ),
     ErrorCode.NOT_FOR_LOAD_TESTS: Advice(
         "a load tester asked for something that is kept for long, such as a challenge",
         "sign up without the key",
@@ -121,6 +129,9 @@ CLOSE_ADVICE: dict[CloseCode, Advice] = {
     ),
     CloseCode.ROOM_FULL: Advice("the room is full", "stop, or join as a spectator"),
     CloseCode.ROOM_LOCKED: Advice("the room is locked", "stop, or join as a spectator"),
+    CloseCode.PRIVATE_SERVER: Advice(
+        "the server needs its access code", "ask for it, and join again with `access_code`"
+    ),
     CloseCode.BANNED: Advice(
         "you are banned. A `banned` error with a null `id` comes first, even on a socket "
         "that had joined",

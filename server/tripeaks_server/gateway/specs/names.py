@@ -12,6 +12,7 @@ from tripeaks_protocol.challenges import AttemptState
 from tripeaks_protocol.commands import Command, Role
 from tripeaks_protocol.games import Board, GameName, Move, Options
 from tripeaks_protocol.messages import Ack, Message, ParamValue, Snapshot
+from tripeaks_protocol.players import Scope
 from tripeaks_protocol.quick import WhyRatingStayed
 from tripeaks_protocol.rooms import Phase
 from tripeaks_protocol.series import SeriesFormat
@@ -60,6 +61,7 @@ CHOICES = [
     Choice("GameName", GameName, "A game."),
     Choice("OpenBoards", OpenBoards, "Who may watch a racer's board while the race is on."),
     Choice("Phase", Phase, "What a room is doing."),
+    Choice("Scope", Scope, "What a token may do: everything, or only play."),
     Choice("Role", Role, "Whether to take a seat, or only to watch."),
     Choice("Scoring", Scoring, "What decides the places in a race."),
     Choice("Status", Status, "Whether a racer is still playing, or how their run ended."),
