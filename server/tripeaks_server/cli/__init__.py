@@ -12,6 +12,8 @@ COMMANDS = {
     "serve": ("server.serve", "Run the server."),
     "play": ("play", "Play in the terminal."),
     "demo": ("demo", "Watch a few bots race on a real server."),
+    "evaluate": ("policies.evaluate", "Judge bots on the same deals, with no server."),
+    "bot": ("policies.bot", "Race a bot of your own in a room or an event."),
     "deal": ("deals.deal", "Print the deck that a seed shuffles to."),
     "solve": ("deals.solve", "Solve decks, or the deal of a replay."),
     "verify": ("deals.verify", "Check a replay's commitment, moves, credits and results."),

@@ -20,7 +20,7 @@ from tripeaks_server.games.interface import Line, Position, Study
 _IF_A_SEED = "If that is a seed, run: tripeaks deal SEED | tripeaks solve -"
 
 
-def _option_flags() -> Iterator[click.Option]:
+def option_flags() -> Iterator[click.Option]:
     """A flag for each option of each game, made from the game's model of its options."""
     for game, model in OPTIONS.items():
         for name, field in model.model_json_schema()["properties"].items():
@@ -32,7 +32,7 @@ def _option_flags() -> Iterator[click.Option]:
                 yield click.Option([f"--{flag}"], type=allowed, help=words)
 
 
-@click.command("solve", params=list(_option_flags()))
+@click.command("solve", params=list(option_flags()))
 @click.argument("source", type=FileOrLink(_IF_A_SEED), metavar="FILE|LINK|-")
 @click.option("--game", type=GAME_NAMES, help="By default, the first with a deck of that size.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each deck.")
@@ -47,7 +47,7 @@ def command(
     A win that comes with "par" is a shortest one. A game whose search is bounded may answer
     "Unknown". Exits with 1 if a deck can't be read; one that can't be won is no error.
     """
-    flags = _read_flags(game, {name: value for name, value in options.items() if value is not None})
+    flags = read_flags(game, {name: value for name, value in options.items() if value is not None})
     name, text = read_source(source)
     puzzles = read_puzzles(text, flags, say=partial(click.echo, err=True))
     if not puzzles:
@@ -69,7 +69,7 @@ def command(
         sys.exit(1)
 
 
-def _read_flags(game: GameName | None, options: dict[str, bool | int]) -> Flags:
+def read_flags(game: GameName | None, options: dict[str, bool | int]) -> Flags:
     """Reads the flags. An option that only one game has chooses that game, as --game does."""
     choices = [Flags(game, f"--game {game}", options)] if game else []
     for name, model in OPTIONS.items():

@@ -1,0 +1,1 @@
+"""Policies: files that define `choose(board)`, to be judged offline or raced."""
