@@ -17,5 +17,6 @@ def choose(board):
     face_up = {card for card in board.slots if card not in (None, "??")}
     plays = [move for move in board.legal if move.kind == "play"]
     if plays:
-        return max(plays, key=lambda move: chain(board.slots[move.slot], face_up))
+        # Of two equal chains, start with the lower card, which has more lying under it.
+        return max(plays, key=lambda move: (chain(board.slots[move.slot], face_up), move.slot))
     return next((move for move in board.legal if move.kind == "draw"), None)

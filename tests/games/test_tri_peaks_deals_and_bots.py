@@ -6,7 +6,6 @@ from statistics import fmean
 
 import pytest
 
-from loadtest.figures import solvers
 from tests.support.variants import VARIANTS
 from tripeaks_protocol.settings import Settings
 from tripeaks_protocol.tri_peaks import Play
@@ -17,6 +16,7 @@ from tripeaks_server.games.shuffle import shuffled
 from tripeaks_server.games.slots.difficulty import SimplePlayer, band_of
 from tripeaks_server.games.slots.rules import DRAW
 from tripeaks_server.games.tri_peaks import GAME, variant_of
+from tripeaks_server.offline import Game
 
 PLAIN = VARIANTS["plain"]
 each_variant = pytest.mark.parametrize("options", VARIANTS.values(), ids=VARIANTS)
@@ -28,7 +28,7 @@ def after(deal, options, moves=None, **settings):
 
 
 def wins(policy, deck, options):
-    return solvers.wins(policy, deck, Settings(options=options))
+    return Game.of_deck(deck, Settings(options=options)).play(policy).board.status == "won"
 
 
 def bot_win_rate(strength, decks, options):

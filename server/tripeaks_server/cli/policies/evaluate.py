@@ -32,7 +32,7 @@ from tripeaks_server.games.catalog import GAMES
     "--deals",
     "count",
     type=click.IntRange(1, 1_000_000),
-    help="How many deals. By default 1,000, or 40 in Triple Scorpion, which is slow.",
+    help="How many deals. By default 1,000, or 100 in Triple Scorpion, which is slow.",
 )
 @click.option("--seed", default="practice", show_default=True, help="Deal n has the seed SEED/n.")
 @timeout_option
@@ -67,7 +67,7 @@ def command(
     """
     chosen = {name: value for name, value in flags.items() if value is not None}
     game = read_flags(game, chosen).game or "tri_peaks"
-    options, count = OPTIONS[game](**chosen), count or (40 if game == "triple_scorpion" else 1000)
+    options, count = OPTIONS[game](**chosen), count or (100 if game == "triple_scorpion" else 1000)
     try:
         clean_seed(f"{seed}/{count}")
     except ValueError as error:
@@ -82,8 +82,7 @@ def command(
             trial.play(entrants, deals, timeout_s, advance)
         for each in entrants:
             if error := each.error:
-                subject = f"Error: {each.file} can't be loaded: it"
-                click.echo(report.described(subject, error.cause, error.detail), err=True)
+                click.echo(error.described(f"Error: {each.file} can't be loaded: it"), err=True)
         has_played = any(each.file and not each.error for each in entrants)
         # A win proves that a deal can be won, so the solver is asked only about the rest.
         winnable: dict[str, bool | None] = {won: True for each in entrants for won in each.won}

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from statistics import fmean
-from textwrap import indent
 from typing import Any
 
 from rich import box
 from rich.table import Column, Table
 
-from tripeaks_client.terminal.words import counted, printable
+from tripeaks_client.terminal.words import counted
 from tripeaks_server.cli.policies.jobs import Deal
 from tripeaks_server.cli.policies.statistics import lead_interval, p_value, share_interval
 from tripeaks_server.cli.policies.trial import Entrant
+from tripeaks_server.cli.policies.worker import Fault
 
 Json = dict[str, Any]
 
@@ -93,18 +93,12 @@ def _compared(first: set[str], second: set[str], deals: int) -> Json:
     }
 
 
-def described(subject: str, cause: str, detail: str) -> str:
-    """A fault, with a policy's own text made safe for a terminal."""
-    lines = [f"{subject} {cause}.", *indent(detail, "    ").splitlines()]
-    return "\n".join(map(printable, lines))
-
-
 def as_text(found: Json) -> Iterator[str | Table]:
     """Faults come first, so that the table is what stays on the screen."""
     for row in found["policies"]:
         for fault in row.get("faults", ()):
             lost = f"{row['name']} lost {counted(len(fault['seeds']), 'deal')} because it"
-            yield described(lost, fault["cause"], fault["detail"])
+            yield Fault(fault["cause"], fault["detail"]).described(lost)
             yield f"    The first was {fault['link']}\n"
     files = [row for row in found["policies"] if not row["error"]]
     ranked = sorted(files + found["bots"], key=lambda row: (-row["wins"], -row["mean_score"]))
@@ -126,7 +120,7 @@ def as_text(found: Json) -> Iterator[str | Table]:
 def _table(rows: Sequence[Json], deals: int) -> Table:
     figures = ("wins", "rate", "95% interval", "score", "ms a move", "faults")
     columns = [Column(title, justify="right", no_wrap=True) for title in figures]
-    table = Table(Column("policy", overflow="fold"), *columns, box=box.SIMPLE_HEAD)
+    table = Table(Column("policy", overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
         table.add_row(
             row["name"],

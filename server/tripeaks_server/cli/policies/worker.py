@@ -46,6 +46,11 @@ class Fault(Exception):
         super().__init__(cause, detail)
         self.cause, self.detail = cause, detail.rstrip()[-_LONGEST_DETAIL:]
 
+    def described(self, subject: str) -> str:
+        """For a terminal, which must not obey the control characters in a policy's own text."""
+        lines = [f"{subject} {self.cause}.", *(f"    {line}" for line in self.detail.splitlines())]
+        return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
 
 class Unloadable(Fault):
     """The file gave no `choose`."""
