@@ -67,7 +67,8 @@ def command(
     """
     chosen = {name: value for name, value in flags.items() if value is not None}
     game = read_flags(game, chosen).game or "tri_peaks"
-    options, count = OPTIONS[game](**chosen), count or (100 if game == "triple_scorpion" else 1000)
+    options = OPTIONS[game].model_validate(chosen)
+    count = count or (100 if game == "triple_scorpion" else 1000)
     try:
         clean_seed(f"{seed}/{count}")
     except ValueError as error:
@@ -81,8 +82,8 @@ def command(
         with _progress("Playing", len(entrants) * count) as advance:
             trial.play(entrants, deals, timeout_s, advance)
         for each in entrants:
-            if error := each.error:
-                click.echo(error.described(f"Error: {each.file} can't be loaded: it"), err=True)
+            if fault := each.error:
+                click.echo(fault.described(f"Error: {each.file} can't be loaded: it"), err=True)
         has_played = any(each.file and not each.error for each in entrants)
         # A win proves that a deal can be won, so the solver is asked only about the rest.
         winnable: dict[str, bool | None] = {won: True for each in entrants for won in each.won}

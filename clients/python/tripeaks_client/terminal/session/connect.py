@@ -37,6 +37,8 @@ _TRANSFER_LINK = re.compile(r"""([^\s<("'“]+)/move/?#([\w-]+)""", re.IGNORECAS
 _LOOPBACK = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?")
 # A quick heartbeat, so that a silent drop shows even while no key is pressed.
 _TIMING = Timing(heartbeat_s=2)
+# Nobody is there to start a bot again, so it waits out a long outage.
+_BOT_TIMING = replace(_TIMING, retry_for_s=3600)
 _PARTING_S = 3
 
 
@@ -54,6 +56,8 @@ class PlayOptions:
     quick: bool = False
     """A quick race in `game`, in place of a room."""
     watch: bool = False
+    bot: bool = False
+    """Sign up as a declared bot."""
     new_player: bool = False
     """Consent to replace a player who has been signed out."""
     ask_code: Callable[[str], str] | None = None
@@ -164,8 +168,16 @@ async def enter(
                     room = await _room_if_open(client, was_in)
             else:
                 player = await sign_in.resume_or_sign_up(
-                    client, players, options.name, ask_name, tell, may_replace=options.new_player
+                    client,
+                    players,
+                    options.name,
+                    ask_name,
+                    tell,
+                    may_replace=options.new_player,
+                    bot=options.bot,
                 )
+            if options.bot:
+                client.timing = _BOT_TIMING
             session = Session(client, players, player, origin, greeting)
             if event:
                 await session.move_to_the_next_heat(event)

@@ -47,6 +47,7 @@ async def resume_or_sign_up(
     tell: Tell,
     *,
     may_replace: bool,
+    bot: bool = False,
 ) -> SavedPlayer:
     known = players.find(client.url, name)
     if known and await _id_of(client, known):
@@ -56,23 +57,23 @@ async def resume_or_sign_up(
                 "Leave out --new-player, or choose another --name.",
             )
         client.token = known.token
-    elif known and not may_replace:
+    elif known and not (may_replace or bot):
         raise signed_out(known.name)
     else:
-        name = await _sign_up(client, name, ask_name, tell)
+        name = await _sign_up(client, name, ask_name, tell, bot)
         known = SavedPlayer(server=client.url, name=name, token=client.token or "")
     players.keep(known)
     return known
 
 
 async def _sign_up(
-    client: AsyncClient, name: str | None, ask_name: Callable[[], str], tell: Tell
+    client: AsyncClient, name: str | None, ask_name: Callable[[], str], tell: Tell, bot: bool
 ) -> str:
     """The name as the server has it. A server may refuse one for a word that it blocks."""
     wrong = ErrorCode.INVALID_MESSAGE
     try:
         if name:
-            return (await client.sign_up(name)).name
+            return (await client.sign_up(name, bot)).name
         return (await _until_accepted(lambda: client.sign_up(ask_name()), wrong, tell)).name
     except Refused as refused:
         if refused.code != wrong:
