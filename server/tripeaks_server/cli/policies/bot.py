@@ -137,10 +137,9 @@ async def _race(worker: Worker, seat: AsyncConnection) -> str:
     board = first = await seat.wait_until(lambda: seat.board)
     _say("Racing.")
     while board.legal:
-        try:
-            move = await asyncio.to_thread(worker.call, jobs.choose, board)
-        except Fault as fault:
-            click.echo(fault.described("Resigning, because the policy"), err=True)
+        [move] = await asyncio.to_thread(list, worker.map(jobs.choose, [board]))
+        if isinstance(move, Fault):
+            click.echo(move.described("Resigning, because the policy"), err=True)
             move = None
         # While the policy thought, the race may have ended, or a restart taken a move back.
         if seat.board == board:

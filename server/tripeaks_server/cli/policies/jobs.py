@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     thought_s: float
 
 
-def play(watched: Watched, deal: Deal, bot: Strength | None) -> Outcome:
+def play(watched: Watched, deal: Deal, bot: Strength | None = None) -> Outcome:
     """Plays a deal with the worker's file, or with one of our bots."""
     game = deal.dealt()
     random.seed(deal.seed)
@@ -36,6 +36,7 @@ def play(watched: Watched, deal: Deal, bot: Strength | None) -> Outcome:
         numpy_random.seed(random.Random(deal.seed).getrandbits(32))
     if bot:
         watched.policy = game.bot(bot)
+    watched.thought_s = 0
     end = game.play(watched.choose).board
     if end.status == "stuck" and end.n >= MAX_MOVES:
         raise Fault(f"was still moving after {MAX_MOVES:,} moves", "Return None to resign.")

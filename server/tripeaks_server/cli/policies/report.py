@@ -107,7 +107,7 @@ def as_text(found: Json) -> Iterator[str | Table]:
     pairs = found["comparisons"]
     if len(files) > _MOST_FILES_IN_FULL:
         neighbours = [{a["name"], b["name"]} for a, b in pairwise(ranked)]
-        pairs = [pair for pair in pairs if {pair["first"], pair["second"]} in neighbours]
+        pairs = [p for names in neighbours for p in pairs if {p["first"], p["second"]} == names]
     if pairs:
         yield "\nDeal by deal (lead in points of win rate, with its 95% interval):"
         yield from map(_comparison, pairs)

@@ -43,21 +43,24 @@ def play(
 ) -> None:
     """Fills in the entrants."""
 
-    def play_one(entrant: Entrant, worker: Worker, deal: Deal) -> None:
-        try:
-            if entrant.hangs >= _MOST_HANGS and not entrant.outcomes:
-                entrant.faults[deal.seed] = _GIVEN_UP
-            elif not entrant.error:
-                entrant.outcomes[deal.seed] = worker.call(jobs.play, deal, entrant.bot)
-        except Unloadable as error:
-            entrant.error = error
-        except Fault as fault:
-            entrant.faults[deal.seed] = fault.with_traceback(None)
-            entrant.hangs += fault.cause == HUNG
-        advance()
+    def play_share(entrant: Entrant, worker: Worker, share: Sequence[Deal]) -> None:
+        ends = worker.map(partial(jobs.play, bot=entrant.bot), share)
+        has_given_up = False
+        for deal in share:
+            has_given_up |= entrant.hangs >= _MOST_HANGS and not entrant.outcomes
+            try:
+                end = entrant.error or (_GIVEN_UP if has_given_up else next(ends))
+            except Unloadable as error:
+                end = entrant.error = error
+            if isinstance(end, Fault):
+                entrant.faults[deal.seed] = end
+                entrant.hangs += end.cause == HUNG
+            else:
+                entrant.outcomes[deal.seed] = end
+            advance()
 
     tasks = [
-        (partial(play_one, each), each.file, timeout_s if each.file else _OUR_TIMEOUT_S)
+        (partial(play_share, each), each.file, timeout_s if each.file else _OUR_TIMEOUT_S)
         for each in entrants
     ]
     _on_every_core(tasks, deals)
@@ -67,39 +70,36 @@ def solve(deals: Sequence[Deal], advance: Callable[[], None]) -> dict[str, bool 
     """Whether each deal can be won, by seed. None is for a deal that the solver can't settle."""
     verdicts: dict[str, bool | None] = {}
 
-    def solve_one(worker: Worker, deal: Deal) -> None:
-        verdicts[deal.seed] = worker.call(jobs.solve, deal)
-        advance()
+    def solve_share(worker: Worker, share: Sequence[Deal]) -> None:
+        for deal, verdict in zip(share, worker.map(jobs.solve, share), strict=True):
+            verdicts[deal.seed] = None if isinstance(verdict, Fault) else verdict
+            advance()
 
-    _on_every_core([(solve_one, None, _OUR_TIMEOUT_S)], deals)
+    _on_every_core([(solve_share, None, _OUR_TIMEOUT_S)], deals)
     return verdicts
 
 
-_Step = Callable[[Worker, Deal], None]
+_Task = Callable[[Worker, Sequence[Deal]], None]
 
 
 def _on_every_core(
-    tasks: Sequence[tuple[_Step, Path | None, float]], deals: Sequence[Deal]
+    tasks: Sequence[tuple[_Task, Path | None, float]], deals: Sequence[Deal]
 ) -> None:
-    def work(step: _Step, worker: Worker, share: Sequence[Deal]) -> None:
-        for deal in share:
-            if is_over:
-                break
-            step(worker, deal)
+    def work(task: _Task, worker: Worker, share: Sequence[Deal]) -> None:
+        task(worker, share)
         worker.close()
 
     # Shares are fixed in advance, so even a policy that remembers earlier deals repeats itself.
     shares = [
-        (step, Worker(file, timeout_s), deals[core::CORES])
-        for step, file, timeout_s in tasks
+        (task, Worker(file, timeout_s), deals[core::CORES])
+        for task, file, timeout_s in tasks
         for core in range(CORES)
     ]
-    is_over = False
     with ThreadPoolExecutor(CORES) as threads:
         try:
             for future in [threads.submit(work, *share) for share in shares]:
                 future.result()
         finally:
-            is_over = True
+            threads.shutdown(wait=False, cancel_futures=True)
             for _, worker, _ in shares:
                 worker.close()

@@ -5,6 +5,7 @@ It guards against accidents, and is no sandbox.
 
 import contextlib
 import faulthandler
+import gc
 import multiprocessing
 import os
 import random
@@ -13,7 +14,7 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -28,6 +29,7 @@ from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_server.cli.signals import handling
 from tripeaks_server.games.interface import IllegalMove, Policy
 
+A = TypeVar("A")
 T = TypeVar("T")
 
 HUNG = "took too long"
@@ -35,6 +37,7 @@ _PROCESSES: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "f
 _OUR_CODE = str(Path(__file__).parents[2]) + os.sep
 _MOVES_TO_LOAD = 3
 """A file may take as long to load as to make this many moves."""
+_BATCH = 200
 _REWIND_S = 0.05
 _LONGEST_DETAIL = 4000
 
@@ -92,37 +95,40 @@ class Worker:
             with theirs:
                 process.start()
             self._process, self._ended = process, process.sentinel
-        try:
-            self._answer()
-        except Fault as fault:
+        if isinstance(fault := self._answer(), Fault):
             self._stop()
-            raise Unloadable(fault.cause, fault.detail) from None
+            raise Unloadable(fault.cause, fault.detail)
 
-    def call(self, job: Callable[..., T], *arguments: object) -> T:
-        """Runs `job(watched, *arguments)` in the process, with its `Watched`. Raises `Fault`."""
-        self.load()
-        with contextlib.suppress(OSError):  # If the process has died, `_answer` tells how.
-            self._pipe.send((job, arguments))
-        return cast(T, self._answer())
+    def map(self, job: Callable[["Watched", A], T], items: Sequence[A]) -> Iterator[T | Fault]:
+        """Runs the job on each item, in the process. If you stop early, `close` the worker."""
+        done = 0
+        while done < len(items):
+            self.load()
+            # Work goes in batches, so that the process need not wait for us between two games.
+            batch = items[done : done + _BATCH]
+            with contextlib.suppress(OSError):  # If the process has died, `_answer` tells how.
+                self._pipe.send((job, batch))
+            for _ in batch:
+                yield self._answer()
+                done += 1
+                if not self._process:
+                    break
 
     def close(self) -> None:
         """Any thread may call it. A call under way then fails."""
         self._is_closed = True
         self._stop()
 
-    def _answer(self) -> object:
+    def _answer(self) -> Any:
         with contextlib.suppress(EOFError, OSError):
             if self._pipe in wait([self._pipe, self._ended]):
-                answer = self._pipe.recv()
-                if isinstance(answer, Fault):
-                    raise answer
-                return answer
+                return self._pipe.recv()
         status, dump = self._stop()
         # The dump goes from the innermost call outwards, and so ends with our own code.
         frames = dump.partition(f'  File "{_OUR_CODE}')[0]
         if dump.startswith("Timeout"):
-            raise Fault(HUNG, "Still running at (most recent call first):\n" + _frames_in(frames))
-        raise Fault(f"ended its process, with status {status}", frames)
+            return Fault(HUNG, "Still running at (most recent call first):\n" + _frames_in(frames))
+        return Fault(f"ended its process, with status {status}", frames)
 
     def _stop(self) -> tuple[int | None, str]:
         """Ends the process and any that it started. Gives its exit status and its last words."""
@@ -135,8 +141,10 @@ class Worker:
                     child.kill()
             process.kill()
             process.join()
-            dump = self._last_words.read_text(errors="replace")
-            self._last_words.unlink()
+            dump = ""
+            with contextlib.suppress(FileNotFoundError):
+                dump = self._last_words.read_text(errors="replace")
+                self._last_words.unlink()
             return process.exitcode, dump
 
 
@@ -172,7 +180,7 @@ class Watched:
 
     def rest(self) -> None:
         faulthandler.cancel_dump_traceback_later()
-        self.thought_s = self._wound_at = 0.0
+        self._wound_at = 0.0
 
 
 def _serve(pipe: Connection, file: Path | None, timeout_s: float, last_words: Path) -> None:
@@ -183,17 +191,21 @@ def _serve(pipe: Connection, file: Path | None, timeout_s: float, last_words: Pa
     dump = os.open(last_words, os.O_WRONLY)
     faulthandler.enable(dump)
     watched = Watched(timeout_s, dump)
-    job, arguments = _load, (file,)
+    gc.freeze()  # Collecting would only copy the memory that is shared with other workers.
+    job, batch = _load, [file]
     with contextlib.suppress(EOFError, OSError):
         while True:
-            try:
-                answer = job(watched, *arguments)
-            except BaseException as error:
-                answer = _as_fault(error)
+            for item in batch:
+                try:
+                    answer = job(watched, item)
+                except BaseException as error:
+                    answer = _as_fault(error)
+                pipe.send(answer)
             watched.rest()
-            pipe.send(answer)
-            job, arguments = pipe.recv()
-    os._exit(0)  # The command has gone, and a thread of the policy's must not keep us here.
+            job, batch = pipe.recv()
+    # The command was killed, so it can't tidy up. No thread of the policy's may keep us here.
+    last_words.unlink(missing_ok=True)
+    os._exit(0)
 
 
 def _load(watched: Watched, file: Path | None) -> Any:
