@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.docs import DOCS, code_block
 from tripeaks_client import Client
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.offline import IllegalMove, deal
@@ -55,3 +56,10 @@ def test_a_wrong_name_is_refused():
         deal(1, wrap=True)
     with pytest.raises(ValueError, match="only skilled"):
         deal(1, "triple_scorpion").bot("casual")
+
+
+def test_the_tutorials_code_runs_and_its_policy_is_the_example(capsys):
+    exec(code_block("bots.md", "python", "import deal"), {})
+    assert capsys.readouterr().out.split()[0] in ("won", "stuck")
+    example = (DOCS.parent / "clients/examples/lookahead.py").read_text("utf-8")
+    assert code_block("bots.md", "python", "def chain").strip() in example

@@ -126,7 +126,7 @@ def command(
         watch=watch,
         new_player=new_player,
         ask_code=_ask_code if sign_in else None,
-        access_code=access_code or _ask_access_code,
+        access_code=access_code or ask_access_code,
     )
     try:
         _check_flags(options)
@@ -236,7 +236,7 @@ def _ask_code(server: str) -> str:
     return _ask(question, str.strip, is_secret=True)
 
 
-def _ask_access_code(server: str) -> str:
+def ask_access_code(server: str) -> str:
     question = f"Access code for {printable(server)} (it will not show)"
     return _ask(question, str.strip, is_secret=True)
 

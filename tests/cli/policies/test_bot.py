@@ -12,9 +12,9 @@ FIRST = "def choose(board):\n    return board.legal[0]\n"
 
 
 @contextlib.contextmanager
-def bot(folder, source, link):
+def bot(folder, source, *arguments):
     (folder / "mine.py").write_text(source)
-    command = [*TRIPEAKS, "bot", "mine.py", link, "--config-dir", "config"]
+    command = [*TRIPEAKS, "bot", "mine.py", *arguments, "--config-dir", "config"]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=folder, text=True, **streams) as process:
         try:
@@ -33,14 +33,17 @@ def hear(process, words):
 
 
 def test_a_bot_outlasts_its_own_fault_and_a_restart_and_stays_for_rematches(
-    launch, redis, tmp_path
+    launch, own_redis, tmp_path
 ):
-    server = launch("--redis-url", redis.url, "--no-rate-limits")
+    server = launch(
+        "--redis-url", own_redis.url, "--no-rate-limits", "--access-code", "open sesame"
+    )
     fails_once = (
         "races = set()\ndef choose(board):\n    races.add(board.race)\n"
         "    assert len(races) > 1\n    return board.legal[0]\n"
     )
     with Client(server.url) as client:
+        client.access_code = "open sesame"
         client.sign_up("Ann")
         room = client.create_room(countdown_s=0, deal={"kind": "random"})
         seat = client.join(room.code)
@@ -52,7 +55,8 @@ def test_a_bot_outlasts_its_own_fault_and_a_restart_and_stays_for_rematches(
             seat.resign()
             return next(each for each in seat.wait_for_finished_race(30).results if each.bot)
 
-        with bot(tmp_path, fails_once, client.invite_link(room.code)) as process:
+        link = client.invite_link(room.code)
+        with bot(tmp_path, fails_once, link, "--access-code", "open sesame") as process:
             result = race()
             assert (result.name, result.status) == ("mine", "resigned")
             assert 'mine.py", line 4' in hear(process, "Came")
@@ -61,7 +65,7 @@ def test_a_bot_outlasts_its_own_fault_and_a_restart_and_stays_for_rematches(
             assert race().status in ("won", "stuck")
             process.send_signal(signal.SIGINT)
             assert "Traceback" not in process.communicate(timeout=30)[0]
-        with bot(tmp_path, FIRST, client.invite_link(room.code)) as process:
+        with bot(tmp_path, FIRST, link) as process:
             hear(process, "has a seat")
             assert len(client.get_room(room.code).players) == 2
 

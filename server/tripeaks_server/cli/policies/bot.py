@@ -33,7 +33,9 @@ from tripeaks_server.cli.policies.options import POLICY_FILE, timeout_option
 from tripeaks_server.cli.policies.worker import Fault, Unloadable, Worker, prepare
 from tripeaks_server.cli.signals import handling
 
-_SHARED_WITH_PLAY = [each for each in play.command.params if each.name in ("url", "config_dir")]
+_SHARED_WITH_PLAY = [
+    each for each in play.command.params if each.name in ("url", "access_code", "config_dir")
+]
 _OVERTAKEN = (ErrorCode.WRONG_PHASE, ErrorCode.NOT_RACING)
 
 
@@ -51,6 +53,7 @@ def command(
     races: int | None,
     timeout_s: float,
     url: str,
+    access_code: str | None,
     config_dir: Path,
 ) -> None:
     """Race FILE's choose(board) in the room or the event at LINK, as a declared bot.
@@ -63,7 +66,13 @@ def command(
             room_code(link)
     except Refused:
         raise click.BadParameter("give a room's or an event's link", param_hint="LINK") from None
-    options = PlayOptions(url=url, room=link, name=name or file.stem[:MAX_NAME_LENGTH], bot=True)
+    options = PlayOptions(
+        url=url,
+        room=link,
+        name=name or file.stem[:MAX_NAME_LENGTH],
+        bot=True,
+        access_code=access_code or play.ask_access_code,
+    )
     # Each file keeps its own players, apart from yours and from other files of its name.
     folder = hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
     players = SavedPlayers(config_dir.expanduser() / "bots" / folder)
