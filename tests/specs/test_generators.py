@@ -145,7 +145,7 @@ def test_modelina_names_every_go_type(generate, tmp_path):
     go = "\n".join(path.read_text("utf-8") for path in tmp_path.glob("tripeaks/*.go"))
     assert "anonym" not in go.lower()
     declared = set(re.findall(r"^type (\w+)", go, re.M))
-    only_over_rest = {"Answer", "AttemptState", "OptionValue", "WhyRatingStayed"}
+    only_over_rest = {"Scope", "Answer", "AttemptState", "OptionValue", "WhyRatingStayed"}
     unions_of_frames = {"Command", "Message"}
     assert {choice.name for choice in CHOICES} - declared == only_over_rest | unions_of_frames
     for line in ("type RoomState struct", "Legal []Move ", "Move *Move "):
