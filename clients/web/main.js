@@ -37,5 +37,5 @@ const ROUTES = [
   [/^\/how-to-play$/, later(() => import("./pages/how_to_play.js"))],
 ];
 const flags = document.documentElement.dataset;
-if (isMisplaced()) flags.misplaced = "";
+if (isMisplaced()) flags.notLoaded = "";
 else if (!("tooOld" in flags)) startRouter(ROUTES);

@@ -2,14 +2,23 @@
 
 {
   const page = document.documentElement;
-  let theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  let chosen = Object(history.state);
   try {
-    const key = `tripeaks${page.getAttribute("data-prefix")}`;
-    theme = JSON.parse(localStorage.getItem(key) || "{}").theme || theme;
+    chosen = JSON.parse(
+      localStorage.getItem(`tripeaks${page.getAttribute("data-prefix")}`) || "{}",
+    );
   } catch (_denied) {
-    theme = Object(history.state).theme || theme;
+    // The choices are then kept in the tab's history.
   }
-  page.setAttribute("data-theme", theme);
+  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  page.setAttribute("data-theme", chosen.theme || (isDark ? "dark" : "light"));
+
+  // words.js waits for this. Asked for here, it arrives beside the app and not after it.
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const address = new URL(`../locales/${chosen.language || page.lang}.json`, script.src);
+  const catalog = fetch(address).then((answer) => answer.json());
+  catalog.catch(() => page.setAttribute("data-not-loaded", ""));
+  Object.assign(window, { catalog });
 
   // The newest things that the app relies on: nested style rules, and `:has`.
   if (!("CSS" in window && CSS.supports("selector(&)") && CSS.supports("selector(:has(a))"))) {

@@ -17,8 +17,9 @@ from starlette.routing import Route
 
 from tripeaks_protocol.events import EventSummary
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.games.catalog import GAMES
+from tripeaks_server.domain.identity.names import DELETED_NAME
 from tripeaks_server.gateway import assets, spreadsheet
+from tripeaks_server.gateway.languages import CATALOG_PATH, Language, best_language
 from tripeaks_server.gateway.problems import problem
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.service.limits.allowances import QR_CODES, REQUESTS
@@ -26,9 +27,6 @@ from tripeaks_server.slices import aside
 from tripeaks_server.store.recent import Recent
 
 _NAME = "Tri Peaks Challenge"
-_PITCH = "Same cards, same clock. Race your friends at solitaire, with no account."
-_SEED_PREVIEW = f"A deal to race at {_NAME}", "Play these very cards, or race a friend."
-_EVENT_PITCH = "Everybody races the same deals of {}, at the same time. No account is needed."
 _qr_codes: Recent[str, bytes] = Recent(256)
 """The latest drawn, by link. A whole school asks for the same one, and is charged for it once."""
 _FELT = "#14503c"
@@ -55,26 +53,44 @@ def server_url(request: Request) -> str:
     return public_url or f"{request.url.scheme}://{request.url.netloc}"
 
 
-def page(request: Request, title: str = _NAME, pitch: str = _PITCH, status: int = 200) -> Response:
-    app = assets.web_app()
+def _language(request: Request) -> Language:
+    return best_language(request.headers.get("accept-language", ""))
+
+
+def page(request: Request, preview: str = "home", status: int = 200, **values: str) -> Response:
+    """`preview` names the title and the pitch, in the catalogs, and `values` fill them in."""
+    app, language = assets.web_app(), _language(request)
+    if "game" in values:
+        values["game"] = language.say(f"games.{values['game']}.title")
+    if values.get("name") == DELETED_NAME:
+        values["name"] = language.say("names.former")
+
+    def say(key: str) -> str:
+        return html.escape(language.say(key, **values))
+
     document = Template(app.files["web/index.html"].text).substitute(
         app.addresses(),
-        title=html.escape(title),
-        pitch=html.escape(pitch),
+        language=language.tag,
+        direction=say("language.direction"),
+        title=say(f"preview.{preview}.title"),
+        pitch=say(f"preview.{preview}.pitch"),
+        no_script=say("page.noScript"),
+        too_old=say("page.tooOld"),
+        not_loaded=say("page.notLoaded"),
         prefix=request.state.config.prefix,
         depth=len([part for part in request.scope["path"].split("/") if part]),
         server=html.escape(server_url(request)),
         manifest=_MANIFEST_OF_THIS_PAGE if request.url.path == _INSTALL else _MANIFEST,
     )
-    body, headers = document.encode(), PAGE_HEADERS | {"Vary": "Accept-Encoding"}
+    body, headers = document.encode(), PAGE_HEADERS | {"Vary": "Accept-Encoding, Accept-Language"}
     if assets.takes_gzip(request):
         body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=1), "gzip"
     return HTMLResponse(body, status, headers)
 
 
-def _fixed_page(path: str, title: str = _NAME, pitch: str = _PITCH) -> Route:
+def _fixed_page(path: str, preview: str = "home") -> Route:
     async def answer(request: Request) -> Response:
-        return page(request, title, pitch)
+        return page(request, preview)
 
     return Route(path, answer)
 
@@ -88,13 +104,12 @@ async def invite_page(request: Request) -> Response:
     except Refusal:
         # The page is served all the same: the web app makes the request, and shows the error.
         return page(request)
-    if room.quick:
+    host = next((seat.name for seat in room.players if seat.id == room.host), None)
+    if host is None:
         return page(request)
-    host = next((seat.name for seat in room.players if seat.id == room.host), "A friend")
-    title = f"{host} challenges you to {GAMES[room.settings.game].title}"
-    if room.settings.title:
-        return page(request, room.settings.title, f"{title} in room {room.code}. {_PITCH}")
-    return page(request, title, f"Room {room.code}. {_PITCH}")
+    title, game = room.settings.title, room.settings.game
+    preview = "club" if title else "room"
+    return page(request, preview, name=host, game=game, code=room.code, title=title or "")
 
 
 async def challenge_page(request: Request) -> Response:
@@ -104,9 +119,9 @@ async def challenge_page(request: Request) -> Response:
         challenge = await call.service.challenges.view(call.id, None)
     except Refusal:
         return page(request)
-    who = challenge.creator.name if challenge.creator else "The daily deal"
-    title = f"{who} challenges you to {GAMES[challenge.settings.game].title}"
-    return page(request, title, "Play the same deal whenever you like. You get one attempt.")
+    if challenge.creator is None:
+        return page(request, "daily")
+    return page(request, "challenge", name=challenge.creator.name, game=challenge.settings.game)
 
 
 async def event_page(request: Request) -> Response:
@@ -116,7 +131,7 @@ async def event_page(request: Request) -> Response:
         event = await call.service.standings.summary(call.id)
     except Refusal:
         return page(request)
-    return page(request, event.title, _EVENT_PITCH.format(GAMES[event.settings.game].title))
+    return page(request, "event", title=event.title, game=event.settings.game)
 
 
 async def event_calendar_file(request: Request) -> Response:
@@ -126,17 +141,19 @@ async def event_calendar_file(request: Request) -> Response:
         event = await call.service.standings.summary(call.id)
     except Refusal as refusal:
         return problem(refusal)
-    calendar = await aside(partial(_calendar, event, f"{server_url(request)}/e/{event.id}"))
+    link = f"{server_url(request)}/e/{event.id}"
+    calendar = await aside(partial(_calendar, event, link, _language(request)))
     return Response(calendar, 200, {"Cache-Control": "no-cache"}, "text/calendar")
 
 
-def _calendar(event: EventSummary, link: str) -> bytes:
+def _calendar(event: EventSummary, link: str, language: Language) -> bytes:
     import icalendar  # Few servers ever need it, so it does not slow their start.
 
+    game = language.say(f"games.{event.settings.game}.title")
     entry = icalendar.Event.new(
         uid=event.id,
         summary=event.title,
-        description=f"{_EVENT_PITCH.format(GAMES[event.settings.game].title)}\n{link}",
+        description=f"{language.say('preview.event.pitch', game=game)}\n{link}",
         start=datetime.fromtimestamp(event.starts_at // 1000, UTC),
         end=datetime.fromtimestamp(event.ends_at // 1000, UTC),
         url=link,
@@ -191,7 +208,7 @@ async def manifest(request: Request) -> Response:
         "scope": f"{prefix}/",
         "name": _NAME,
         "short_name": "Tri Peaks",
-        "description": _PITCH,
+        "description": _language(request).say("preview.home.pitch"),
         "display": "standalone",
         "theme_color": _FELT,
         "background_color": _FELT,
@@ -205,7 +222,9 @@ async def static_file(request: Request) -> Response:
     """A page from another release asks under another hash. It gets our file, but not to keep."""
     app, path = assets.web_app(), request.path_params["path"]
     hashed = _HASHED.fullmatch(path)
-    asset = app.files.get(hashed["path"] if hashed else path)
+    path = hashed["path"] if hashed else path
+    catalog = CATALOG_PATH.fullmatch(path)
+    asset = best_language(catalog["tag"]).catalog if catalog else app.files.get(path)
     if asset is None or asset.media_type == "text/html":
         raise HTTPException(404)
     if hashed and hashed["hash"] == app.hash:
@@ -218,29 +237,25 @@ ROUTES = [
     _fixed_page("/how-to-play"),
     Route("/r/{code}", invite_page),
     Route("/r/{code}/screen", big_screen_page),
-    _fixed_page(
-        "/r/{code}/races", f"A room's races at {_NAME}", "Every result, series and replay."
-    ),
-    _fixed_page("/r/{code}/table", f"A club's table at {_NAME}", "See who beats the most rivals."),
+    _fixed_page("/r/{code}/races", "races"),
+    _fixed_page("/r/{code}/table", "table"),
     *spreadsheet.ROUTES,
     Route("/r/{code}/qr.svg", invite_qr_code),
-    _fixed_page("/events/new", f"Plan an event at {_NAME}"),
+    _fixed_page("/events/new", "plan"),
     Route("/e/{id}", event_page),
     _fixed_page("/e/{id}/screen"),
     Route("/e/{id}/qr.svg", invite_qr_code),
     Route("/e/{id}/event.ics", event_calendar_file),
     Route("/c/{id}", challenge_page),
-    _fixed_page(
-        "/daily/{game}", f"Today's deal at {_NAME}", "One deal for everyone, and one attempt each."
-    ),
-    _fixed_page("/seed", *_SEED_PREVIEW),
-    _fixed_page("/seed/{game}", *_SEED_PREVIEW),
+    _fixed_page("/daily/{game}", "daily"),
+    _fixed_page("/seed", "seed"),
+    _fixed_page("/seed/{game}", "seed"),
     _fixed_page("/ratings/{game}"),
     _fixed_page("/me"),
     _fixed_page("/move"),
     _fixed_page(_INSTALL),
     Route(_MANIFEST, manifest),
     Route(_MANIFEST_OF_THIS_PAGE, manifest),
-    _fixed_page("/replay/{id}", f"A replay from {_NAME}", "Watch the race again, move by move."),
+    _fixed_page("/replay/{id}", "replay"),
     Route(assets.PREFIX + "{path:path}", static_file),
 ]
