@@ -79,13 +79,17 @@ def _no_race_is_left_open(evidence: Evidence) -> Findings:
 
 def _records_count_once(evidence: Evidence) -> Findings:
     raced = defaultdict[str, dict[str, Result]](dict)
-    wins, meetings = Counter[str](), defaultdict[str, Counter[str]](Counter)
+    counted, wins = Counter[str](), Counter[str]()
+    meetings = defaultdict[str, Counter[str]](Counter)
     for replay in evidence.replays.values():
         live = {run.player for run in replay.runs if not run.ghost} & evidence.exports.keys()
         people = [result for result in replay.results if result.player in live]
         someone_lost = any(result.place > 1 for result in replay.results)
         for result in people:
             raced[result.player][replay.id] = result
+        people = [result for result in people if not evidence.missed(replay.id, result.player)]
+        for result in people:
+            counted[result.player] += 1
             wins[result.player] += result.place == 1 and (someone_lost or result.status == "won")
         for one, other in combinations(people, 2):
             meetings[one.player][other.player] += 1
@@ -94,7 +98,7 @@ def _records_count_once(evidence: Evidence) -> Findings:
         listed = {past.race: past.result for past in export.races}
         met = {rival.player.id: rival.wins + rival.losses + rival.ties for rival in export.rivals}
         for what, recorded, played in (
-            ("races", sum(record.races for record in export.records), len(raced[player])),
+            ("races", sum(record.races for record in export.records), counted[player]),
             ("wins", sum(record.wins for record in export.records), wins[player]),
             ("races in the history", len(export.races), len(raced[player])),
             ("meetings with rivals", met, dict(meetings[player])),

@@ -10,7 +10,12 @@ from tripeaks_server.domain.race.race import DealtRace
 def rounds_count_once(evidence: Evidence) -> Findings:
     points = Counter[tuple[str, str]]()
     for (event, _), heats in _heats_by_round(evidence).items():
-        field = {r.player: _merit(r) for heat in heats for r in _who_raced(heat, evidence)}
+        field = {
+            result.player: _merit(result)
+            for heat in heats
+            for result in heat.results or ()
+            if not evidence.missed(heat.id, result.player)
+        }
         for player, own in field.items():
             others = (merit for other, merit in field.items() if other != player)
             points[event, player] += sum(2 * (own > merit) + (own == merit) for merit in others)
@@ -37,16 +42,6 @@ def _heats_by_round(evidence: Evidence) -> dict[tuple[str, int], list[DealtRace]
         if race.round:
             heats[race.round.event, race.round.number].append(race)
     return heats
-
-
-def _who_raced(heat: DealtRace, evidence: Evidence) -> list[Result]:
-    """Whoever made no move has missed the round, if their history says that they never saw it."""
-    return [
-        result
-        for result in heat.results or ()
-        if heat.move_counts.get(result.player)
-        or not any(p.race == heat.id and p.cut_short for p in evidence.exports[result.player].races)
-    ]
 
 
 def _merit(result: Result) -> tuple[int, int]:

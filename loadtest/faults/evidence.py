@@ -143,3 +143,11 @@ class Evidence:
     """What was waited for in vain."""
     lags_ms: list[float] = field(default_factory=list)
     """How late the run's own event loop was. Its lag delays all the clients and relays."""
+
+    def missed(self, race: str, player: str) -> bool:
+        """Whether they made no move, and their history excuses them for never having seen it."""
+        runs = self.replays[race].runs if race in self.replays else ()
+        has_moved = any(run.moves for run in runs if run.player == player)
+        return not has_moved and any(
+            past.race == race and past.cut_short for past in self.exports[player].races
+        )

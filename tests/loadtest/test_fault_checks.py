@@ -407,6 +407,14 @@ def test_a_seat_that_was_given_up_while_its_ask_was_retried_is_no_second_seat(
     assert (f"bob in {ROOM}" not in found) == is_excused
 
 
+def test_a_race_stays_out_of_the_records_only_of_somebody_who_made_no_move(evidence):
+    for export in evidence.exports.values():
+        alter(export.races, 0, cut_short=True)
+        export.records.clear()
+        export.rivals.clear()
+    assert violations(evidence)["records count once"] == ["ann has 0 races; the replays give 1"]
+
+
 def test_a_sound_race_passes_even_with_a_move_that_crossed_its_end(evidence):
     refuse(evidence, "not_racing")
     assert violations(evidence) == {name: [] for name in CHECKS}
