@@ -1,6 +1,7 @@
 /** The playground's words. */
 
-import { named } from "../words/grammar.js";
+/** Keeps a right-to-left name from reordering its sentence. @param {string} name */
+const named = (name) => `\u2068${name}\u2069`;
 
 export const words = {
   playerName: "Playground",

@@ -1,4 +1,4 @@
-import { words } from "../words/common.js";
+import { t } from "../words.js";
 import { button, iconButton } from "./buttons.js";
 import { bookmarkFocus, h } from "./dom.js";
 import { row, stack } from "./layout.js";
@@ -39,7 +39,7 @@ function openIn(parent, title, content) {
     if (isAdrift) refocus();
   };
   tidyLatest = tidy;
-  const close = iconButton("close", words.close, () => dialog.close());
+  const close = iconButton("close", t("app.close"), () => dialog.close());
   const body = stack(h("header", {}, h("h2", {}, title), close), ...content);
   const dialog = h("dialog", { "aria-label": title, onclose: tidy }, body);
   parent?.append(dialog);

@@ -1,7 +1,6 @@
 /** How a player is drawn. An index gives their colour: in a room, `colourIndex`. */
 
-import { words } from "../words/common.js";
-import { roomWords } from "../words/room.js";
+import { measure, shownName, t } from "../words.js";
 import { h } from "./dom.js";
 
 const HUES = [38, 205, 340, 140, 270, 12, 178, 75];
@@ -35,7 +34,7 @@ export const teamMark = (team) =>
  */
 export function avatar(name, index, team) {
   if (team) return teamMark(team);
-  const [first = ""] = name;
+  const [first = ""] = shownName(name);
   return h(
     "span",
     { class: "avatar", "--hue": hue(index), "aria-hidden": "true" },
@@ -47,15 +46,18 @@ export function avatar(name, index, team) {
  * Isolated, so that a right-to-left name can't reorder the text around it.
  * @param {string} name
  */
-export const nameTag = (name) => h("bdi", { class: "name", "--letters": name.length }, name);
+export function nameTag(name) {
+  const shown = shownName(name);
+  return h("bdi", { class: "name", "--letters": shown.length }, shown);
+}
 
 /**
  * The label of a racer who is not a person playing now, and "" for one who is.
  * @param {{bot?: boolean, ghost?: boolean} | undefined} racer
  */
 export function standInLabel(racer) {
-  if (racer?.ghost) return roomWords.seats.ghost;
-  return racer?.bot ? roomWords.seats.bot : "";
+  if (racer?.ghost) return t("seats.ghost");
+  return racer?.bot ? t("seats.bot") : "";
 }
 
 /**
@@ -63,7 +65,8 @@ export function standInLabel(racer) {
  * @param {{bot?: boolean, ghost?: boolean, ping_ms?: number | null} | undefined} racer
  */
 export function racerNote(racer) {
-  return standInLabel(racer) || (racer?.ping_ms == null ? "" : words.ping(racer.ping_ms));
+  const ping = racer?.ping_ms == null ? "" : measure(racer.ping_ms, "millisecond");
+  return standInLabel(racer) || ping;
 }
 
 /**
@@ -118,5 +121,5 @@ export function podiumOf(ranked, merit) {
         h("div", { class: "step" }, h("strong", {}, person.place), ...merit(person)),
       ),
     );
-  return h("ol", { class: "podium", "aria-label": words.podium }, ...steps);
+  return h("ol", { class: "podium", "aria-label": t("app.podium") }, ...steps);
 }
