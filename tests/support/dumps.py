@@ -6,6 +6,9 @@ import re
 from tripeaks_server.store import keys
 from tripeaks_server.store.packing import unpack
 
+PACKED = re.compile(r"[\w+/]{8,}=*")
+"""What may be a packed value."""
+
 
 def dump_of(client):
     readers = {
@@ -60,7 +63,7 @@ def unpacked(text):
 def all_text(client):
     """Every key and value, to be searched. What is packed is there unpacked too."""
     text = json.dumps(dump_of(client), ensure_ascii=False)
-    return text + "".join(map(unpacked, re.findall(r"[\w+/]{8,}=*", text)))
+    return text + "".join(map(unpacked, PACKED.findall(text)))
 
 
 def stored_race_doc(client, race):

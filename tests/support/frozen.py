@@ -1,12 +1,15 @@
 """A folder with a frozen dump of one stored format, and what the server said of it then."""
 
 import contextlib
+import gzip
 import json
 import re
 from datetime import UTC, datetime, timedelta
 
-from tests.support.dumps import cut_down, load
+from tests.support.backups import run
+from tests.support.dumps import PACKED, cut_down, load, unpacked
 from tripeaks_server.store import keys
+from tripeaks_server.store.packing import pack
 
 DAY_MS = 86_400_000
 
@@ -20,7 +23,15 @@ class Frozen:
     def load_into(self, redis):
         """Returns the time that the dump now seems to have been made at."""
         now = redis.client.time()[0] * 1000
-        load(redis.client, json.loads(self._as_if_made_at(now, "dump.json"))["keys"])
+        load(redis.client, json.loads(self._as_if_made_at(now, self._read("dump.json")))["keys"])
+        return now
+
+    def restore_into(self, redis, folder):
+        """As `load_into`, but from the backup."""
+        now, file = redis.client.time()[0] * 1000, folder / "moved.backup"
+        text = gzip.decompress((self._folder / "dump.backup").read_bytes()).decode()
+        file.write_bytes(gzip.compress(self._as_if_made_at(now, text).encode()))
+        run("restore", file, "--redis-url", redis.url)
         return now
 
     def holder_of(self, table, token):
@@ -31,7 +42,7 @@ class Frozen:
 
     async def check_answers(self, table, redis, now):
         """The dumps' attempts were resigned, which opened a link's deal then and does not now."""
-        for line in self._as_if_made_at(now, "answers.jsonl").splitlines():
+        for line in self._as_if_made_at(now, self._read("answers.jsonl")).splitlines():
             answer = json.loads(line)
             path, known = answer["get"], answer["body"]
             known.pop("deal_open", None)
@@ -47,11 +58,17 @@ class Frozen:
     def _read(self, name):
         return (self._folder / name).read_text("utf-8")
 
-    def _as_if_made_at(self, now, name):
+    def _as_if_made_at(self, now, text):
         """Moves every instant and day on, so no race has timed out and no challenge has closed."""
         later_ms, days = now - self._made_at, now // DAY_MS - self._made_at // DAY_MS
         made_on = datetime.fromtimestamp(self._made_at / 1000, UTC).date()
-        text = self._read(name)
+
+        def repacked(found):
+            inside = unpacked(found[0])
+            is_packed = inside.startswith("{") and inside.endswith("}")
+            return pack(self._as_if_made_at(now, inside)) if is_packed else found[0]
+
+        text = PACKED.sub(repacked, text)
         text = re.sub(r"(?<![\w-])\d{13}\b", lambda instant: str(int(instant[0]) + later_ms), text)
         text = re.sub(r'(day\\":)(\d+)', lambda day: f"{day[1]}{int(day[2]) + days}", text)
         return text.replace(str(made_on), str(made_on + timedelta(days)))
