@@ -6,7 +6,7 @@ import { identity, isSignedOut } from "./session.js";
 import { errorView } from "./shell/error_page.js";
 import { h } from "./ui/dom.js";
 import { liveRegions } from "./ui/notices.js";
-import { words } from "./words/common.js";
+import { t } from "./words.js";
 
 /**
  * @typedef {object} Visit One stay on one page.
@@ -61,7 +61,7 @@ async function visit() {
     // Only a stream may be framed, and its error pages must not lead on to the rest of the app.
     if (self !== top) for (const control of view.querySelectorAll("a, button")) control.remove();
     stage.replaceChildren(view);
-    document.title = title ? `${title} · ${words.name}` : words.name;
+    document.title = title ? `${title} · ${t("app.name")}` : t("app.name");
     scrollTo(0, 0);
     // A screen reader learns of a new view only if the focus moves into it.
     const start = view.querySelector("[data-focus]") ?? (isFirst ? null : view.querySelector("h1"));

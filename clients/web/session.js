@@ -4,8 +4,7 @@ import { Refused } from "./sdk.js";
 import { recall, remember } from "./storage.js";
 import { toast } from "./ui/notices.js";
 import { WebClient } from "./web_client.js";
-import { words } from "./words/common.js";
-import { playerWords } from "./words/errors.js";
+import { t } from "./words.js";
 
 /** @import {Connection} from "./sdk.js" */
 /** @import {Player} from "../js/src/protocol.js" */
@@ -19,9 +18,8 @@ const vouchForVisitor = () => {
 };
 vouchForVisitor();
 
-/** @param {readonly string[]} list */
-const pick = (list) => list[Math.floor(Math.random() * list.length)];
-export const suggestedName = words.guestNames.map(pick).join(" ");
+const guestNames = t("app.guestNames").split(/[,،、，]/);
+export const suggestedName = guestNames[Math.floor(Math.random() * guestNames.length)].trim();
 
 export const myId = () => recall("id");
 export const myName = () => recall("name");
@@ -80,7 +78,7 @@ export function forgetToken(token = client.token) {
   if (token && token === recall("token")) {
     const isDeleted = recall("deleting");
     remember({ ...NOBODY, signedOut: isDeleted ? "" : "yes" });
-    if (isDeleted) toast(playerWords.deleted);
+    if (isDeleted) toast(t("player.deleted"));
   }
   catchUp();
 }
@@ -97,7 +95,11 @@ function noteName({ id, name }) {
  * @param {() => Promise<T>} action
  */
 export async function asShown(action) {
-  if (catchUp()) throw new Refused("conflict", playerWords.changed);
+  if (catchUp())
+    throw Refused.of(
+      { code: "conflict", reason: "player_changed", params: {} },
+      "the player has changed",
+    );
   const { token } = client;
   try {
     if (!isSignedOut()) return await action();
@@ -105,7 +107,7 @@ export async function asShown(action) {
     if (!isUnauthorized(error)) throw error;
     forgetToken(token);
   }
-  throw new Refused("unauthorized", playerWords.gone);
+  throw Refused.of({ code: "unauthorized", reason: "signed_out", params: {} }, "signed out");
 }
 
 /**

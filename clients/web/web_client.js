@@ -4,7 +4,7 @@ import { SERVER } from "./address.js";
 import { Client, Refused, Unreachable } from "./sdk.js";
 import { recall } from "./storage.js";
 import { explain, toast } from "./ui/notices.js";
-import { networkWords as text } from "./words/errors.js";
+import { t } from "./words.js";
 
 /** @import {Retrying} from "../js/src/timing.js" */
 /** @import {Connection} from "./sdk.js" */
@@ -20,7 +20,10 @@ const HEARTBEAT_MS = 4000;
 function tell({ what, refused, pauseMs }) {
   // A room has its own notice for this.
   if (what === "join" && !refused) return;
-  toast(`${refused ? explain(refused) : text.unreachable} ${text.keepsTrying}`, pauseMs + SHOWN_MS);
+  toast(
+    `${refused ? explain(refused) : t("network.unreachable")} ${t("network.keepsTrying")}`,
+    pauseMs + SHOWN_MS,
+  );
 }
 
 const answersRequests = () =>
@@ -92,14 +95,17 @@ export class WebClient extends Client {
    * @returns {Promise<Connection>}
    */
   #unlessBlocked(joining) {
-    const blocked = new Refused("sockets_blocked", "this network blocks WebSockets");
+    const blocked = Object.assign(
+      new Refused("sockets_blocked", "this network blocks WebSockets"),
+      { reason: "sockets_blocked" },
+    );
     let [since, isSettled] = [performance.now(), false];
     return new Promise((resolve, reject) => {
       const stop = this.on("retrying", async ({ what, code, pauseMs }) => {
         if (what !== "join" || code !== "unreachable") return;
         if (!(await answersRequests())) {
           since = performance.now();
-          toast(`${text.unreachable} ${text.keepsTrying}`, pauseMs + SHOWN_MS);
+          toast(`${t("network.unreachable")} ${t("network.keepsTrying")}`, pauseMs + SHOWN_MS);
         } else if (performance.now() - since > BLOCKED_AFTER_MS) {
           isSettled = true;
           stop();

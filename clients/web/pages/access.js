@@ -11,7 +11,7 @@ import { h } from "../ui/dom.js";
 import { quiet } from "../ui/layout.js";
 import { attempt } from "../ui/notices.js";
 import { fetchPastGate, gate } from "../web_client.js";
-import { accessWords as text } from "../words/access.js";
+import { t } from "../words.js";
 
 export function guardAccess() {
   gate.addEventListener("closed", askForCode, { once: true });
@@ -74,16 +74,16 @@ function askForCode() {
       await offer(input.value);
     } catch (error) {
       if (!(error instanceof Refused && error.code === "private_server")) throw error;
-      fault.textContent = text.wrong;
+      fault.textContent = t("access.wrong");
       return input.select();
     }
     remember({ access: input.value });
     location.reload();
   }
-  const go = button(text.go, enter, { class: "primary" });
-  const field = h("label", { class: "labelled" }, text.code, input);
-  const why = quiet(myId() ? text.again : text.text);
-  const view = formPage(go, cardFan(), heading(text.title), why, field, fault, go);
+  const go = button(t("access.go"), enter, { class: "primary" });
+  const field = h("label", { class: "labelled" }, t("access.code"), input);
+  const why = quiet(myId() ? t("access.again") : t("access.text"));
+  const view = formPage(go, cardFan(), heading(t("access.title")), why, field, fault, go);
   // A link would lose the invite in the address.
   view.querySelector("a")?.removeAttribute("href");
   // The router keeps the old stage, so that nothing which it draws can take this one's place.

@@ -17,22 +17,17 @@ import { button, linkButton } from "../ui/buttons.js";
 import { confirmThen } from "../ui/dialog.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
-import { dotted, moment } from "../ui/format.js";
+import { dotted } from "../ui/format.js";
 import { quiet, stack } from "../ui/layout.js";
 import { explain, toast } from "../ui/notices.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { racerNote, scoreTable } from "../ui/people.js";
-import { words } from "../words/common.js";
-import { pageWords } from "../words/pages.js";
-import { raceWords } from "../words/race.js";
-import { replayWords } from "../words/replay.js";
-import { resultWords } from "../words/results.js";
+import { duration, messagesIn, moment, named, ordinal, t } from "../words.js";
 
 /** @import {Challenge, Settings, Standing} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
 /** @import {Page, Visit} from "../router.js" */
 
-const text = pageWords.challenge;
 const BAR_SQUARES = 10;
 
 /** @typedef {ReturnType<typeof nameField>} NameField */
@@ -95,19 +90,21 @@ const isOwn = ({ creator }) => creator !== null && creator.id === myId();
 /** @param {Challenge} challenge */
 function titleOf({ creator, settings, closed, attempt }) {
   const game = GAMES[settings.game].title;
-  if (!creator) return text.daily(game);
-  if (creator.id === myId()) return text.yours(game);
-  return closed || attempt?.standing ? text.by(creator.name, game) : text.from(creator.name, game);
+  if (!creator) return t("challenge.daily", { game });
+  if (creator.id === myId()) return t("challenge.yours", { game });
+  const name = named(creator.name);
+  return t(closed || attempt?.standing ? "challenge.by" : "challenge.from", { name, game });
 }
 
 /** The server gives the streak as it is today, which says nothing of an earlier day. @param {Challenge} challenge */
-const streakOf = ({ closed, streak_days }) => !closed && streak_days && text.streak(streak_days);
+const streakOf = ({ closed, streak_days }) =>
+  !closed && streak_days && t("challenge.streak", { count: streak_days });
 
 /** @param {Challenge} challenge @param {NameField} name */
 function mainPanel(challenge, name) {
   const { day, closed, closes_at, settings, attempt } = challenge;
   const streak = streakOf(challenge);
-  const date = day && new Date(day).toLocaleDateString([], { dateStyle: "full", timeZone: "UTC" });
+  const date = day && moment(Date.parse(day), { dateStyle: "full", timeZone: "UTC" });
   return h(
     "section",
     { class: "panel felt stack centred" },
@@ -118,11 +115,15 @@ function mainPanel(challenge, name) {
     ...ownAttempt(challenge, name),
     closed &&
       (day
-        ? linkButton(text.today, `/daily/${settings.game}`, { class: "primary" })
+        ? linkButton(t("challenge.today"), `/daily/${settings.game}`, { class: "primary" })
         : homeButton()),
     // An attempt's room has one seat, but its rules are those of a race among many.
     h("small", {}, summary({ ...settings, max_players: Infinity })),
-    h("small", {}, (closed ? text.closed : text.closes)(moment(closes_at))),
+    h(
+      "small",
+      {},
+      t(closed ? "challenge.closed" : "challenge.closes", { when: moment(closes_at) }),
+    ),
     !closed && isOwn(challenge) && closeButton(challenge),
   );
 }
@@ -133,7 +134,11 @@ function closeButton({ id }) {
     await asShown(() => client.closeChallenge(id));
     navigate(pathOf());
   }
-  return button(text.close, () => confirmThen(text.closeQuestion, close), { class: "small" });
+  return button(
+    t("challenge.close"),
+    () => confirmThen(messagesIn("challenge.closeQuestion"), close),
+    { class: "small" },
+  );
 }
 
 /** @param {Challenge} challenge @param {NameField} name */
@@ -141,12 +146,15 @@ function ownAttempt(challenge, name) {
   const { attempt, closed, settings } = challenge;
   if (attempt?.standing) return ownResult(challenge, attempt.standing);
   if (attempt?.state === "racing") {
-    const resume = linkButton(text.resume, `/r/${attempt.room}`, { class: "primary" });
-    return [h("p", {}, text.underWay), resume];
+    const resume = linkButton(t("challenge.resume"), `/r/${attempt.room}`, { class: "primary" });
+    return [h("p", {}, t("challenge.underWay")), resume];
   }
-  if (closed) return [h("p", {}, text.tooLate)];
-  const go = button(text.start, () => start(challenge, name.input.value), { class: "primary" });
-  const warning = h("p", { class: "warning" }, text.oneAttempt(settings.time_limit_s));
+  if (closed) return [h("p", {}, t("challenge.tooLate"))];
+  const go = button(t("challenge.start"), () => start(challenge, name.input.value), {
+    class: "primary",
+  });
+  const terms = t("challenge.oneAttempt", { duration: duration(settings.time_limit_s) });
+  const warning = h("p", { class: "warning" }, terms);
   return [form({ class: "stack" }, () => go.click(), name.element, warning, go), signInLink()];
 }
 
@@ -166,7 +174,7 @@ async function start({ id, settings }, name) {
 }
 
 /** @param {Challenge} challenge @param {Standing} standing */
-const placeOf = ({ total }, { place }) => text.placed(words.ordinal(place), total);
+const placeOf = ({ total }, { place }) => t("challenge.placed", { place: ordinal(place), total });
 
 /** @param {Challenge} challenge @param {Standing} standing */
 const replayLink = ({ id }, { race }) => `/replay/${race}?challenge=${id}`;
@@ -181,31 +189,35 @@ const credited = (standing) => ({ ...standing, shownCredit: standing.credit_ms }
 /** @param {Challenge} challenge @param {Standing} own */
 function ownResult(challenge, own) {
   const { attempt, settings, total, deal_open, closed } = challenge;
-  const place = total > 1 || closed ? placeOf(challenge, own) : text.firstIn;
+  const place = total > 1 || closed ? placeOf(challenge, own) : t("challenge.firstIn");
   return [
     h(
       "div",
       { class: "own-result tile" },
-      h("h2", {}, raceWords.race.verdicts[own.status]),
+      h("h2", {}, t(`race.verdicts.${own.status}`)),
       h("strong", {}, achievement(credited(own), settings)),
       own.status === "won" && h("small", {}, creditSum(credited(own))),
-      h("p", {}, attempt?.ranked ? place : text.unranked(words.ordinal(own.place))),
-      h("small", {}, text.used),
+      h("p", {}, attempt?.ranked ? place : t("challenge.unranked", { place: ordinal(own.place) })),
+      h("small", {}, t("challenge.used")),
     ),
-    deal_open && linkButton(text.watchOwn, replayLink(challenge, own), { icon: "play" }),
+    deal_open && linkButton(t("challenge.watchOwn"), replayLink(challenge, own), { icon: "play" }),
   ];
 }
 
 /** In place of the replay, while the deal is secret. @param {Challenge} challenge @param {Standing} own */
 function runPanel({ settings, attempt }, own) {
-  const element = h("section", { class: "panel stack", "aria-label": text.ownRun, hidden: true });
+  const element = h("section", {
+    class: "panel stack",
+    "aria-label": t("challenge.ownRun"),
+    hidden: true,
+  });
   const code = import("../room/results/analysis.js");
   // The attempt's room goes before its challenge does, and takes the board with it.
   const last = client.getSnapshot(attempt?.room ?? "").catch(() => null);
   Promise.all([code, last, loadGame(settings)]).then(
     ([{ ownBoard }, snapshot, game]) => {
       const parts = ownBoard({ id: own.race, settings }, snapshot?.board ?? null, game);
-      fill(element, h("h2", {}, text.ownRun), ...parts).hidden = !parts.some(Boolean);
+      fill(element, h("h2", {}, t("challenge.ownRun")), ...parts).hidden = !parts.some(Boolean);
     },
     (error) => toast(explain(error)),
   );
@@ -217,7 +229,7 @@ function spoilerFree(challenge, own, game) {
   const { settings, day, attempt } = challenge;
   const filled = Math.floor(game.done(own, settings) * BAR_SQUARES);
   return [
-    text.shareResultTitle(GAMES[settings.game].title, day ?? ""),
+    t("challenge.shareResultTitle", { game: GAMES[settings.game].title, day: day ?? "" }),
     "🟩".repeat(filled) + "⬜".repeat(BAR_SQUARES - filled),
     dotted(marksOf(own), achievement(credited(own), settings)),
     dotted(attempt?.ranked && placeOf(challenge, own), streakOf(challenge)),
@@ -232,16 +244,19 @@ function sharePanel(challenge, game, shared) {
 
   /** @param {string[]} lines */
   function resultBox(lines) {
-    const props = { readonly: true, rows: lines.length + 1, "aria-label": text.result };
+    const props = { readonly: true, rows: lines.length + 1, "aria-label": t("challenge.result") };
     const box = h("textarea", props, lines.join("\n"));
-    return [box, button(text.copyResult, () => copyFrom(box), { icon: "copy", class: "primary" })];
+    return [
+      box,
+      button(t("challenge.copyResult"), () => copyFrom(box), { icon: "copy", class: "primary" }),
+    ];
   }
   return h(
     "section",
     { class: "panel stack share" },
-    h("h2", {}, result ? text.shareResult : text.send),
-    quiet(result ? text.shareResultHow : text.sendHow),
-    ...(result ? resultBox([...result, link]) : [linkBox(text.link, link)]),
+    h("h2", {}, t(result ? "challenge.shareResult" : "challenge.send")),
+    quiet(t(result ? "challenge.shareResultHow" : "challenge.sendHow")),
+    ...(result ? resultBox([...result, link]) : [linkBox(t("challenge.link"), link)]),
     reachWarning(shared),
   );
 }
@@ -256,24 +271,33 @@ function standingsTable(challenge) {
   }
   /** @param {Standing} standing */
   const watch = (standing) =>
-    linkButton(text.replayOf(standing.name), replayLink(challenge, standing), {
-      icon: "play",
-      class: "bare",
-    });
+    linkButton(
+      t("challenge.replayOf", { name: named(standing.name) }),
+      replayLink(challenge, standing),
+      {
+        icon: "play",
+        class: "bare",
+      },
+    );
   const { headings, cells } = meritColumns(settings);
   const rows = listed.map((standing, index) => ({
     ...standing,
     index,
     place: standing === own && !attempt?.ranked ? "–" : standing.place,
-    note: dotted(marksOf(standing), racerNote(standing), standing.same_network && text.sameNetwork),
+    note: dotted(
+      marksOf(standing),
+      racerNote(standing),
+      standing.same_network && t("challenge.sameNetwork"),
+    ),
     footnote: creditSum(credited(standing)),
     cells: [...cells(credited(standing)), ...(deal_open ? [watch(standing)] : [])],
   }));
-  const replays = deal_open ? [h("span", { class: "unseen" }, replayWords.replay.title)] : [];
+  const replays = deal_open ? [h("span", { class: "unseen" }, t("replay.title"))] : [];
   return stack(
     scoreTable([...headings, ...replays], rows, myId()),
-    rows.some(({ footnote }) => footnote) && h("small", {}, resultWords.credit.meaning),
-    listed.some(({ same_network }) => same_network) && h("small", {}, text.sameNetworkMeans),
+    rows.some(({ footnote }) => footnote) && h("small", {}, t("credit.meaning")),
+    listed.some(({ same_network }) => same_network) &&
+      h("small", {}, t("challenge.sameNetworkMeans")),
   );
 }
 
@@ -283,13 +307,24 @@ function standingsPanel(challenge) {
   const isEmpty = !total && !attempt?.standing;
   return h(
     "section",
-    { class: "panel stack", "aria-label": text.standings },
-    h("header", {}, h("h2", {}, text.standings), !isEmpty && h("small", {}, text.players(total))),
+    { class: "panel stack", "aria-label": t("challenge.standings") },
+    h(
+      "header",
+      {},
+      h("h2", {}, t("challenge.standings")),
+      !isEmpty && h("small", {}, t("challenge.players", { count: total })),
+    ),
     isEmpty
-      ? quiet(closed ? text.nobodyPlayed : text.nobody)
+      ? quiet(t(closed ? "challenge.nobodyPlayed" : "challenge.nobody"))
       : pager(challenge, (query) => asViewer(() => client.getChallenge(id, query)), standingsTable),
     !isEmpty &&
       !deal_open &&
-      h("small", {}, closed ? text.lastAttempts : day ? text.dailySecret : text.secret),
+      h(
+        "small",
+        {},
+        closed
+          ? t("challenge.lastAttempts")
+          : t(day ? "challenge.dailySecret" : "challenge.secret"),
+      ),
   );
 }

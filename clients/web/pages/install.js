@@ -5,6 +5,7 @@
  * to this page with a transfer's code in the address, which the new icon keeps and opens.
  */
 
+import { TRANSFER_MS } from "../constants.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { become, myId } from "../session.js";
@@ -13,17 +14,16 @@ import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { quiet, row } from "../ui/layout.js";
 import { WebClient } from "../web_client.js";
-import { words } from "../words/common.js";
-import { installWords as text } from "../words/install.js";
+import { t } from "../words.js";
 
 /** @param {import("../router.js").Visit} visit */
 export async function page({ show, signal }) {
   const code = location.hash.slice(1);
   // Only Safari has this. It is true in an installed app, and false in the browser.
   const isInstalled = Reflect.get(navigator, "standalone");
-  if (isInstalled === false && code) return show(instructions(), text.title);
+  if (isInstalled === false && code) return show(instructions(), t("install.title"));
   if (isInstalled && !myId() && code) await claim(code);
-  if (isInstalled && !myId()) show(welcome(), text.welcome);
+  if (isInstalled && !myId()) show(welcome(), t("install.welcome"));
   else if (!signal.aborted) navigate("/", true);
 }
 
@@ -39,19 +39,19 @@ async function claim(code) {
 
 const instructions = () =>
   narrowPage(
-    heading(text.title),
-    h("p", {}, text.how),
-    h("p", {}, text.soon),
-    h("small", {}, text.caution),
-    linkButton(text.done, "/"),
+    heading(t("install.title")),
+    h("p", {}, t("install.how")),
+    h("p", {}, t("install.soon", { count: TRANSFER_MS / 60_000 })),
+    h("small", {}, t("install.caution")),
+    linkButton(t("install.done"), "/"),
   );
 
 const welcome = () =>
   narrowPage(
-    heading(text.welcome),
-    quiet(text.apart),
+    heading(t("install.welcome")),
+    quiet(t("install.apart")),
     row(
-      linkButton(words.enterCode, "/move?next=/", { class: "primary" }),
-      linkButton(text.afresh, "/"),
+      linkButton(t("app.enterCode"), "/move?next=/", { class: "primary" }),
+      linkButton(t("install.afresh"), "/"),
     ),
   );

@@ -1,5 +1,6 @@
 /** A game's leaderboard of ratings. */
 
+import { FIRST_RATING, PROVISIONAL_RACES } from "../constants.js";
 import { GAME_NAMES, GAMES } from "../games/catalog.js";
 import { ratingFigure, standingOf } from "../room/quick/rating.js";
 import { quickButton } from "../room/quick_race.js";
@@ -11,11 +12,9 @@ import { h } from "../ui/dom.js";
 import { panel, quiet } from "../ui/layout.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { scoreTable } from "../ui/people.js";
-import { quickWords } from "../words/quick.js";
+import { messagesIn, number, t } from "../words.js";
 
 /** @import {PageQuery, Ratings} from "../../js/src/protocol.js" */
-
-const text = quickWords.leaderboard;
 
 /** @param {Ratings} page */
 function table({ ratings }) {
@@ -23,11 +22,11 @@ function table({ ratings }) {
     player: id,
     name,
     index,
-    note: id === myId() ? quickWords.matchmaking.you : "",
+    note: id === myId() ? t("matchmaking.you") : "",
     place,
-    cells: [rating],
+    cells: [number(rating)],
   }));
-  return scoreTable(text.columns, rows, myId());
+  return scoreTable(Object.values(messagesIn("leaderboard.columns")), rows, myId());
 }
 
 /** @type {import("../router.js").Page} */
@@ -45,22 +44,22 @@ export async function page({ show }, asked) {
   show(
     framed(
       "ratings",
-      heading(text.title),
+      heading(t("leaderboard.title")),
       games.element,
       own?.races
         ? h(
             "section",
             { class: "panel" },
-            h("h2", {}, text.yours),
+            h("h2", {}, t("leaderboard.yours")),
             h("div", { class: "rated" }, ratingFigure(own.rating), h("small", {}, standingOf(own))),
           )
         : null,
       panel(
-        first.total ? pager(first, load, table) : h("h2", {}, text.empty),
-        quiet(text.how),
+        first.total ? pager(first, load, table) : h("h2", {}, t("leaderboard.empty")),
+        quiet(t("leaderboard.how", { rating: FIRST_RATING, count: PROVISIONAL_RACES })),
         quickButton(game),
       ),
     ),
-    quickWords.rating.leaderboardOf(GAMES[game].title),
+    t("rating.leaderboardOf", { game: GAMES[game].title }),
   );
 }

@@ -7,19 +7,16 @@ import { formPage, heading, narrowPage } from "../shell/frame.js";
 import { recall, remember } from "../storage.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { dotted, moment } from "../ui/format.js";
+import { dotted } from "../ui/format.js";
 import { quiet } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { nameTag } from "../ui/people.js";
 import { WebClient } from "../web_client.js";
-import { appWords } from "../words/apps.js";
-import { words } from "../words/common.js";
-import { pageWords } from "../words/pages.js";
+import { messagesIn, moment, named, t } from "../words.js";
 
 /** @import {Arrival, History} from "../../js/src/protocol.js" */
 /** @import {Visit} from "../router.js" */
 
-const text = pageWords.signIn;
 const LATEST = { limit: 1 };
 /** Finds the code in a saved recovery file, or in a message with a transfer's link. */
 const CODE_AMID_WORDS = /(?:\w{4}-){7}\w{4}|\/move#[\w-]{10,}/;
@@ -33,7 +30,7 @@ function wayBack() {
 /** @param {Visit} visit @param {Arrival} arrival */
 async function signIn({ signal }, { player, token, room }) {
   become(player, token);
-  toast(text.welcome(player.name));
+  toast(t("signIn.welcome", { name: named(player.name) }));
   const next = wayBack();
   const [, invitedTo] = next?.match(/^\/r\/(\w+)\/?(\?|$)/) ?? [];
   // If the room won't have them, its own page says why.
@@ -43,7 +40,10 @@ async function signIn({ signal }, { player, token, room }) {
 
 /** @param {string} where @param {string} name @param {History} history @param {HTMLElement} choose */
 function candidate(where, name, { total, races: [last] }, choose) {
-  const career = dotted(text.races(total), last && text.lastPlayed(moment(last.ended_at)));
+  const career = dotted(
+    total ? t("signIn.races", { count: total }) : t("signIn.noRaces"),
+    last && t("signIn.lastPlayed", { when: moment(last.ended_at) }),
+  );
   return h(
     "div",
     { class: "candidate tile", role: "group", "aria-label": where },
@@ -61,7 +61,7 @@ async function receive(visit, arrival) {
   // An app's token must not replace what may be the player's only full one.
   if (arrival.scope === "play" && myId() === arrival.player.id) {
     await newcomer.signOut();
-    toast(appWords.notHere);
+    toast(t("apps.notHere"));
     return navigate("/me", true);
   }
   if (!myId() || myId() === arrival.player.id) return signIn(visit, arrival);
@@ -79,14 +79,20 @@ async function receive(visit, arrival) {
     if (recall("token") !== arrival.token) newcomer.signOut().catch(() => {});
   });
   const [old, arriving] = [myName() ?? "", arrival.player.name];
-  const question = text.replace(old, arriving);
+  const question =
+    old === arriving
+      ? messagesIn("signIn.replaceNamesake", { name: named(old) })
+      : messagesIn("signIn.replace", { old: named(old), arriving: named(arriving) });
   const stay = button(question.no, () => navigate(wayBack() ?? "/me", true));
   const replace = button(question.yes, () => signIn(visit, arrival), { class: "danger" });
   const candidates = [
-    candidate(text.here, old, ours, stay),
-    candidate(text.arriving, arriving, theirs, replace),
+    candidate(t("signIn.here"), old, ours, stay),
+    candidate(t("signIn.arriving"), arriving, theirs, replace),
   ];
-  show(narrowPage(heading(question.title), quiet(question.text), ...candidates), words.enterCode);
+  show(
+    narrowPage(heading(question.title), quiet(t("signIn.replaceMeans")), ...candidates),
+    t("app.enterCode"),
+  );
 }
 
 /** A transfer's code works once, so what it gave is kept for a reload. @param {string} code @returns {Arrival | undefined} */
@@ -125,8 +131,8 @@ export async function page(visit) {
     }
     await receive(visit, arrival);
   }
-  const go = button(text.go, claim, { class: "primary" });
-  const where = !linked && quiet(text.where);
-  const field = h("label", { class: "labelled" }, text.code, input);
-  visit.show(formPage(go, heading(words.enterCode), where, field, go), words.enterCode);
+  const go = button(t("signIn.go"), claim, { class: "primary" });
+  const where = !linked && quiet(t("signIn.where"));
+  const field = h("label", { class: "labelled" }, t("signIn.code"), input);
+  visit.show(formPage(go, heading(t("app.enterCode")), where, field, go), t("app.enterCode"));
 }

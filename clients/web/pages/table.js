@@ -10,13 +10,10 @@ import { stopwatch } from "../ui/format.js";
 import { panel, quiet } from "../ui/layout.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { racerNote, scoreTable } from "../ui/people.js";
-import { pageWords } from "../words/pages.js";
-import { replayWords } from "../words/replay.js";
-import { roomWords } from "../words/room.js";
+import { messagesIn, named, number, percent, t } from "../words.js";
 
 /** @import {PageQuery, Table} from "../../js/src/protocol.js" */
 
-const text = pageWords.table;
 /** Days and months begin at this local hour, so that midnight does not cut an evening in two. */
 const DAWN_HOUR = 6;
 
@@ -33,10 +30,15 @@ function periods() {
 function table({ rows }) {
   const shown = rows.map((row, index) => {
     const best = row.best_time_ms === null ? "–" : stopwatch(row.best_time_ms);
-    const cells = [row.races, row.wins, best, row.share === null ? "–" : text.share(row.share)];
+    const cells = [
+      number(row.races),
+      number(row.wins),
+      best,
+      row.share === null ? "–" : percent(row.share),
+    ];
     return { ...row, index, note: racerNote(row), cells };
   });
-  return scoreTable(text.columns, shown, myId());
+  return scoreTable(Object.values(messagesIn("table.columns")), shown, myId());
 }
 
 /** @type {import("../router.js").Page} */
@@ -54,25 +56,29 @@ export async function page({ show, signal }, typed) {
   if (!asked && !first.total) return turnTo("all");
   keepSeat(room.code, signal, () => {}).catch(() => {});
 
-  const switches = Object.entries(text.periods).map(([name, label]) => {
+  const switches = starts.map(([name]) => {
+    const label = t(`table.periods.${name}`);
     const isOn = name === period;
     const props = { "aria-pressed": String(isOn), "data-focus": isOn && Boolean(asked) };
     return h("button", { type: "button", onclick: () => turnTo(name), ...props }, label);
   });
-  const title = roomWords.lobby.room(room.code, room.settings.title);
+  const title = room.settings.title || t("lobby.room", { code: room.code });
   const csv = { class: "small", download: `table-${room.code}-${period}.csv` };
   show(
     framed(
       "club",
       titleBar(
         title,
-        linkButton(replayWords.replay.back, home, { class: "small" }),
-        linkButton(roomWords.lobby.races, `${home}/races`, { class: "small" }),
-        first.total > 0 && linkButton(text.download, `${home}/table.csv?since=${since}`, csv),
+        linkButton(t("replay.back"), home, { class: "small" }),
+        linkButton(t("lobby.races"), `${home}/races`, { class: "small" }),
+        first.total > 0 && linkButton(t("table.download"), `${home}/table.csv?since=${since}`, csv),
       ),
       h("div", { class: "segments" }, ...switches),
-      panel(first.total ? pager(first, load, table) : h("h2", {}, text.empty), quiet(text.how)),
+      panel(
+        first.total ? pager(first, load, table) : h("h2", {}, t("table.empty")),
+        quiet(t("table.how")),
+      ),
     ),
-    text.title(title),
+    t("table.title", { room: named(title) }),
   );
 }

@@ -4,8 +4,7 @@ import { client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { fill, h, write } from "../ui/dom.js";
 import { quiet, row } from "../ui/layout.js";
-import { words } from "../words/common.js";
-import { networkWords } from "../words/errors.js";
+import { t } from "../words.js";
 
 /**
  * @param {() => Promise<import("../ui/dom.js").Child[]>} build
@@ -16,11 +15,11 @@ export function fetched(build, { waiting, failed }) {
   const element = h("div", { class: "stack fetched" }, status);
   // The client tries for a minute before it fails, which is too long to say nothing.
   const stopListening = client.on("retrying", ({ code }) => {
-    if (code === "unreachable") write(status, `${failed} ${networkWords.keepsTrying}`);
+    if (code === "unreachable") write(status, `${failed} ${t("network.keepsTrying")}`);
   });
   const attempt = async () => fill(element, ...(await build().finally(stopListening)));
   attempt().catch(() => {
-    const retry = button(words.tryAgain, attempt, { class: "small" });
+    const retry = button(t("app.tryAgain"), attempt, { class: "small" });
     fill(element, row(quiet(failed), retry));
   });
   return element;

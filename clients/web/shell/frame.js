@@ -8,7 +8,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h, set } from "../ui/dom.js";
 import { form } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
-import { words } from "../words/common.js";
+import { t } from "../words.js";
 
 /** @import {Settings} from "../../js/src/protocol.js" */
 /** @import {Child} from "../ui/dom.js" */
@@ -20,7 +20,7 @@ export const heading = (...children) => h("h1", { tabindex: -1 }, ...children);
 export function muteButton() {
   const flip = () => prefer({ sound: isMuted() ? "on" : "off" });
   const props = { "data-mute": true, "aria-pressed": String(isMuted()) };
-  const mute = iconButton("sound", words.mute, flip, props);
+  const mute = iconButton("sound", t("app.mute"), flip, props);
   mute.append(icon("muted"));
   return mute;
 }
@@ -28,12 +28,12 @@ export function muteButton() {
 /** @param {Settings} [settings] */
 async function openHelp(settings) {
   const { lessons } = await import("../games/lessons.js");
-  openDialog(words.howToPlay.title, await lessons("h3", settings)).classList.add("wide");
+  openDialog(t("howToPlay.title"), await lessons("h3", settings)).classList.add("wide");
 }
 
 /** @param {Settings} [settings] With them, it explains only the race that is on. */
 export const helpButton = (settings) =>
-  iconButton("help", words.howToPlay.title, () => openHelp(settings));
+  iconButton("help", t("howToPlay.title"), () => openHelp(settings));
 
 /**
  * @param {string} kind
@@ -44,10 +44,10 @@ export function framed(kind, ...content) {
   const bar = h(
     "header",
     { class: "bar" },
-    h("a", { class: "brand", href: "/" }, logo, words.name),
+    h("a", { class: "brand", href: "/" }, logo, t("app.name")),
     helpButton(),
     muteButton(),
-    iconButton("sliders", words.preferences.title, openPreferences),
+    iconButton("sliders", t("preferences.title"), openPreferences),
   );
   return h("div", { class: "page" }, bar, h("main", { class: kind }, ...content));
 }
@@ -87,4 +87,4 @@ export const titleBar = (title, ...buttons) =>
 
 /** The way onward from a page that has nothing more to offer. */
 export const homeButton = (kind = "primary") =>
-  linkButton(words.startYourOwn, "/", { class: kind });
+  linkButton(t("app.startYourOwn"), "/", { class: kind });

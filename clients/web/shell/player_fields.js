@@ -3,7 +3,7 @@
 import { pathOf } from "../address.js";
 import { identity, myId, myName, suggestedName } from "../session.js";
 import { h } from "../ui/dom.js";
-import { words } from "../words/common.js";
+import { t } from "../words.js";
 
 /** @type {string | undefined} */
 let draft;
@@ -32,7 +32,7 @@ export function nameField(props = {}) {
     },
     ...props,
   });
-  return { input, element: h("label", { class: "labelled" }, words.yourName, input) };
+  return { input, element: h("label", { class: "labelled" }, t("app.yourName"), input) };
 }
 
 /** The address of the page that takes a code, which then leads back to the page now showing. */
@@ -45,6 +45,6 @@ export const signInLink = () =>
   h(
     "p",
     { class: "returning quiet centred" },
-    `${words.playedBefore} `,
-    h("a", { href: signInAddress() }, words.enterCode),
+    `${t("app.playedBefore")} `,
+    h("a", { href: signInAddress() }, t("app.enterCode")),
   );

@@ -8,8 +8,7 @@ import { confirmThen, openLastingDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { quiet, row, stack, titledPanel } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
-import { words } from "../words/common.js";
-import { recoveryWords as text } from "../words/recovery.js";
+import { messagesIn, shownName, t } from "../words.js";
 import { copyFrom, saveFile, sharedOrigin } from "./sharing.js";
 
 /** `--share` gets a new address of this kind each time, which a browser takes for a new site. */
@@ -22,21 +21,22 @@ export const hasRecoveryCode = () =>
 async function makeCode() {
   const { code } = await asShown(() => client.createRecoveryCode());
   remember({ recoveryOffer: myId() ?? "" });
-  const props = { class: "secret", readonly: true, rows: 2, "aria-label": text.title };
+  const props = { class: "secret", readonly: true, rows: 2, "aria-label": t("recovery.title") };
   const box = h("textarea", props, code);
-  const file = `${text.fileTitle(myName() ?? "")}\n\n${code}\n\n${text.how}\n`;
-  const copy = button(words.invite.copy, () => copyFrom(box), { icon: "copy" });
+  const title = t("recovery.fileTitle", { name: shownName(myName() ?? "") });
+  const file = `${title}\n\n${code}\n\n${t("recovery.how")}\n`;
+  const copy = button(t("invite.copy"), () => copyFrom(box), { icon: "copy" });
   const close = () => dialog.close();
   const dialog = openLastingDialog(
-    text.yours,
-    h("p", {}, text.keepIt),
+    t("recovery.yours"),
+    h("p", {}, t("recovery.keepIt")),
     box,
     row(
       copy,
-      button(text.save, () => saveFile(text.fileName, "text/plain", file)),
+      button(t("recovery.save"), () => saveFile("tripeaks-recovery-code.txt", "text/plain", file)),
     ),
-    h("small", {}, text.how),
-    button(text.done, close, { class: "primary" }),
+    h("small", {}, t("recovery.how")),
+    button(t("recovery.done"), close, { class: "primary" }),
   );
   copy.focus();
   identity.addEventListener("player", close);
@@ -47,7 +47,7 @@ async function makeCode() {
 export function recoveryControls() {
   const element = stack();
   const make = () => makeCode().then(() => show(true));
-  const replace = () => confirmThen(text.replaceQuestion, make);
+  const replace = () => confirmThen(messagesIn("recovery.replaceQuestion"), make);
   // Another device may have made one since this page was drawn.
   const makeFirst = async () => ((await hasRecoveryCode()) ? replace() : make());
 
@@ -55,15 +55,17 @@ export function recoveryControls() {
   function show(exists) {
     const key = { "data-key": "recovery" };
     redraw(element, exists, () => [
-      quiet(exists ? text.exists : text.why),
-      exists ? button(text.replace, replace, key) : button(text.make, makeFirst, key),
+      quiet(t(exists ? "recovery.exists" : "recovery.why")),
+      exists
+        ? button(t("recovery.replace"), replace, key)
+        : button(t("recovery.make"), makeFirst, key),
     ]);
   }
 
   /** For when the code that they had has been voided. */
   function offerAnother() {
     show(false);
-    confirmThen(text.voidedQuestion, make, "primary");
+    confirmThen(messagesIn("recovery.voidedQuestion"), make, "primary");
   }
   return { element, show, offerAnother };
 }
@@ -102,20 +104,20 @@ export function recoveryOffer(race, hasWon) {
     element.hidden = true;
   }
   async function accept() {
-    if (await hasRecoveryCode()) toast(text.exists);
+    if (await hasRecoveryCode()) toast(t("recovery.exists"));
     else await makeCode();
     withdraw();
   }
   function decline() {
     withdraw();
-    toast(text.later);
+    toast(t("recovery.later"));
   }
   const element = titledPanel(
-    hasWon ? text.keepWin : text.keepPlayer,
-    quiet(isTunnel ? text.whyInTunnel : text.why),
+    t(hasWon ? "recovery.keepWin" : "recovery.keepPlayer"),
+    quiet(t(isTunnel ? "recovery.whyInTunnel" : "recovery.why")),
     row(
-      button(text.make, accept, { class: "small" }),
-      button(text.decline, decline, { class: "small plain" }),
+      button(t("recovery.make"), accept, { class: "small" }),
+      button(t("recovery.decline"), decline, { class: "small plain" }),
     ),
   );
   return element;

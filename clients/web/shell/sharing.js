@@ -6,7 +6,7 @@ import { visitor } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { h, keepFresh } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
-import { words } from "../words/common.js";
+import { t } from "../words.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 const RECHECK_MS = 4000;
@@ -57,17 +57,16 @@ export async function watchSharedOrigin(connection, signal, report) {
  */
 export function qrCode(origin, code, kind = "r") {
   const src = `/${kind}/${code}/qr.svg?origin=${encodeURIComponent(origin)}`;
-  return h("img", { class: "qr", src, alt: words.invite.qr });
+  return h("img", { class: "qr", src, alt: t("invite.qr") });
 }
 
 /** How to widen an address that not everybody can reach. @param {Shared} shared */
 export function reachWarning({ isPrivate, isNearby }) {
   if (!isPrivate && !isNearby) return null;
-  const text = words.invite;
   const limit = isPrivate
-    ? [text.onlyHere, h("code", {}, text.openUpFlag)]
-    : [text.onlyNearby, " "];
-  return h("p", { class: "warning" }, ...limit, text.elsewhere, h("code", {}, text.shareCommand));
+    ? [t("invite.onlyHere"), h("code", {}, "--host 0.0.0.0")]
+    : [t("invite.onlyNearby"), " "];
+  return h("p", { class: "warning" }, ...limit, t("invite.elsewhere"), h("code", {}, "--share"));
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} box */
@@ -75,10 +74,10 @@ export async function copyFrom(box) {
   box.select();
   try {
     await navigator.clipboard.writeText(box.value);
-    toast(words.invite.copied);
+    toast(t("invite.copied"));
   } catch {
     // Plain HTTP has no clipboard API.
-    toast(document.execCommand?.("copy") ? words.invite.copied : words.invite.copyByHand);
+    toast(document.execCommand?.("copy") ? t("invite.copied") : t("invite.copyByHand"));
   }
 }
 
@@ -95,13 +94,13 @@ export function linkBox(label, url) {
   });
   /** @param {Error} error */
   const otherwise = (error) => (error.name === "AbortError" ? undefined : copyFrom(box));
-  const share = () => navigator.share({ title: words.name, url }).catch(otherwise);
+  const share = () => navigator.share({ title: t("app.name"), url }).catch(otherwise);
   return h(
     "div",
     { class: "link-box" },
     box,
-    button(words.invite.copy, () => copyFrom(box), { icon: "copy" }),
-    typeof navigator.share === "function" && button(words.invite.share, share, { icon: "share" }),
+    button(t("invite.copy"), () => copyFrom(box), { icon: "copy" }),
+    typeof navigator.share === "function" && button(t("invite.share"), share, { icon: "share" }),
   );
 }
 

@@ -1,16 +1,13 @@
 /** Moving a player to another device: the code that the old one shows. */
 
 import { SERVER } from "../address.js";
+import { TRANSFER_MS } from "../constants.js";
 import { asShown, client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { words } from "../words/common.js";
-import { installWords } from "../words/install.js";
-import { pageWords } from "../words/pages.js";
+import { t } from "../words.js";
 import { linkBox, reachWarning, sharedOrigin } from "./sharing.js";
-
-const text = pageWords.signIn;
 
 /** @param {string} [room] */
 async function offerTransfer(room) {
@@ -19,15 +16,16 @@ async function offerTransfer(room) {
     sharedOrigin(),
   ]);
   const { origin } = shared;
+  const address = `${origin.replace(/^\w+:\/\//, "")}/move`;
   const half = code.length / 2;
   document.querySelector("dialog")?.close();
   openDialog(
-    words.moveDevice,
-    h("p", {}, text.how(`${origin.replace(/^\w+:\/\//, "")}/move`), room && ` ${text.withSeat}`),
+    t("app.moveDevice"),
+    h("p", {}, t("signIn.how", { address }), room && ` ${t("signIn.withSeat")}`),
     h("p", { class: "code centred" }, `${code.slice(0, half)} ${code.slice(half)}`),
     // A fragment reaches no server, so the code stays out of logs.
-    linkBox(text.link, `${origin}/move#${code}`),
-    h("small", {}, text.caution),
+    linkBox(t("signIn.link"), `${origin}/move#${code}`),
+    h("small", {}, t("signIn.caution", { count: TRANSFER_MS / 60_000 })),
     shared.isPrivate && reachWarning(shared),
   );
 }
@@ -36,7 +34,7 @@ async function offerTransfer(room) {
 export const installButton = () =>
   Reflect.get(navigator, "standalone") === false &&
   Boolean(client.token) &&
-  button(installWords.title, offerInstall, { class: "plain" });
+  button(t("install.title"), offerInstall, { class: "plain" });
 
 async function offerInstall() {
   const { code } = await asShown(() => client.createTransfer());
@@ -45,4 +43,4 @@ async function offerInstall() {
 }
 
 /** @param {string} [room] Where the other device should go. */
-export const moveDeviceButton = (room) => button(words.moveDevice, () => offerTransfer(room));
+export const moveDeviceButton = (room) => button(t("app.moveDevice"), () => offerTransfer(room));

@@ -1,6 +1,6 @@
 /** A list that comes from the server a page at a time. */
 
-import { pageWords } from "../words/pages.js";
+import { t } from "../words.js";
 import { button } from "./buttons.js";
 import { h, redraw } from "./dom.js";
 import { stack } from "./layout.js";
@@ -8,7 +8,6 @@ import { stack } from "./layout.js";
 /** @import {Paged, PageQuery} from "../../js/src/protocol.js" */
 
 export const FIRST_PAGE = { offset: 0, limit: 10 };
-const text = pageWords.pager;
 
 /**
  * @template {Paged} P
@@ -28,15 +27,16 @@ export function pager(first, load, draw) {
 
   /** @param {P} page @param {number} offset */
   function show(page, offset) {
+    const range = { first: offset + 1, last: page.next_offset ?? page.total, total: page.total };
     redraw(element, [page, offset], () => [
       draw(page),
       (offset > 0 || page.next_offset !== null) &&
         h(
           "div",
           { class: "row pager" },
-          turn(text.previous, offset ? offset - limit : null),
-          h("small", {}, text.range(offset + 1, page.next_offset ?? page.total, page.total)),
-          turn(text.next, page.next_offset),
+          turn(t("pager.previous"), offset ? offset - limit : null),
+          h("small", {}, t("pager.range", range)),
+          turn(t("pager.next"), page.next_offset),
         ),
     ]);
   }

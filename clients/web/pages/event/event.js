@@ -14,14 +14,11 @@ import { form, toggle } from "../../ui/fields.js";
 import { panel, quiet, row, stack, titledPanel, twoColumns } from "../../ui/layout.js";
 import { attempt, toast } from "../../ui/notices.js";
 import { pager } from "../../ui/pager.js";
-import { words } from "../../words/common.js";
-import { contestWords } from "../../words/contest.js";
-import { eventWords as text } from "../../words/event.js";
-import { refusalWords } from "../../words/refusals.js";
+import { duration, messagesIn, moment, named, ordinal, t } from "../../words.js";
 import { eventFeed } from "./feed.js";
 import { attendHeats } from "./heats.js";
 import { startField } from "./plan.js";
-import { countdown, gain, hasScores, podium, standingsTable } from "./standings.js";
+import { countdown, hasScores, movement, podium, standingsTable } from "./standings.js";
 
 /** @import {Event, EventStanding} from "../../../js/src/protocol.js" */
 /** @import {Feed} from "./feed.js" */
@@ -55,21 +52,26 @@ export async function page(visit, id) {
   if (visit.signal.aborted) return;
   const [title, when, stand, near, heat] = [heading(), h("p"), slot(), slot(), slot()];
   const { settings, rounds } = feed.event;
-  const format = text.format(GAMES[settings.game].title, rounds, settings.time_limit_s);
+  const format = t("event.format", {
+    game: GAMES[settings.game].title,
+    count: rounds,
+    duration: duration(settings.time_limit_s),
+  });
   const top = [title, when, h("small", {}, format), countdown(feed, visit.signal)];
   const main = h("section", { class: "panel felt stack centred" }, ...top, ownPart(feed), stand);
   const side = [invitePanel(feed, visit.signal), standingsPanel(feed)];
   const view = framed("event", twoColumns([main, near, heat, organiserPanel(feed)], side));
   feed.watch(() => {
     const { event } = feed;
-    const start = new Date(event.starts_at);
     write(title, event.title);
-    write(when, start.toLocaleString([], WHEN));
+    write(when, moment(event.starts_at, WHEN));
     redraw(stand, event.over && event.standings, () => [
       event.over && hasScores(event) && podium(event),
     ]);
     const nearby = event.entry?.standing.place && event.entry.near;
-    redraw(near, nearby, () => [nearby ? titledPanel(text.near, standingsTable(nearby)) : null]);
+    redraw(near, nearby, () => [
+      nearby ? titledPanel(t("event.near"), standingsTable(nearby)) : null,
+    ]);
   });
   const showEvent = () => visit.show(view, feed.event.title);
   showEvent();
@@ -77,7 +79,8 @@ export async function page(visit, id) {
     showEvent,
     onResults(connection) {
       const table = resultsTable(finishersIn(connection), settings, connection.you);
-      fill(heat, titledPanel(text.heat(connection.room.heat?.round ?? 0), ...table));
+      const round = connection.room.heat?.round ?? 0;
+      fill(heat, titledPanel(t("event.heat", { round }), ...table));
     },
   });
 }
@@ -104,24 +107,24 @@ function ownPart(feed) {
   function parts(event) {
     const { entry, over, for_bots } = event;
     if (entry) {
-      const [{ place, points }, by] = [entry.standing, gain(entry.standing)];
+      const [{ place, points }, moved] = [entry.standing, movement(entry.standing)];
       return [
-        place && h("h2", {}, text.placed(words.ordinal(place), points)),
-        by !== 0 && h("p", {}, text.moved(by)),
-        place && event.total === 1 && h("p", {}, text.alone),
-        isRoundOn(event) && !entry.room && h("p", {}, text.missing),
-        feed.nextRound() && h("p", {}, text.entered),
-        !over && !hasBegun(event) && button(text.withdraw, withdraw, { class: "small" }),
+        place && h("h2", {}, t("event.placed", { place: ordinal(place), count: points })),
+        moved !== "" && h("p", {}, moved),
+        place && event.total === 1 && h("p", {}, t("event.alone")),
+        isRoundOn(event) && !entry.room && h("p", {}, t("event.missing")),
+        feed.nextRound() && h("p", {}, t("event.entered")),
+        !over && !hasBegun(event) && button(t("event.withdraw"), withdraw, { class: "small" }),
       ];
     }
     if (isRemoved || (wasEntered && hasBegun(event)))
-      return [h("p", {}, refusalWords.removed_from_event({}))];
+      return [h("p", {}, t("refusals.removed_from_event"))];
     if (over) return [];
     if (for_bots || !feed.nextRound())
-      return [h("p", {}, for_bots ? text.forBots : refusalWords.no_round_left({}))];
-    const go = button(text.enter, enter, { class: "primary" });
+      return [h("p", {}, t(for_bots ? "event.forBots" : "refusals.no_round_left"))];
+    const go = button(t("event.enter"), enter, { class: "primary" });
     const entering = form({ class: "stack" }, () => go.click(), name.element, go);
-    return [wasEntered && h("p", {}, text.dropped), entering, signInLink()];
+    return [wasEntered && h("p", {}, t("event.dropped")), entering, signInLink()];
   }
   feed.watch(() => {
     const { event } = feed;
@@ -141,14 +144,17 @@ function invitePanel(feed, signal) {
   const { id } = feed.event;
   const element = h("section", { class: "panel invite" });
   const links = row(
-    linkButton(text.calendar, `/e/${id}/event.ics`, { download: "event.ics", class: "small" }),
-    linkButton(text.screen, `/e/${id}/screen`, { target: "_blank", class: "small" }),
+    linkButton(t("event.calendar"), `/e/${id}/event.ics`, {
+      download: "event.ics",
+      class: "small",
+    }),
+    linkButton(t("event.screen"), `/e/${id}/screen`, { target: "_blank", class: "small" }),
   );
   watchSharedOrigin({ connected: true }, signal, (shared) =>
     redraw(element, shared, () => [
-      stack(h("h2", {}, text.invite), links),
+      stack(h("h2", {}, t("event.invite")), links),
       !shared.isPrivate && qrCode(shared.origin, id, "e"),
-      linkBox(words.invite.link, `${shared.origin}/e/${id}`),
+      linkBox(t("invite.link"), `${shared.origin}/e/${id}`),
       reachWarning(shared),
     ]),
   );
@@ -163,8 +169,9 @@ function standingsPanel(feed) {
   function tool({ player, name }) {
     if (!isOwn(feed.event) || player === myId()) return null;
     const remove = () => change(feed, () => client.removeEntrant(feed.event.id, player)).then(draw);
-    const ask = () => confirmThen(text.organiser.removeQuestion(name), remove);
-    return iconButton("close", text.organiser.remove(name), ask);
+    const who = { name: named(name) };
+    const ask = () => confirmThen(messagesIn("event.organiser.removeQuestion", who), remove);
+    return iconButton("close", t("event.organiser.remove", who), ask);
   }
   const roundsOpen = () => feed.event.schedule.filter((r) => r.ends_at <= feed.event.now).length;
   /** @param {EventStanding} standing */
@@ -173,11 +180,10 @@ function standingsPanel(feed) {
     const target = !feed.event.over && "_blank";
     const scores = rounds.map((score, at) => {
       const href = score && at < roundsOpen() && `/replay/${score.race}`;
-      return h(
-        href ? "a" : "span",
-        href ? { href, target } : {},
-        text.inRound(at + 1, score?.points),
-      );
+      const label = score
+        ? t("event.inRound", { round: at + 1, points: score.points })
+        : t("event.missedRound", { round: at + 1 });
+      return h(href ? "a" : "span", href ? { href, target } : {}, label);
     });
     return place ? row(...scores) : null;
   }
@@ -198,17 +204,17 @@ function standingsPanel(feed) {
       h(
         "header",
         {},
-        h("h2", {}, hasBegun(event) ? text.standings : text.coming),
-        h("small", {}, text.entrants(total)),
+        h("h2", {}, hasBegun(event) ? t("event.standings") : t("event.coming")),
+        h("small", {}, t("event.entrants", { count: total })),
       ),
       total
         ? pager(event, turn, (page) => standingsTable(page.standings, { footnote, tool }))
-        : quiet(text.nobody),
-      h("small", {}, text.scoring, " ", isScored && text.replays),
-      h("small", {}, text.organisedBy(organiser.name)),
+        : quiet(t("event.nobody")),
+      h("small", {}, t("event.scoring"), " ", isScored && t("event.replays")),
+      h("small", {}, t("event.organisedBy", { name: named(organiser.name) })),
       row(
-        isScored && linkButton(text.csv, `/e/${id}/standings.csv`, csv),
-        event.over && linkButton(text.again, `/events/new?again=${id}`, { class: "small" }),
+        isScored && linkButton(t("event.csv"), `/e/${id}/standings.csv`, csv),
+        event.over && linkButton(t("event.again"), `/events/new?again=${id}`, { class: "small" }),
       ),
     ]);
   }
@@ -223,20 +229,22 @@ function standingsPanel(feed) {
 
 /** @param {Feed} feed */
 function organiserPanel(feed) {
-  const [element, { id }, own] = [slot(), feed.event, text.organiser];
-  const names = toggle(contestWords.names.title, (generated_names) =>
+  const [element, { id }] = [slot(), feed.event];
+  const names = toggle(t("generatedNames.title"), (generated_names) =>
     attempt(() => change(feed, () => client.changeEvent(id, { generated_names }))),
   );
   const cancel = () =>
-    confirmThen(own.cancelQuestion, () => change(feed, () => client.cancelEvent(id)));
+    confirmThen(messagesIn("event.organiser.cancelQuestion"), () =>
+      change(feed, () => client.cancelEvent(id)),
+    );
   function mover() {
     const start = startField(feed.event.starts_at);
     async function move() {
       const starts_at = start.read();
       await change(feed, () => client.changeEvent(id, { starts_at }));
-      toast(own.moved);
+      toast(t("event.organiser.moved"));
     }
-    return stack(start.element, button(own.move, move, { class: "small" }));
+    return stack(start.element, button(t("event.organiser.move"), move, { class: "small" }));
   }
   feed.watch(() => {
     const { event } = feed;
@@ -245,10 +253,10 @@ function organiserPanel(feed) {
     const field = names.set(event.settings.generated_names);
     redraw(element, [mayMove, mayCancel, event.starts_at], () => [
       titledPanel(
-        own.title,
+        t("event.organiser.title"),
         mayMove && mover(),
         field,
-        mayCancel && button(own.cancel, cancel, { class: "small grave" }),
+        mayCancel && button(t("event.organiser.cancel"), cancel, { class: "small grave" }),
       ),
     ]);
   });

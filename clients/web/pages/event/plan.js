@@ -10,10 +10,8 @@ import { button } from "../../ui/buttons.js";
 import { fill, h, write } from "../../ui/dom.js";
 import { choice, disclosure, toggle } from "../../ui/fields.js";
 import { quiet } from "../../ui/layout.js";
-import { words } from "../../words/common.js";
-import { eventWords } from "../../words/event.js";
+import { duration, t } from "../../words.js";
 
-const text = eventWords.plan;
 const FIVE_MINUTES_MS = 300_000;
 
 /** A date and time in this device's zone. @param {number} instant */
@@ -21,10 +19,14 @@ export function startField(instant) {
   const local = new Date(instant - new Date(instant).getTimezoneOffset() * 60_000);
   const input = h("input", { type: "datetime-local", value: local.toISOString().slice(0, 16) });
   function read() {
-    if (!input.value) throw new Refused("invalid", text.noStart);
+    if (!input.value)
+      throw Refused.of(
+        { code: "invalid", reason: "start_needed", params: {} },
+        "no start was chosen",
+      );
     return new Date(input.value).getTime();
   }
-  return { read, element: h("label", { class: "labelled" }, text.start, input) };
+  return { read, element: h("label", { class: "labelled" }, t("event.plan.start"), input) };
 }
 
 /** The same time on the clock in a week to come, even if the clocks change. @param {number} instant */
@@ -54,16 +56,20 @@ export async function page({ show }) {
   let deal = last ? (last.settings.deal.difficulty ?? "random") : "easy";
   const soon = (Math.ceil(Date.now() / FIVE_MINUTES_MS) + 1) * FIVE_MINUTES_MS;
   const start = startField(last ? nextWeek(last.starts_at) : soon);
-  const title = h("input", { value: last?.title, placeholder: text.untitled, "data-focus": true });
+  const title = h("input", {
+    value: last?.title,
+    placeholder: t("event.plan.untitled"),
+    "data-focus": true,
+  });
   const [name, length, more] = [nameField(), quiet(), h("div", { class: "fields" })];
 
   function showLength() {
     const seconds = plan.rounds * (plan.time_limit_s + plan.break_s) - plan.break_s;
-    write(length, text.lasts(Math.ceil(seconds / 60)));
+    write(length, t("event.plan.lasts", { count: Math.ceil(seconds / 60) }));
   }
   /** @type {(label: string, key: "rounds" | "time_limit_s" | "break_s", values: number[]) => HTMLElement} */
   function amount(label, key, values) {
-    const spell = key === "rounds" ? String : words.duration;
+    const spell = key === "rounds" ? String : duration;
     const offered = Object.fromEntries(values.map((value) => [value, spell(value)]));
     const field = choice(label, offered, (value) => {
       plan[key] = Number(value);
@@ -81,10 +87,10 @@ export async function page({ show }) {
     showLength();
     fill(
       more,
-      amount(text.limit, "time_limit_s", [60, 120, 180, 300, 600, 1200, 1800]),
-      amount(text.pause, "break_s", [15, 30, 60, 120, 300]),
-      choice(text.deal, GAMES[plan.game].deals, (value) => (deal = value)).set(deal),
-      toggle(text.forBots, (on) => (plan.for_bots = on)).set(plan.for_bots),
+      amount(t("event.plan.limit"), "time_limit_s", [60, 120, 180, 300, 600, 1200, 1800]),
+      amount(t("event.plan.pause"), "break_s", [15, 30, 60, 120, 300]),
+      choice(t("event.plan.deal"), GAMES[plan.game].deals, (value) => (deal = value)).set(deal),
+      toggle(t("event.plan.forBots"), (on) => (plan.for_bots = on)).set(plan.for_bots),
     );
   }
 
@@ -93,28 +99,28 @@ export async function page({ show }) {
       ...(last?.settings.game === plan.game && last.settings),
       generated_names: last?.settings.generated_names,
       ...plan,
-      title: title.value.trim() || text.untitled,
+      title: title.value.trim() || t("event.plan.untitled"),
       starts_at: start.read(),
       deal: deal === "random" ? { kind: deal } : { kind: "winnable", difficulty: deal },
     });
     const { id } = await asPlayer(() => client.createEvent(body), name.input.value);
     navigate(`/e/${id}`, true);
   }
-  const go = button(text.create, create, { class: "primary" });
+  const go = button(t("event.plan.create"), create, { class: "primary" });
   showGame();
   const view = formPage(
     go,
-    heading(text.heading),
-    quiet(text.how),
-    h("label", { class: "labelled" }, text.title, title),
+    heading(t("event.plan.heading")),
+    quiet(t("event.plan.how")),
+    h("label", { class: "labelled" }, t("event.plan.title"), title),
     start.element,
     games.element,
-    amount(text.rounds, "rounds", [1, 2, 3, 4, 5, 6, 8, 10, 15, 20]),
-    disclosure(text.more, {}, "open", more),
+    amount(t("event.plan.rounds"), "rounds", [1, 2, 3, 4, 5, 6, 8, 10, 15, 20]),
+    disclosure(t("event.plan.more"), {}, "open", more),
     !myId() && name.element,
     length,
     go,
   );
   view.classList.add("event-plan");
-  show(view, text.heading);
+  show(view, t("event.plan.heading"));
 }

@@ -5,7 +5,7 @@ import { heading } from "../../shell/frame.js";
 import { qrCode, reachWarning, watchSharedOrigin } from "../../shell/sharing.js";
 import { h, redraw, write } from "../../ui/dom.js";
 import { keepScreenAwake } from "../../ui/wake_lock.js";
-import { eventWords as text } from "../../words/event.js";
+import { t } from "../../words.js";
 import { eventFeed } from "./feed.js";
 import { countdown, hasScores, podium, standingsTable } from "./standings.js";
 
@@ -28,7 +28,7 @@ export async function page(visit, id) {
     const { event } = feed;
     const hasPodium = event.over && hasScores(event);
     write(title, event.title);
-    write(count, text.entrants(event.total));
+    write(count, t("event.entrants", { count: event.total }));
     join.hidden = event.for_bots || !feed.nextRound();
     view.classList.toggle("waiting", !hasScores(event));
     crowd.className = hasPodium ? "crowd ceremony stack" : "crowd";

@@ -4,7 +4,7 @@ import { myId } from "../../session.js";
 import { h, write } from "../../ui/dom.js";
 import { clock, dotted } from "../../ui/format.js";
 import { podiumOf, racerNote, scoreTable } from "../../ui/people.js";
-import { eventWords as text } from "../../words/event.js";
+import { measure, messagesIn, number, t } from "../../words.js";
 
 /** @import {Event, EventStanding} from "../../../js/src/protocol.js" */
 /** @import {Child} from "../../ui/dom.js" */
@@ -12,9 +12,11 @@ import { eventWords as text } from "../../words/event.js";
 /** @param {Event} event */
 export const hasScores = ({ standings }) => Boolean(standings[0]?.place);
 
-/** How many places somebody gained in the latest round. @param {EventStanding} standing */
-export const gain = ({ place, previous_place }) =>
-  place && previous_place ? previous_place - place : 0;
+/** How far the latest round moved somebody, or "" if it did not. @param {EventStanding} standing */
+export function movement({ place, previous_place }) {
+  const by = place && previous_place ? previous_place - place : 0;
+  return by ? t(by > 0 ? "event.movedUp" : "event.movedDown", { count: Math.abs(by) }) : "";
+}
 
 /** A colour that stays with a player as their place changes. @param {EventStanding} standing */
 const colourOf = ({ player }) => [...player].reduce((sum, each) => sum + each.charCodeAt(0), 0) % 8;
@@ -22,14 +24,20 @@ const colourOf = ({ player }) => [...player].reduce((sum, each) => sum + each.ch
 /** What is happening, and until when. @param {Event} event @param {number} now @returns {[string, number?]} */
 function stageOf(event, now) {
   if (event.over && event.cancelled)
-    return [event.schedule.length ? text.cutShort : text.cancelled];
-  if (event.over) return [hasScores(event) ? text.over : text.empty];
+    return [t(event.schedule.length ? "event.cutShort" : "event.cancelled")];
+  if (event.over) return [hasScores(event) ? t("event.over") : t("event.empty")];
   const round = event.schedule.find(({ scored, ends_at }) => !scored && now < ends_at);
-  if (!round) return [text.addingUp];
-  return now < round.starts_at
-    ? [text.startsIn(round.number, event.rounds), round.starts_at]
-    : [text.endsIn(round.number, event.rounds), round.ends_at];
+  if (!round) return [t("event.addingUp")];
+  const which = { round: round.number, rounds: event.rounds };
+  if (now >= round.starts_at) return [t("event.endsIn", which), round.ends_at];
+  return [t(round.number > 1 ? "event.startsIn" : "event.firstStartsIn", which), round.starts_at];
 }
+
+/** @param {number} hours @param {number} minutes */
+const longWait = (hours, minutes) =>
+  hours < 48
+    ? `${measure(hours, "hour")} ${measure(minutes, "minute")}`
+    : measure(Math.round(hours / 24), "day", { unitDisplay: "long" });
 
 /** @param {import("./feed.js").Feed} feed @param {AbortSignal} signal */
 export function countdown(feed, signal) {
@@ -39,7 +47,7 @@ export function countdown(feed, signal) {
     const left = until ? until - feed.now() + 999 : 0;
     const [hours, minutes] = [Math.floor(left / 3_600_000), Math.floor(left / 60_000) % 60];
     write(label, stage);
-    write(time, hours ? text.longWait(hours, minutes) : until ? clock(left) : "");
+    write(time, hours ? longWait(hours, minutes) : until ? clock(left) : "");
   }
   const timer = setInterval(tick, 250);
   signal.addEventListener("abort", () => clearInterval(timer));
@@ -53,17 +61,21 @@ export function countdown(feed, signal) {
  */
 export function standingsTable(standings, { footnote, tool } = {}) {
   const rows = standings.map((standing) => {
-    const [{ place, points, cleared }, by] = [standing, gain(standing)];
+    const { place, points, cleared } = standing;
     return {
       ...standing,
       index: colourOf(standing),
       place: place ?? "–",
-      note: dotted(by && text.moved(by), cleared && text.cleared(cleared), racerNote(standing)),
+      note: dotted(
+        movement(standing),
+        cleared && t("event.cleared", { count: cleared }),
+        racerNote(standing),
+      ),
       footnote: footnote?.(standing),
-      cells: [h("span", {}, place ? points : "–", tool?.(standing))],
+      cells: [h("span", {}, place ? number(points) : "–", tool?.(standing))],
     };
   });
-  return scoreTable(text.columns, rows, myId());
+  return scoreTable(Object.values(messagesIn("event.columns")), rows, myId());
 }
 
 /** @param {Event} event */
@@ -71,5 +83,5 @@ export function podium({ standings }) {
   const placed = standings.flatMap(({ place, ...rest }, at) =>
     place ? { ...rest, place, index: colourOf(standings[at]) } : [],
   );
-  return podiumOf(placed, ({ points }) => [text.points(points)]);
+  return podiumOf(placed, ({ points }) => [t("event.points", { count: points })]);
 }

@@ -6,14 +6,12 @@ import { button, iconButton } from "../../ui/buttons.js";
 import { confirmThen, openDialog } from "../../ui/dialog.js";
 import { h, keepFresh, redraw } from "../../ui/dom.js";
 import { disclosure } from "../../ui/fields.js";
-import { dotted, moment } from "../../ui/format.js";
+import { dotted } from "../../ui/format.js";
 import { quiet, titledPanel } from "../../ui/layout.js";
-import { pageWords } from "../../words/pages.js";
-import { roomWords } from "../../words/room.js";
+import { listed, messagesIn, moment, named, t } from "../../words.js";
 
 /** @import {EventSummary, MyRoom} from "../../../js/src/protocol.js" */
 
-const text = pageWords.gatherings;
 const REFRESH_MS = 15_000;
 const UNFOLDED_ROWS = 3;
 const WHOLE_LIST = { limit: 100 };
@@ -26,13 +24,19 @@ const link = (href, title, note) =>
 const company = ({ present }) =>
   present.filter(({ id, bot }) => id !== myId() && !bot).map(({ name }) => name);
 
+/** @param {string[]} names */
+const whoIsHere = (names) =>
+  names.length > 3
+    ? t("gatherings.manyPresent", { count: names.length })
+    : t("gatherings.present", { names: listed(names.map(named)) });
+
 /** @param {MyRoom} room */
 const prominence = (room) => (company(room).length ? 2 : room.title ? 1 : 0);
 
 /** @param {MyRoom} room @param {() => Promise<void>} refresh */
 function roomRow(room, refresh) {
   const { code, title, game, phase, is_creator, used_at } = room;
-  const name = roomWords.lobby.room(code, title);
+  const name = title || t("lobby.room", { code });
   function openMenu() {
     /** @param {"dropMyRoom" | "deleteRoom"} verb */
     const remove = async (verb) => {
@@ -42,23 +46,25 @@ function roomRow(room, refresh) {
     };
     const ask = () => {
       dialog.close();
-      confirmThen(text.deleteQuestion(name), () => remove("deleteRoom"));
+      confirmThen(messagesIn("gatherings.deleteQuestion", { room: named(name) }), () =>
+        remove("deleteRoom"),
+      );
     };
     const dialog = openDialog(
       name,
-      quiet(text.dropMeans(code)),
-      button(text.drop, () => remove("dropMyRoom")),
-      is_creator && button(text.delete, ask, { class: "grave" }),
+      quiet(t("gatherings.dropMeans", { code })),
+      button(t("gatherings.drop"), () => remove("dropMyRoom")),
+      is_creator && button(t("gatherings.delete"), ask, { class: "grave" }),
     );
   }
   const others = company(room);
-  const state = others.length ? text.present(others) : moment(used_at);
+  const state = others.length ? whoIsHere(others) : moment(used_at);
   const isRacing = phase === "countdown" || phase === "racing";
   return h(
     "li",
     {},
-    link(`/r/${code}`, name, dotted(GAMES[game].title, isRacing && text.racing, state)),
-    iconButton("more", text.manage(name), openMenu, { "data-key": code }),
+    link(`/r/${code}`, name, dotted(GAMES[game].title, isRacing && t("gatherings.racing"), state)),
+    iconButton("more", t("gatherings.manage", { room: name }), openMenu, { "data-key": code }),
   );
 }
 
@@ -67,8 +73,10 @@ const isOver = ({ cancelled, ends_at }) => cancelled || ends_at <= Date.now();
 
 /** @param {EventSummary} event */
 function eventNote(event) {
-  const state = isOver(event) ? text.over : event.starts_at <= Date.now() && text.onNow;
-  return dotted(event.cancelled ? text.cancelled : state, moment(event.starts_at));
+  const state = isOver(event)
+    ? t("gatherings.over")
+    : event.starts_at <= Date.now() && t("gatherings.onNow");
+  return dotted(event.cancelled ? t("gatherings.cancelled") : state, moment(event.starts_at));
 }
 
 /**
@@ -86,7 +94,8 @@ export async function showGatherings(element, signal) {
       h("ul", { class: "people ruled" }, ...part),
     );
     const hidden = rest.children.length;
-    const more = hidden > 0 && disclosure(text.more(hidden), unfolded, title, rest);
+    const more =
+      hidden > 0 && disclosure(t("gatherings.more", { count: hidden }), unfolded, title, rest);
     return rows.length > 0 && titledPanel(title, first, more);
   }
 
@@ -101,11 +110,11 @@ export async function showGatherings(element, signal) {
     element.hidden = !rooms.length && !events.length;
     redraw(element, [rooms, events, events.map(eventNote)], () => [
       list(
-        text.rooms,
+        t("gatherings.rooms"),
         rooms.map((room) => roomRow(room, refresh)),
       ),
       list(
-        text.events,
+        t("gatherings.events"),
         inOrder.map((one) => h("li", {}, link(`/e/${one.id}`, one.title, eventNote(one)))),
       ),
     ]);

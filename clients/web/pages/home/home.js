@@ -14,8 +14,7 @@ import { h, set } from "../../ui/dom.js";
 import { form } from "../../ui/fields.js";
 import { quiet } from "../../ui/layout.js";
 import { attempt } from "../../ui/notices.js";
-import { words } from "../../words/common.js";
-import { homeWords } from "../../words/home.js";
+import { t } from "../../words.js";
 
 /** The cover picture: each card, how far across it lies in half cards, and its row. */
 const COVER = /** @type {const} */ ([
@@ -62,7 +61,6 @@ function ghostNews() {
 
 /** @param {import("../../router.js").Visit} visit */
 export function homePage({ show, signal }) {
-  const text = homeWords.home;
   const name = nameField();
   let game = GAME_NAMES.find((name) => name === recall("game")) ?? GAME_NAMES[0];
   const games = gameSwitch((chosen) => {
@@ -93,14 +91,14 @@ export function homePage({ show, signal }) {
   }
 
   const code = h("input", {
-    placeholder: text.code,
-    "aria-label": text.code,
+    placeholder: t("home.code"),
+    "aria-label": t("home.code"),
     autocapitalize: "characters",
     autocomplete: "off",
     spellcheck: "false",
     required: true,
   });
-  const race = button(text.raceAFriend, raceAFriend, { class: "primary" });
+  const race = button(t("home.raceAFriend"), raceAFriend, { class: "primary" });
   const cover = COVER.map(([card, x, row], index) =>
     set(cardPicture(card), { "--x": x, "--row": row, "--index": index }),
   );
@@ -111,8 +109,8 @@ export function homePage({ show, signal }) {
         "section",
         { class: "hero" },
         h("div", { class: "cover", "aria-hidden": "true" }, ...cover),
-        heading(...text.title.map((line) => h("span", {}, line))),
-        quiet(text.pitch),
+        heading(h("span", {}, t("home.title.cards")), h("span", {}, t("home.title.clock"))),
+        quiet(t("home.pitch")),
         underWayPanel(signal),
       ),
       h(
@@ -126,28 +124,28 @@ export function homePage({ show, signal }) {
             "div",
             { class: "beside" },
             name.element,
-            linkButton(words.yourPage, "/me", { icon: "person" }),
+            linkButton(t("app.yourPage"), "/me", { icon: "person" }),
           ),
           race,
-          button(homeWords.quick.race, () => quickRace(game, name.input.value), {
+          button(t("quick.race"), () => quickRace(game, name.input.value), {
             class: "second",
             icon: "bolt",
           }),
           h(
             "div",
             { class: "ways" },
-            button(text.challenge, challengeAFriend, { class: "plain" }),
-            button(text.daily, () => navigate(`/daily/${game}`), { class: "plain" }),
-            button(text.playSolo, playSolo, { class: "plain" }),
+            button(t("home.challenge"), challengeAFriend, { class: "plain" }),
+            button(t("home.daily"), () => navigate(`/daily/${game}`), { class: "plain" }),
+            button(t("home.playSolo"), playSolo, { class: "plain" }),
           ),
         ),
         form(
           { class: "link-box" },
           () => attempt(() => navigate(pageFor(code.value))),
           code,
-          h("button", { class: "button" }, text.join),
+          h("button", { class: "button" }, t("home.join")),
         ),
-        linkButton(text.planEvent, "/events/new", { class: "plain plan" }),
+        linkButton(t("home.planEvent"), "/events/new", { class: "plain plan" }),
         signInLink(),
         installButton(),
         ghostNews(),

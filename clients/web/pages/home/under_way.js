@@ -8,16 +8,13 @@ import { linkBox, sharedOrigin } from "../../shell/sharing.js";
 import { bookmarks, dropBookmark } from "../../shell/under_way.js";
 import { linkButton } from "../../ui/buttons.js";
 import { h, keepFresh, redraw } from "../../ui/dom.js";
-import { dotted, moment } from "../../ui/format.js";
-import { homeWords } from "../../words/home.js";
-import { pageWords } from "../../words/pages.js";
-import { roomWords } from "../../words/room.js";
+import { dotted } from "../../ui/format.js";
+import { moment, named, t } from "../../words.js";
 
 /** @import {Challenge, Room} from "../../../js/src/protocol.js" */
 /** @import {Bookmark} from "../../shell/under_way.js" */
 /** @typedef {{title: string, note: string, path: string, isRunning: boolean, link?: string}} Entry */
 
-const text = pageWords.underWay;
 const REFRESH_MS = 30_000;
 
 /** @param {Room} room @returns {Entry | null} */
@@ -30,11 +27,11 @@ function roomEntry({ code, phase, players, settings, race, quick }) {
   const { game } = isRunning && race ? race.settings : settings;
   return {
     title: quick
-      ? homeWords.quick.race
+      ? t("quick.race")
       : isSolo
-        ? text.solo
-        : roomWords.lobby.room(code, settings.title),
-    note: dotted(GAMES[game].title, isRunning ? text.running : text.waiting),
+        ? t("underWay.solo")
+        : settings.title || t("lobby.room", { code }),
+    note: dotted(GAMES[game].title, t(isRunning ? "underWay.running" : "underWay.waiting")),
     path: quick ? quickAddress({ code, settings }) : `/r/${code}`,
     isRunning,
   };
@@ -46,10 +43,14 @@ function challengeEntry({ id, creator, settings, attempt, closed, closes_at, tot
   const isMine = creator?.id === myId();
   if (!isRunning && (closed || !isMine)) return null;
   const state = isRunning
-    ? [text.running]
-    : [text.results(total), pageWords.challenge.closes(moment(closes_at))];
+    ? [t("underWay.running")]
+    : [t("underWay.results", { count: total }), t("challenge.closes", { when: moment(closes_at) })];
   return {
-    title: isMine ? text.yours : creator ? text.from(creator.name) : pageWords.profile.daily,
+    title: isMine
+      ? t("underWay.yours")
+      : creator
+        ? t("underWay.from", { name: named(creator.name) })
+        : t("profile.daily"),
     note: dotted(GAMES[settings.game].title, ...state),
     path: isRunning ? `/r/${attempt.room}` : `/c/${id}`,
     isRunning,
@@ -75,8 +76,8 @@ function row({ title, note, path, isRunning, link }) {
     "li",
     {},
     h("span", { class: "who" }, h("strong", {}, title), h("small", {}, note)),
-    linkButton(isRunning ? pageWords.challenge.resume : text.open, path, props),
-    link && linkBox(pageWords.challenge.link, link),
+    linkButton(t(isRunning ? "challenge.resume" : "underWay.open"), path, props),
+    link && linkBox(t("challenge.link"), link),
   );
 }
 
@@ -105,10 +106,10 @@ export async function showUnderWay(panel, signal) {
     entries.sort((one, other) => Number(other.isRunning) - Number(one.isRunning));
     panel.hidden = !entries.length;
     redraw(panel, entries, () => [
-      h("h2", {}, text.title),
+      h("h2", {}, t("underWay.title")),
       h("ul", { class: "people ruled" }, ...entries.map(row)),
     ]);
   }
-  panel.setAttribute("aria-label", text.title);
+  panel.setAttribute("aria-label", t("underWay.title"));
   await keepFresh(refresh, signal, REFRESH_MS)();
 }

@@ -6,19 +6,15 @@ import { Refused } from "../../sdk.js";
 import { client, myId } from "../../session.js";
 import { linkButton } from "../../ui/buttons.js";
 import { fill, h } from "../../ui/dom.js";
-import { dotted, moment, stopwatch } from "../../ui/format.js";
+import { dotted, stopwatch } from "../../ui/format.js";
 import { quiet, titledPanel } from "../../ui/layout.js";
 import { pager } from "../../ui/pager.js";
 import { avatar, racerNote, whoTag } from "../../ui/people.js";
-import { words } from "../../words/common.js";
-import { homeWords } from "../../words/home.js";
-import { pageWords } from "../../words/pages.js";
-import { quickWords } from "../../words/quick.js";
+import { messagesIn, moment, named, ordinal, t } from "../../words.js";
 
 /** @import * as Wire from "../../../js/src/protocol.js" */
 /** @import {Child} from "../../ui/dom.js" */
 
-const text = pageWords.profile;
 /** A replay younger than this is linked to without asking whether it is still there. */
 const SURELY_KEPT_MS = 86_400_000;
 
@@ -68,7 +64,7 @@ function recordCard(record, isOpen) {
     best_streak_score: linked(record.best_streak_score, figure("streak")),
     best_free_draws_score: linked(record.best_free_draws_score, figure("streak")),
   };
-  const figures = Object.entries(text.figures).map(([name, label]) => {
+  const figures = Object.entries(messagesIn("profile.figures")).map(([name, label]) => {
     const value = Reflect.get(values, name);
     return value !== null && h("div", {}, h("dt", {}, label), h("dd", {}, value));
   });
@@ -88,7 +84,10 @@ function dailyStreaks() {
         link.hidden = !streak_days;
         fill(
           link,
-          dotted(pageWords.challenge.streak(streak_days ?? 0), text.dailyOf(GAMES[game].title)),
+          dotted(
+            t("challenge.streak", { count: streak_days ?? 0 }),
+            t("profile.dailyOf", { game: GAMES[game].title }),
+          ),
         );
       },
       () => {},
@@ -110,11 +109,11 @@ export function recordsPanel({ records }, history) {
     (asked[race] ??= secret.includes(race) ? Promise.resolve(false) : canWatch(race));
   const cards = records.map((record) => recordCard(record, isOpen));
   return titledPanel(
-    text.records,
+    t("profile.records"),
     ...dailyStreaks(),
     ...cards,
-    !cards.length && quiet(text.noRecords),
-    h("small", {}, text.whatCounts),
+    !cards.length && quiet(t("profile.noRecords")),
+    h("small", {}, t("profile.whatCounts")),
   );
 }
 
@@ -125,27 +124,31 @@ export function recordsPanel({ records }, history) {
 function rivalIn({ creator, standings, total, attempt }) {
   if (!creator) return "";
   const rivals = standings.filter(({ player }) => player !== myId());
-  const named = rivals.find(({ player }) => player === creator.id) ?? rivals[0];
-  return named ? text.against(named.name, total - (attempt?.ranked ? 2 : 1)) : text.unanswered;
+  const rival = rivals.find(({ player }) => player === creator.id) ?? rivals[0];
+  if (!rival) return t("profile.unanswered");
+  const [name, count] = [named(rival.name), total - (attempt?.ranked ? 2 : 1)];
+  return t(count > 0 ? "profile.againstAndOthers" : "profile.against", { name, count });
 }
 
 /** @param {Wire.PastRace} past */
 function pastRow(past) {
   const { race, ended_at, settings, racers, result, challenge, event, ranked, cut_short } = past;
-  const place = pageWords.challenge.placed(words.ordinal(result.place), racers);
-  const occasion = challenge?.startsWith("daily-") ? text.daily : challenge && text.challenge;
+  const place = t("challenge.placed", { place: ordinal(result.place), total: racers });
+  const occasion = challenge?.startsWith("daily-")
+    ? t("profile.daily")
+    : challenge && t("profile.challenge");
   const kind =
     dotted(
-      past.quick ? homeWords.quick.race : event ? text.heat : occasion,
+      past.quick ? t("quick.race") : event ? t("profile.heat") : occasion,
       (racers > 1 || challenge) && ranked && place,
-    ) || text.solo;
+    ) || t("profile.solo");
   const title = h("strong", {}, dotted(GAMES[settings.game].title, kind));
   // The page of a challenge or an event knows whether its replays are open yet.
   const standings = challenge ? `/c/${challenge}` : event && `/e/${event}`;
   const link = standings
-    ? linkButton(text.standings, standings, { class: "small" })
-    : linkButton(text.replay, `/replay/${race}`, { class: "small" });
-  const expire = () => link.replaceWith(h("small", {}, text.expired));
+    ? linkButton(t("profile.standings"), standings, { class: "small" })
+    : linkButton(t("profile.replay"), `/replay/${race}`, { class: "small" });
+  const expire = () => link.replaceWith(h("small", {}, t("profile.expired")));
   if (challenge) {
     client.getChallenge(challenge, { limit: 10 }).then(
       (found) => title.after(h("small", {}, rivalIn(found))),
@@ -164,10 +167,11 @@ function pastRow(past) {
       h(
         "small",
         {},
-        dotted(marksOf(result), achievement(result, settings), cut_short && text.cutShort),
+        dotted(marksOf(result), achievement(result, settings), cut_short && t("profile.cutShort")),
       ),
       h("small", {}, moment(ended_at)),
-      isSecret(past) && h("small", {}, quickWords.replayOpens(moment(past.opens_at ?? 0))),
+      isSecret(past) &&
+        h("small", {}, t("quick.replayOpens", { when: moment(past.opens_at ?? 0) })),
     ),
     (event || !isSecret(past)) && link,
   );
@@ -176,21 +180,21 @@ function pastRow(past) {
 /** @param {Wire.History} first */
 export const historyPanel = (first) =>
   listPanel(
-    text.history,
-    text.noHistory,
+    t("profile.history"),
+    t("profile.noHistory"),
     first,
     (page) => client.getHistory(page),
     ({ races }) => races.map(pastRow),
   );
 
 /** @param {Wire.Rival} rival @param {number} index */
-function rivalRow(rival, index) {
-  const { player, wins, losses } = rival;
+function rivalRow({ player, wins, losses, ties }, index) {
+  const tally = t(ties ? "profile.tallyWithTies" : "profile.tally", { wins, losses, ties });
   return h(
     "li",
     {},
     avatar(player.name, index + 1),
-    whoTag(player.name, dotted(text.tally(rival), racerNote(player))),
+    whoTag(player.name, dotted(tally, racerNote(player))),
     h("strong", { class: "tally", "aria-hidden": "true" }, `${wins}–${losses}`),
   );
 }
@@ -198,8 +202,8 @@ function rivalRow(rival, index) {
 /** @param {Wire.Rivals} first */
 export const rivalsPanel = (first) =>
   listPanel(
-    text.rivals,
-    text.noRivals,
+    t("profile.rivals"),
+    t("profile.noRivals"),
     first,
     (page) => client.getRivals(page),
     ({ rivals }) => rivals.map(rivalRow),

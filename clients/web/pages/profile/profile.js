@@ -26,22 +26,17 @@ import { form } from "../../ui/fields.js";
 import { quiet, row, titledPanel, twoColumns } from "../../ui/layout.js";
 import { explain, toast } from "../../ui/notices.js";
 import { FIRST_PAGE } from "../../ui/pager.js";
-import { appWords } from "../../words/apps.js";
-import { words } from "../../words/common.js";
-import { pageWords } from "../../words/pages.js";
-import { recoveryWords } from "../../words/recovery.js";
+import { messagesIn, t } from "../../words.js";
 import { appsPanel, loadApps } from "./apps.js";
 import { historyPanel, recordsPanel, rivalsPanel } from "./career.js";
 import { outingsPanel, ratingsPanel } from "./quick_races.js";
 
-const text = pageWords.profile;
-
 function renameForm() {
   const name = nameField({ value: myName(), placeholder: null, oninput: null });
-  const save = button(text.rename, async () => {
+  const save = button(t("profile.rename"), async () => {
     await rename(name.input.value);
     name.input.value = myName() ?? "";
-    toast(text.renamed);
+    toast(t("profile.renamed"));
   });
   return form({ class: "panel beside" }, () => save.click(), name.element, save);
 }
@@ -65,20 +60,20 @@ async function erase() {
 }
 
 async function deleteMe() {
-  const status = h("p", { role: "status" }, text.deleting.text);
-  const dialog = openDialog(text.deleting.title, status);
+  const status = h("p", { role: "status" }, t("profile.deleting.text"));
+  const dialog = openDialog(t("profile.deleting.title"), status);
   try {
     await asShown(erase);
   } catch (error) {
     // The page is drawn afresh, and says what has become of the player.
     if (isUnauthorized(error)) return;
     if (!dialog.isConnected) throw error;
-    status.textContent = `${explain(error)} ${text.deleting.unconfirmed}`;
+    status.textContent = `${explain(error)} ${t("profile.deleting.unconfirmed")}`;
     const again = () => {
       dialog.close();
       return deleteMe();
     };
-    status.after(button(words.tryAgain, again));
+    status.after(button(t("app.tryAgain"), again));
     return;
   }
   if (!myName() && pathOf() === "/me") navigate("/");
@@ -86,31 +81,37 @@ async function deleteMe() {
 
 /** @param {ReturnType<typeof recoveryControls>} recovery */
 function devicesPanel(recovery) {
-  const revoke = async () =>
-    toast(text.revoked((await asShown(() => client.revokeOtherTokens())).revoked));
+  async function revoke() {
+    const { revoked: count } = await asShown(() => client.revokeOtherTokens());
+    toast(count ? t("profile.revoked", { count }) : t("profile.noneRevoked"));
+  }
   async function revokeAndCheckCode() {
     await revoke();
     if (!(await hasRecoveryCode())) recovery.offerAnother();
   }
   // The server voids a code that this device has never seen, since a thief may have made it.
   const revokeWithCare = async () =>
-    (await hasRecoveryCode()) ? confirmThen(text.revokeQuestion, revokeAndCheckCode) : revoke();
+    (await hasRecoveryCode())
+      ? confirmThen(messagesIn("profile.revokeQuestion"), revokeAndCheckCode)
+      : revoke();
   const actions = h(
     "div",
     { class: "actions" },
     moveDeviceButton(),
-    linkButton(words.enterCode, "/move"),
-    button(text.revoke, revokeWithCare),
-    button(text.export, download),
-    button(text.delete, () => confirmThen(text.deleteQuestion, deleteMe), { class: "grave" }),
+    linkButton(t("app.enterCode"), "/move"),
+    button(t("profile.revoke"), revokeWithCare),
+    button(t("profile.export"), download),
+    button(t("profile.delete"), () => confirmThen(messagesIn("profile.deleteQuestion"), deleteMe), {
+      class: "grave",
+    }),
   );
-  return titledPanel(text.devices, quiet(text.guest), actions);
+  return titledPanel(t("profile.devices"), quiet(t("profile.guest")), actions);
 }
 
 function strangerView() {
-  const play = linkButton(text.play, "/", { class: "primary" });
-  const ways = row(play, linkButton(words.enterCode, "/move"));
-  return narrowPage(heading(words.yourPage), quiet(text.stranger), ways);
+  const play = linkButton(t("profile.play"), "/", { class: "primary" });
+  const ways = row(play, linkButton(t("app.enterCode"), "/move"));
+  return narrowPage(heading(t("app.yourPage")), quiet(t("profile.stranger")), ways);
 }
 
 async function loadCareer() {
@@ -130,14 +131,14 @@ async function loadCareer() {
 /** @param {import("../../router.js").Visit} visit */
 export async function page({ show }) {
   const career = await asViewer(loadCareer);
-  if (!career) return show(strangerView(), words.yourPage);
+  if (!career) return show(strangerView(), t("app.yourPage"));
   const [records, history, rivals, isRecoverable, ratings, outings, apps] = career;
   const recovery = recoveryControls();
   recovery.show(isRecoverable);
   const hasRaced = ratings.some(({ races }) => races);
   const columns = twoColumns(
     [
-      apps ? renameForm() : quiet(appWords.onlyPlays),
+      apps ? renameForm() : quiet(t("apps.onlyPlays")),
       ratingsPanel(ratings),
       hasRaced && outingsPanel(outings),
       recordsPanel(records, history),
@@ -145,10 +146,10 @@ export async function page({ show }) {
     ],
     [
       historyPanel(history),
-      apps && titledPanel(recoveryWords.title, recovery.element),
+      apps && titledPanel(t("recovery.title"), recovery.element),
       apps && appsPanel(apps),
       apps && devicesPanel(recovery),
     ],
   );
-  show(framed("profile", heading(words.yourPage), columns), words.yourPage);
+  show(framed("profile", heading(t("app.yourPage")), columns), t("app.yourPage"));
 }

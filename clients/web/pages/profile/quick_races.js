@@ -6,9 +6,9 @@ import { noteGhostNewsRead } from "../../room/quick_race.js";
 import { client } from "../../session.js";
 import { axis, plot } from "../../ui/chart.js";
 import { h, svg } from "../../ui/dom.js";
-import { dotted, moment } from "../../ui/format.js";
+import { dotted } from "../../ui/format.js";
 import { titledPanel } from "../../ui/layout.js";
-import { quickWords } from "../../words/quick.js";
+import { moment, ordinal, t } from "../../words.js";
 import { listPanel } from "./career.js";
 
 /** @import {Outing, Outings, Rating} from "../../../js/src/protocol.js" */
@@ -20,22 +20,24 @@ const SCALE_STEP = 50;
 function curve(changes) {
   const inOrder = [...changes].reverse();
   const ratings = [inOrder[0].before, ...inOrder.map(({ after }) => after)];
-  const low = Math.floor((Math.min(...ratings) - 1) / SCALE_STEP) * SCALE_STEP;
-  const high = Math.ceil((Math.max(...ratings) + 1) / SCALE_STEP) * SCALE_STEP;
+  const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
+  const low = Math.floor((lowest - 1) / SCALE_STEP) * SCALE_STEP;
+  const high = Math.ceil((highest + 1) / SCALE_STEP) * SCALE_STEP;
   const points = ratings.map(
     (rating, index) =>
       `${(index / changes.length) * 100} ${((high - rating) / (high - low)) * 100}`,
   );
   const line = svg("path", { class: "you", d: `M${points.join("L")}` });
   const marks = axis("y", [high, (high + low) / 2, low]);
-  return h("div", { class: "chart curve" }, marks, plot(quickWords.rating.curve(ratings), line));
+  const [first, last] = [ratings[0], changes[0].after];
+  const label = t("rating.curve", { count: changes.length, first, last, lowest, highest });
+  return h("div", { class: "chart curve" }, marks, plot(label, line));
 }
 
 /** @param {Rating} rating */
 function ratingCard(rating) {
   const { game, races, changes } = rating;
   const { title } = GAMES[game];
-  const text = quickWords.rating;
   return h(
     "div",
     { class: "record" },
@@ -47,8 +49,8 @@ function ratingCard(rating) {
       h("small", {}, standingOf(rating)),
       h(
         "a",
-        { href: `/ratings/${game}`, "aria-label": text.leaderboardOf(title) },
-        text.leaderboard,
+        { href: `/ratings/${game}`, "aria-label": t("rating.leaderboardOf", { game: title }) },
+        t("rating.leaderboard"),
       ),
     ),
     changes.length > 0 && curve(changes),
@@ -57,19 +59,26 @@ function ratingCard(rating) {
 
 /** @param {Rating[]} ratings */
 export const ratingsPanel = (ratings) =>
-  titledPanel(quickWords.leaderboard.title, ...ratings.map(ratingCard));
+  titledPanel(t("leaderboard.title"), ...ratings.map(ratingCard));
+
+/** @param {Outing} outing */
+function beatenIn({ people: count, people_beaten: beaten }) {
+  if (count === 1)
+    return t(beaten ? "outings.beaten.theOnlyPlayer" : "outings.beaten.notTheOnlyPlayer");
+  return t(beaten ? "outings.beaten.some" : "outings.beaten.none", { count, beaten });
+}
 
 /** @param {Outing} outing */
 function outingRow(outing) {
-  const text = quickWords.outings;
+  const place = t("outings.placed", { place: ordinal(outing.place), racers: outing.racers });
   return h(
     "li",
     {},
     h(
       "span",
       { class: "who" },
-      h("strong", {}, dotted(GAMES[outing.game].title, text.placed(outing))),
-      h("small", {}, text.beaten(outing)),
+      h("strong", {}, dotted(GAMES[outing.game].title, place)),
+      h("small", {}, beatenIn(outing)),
       h("small", {}, moment(outing.ended_at)),
     ),
   );
@@ -77,15 +86,14 @@ function outingRow(outing) {
 
 /** @param {Outings} first */
 export function outingsPanel(first) {
-  const text = quickWords.outings;
   noteGhostNewsRead(Math.max(0, ...first.outings.map(({ ended_at }) => ended_at)));
   const list = listPanel(
-    text.title,
-    text.none,
+    t("outings.title"),
+    t("outings.none"),
     first,
     (page) => client.getOutings(page),
     ({ outings }) => outings.map(outingRow),
   );
-  if (first.total) list.append(h("small", {}, text.unrated));
+  if (first.total) list.append(h("small", {}, t("outings.unrated")));
   return list;
 }
