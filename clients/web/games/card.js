@@ -2,7 +2,7 @@
 
 import { isKnown } from "../../js/src/rules/cards.js";
 import { fill, h, svg } from "../ui/dom.js";
-import { words } from "../words/common.js";
+import { t } from "../words.js";
 
 /** @type {Record<string, string>} In a box of 100. */
 const SUITS = {
@@ -66,5 +66,6 @@ export const cardPicture = (card) => paint(h("span", { class: "card" }), card);
 
 /** @param {string} card */
 export function cardName(card) {
-  return isKnown(card) ? words.cards.name(card[0], card[1]) : words.cards.faceDown;
+  if (!isKnown(card)) return t("cards.faceDown");
+  return t("cards.name", { rank: t(`cards.ranks.${card[0]}`), suit: t(`cards.suits.${card[1]}`) });
 }

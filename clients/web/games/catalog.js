@@ -28,7 +28,7 @@ import { about as tripleScorpion } from "./triple_scorpion/about.js";
  * @property {boolean} findsSlips Whether its solver can name the move that lost a run.
  * @property {string} plot The title of the chart of its `level`.
  * @property {(settings: Settings) => (string | false)[]} variant In sentences.
- * @property {(settings: Settings) => string} goal When the winner is not the first to finish.
+ * @property {(settings: Settings) => string} goal A sentence, for when the winner is not the first to finish.
  * @property {(settings: Settings) => string | false} prices What earns and costs points.
  * @property {(counts: Counts, scoring: Settings["scoring"]) => string} figure
  */

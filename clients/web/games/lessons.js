@@ -2,7 +2,7 @@
 
 import { h, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { lessonWords as text } from "../words/lessons.js";
+import { t } from "../words.js";
 import { cardPicture } from "./card.js";
 import { GAME_NAMES, GAMES } from "./catalog.js";
 import { summary } from "./summary.js";
@@ -19,6 +19,12 @@ import { summary } from "./summary.js";
  * @property {string[][]} keys
  * @property {(settings: Settings) => Partial<Course>} variant What differs in one race.
  */
+
+const SHARED_KEYS = [
+  ["U", t("keyboard.undo")],
+  ["H", t("keyboard.hint")],
+  ["R", t("keyboard.read")],
+];
 
 /** @param {string} text */
 function markedCard(text) {
@@ -59,14 +65,14 @@ function lessonsOf(course, level) {
       h("p", { class: "quiet" }, lesson.text),
     ),
   );
-  const keys = [...course.keys, ...text.keys].flatMap(([key, does]) => [
+  const keys = [...course.keys, ...SHARED_KEYS].flatMap(([key, does]) => [
     h("dt", {}, h("kbd", {}, key)),
     h("dd", {}, does),
   ]);
   return [
     h("p", {}, course.goal),
     h("ol", { class: "lessons" }, ...steps),
-    h(level, {}, text.keyboard),
+    h(level, {}, t("lessons.keyboard")),
     h("dl", { class: "keys" }, ...keys),
   ];
 }

@@ -3,7 +3,7 @@
 import { FACE_DOWN, isKnown } from "../../js/src/rules/cards.js";
 import { h, set, write } from "../ui/dom.js";
 import { flyFrom, shake } from "../ui/motion.js";
-import { counted } from "../words/grammar.js";
+import { listed, messagesIn, t } from "../words.js";
 import { cardName, cardPicture, paint } from "./card.js";
 import { keyOf, onCardPress, rankOfKey } from "./controls.js";
 import { pointer } from "./pointer.js";
@@ -15,70 +15,57 @@ import { pointer } from "./pointer.js";
 /** With more cards abreast than this, a phone needs faces that are drawn for narrow cards. */
 const MOST_ACROSS_A_PHONE = 7;
 
-const text = {
-  waste: (/** @type {string} */ card) => `Waste: ${card}`,
-  draw: (/** @type {number} */ left) => `Draw (${left} left)`,
-  /** @param {string} waste @param {string[]} open @param {number} stock */
-  describe: (waste, open, stock) =>
-    `Waste: ${waste}. Uncovered: ${open.join(", ")}. ${counted(stock, "draw")} left.`,
-  covered: (/** @type {string} */ card) => `${card}, covered`,
-  score: "Score",
-  cardsLeft: "Cards",
-  streak: "Streak",
-  nudges: {
-    covered: "That card is still covered",
-    not_neighbours: "Pick a card one higher or one lower",
-    unseen: "Your last draw has not arrived yet",
-    held_up: "Wait until your last move has arrived",
-    stock_empty: "There are no cards left to draw",
-  },
-};
-
 /** The lessons that these games share. */
 export const basics = {
   play: {
-    title: "One up or one down",
-    text: "Tap a card that is one higher or lower than the card at the bottom. Suits don't matter.",
+    ...messagesIn("lessons.play"),
     picture: "6S 8D > 7H",
   },
   wrap: {
-    title: "Aces go both ways",
-    text: "An Ace is next to the King and to the 2, so a streak can go round and round.",
+    ...messagesIn("lessons.wrap"),
     picture: "KC 2D > AS",
   },
   draw: {
-    title: "Stuck? Draw",
-    text: "Tap the face-down pile for a new card. You go through it only once.",
+    ...messagesIn("lessons.draw"),
     picture: "?? > 4D",
   },
   keys: [
-    ["A 2 … 9 0 J Q K", "Play a card of that rank"],
-    ["← → Enter", "Choose a card, and play it"],
-    ["D", "Draw"],
+    ["A 2 … 9 0 J Q K", t("keyboard.playRank")],
+    [`← → ${t("keyboard.enterKey")}`, t("keyboard.chooseAndPlay")],
+    ["D", t("keyboard.draw")],
   ],
 };
 
 /**
  * @param {WasteRules} rules
- * @param {Record<string, string>} nudges Words for the reasons that only this game gives.
  * @returns {GameOf<WasteBoard, Play | Draw>}
  */
-export const wasteGame = (rules, nudges) => ({
+export const wasteGame = (rules) => ({
   ...rules,
   view: (controls) => view(rules, controls),
-  nudges: { ...text.nudges, ...nudges },
+  nudges: messagesIn("nudges"),
   level: (board) => board.cards_left,
   pitch: (board) => board.streak,
   gauges: ({ score, cards_left, streak }, { scoring }) => [
     scoring === "streak"
-      ? { label: text.score, value: score }
-      : { label: text.cardsLeft, value: cards_left },
-    { label: text.streak, value: streak, kind: "streak", pops: streak > 2, isHot: streak > 4 },
+      ? { label: t("gauges.score"), value: score }
+      : { label: t("gauges.cardsLeft"), value: cards_left },
+    {
+      label: t("gauges.streak"),
+      value: streak,
+      kind: "streak",
+      pops: streak > 2,
+      isHot: streak > 4,
+    },
   ],
   done: (counts, settings) => 1 - counts.cards_left / rules.deal(settings).cards_left,
   describe(board) {
     const open = openSlots(rules, board).map((slot) => cardName(board.slots[slot] ?? ""));
-    return text.describe(cardName(board.waste), open, board.stock);
+    return t("spokenBoard.slots", {
+      waste: cardName(board.waste),
+      cards: listed(open),
+      count: board.stock,
+    });
   },
 });
 
@@ -132,7 +119,7 @@ function view(rules, controls) {
   function showWaste(board, before) {
     const played = board.slots.findIndex((card, slot) => !card && before?.slots[slot]);
     const source = cards[played] ?? (before && board.stock < before.stock ? stock : null);
-    set(waste, { "aria-label": text.waste(cardName(board.waste)) });
+    set(waste, { "aria-label": t("spokenBoard.waste", { card: cardName(board.waste) }) });
     if (!source && waste.lastChild instanceof HTMLElement) {
       paint(waste.lastChild, board.waste);
       return;
@@ -156,14 +143,15 @@ function view(rules, controls) {
       if (card) paint(cards[slot], card);
       if (!card || !controls) continue;
       const isCovered = rules.isCovered(board.slots, slot);
+      const name = cardName(card);
       set(cards[slot], {
-        "aria-label": isCovered ? text.covered(cardName(card)) : cardName(card),
+        "aria-label": isCovered ? t("spokenBoard.coveredCard", { card: name }) : name,
         "aria-hidden": !isKnown(card) && "true",
         tabindex: (isCovered || !isKnown(card)) && -1,
       });
     }
     stock.classList.toggle("empty", board.stock === 0);
-    if (controls) set(stock, { "aria-label": text.draw(board.stock) });
+    if (controls) set(stock, { "aria-label": t("spokenBoard.drawButton", { count: board.stock }) });
     write(count, board.stock);
     if (cards[focused]?.hidden) focusNear(places[focused].x);
     if (animate && !before) dealOut(board);

@@ -1,7 +1,6 @@
 /** Telling the player things: a toast for the eye, an announcement for the ear. */
 
-import { words } from "../words/common.js";
-import { refusalWords } from "../words/refusals.js";
+import { hasMessage, listed, moment, named, t } from "../words.js";
 import { h } from "./dom.js";
 
 const toasts = h("div", { class: "toasts", role: "status" });
@@ -21,20 +20,78 @@ export function announce(text) {
   if (announcements.children.length > 5) announcements.firstChild?.remove();
 }
 
-/** A message for a program may begin with the path of the field at fault, such as `deal.deck: `. */
-const FIELD_PATH = /^[a-z_]+(\.\w+)*: /;
+/** @type {Record<string, string>} The param that a reason's message counts, for its plural. */
+const COUNTED = {
+  allowance_used: "wait_s",
+  code_wrong_length: "length",
+  event_full: "most",
+  seed_length: "length",
+  start_too_far: "days",
+  text_too_long: "length",
+  time_limit_too_short: "head_start_s",
+  too_few_seats: "seated",
+  too_many_bots: "most",
+  too_many_removed: "most",
+  too_much_chat: "seconds",
+  wrong_number_of_cards: "cards",
+};
+/** @type {Record<string, string>} */
+const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const MOST_CARDS_LISTED = 12;
 
-/** What went wrong, as a sentence for the player. @param {unknown} error */
+/** @param {string} codes Such as "AS TD". */
+function cardList(codes) {
+  const cards = codes.split(" ").map(([rank, suit]) => rank.replace("T", "10") + SUIT_SIGNS[suit]);
+  if (cards.length > MOST_CARDS_LISTED) cards.splice(MOST_CARDS_LISTED, Infinity, "…");
+  return listed(cards);
+}
+
+/** @param {Record<string, any>} params */
+function explainDeck({ cards, expected, missing, surplus }) {
+  const sentences = [
+    cards !== expected && t("refusals.wrong_number_of_cards", { count: cards, expected }),
+    missing && t("refusals.wrong_cards.missing", { missing: cardList(missing) }),
+    surplus && t("refusals.wrong_cards.surplus", { surplus: cardList(surplus) }),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** A reason's own message, if it has one. @param {string} reason @param {Record<string, any>} params */
+function explainReason(reason, params) {
+  if (reason === "wrong_cards") return explainDeck(params);
+  // `holder` and `field` are English, so they choose a message and are never shown in one.
+  const subject = params.holder ?? params.field?.replace("settings.", "");
+  const name = [`${reason}.${subject}`, `${reason}.any`, reason].find((name) =>
+    hasMessage(`refusals.${name}`),
+  );
+  if (!name) return undefined;
+  return t(`refusals.${name}`, {
+    ...params,
+    count: params[COUNTED[reason]],
+    card: params.card && named(params.card),
+    until: params.until && moment(params.until),
+    opens_at: params.opens_at && moment(params.opens_at),
+  });
+}
+
+/**
+ * What went wrong, in the player's language. An error's own `message` is English, for programs.
+ * @param {unknown} error
+ */
 export function explain(error) {
   const {
+    name,
     code,
-    reason = "",
+    reason,
     params = {},
-    message,
   } = /** @type {Partial<import("../sdk.js").Refused>} */ (error);
-  if (!code || !message) return words.errors.unreachable.text;
-  if (Object.hasOwn(refusalWords, reason)) return refusalWords[reason](params);
-  return `${message.replace(FIELD_PATH, "").replace(/^./, (first) => first.toUpperCase())}.`;
+  if (!code) return t(name === "Closed" ? "failures.closed" : "errors.unreachable.text");
+  // The SDK's own refusals have only a code.
+  const cause = reason || code;
+  const own = explainReason(cause, params);
+  if (own) return own;
+  if (hasMessage(`refusalCodes.${code}`)) return t(`refusalCodes.${code}`);
+  return t("failures.unknown", { reason: cause });
 }
 
 /**

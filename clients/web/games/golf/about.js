@@ -1,28 +1,36 @@
+import { duration, messagesIn, t } from "../../words.js";
 import { relaxed, strict } from "../presets.js";
 
 /** @type {import("../catalog.js").About} */
 export const about = {
-  title: "Golf",
+  title: t("games.golf.title"),
   code: () => import("./index.js"),
   lessons: () => import("./lessons.js"),
   presets: [
-    { title: "Classic", detail: "5 minutes", settings: strict({ wrap: false }, 5) },
-    { title: "Relaxed", detail: "25 minutes, undo", settings: relaxed({ wrap: false }, 25) },
-    { title: "Easier", detail: "King and Ace meet", settings: strict({ wrap: true }, 5) },
+    { title: t("presets.classic"), detail: duration(5 * 60), settings: strict({ wrap: false }, 5) },
+    {
+      title: t("presets.relaxed"),
+      detail: t("presets.details.minutesWithUndo", { count: 25 }),
+      settings: relaxed({ wrap: false }, 25),
+    },
+    {
+      title: t("presets.easier"),
+      detail: t("presets.details.wrap"),
+      settings: strict({ wrap: true }, 5),
+    },
   ],
-  options: { wrap: { label: "King and Ace are neighbours", short: () => "King next to Ace" } },
-  deals: { easy: "Easy", medium: "Medium", hard: "Hard", any: "Any winnable", random: "Pure luck" },
-  scorings: { time: "The best time", cards: "The most cards" },
-  bots: { casual: "Casual", skilled: "Skilled", expert: "Expert" },
-  mainRule:
-    "Tap a column's last card if it is one higher or lower than the card at the bottom. Stuck? Tap the pile to draw.",
+  options: { wrap: { label: t("games.golf.wrap.label"), short: () => t("games.golf.wrap.short") } },
+  deals: messagesIn("difficulties"),
+  scorings: { time: t("scorings.time"), cards: t("scorings.cards") },
+  bots: messagesIn("botStrengths"),
+  mainRule: t("games.golf.mainRule"),
   findsSlips: true,
-  plot: "Cards left over time",
+  plot: t("plots.cardsLeft"),
   variant: ({ options }) => [
-    "Golf.",
-    Reflect.get(options, "wrap") && "King and Ace are neighbours.",
+    t("games.golf.plain"),
+    Reflect.get(options, "wrap") && t("games.golf.wrap.rule"),
   ],
-  goal: () => "The most cards cleared wins",
+  goal: () => t("goals.cards"),
   prices: () => false,
-  figure: (counts) => `${counts.cards_left} left`,
+  figure: (counts) => t("figures.cardsLeft", { count: counts.cards_left }),
 };

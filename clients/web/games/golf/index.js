@@ -1,4 +1,4 @@
 import { golf } from "../../../js/src/rules/golf.js";
 import { wasteGame } from "../waste_game.js";
 
-export const game = wasteGame(golf, { no_wrap: "King and Ace are not neighbours in this race" });
+export const game = wasteGame(golf);

@@ -1,37 +1,54 @@
+import { duration, messagesIn, t } from "../../words.js";
 import { relaxed, strict } from "../presets.js";
 
 const PLAIN = { extra_row: false, alternate_colors: false };
 
 /** @type {import("../catalog.js").About} */
 export const about = {
-  title: "Tri Peaks",
+  title: t("games.tri_peaks.title"),
   code: () => import("./index.js"),
   lessons: () => import("./lessons.js"),
   presets: [
-    { title: "Classic", detail: "5 minutes", settings: strict(PLAIN, 5) },
-    { title: "Relaxed", detail: "25 minutes, undo", settings: relaxed(PLAIN, 25) },
-    { title: "Hard", detail: "An extra row", settings: strict({ ...PLAIN, extra_row: true }, 5) },
+    { title: t("presets.classic"), detail: duration(5 * 60), settings: strict(PLAIN, 5) },
+    {
+      title: t("presets.relaxed"),
+      detail: t("presets.details.minutesWithUndo", { count: 25 }),
+      settings: relaxed(PLAIN, 25),
+    },
+    {
+      title: t("presets.hard"),
+      detail: t("presets.details.extraRow"),
+      settings: strict({ ...PLAIN, extra_row: true }, 5),
+    },
   ],
   options: {
-    extra_row: { label: "An extra row of cards", short: () => "extra row" },
-    alternate_colors: { label: "Colours must alternate", short: () => "alternating colours" },
+    extra_row: {
+      label: t("games.tri_peaks.extraRow.label"),
+      short: () => t("games.tri_peaks.extraRow.short"),
+    },
+    alternate_colors: {
+      label: t("games.tri_peaks.alternateColours.label"),
+      short: () => t("games.tri_peaks.alternateColours.short"),
+    },
   },
-  deals: { easy: "Easy", medium: "Medium", hard: "Hard", any: "Any winnable", random: "Pure luck" },
-  scorings: { time: "The best time", cards: "The most cards", streak: "The best streaks" },
-  bots: { casual: "Casual", skilled: "Skilled", expert: "Expert" },
-  mainRule:
-    "Tap a card one higher or lower than the card at the bottom. Stuck? Tap the pile to draw.",
+  deals: messagesIn("difficulties"),
+  scorings: { time: t("scorings.time"), cards: t("scorings.cards"), streak: t("scorings.streak") },
+  bots: messagesIn("botStrengths"),
+  mainRule: t("games.tri_peaks.mainRule"),
   findsSlips: true,
-  plot: "Cards left over time",
+  plot: t("plots.cardsLeft"),
   variant: ({ options }) => [
-    `Tri Peaks${Reflect.get(options, "extra_row") ? " with an extra row" : ""}.`,
-    Reflect.get(options, "alternate_colors") &&
-      "Colours must alternate. Red is ♥ ♦, and black is ♠ ♣.",
+    t(
+      Reflect.get(options, "extra_row") ? "games.tri_peaks.extraRow.rule" : "games.tri_peaks.plain",
+    ),
+    Reflect.get(options, "alternate_colors") && t("games.tri_peaks.alternateColours.rule"),
   ],
-  goal: ({ scoring }) =>
-    scoring === "streak" ? "Long streaks score most" : "The most cards cleared wins",
+  goal: ({ scoring }) => t(scoring === "streak" ? "goals.streak" : "goals.cards"),
   prices: ({ scoring, free_draws }) =>
-    scoring === "streak" && (free_draws ? "A win earns 5 for each draw left." : "A draw costs 5."),
+    scoring === "streak" &&
+    t(free_draws ? "games.tri_peaks.freeDraws" : "games.tri_peaks.paidDraws"),
   figure: (counts, scoring) =>
-    scoring === "streak" ? `${counts.score} pts` : `${counts.cards_left} left`,
+    scoring === "streak"
+      ? t("figures.points", { count: counts.score })
+      : t("figures.cardsLeft", { count: counts.cards_left }),
 };

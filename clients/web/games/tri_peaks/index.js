@@ -1,6 +1,4 @@
 import { triPeaks } from "../../../js/src/rules/tri_peaks.js";
 import { wasteGame } from "../waste_game.js";
 
-export const game = wasteGame(triPeaks, {
-  same_color: "Red (♥ ♦) goes on black (♠ ♣), and black on red",
-});
+export const game = wasteGame(triPeaks);

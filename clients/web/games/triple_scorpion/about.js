@@ -1,41 +1,51 @@
 import { CARDS } from "../../../js/src/rules/triple_scorpion.js";
-import { counted } from "../../words/grammar.js";
+import { duration, messagesIn, t } from "../../words.js";
 import { relaxed, strict } from "../presets.js";
 
 const PLAIN = { piles: /** @type {const} */ (14) };
 
+/** @param {number} count */
+const piles = (count) => t("games.triple_scorpion.piles.short", { count });
+
 /** @type {import("../catalog.js").About} */
 export const about = {
-  title: "Triple Scorpion",
+  title: t("games.triple_scorpion.title"),
   code: () => import("./index.js"),
   lessons: () => import("./lessons.js"),
   presets: [
-    { title: "Classic", detail: "30 minutes", settings: strict(PLAIN, 30) },
-    { title: "Relaxed", detail: "An hour, undo", settings: relaxed(PLAIN, 60) },
+    { title: t("presets.classic"), detail: duration(30 * 60), settings: strict(PLAIN, 30) },
     {
-      title: "Sprint",
-      detail: "Furthest in 5 minutes",
+      title: t("presets.relaxed"),
+      detail: t("presets.details.hourWithUndo"),
+      settings: relaxed(PLAIN, 60),
+    },
+    {
+      title: t("presets.sprint"),
+      detail: t("presets.details.furthest", { count: 5 }),
       settings: { options: PLAIN, scoring: "cards", undo: false, time_limit_s: 300 },
     },
   ],
   options: {
     piles: {
-      label: "Layout",
-      choices: { 13: "13 piles", 14: "14 piles" },
-      short: (piles) => `${piles} piles`,
+      label: t("games.triple_scorpion.piles.label"),
+      choices: { 13: piles(13), 14: piles(14) },
+      short: piles,
     },
   },
-  deals: { easy: "Easy", medium: "Medium", hard: "Hard", any: "Any winnable", random: "Pure luck" },
-  scorings: { time: "The best time", cards: "The most links" },
-  bots: { skilled: "Skilled" },
-  mainRule:
-    "Move any face-up card onto the next higher card of its suit, at the end of a pile. Build runs from King to Ace.",
+  deals: messagesIn("difficulties"),
+  scorings: { time: t("scorings.time"), cards: t("scorings.links") },
+  bots: { skilled: t("botStrengths.skilled") },
+  mainRule: t("games.triple_scorpion.mainRule"),
   findsSlips: false,
-  plot: "Links over time",
+  plot: t("plots.links"),
   variant: ({ options }) => [
-    `Triple Scorpion${Reflect.get(options, "piles") === 13 ? " on 13 piles" : ""}.`,
+    t(
+      Reflect.get(options, "piles") === 13
+        ? "games.triple_scorpion.piles.rule"
+        : "games.triple_scorpion.plain",
+    ),
   ],
-  goal: () => "The most links win",
+  goal: () => t("goals.links"),
   prices: () => false,
-  figure: (counts) => counted(counts.score + CARDS, "link"),
+  figure: (counts) => t("figures.links", { count: counts.score + CARDS }),
 };

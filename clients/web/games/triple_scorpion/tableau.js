@@ -4,9 +4,9 @@ import { FACE_DOWN, isKnown, rankOf } from "../../../js/src/rules/cards.js";
 import { follows, RUN } from "../../../js/src/rules/triple_scorpion.js";
 import { isStill } from "../../preferences.js";
 import { h, set } from "../../ui/dom.js";
+import { t } from "../../words.js";
 import { cardName, paint } from "../card.js";
 import { FINGER, gridFor, indexScale, pileUnder, spreadOut, stacked, THINNEST } from "./layout.js";
-import { text } from "./words.js";
 
 /** @import {Point, Spot} from "./layout.js" */
 /** @typedef {{pile: number, index: number}} Place An empty pile's space has the index -1. */
@@ -221,13 +221,18 @@ export class Tableau {
       const element = paint(this.cards[pile][index], card);
       element.classList.toggle("linked", follows(card, cards[index - 1]));
       if (!this.isPlayable) continue;
-      const label = text.card(cardName(card), cards.length - 1 - index);
+      const [name, count] = [cardName(card), cards.length - 1 - index];
+      const label = count ? t("spokenBoard.buriedCard", { card: name, count }) : name;
       set(element, { "aria-label": label, "aria-hidden": card === FACE_DOWN && "true" });
     }
     if (!this.isPlayable) return;
-    const hidden = cards.lastIndexOf(FACE_DOWN) + 1;
-    set(this.#columns[pile], { role: "group", "aria-label": text.pile(pile + 1, hidden) });
-    set(this.#spaces[pile], { "aria-label": text.empty });
+    const count = cards.lastIndexOf(FACE_DOWN) + 1;
+    const label = t(count ? "spokenBoard.pileWithFaceDown" : "spokenBoard.pile", {
+      number: pile + 1,
+      count,
+    });
+    set(this.#columns[pile], { role: "group", "aria-label": label });
+    set(this.#spaces[pile], { "aria-label": t("spokenBoard.emptyPile") });
   }
 
   /** @param {Point} point */

@@ -5,12 +5,12 @@ import { follows, shiftsFrom } from "../../../js/src/rules/triple_scorpion.js";
 import { h, set } from "../../ui/dom.js";
 import { shake } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
+import { anyOf, t } from "../../words.js";
 import { cardName } from "../card.js";
 import { keyOf } from "../controls.js";
 import { pointer } from "../pointer.js";
 import { onGestures, placeAfter } from "./input.js";
 import { Tableau } from "./tableau.js";
-import { text } from "./words.js";
 
 /** @import {Shift, TripleScorpionBoard} from "../../../js/src/protocol.js" */
 /** @import {BoardView, Controls} from "../game.js" */
@@ -125,8 +125,8 @@ export function view(controls) {
   function activate(card) {
     choose(card);
     if (!isChoosing) return;
-    const numbers = choices().map((pile) => pile + 1);
-    announce(text.choose(cardName(card.dataset.card ?? ""), numbers));
+    const numbers = anyOf(choices().map((pile) => String(pile + 1)));
+    announce(t("spokenBoard.choosePile", { card: cardName(card.dataset.card ?? ""), numbers }));
     focus(tableau.end(choices()[0]));
   }
 
