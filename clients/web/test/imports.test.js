@@ -71,15 +71,12 @@ test("no imports close a circle", () => {
   assert.deepEqual(cleared, new Set(sources.keys()), "every module is in use");
 });
 
-test("the web app loads none of the playground, which takes from it only addresses, elements, presses and grammar", () => {
+test("the web app loads none of the playground, which takes from it only addresses, elements and presses", () => {
   const isInside = (path) => path.startsWith("playground/");
   const crossing = [...sources.keys()].flatMap((path) =>
     importsOf(path).filter((target) => isInside(target) !== isInside(path)),
   );
-  assert.deepEqual(
-    new Set(crossing),
-    new Set(["address.js", "ui/dom.js", "ui/presses.js", "words/grammar.js"]),
-  );
+  assert.deepEqual(new Set(crossing), new Set(["address.js", "ui/dom.js", "ui/presses.js"]));
 });
 
 test("outside a game's own folder, only the catalog names it", () => {

@@ -59,23 +59,22 @@ function explainDeck({ cards, expected, missing, surplus }) {
 /** A reason's own message, if it has one. @param {string} reason @param {Record<string, any>} params */
 function explainReason(reason, params) {
   if (reason === "wrong_cards") return explainDeck(params);
-  // `holder` and `field` are English, so they choose a message and are never shown in one.
-  const subject = params.holder ?? params.field?.replace("settings.", "");
-  const name = [`${reason}.${subject}`, `${reason}.any`, reason].find((name) =>
-    hasMessage(`refusals.${name}`),
-  );
-  if (!name) return undefined;
-  return t(`refusals.${name}`, {
+  const values = {
     ...params,
     count: params[COUNTED[reason]],
     card: params.card && named(params.card),
     until: params.until && moment(params.until),
     opens_at: params.opens_at && moment(params.opens_at),
-  });
+  };
+  // `holder` and `field` are English, so they choose a message and are never shown in one.
+  const subjects = [params.holder ?? params.field?.replace("settings.", ""), "any"];
+  const subject = subjects.find((each) => hasMessage(`refusals.${reason}.${each}`));
+  if (subject) return t(`refusals.${reason}.${subject}`, values);
+  return hasMessage(`refusals.${reason}`) && t(`refusals.${reason}`, values);
 }
 
 /**
- * What went wrong, in the player's language. An error's own `message` is English, for programs.
+ * What went wrong, in the player's language. The server's `message` is English, and is never shown.
  * @param {unknown} error
  */
 export function explain(error) {
@@ -84,8 +83,11 @@ export function explain(error) {
     code,
     reason,
     params = {},
+    message = "",
   } = /** @type {Partial<import("../sdk.js").Refused>} */ (error);
   if (!code) return t(name === "Closed" ? "failures.closed" : "errors.unreachable.text");
+  // Input that the app itself could not read, which it has already put in the player's words.
+  if (code === "invalid_message" && !reason) return message;
   // The SDK's own refusals have only a code.
   const cause = reason || code;
   const own = explainReason(cause, params);

@@ -38,5 +38,5 @@ async def test_a_tab_or_a_room_too_many_is_explained_at_once(launch, redis, visi
         while (await elsewhere.request("POST", "/v1/rooms", {})).status_code == 201:
             pass
         await ann.press("Race a friend")
-        await ann.sees("Too many new rooms and challenges for one player")
+        await ann.sees("You have done that too often. Try again in")
         await ann.page.close()
