@@ -86,7 +86,7 @@ class Finding:
     def __str__(self) -> str:
         floor = f"holds at least {in_words(self.held)}" if self.held else "no capacity was measured"
         if self.limit is None:
-            return f"{floor}: the run ended before a step had broken twice"
+            return f"{floor}: the run ended before a limit was found"
         last, why = self.steps[-1], self.limit.why
         if self.limit.doubt:
             return f"{floor}: {why} at {in_words(last.players)}: {self.limit.doubt}"
