@@ -109,7 +109,7 @@ async def test_clearing_the_board_opens_the_replays(visit, server, table):
     await attempt(await table.person("Bob"), challenge, [])
     winner = await visit()
     await winner.become(ann, f"{server.url}/c/{challenge}")
-    await winner.press(winner.find("link", "Watch the replay of Bob"))
+    await winner.press(winner.find("link", "Watch the replay of \u2068Bob\u2069"))
     await winner.press(winner.find("link", "Back to the standings"))
     await winner.sees("1st of 2")
     await expect(winner.find("region", "Your run")).to_have_count(0)
@@ -131,7 +131,7 @@ async def test_its_creator_closes_a_challenge_early_and_its_replays_open(visit, 
     await expect(creator.find("link", "Watch your replay")).to_be_visible()
     await expect(creator.button("Close it now")).to_have_count(0)
     await friend.comes_back()
-    await expect(friend.find("link", "Watch the replay of Ann")).to_be_visible()
+    await expect(friend.find("link", "Watch the replay of \u2068Ann\u2069")).to_be_visible()
     await expect(friend.find("region", "Your run")).to_have_count(0)
 
 
