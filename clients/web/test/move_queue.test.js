@@ -1,5 +1,4 @@
 // No answer can arrive between two lines that await nothing, so these tests need no slow network.
-import "./english.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TURNING } from "../../js/src/rules/cards.js";
