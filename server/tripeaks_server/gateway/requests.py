@@ -22,7 +22,6 @@ from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.gateway.config import MAX_MESSAGE_BYTES
 from tripeaks_server.service.limits.allowances import QR_CODES, Allowance
 from tripeaks_server.service.limits.limits import Caller
-from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.service import Service
 
 T = TypeVar("T")
@@ -40,7 +39,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,18}")
 def room_code(typed: str) -> str:
     code = clean_room_code(typed)
     if not is_room_code(code):
-        raise room_not_found(typed)
+        raise Refusal("room_not_found", code=typed)
     return code
 
 

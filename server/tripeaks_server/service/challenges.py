@@ -20,7 +20,7 @@ from tripeaks_server.domain.identity.accounts import refuse_a_load_tester
 from tripeaks_server.domain.room import attempts, settings
 from tripeaks_server.domain.room import views as room_views
 from tripeaks_server.domain.room.lineup import Lineup
-from tripeaks_server.domain.room.origins import AttemptAt, attempt_used
+from tripeaks_server.domain.room.origins import AttemptAt
 from tripeaks_server.domain.room.room import Room
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.races.dealer import Dealer
@@ -134,7 +134,7 @@ class Challenges:
         if own and own.started:
             room = await self._transitions.find(own.room)
             if room is None or room.origin != mine or room.phase == "results":
-                raise attempt_used()
+                raise Refusal("attempt_used")
             return room
         state.require_open()
         if own:

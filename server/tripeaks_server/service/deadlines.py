@@ -26,19 +26,6 @@ _TICKS_A_TURN = 2
 """With nothing due, one partition is asked this often, so each of the 16 every 8 s."""
 
 
-class Clock:
-    """Redis's time, estimated between polls. The gateway's own wall clock is never used."""
-
-    def __init__(self) -> None:
-        self._offset_ms = 0.0
-
-    def observe(self, redis_now: int) -> None:
-        self._offset_ms = redis_now - time.monotonic() * 1000
-
-    def now(self) -> int:
-        return int(time.monotonic() * 1000 + self._offset_ms)
-
-
 class Deadlines:
     def __init__(
         self,
@@ -47,7 +34,6 @@ class Deadlines:
         ledger: Ledger,
         deletions: Deletions,
         leases: Leases,
-        clock: Clock,
         background: Background,
     ) -> None:
         self._store = store
@@ -55,11 +41,15 @@ class Deadlines:
         self._ledger = ledger
         self._deletions = deletions
         self._leases = leases
-        self._clock = clock
         self._background = background
         self._due_at = dict.fromkeys(keys.PARTITIONS, 0.0)
         self._ticks = 0
+        self._clock_offset_ms = 0.0
         self._under_way: set[tuple[int, str]] = set()
+
+    def now(self) -> int:
+        """Redis's time, estimated between polls. The gateway's own wall clock is never used."""
+        return int(time.monotonic() * 1000 + self._clock_offset_ms)
 
     async def keep_polling(self) -> None:
         while True:
@@ -91,7 +81,7 @@ class Deadlines:
         )
         wait_s = math.inf if overdue.next_in_ms is None else overdue.next_in_ms / 1000
         self._due_at[partition] = time.monotonic() + wait_s
-        self._clock.observe(overdue.now)
+        self._clock_offset_ms = overdue.now - time.monotonic() * 1000
         if overdue.has_uncounted:
             self._ledger.prompt(partition)
         for code in overdue.rooms:

@@ -19,7 +19,7 @@ from tripeaks_server.domain.room.room import Room
 from tripeaks_server.service.admin_queries import AdminQueries
 from tripeaks_server.service.background import Background, persistently
 from tripeaks_server.service.challenges import Challenges
-from tripeaks_server.service.deadlines import Clock, Deadlines
+from tripeaks_server.service.deadlines import Deadlines
 from tripeaks_server.service.events.entering import Entering
 from tripeaks_server.service.events.organising import Organising
 from tripeaks_server.service.events.standings import Standings
@@ -28,7 +28,7 @@ from tripeaks_server.service.identity.gate import Gate
 from tripeaks_server.service.identity.moderation import Moderation
 from tripeaks_server.service.identity.players import Players
 from tripeaks_server.service.leases import Leases
-from tripeaks_server.service.ledger.careers import Careers, Leaderboards
+from tripeaks_server.service.ledger.careers import Careers
 from tripeaks_server.service.ledger.ledger import Ledger
 from tripeaks_server.service.limits.allowances import NEW_RACES
 from tripeaks_server.service.limits.limits import Caller, Limits
@@ -63,7 +63,6 @@ class Service:
         access_code: str | None = None,
     ) -> None:
         self._store = store
-        self._clock = Clock()
         self.background = background
         blocklist = Blocklist(blocked_words)
         solving = Solving()
@@ -97,17 +96,16 @@ class Service:
         self.gate = Gate(store, self.limits, access_code)
         self.replays = Replays(store, transitions, solving, self.challenges, self.limits)
         self.careers = Careers(store, ledger, self.replays)
-        self.leaderboards = Leaderboards(store, ledger)
         self.deletions = Deletions(store, self.rooms, ledger)
         self.moderation = Moderation(store, transitions, ledger, self.challenges)
         self.entering = Entering(store, transitions, dealer)
         self.standings = Standings(store, transitions, ledger)
-        self.organising = Organising(store, transitions, dealer, self.moderation, blocklist)
+        self.organising = Organising(store, transitions, dealer, blocklist)
         self.admin_queries = AdminQueries(store, ledger)
         self.passes = Passes(self.limits, self.rooms, background)
         self.delivery = Delivery(store, self.rooms, self.leases, self.passes, background)
         self.deadlines = Deadlines(
-            store, transitions, ledger, self.deletions, self.leases, self._clock, background
+            store, transitions, ledger, self.deletions, self.leases, background
         )
 
     async def check_ready(self) -> None:
@@ -117,7 +115,7 @@ class Service:
         return await self._store.risks()
 
     def pong(self, command: Ping) -> Ack:
-        return Ack(id=command.id, now=self._clock.now())
+        return Ack(id=command.id, now=self.deadlines.now())
 
     async def act(
         self, caller: Caller, sender: Sender, command: MakeMove | Resign | Hint | RoomCommand

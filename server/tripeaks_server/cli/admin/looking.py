@@ -160,7 +160,7 @@ async def ratings(service: Service, limit: int) -> Report:
     """The top of each game's ratings, with players' ids."""
     lines, data = [], []
     for game in GAMES:
-        top = await service.leaderboards.ratings(game, None, PageQuery(limit=limit))
+        top = await service.careers.leaderboard(game, None, PageQuery(limit=limit))
         lines.append(f"{game}  {top.total:,} listed")
         lines += columns(
             ("", each.place, each.rating, each.player.id, each.player.name) for each in top.ratings

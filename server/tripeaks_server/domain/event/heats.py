@@ -25,10 +25,8 @@ def seat(room: Room, of: Round, player: Player, now: int) -> Room:
             raise Refusal("gathering_over")
         room = seating.give_seat(room, player)
         if room.race:
-            racers = [
-                *(r for r in room.race.racers if r.id != player.id),
-                room.seat(player.id).racer,
-            ]
+            racers = [r for r in room.race.racers if r.id != player.id]
+            racers.append(room.seat(player.id).racer)
             room = room.with_race(racers=racers)
             room = replace(room, origin=room.origin.counting_down([r.id for r in racers]))
     return seating.seen_over_rest(room, player.id, now)
@@ -49,10 +47,8 @@ def in_step(room: Room, event: Event, now: int) -> Room:
         room = emptied(room, now)
     if event.version == origin.version:
         return room
-    hid_names, hides_names = (
-        room.setup.settings.generated_names,
-        event.setup.settings.generated_names,
-    )
+    hid_names = room.setup.settings.generated_names
+    hides_names = event.setup.settings.generated_names
     origin = replace(_origin(event, of or origin.round), yet_to_see=origin.yet_to_see)
     room = replace(room, setup=event.setup, origin=origin)
     if hides_names == hid_names:

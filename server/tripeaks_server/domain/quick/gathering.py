@@ -37,15 +37,15 @@ def seat(room: Room, game: GameName, player: Player, now: int) -> Room:
     """Refuses as `room_full` if the player must look for another room."""
     origin, wanted = room.origin, (kind_of(player), game)
     if not isinstance(origin, Strangers) or (origin.kind, room.setup.settings.game) != wanted:
-        raise _look_elsewhere()
+        raise Refusal("gathering_over")
     held = room.find_seat(player.id)
     # Somebody who closed the page and asks again wants a race from its start.
     if held and not held.connected and room.phase == "racing" and held.id in origin.yet_to_see:
-        raise _look_elsewhere()
+        raise Refusal("gathering_over")
     if held is None:
         # A room that all have left is no longer where others are sent.
         if room.race or (not room.seats and now > origin.countdown_by):
-            raise _look_elsewhere()
+            raise Refusal("gathering_over")
         room = seating.give_seat(room, player)
         if len(room.seats) == RACERS:
             room = room.with_origin(countdown_by=min(origin.countdown_by, now))
@@ -61,7 +61,3 @@ def bots_near(game: GameName, mu: float, count: int) -> list[Strength]:
 def merits_reached(run: RunLog, boards: Iterable[Board]) -> tuple[Merit, ...]:
     """Each merit of a run's boards. A merit also holds the time at which it was reached."""
     return tuple(dict.fromkeys(judge("", run, board)[0] for board in boards))
-
-
-def _look_elsewhere() -> Refusal:
-    return Refusal("gathering_over")

@@ -79,6 +79,13 @@ def decided(
     return group
 
 
+def refusing(refusal: Refusal) -> Decide:
+    def decide(room: Room, now: int) -> Room:
+        raise refusal
+
+    return decide
+
+
 def _judged(
     proposal: Proposal, room: Room, race: DealtRace | None, now: int
 ) -> tuple[Change, Verdict]:

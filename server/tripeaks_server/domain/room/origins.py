@@ -107,7 +107,7 @@ class AttemptAt(_Policy):
 
     def check_start(self, *, has_raced: bool) -> None:
         if has_raced:
-            raise attempt_used()
+            raise Refusal("attempt_used")
 
     def check_hosting(self) -> None:
         raise Refusal("rules_fixed")
@@ -186,7 +186,3 @@ class Heat(_Unhosted):
 
 
 Origin = Annotated[Friends | AttemptAt | Strangers | Heat, Field(discriminator="source")]
-
-
-def attempt_used() -> Refusal:
-    return Refusal("attempt_used")

@@ -67,7 +67,8 @@ def changed(setup: Setup, change: SettingsChange) -> Setup:
 
     values |= _with_one_contest(change)
     deal = _checked(values["deal"], game)
-    choices = _choices_with(deal, setup)
+    is_new_choice = _chosen_cards(deal) not in (None, _chosen_cards(setup.deal))
+    choices = setup.choices + is_new_choice
     values["deal"] = _summary(deal, choices)
     return Setup(Settings(**values), deal, choices)
 
@@ -90,11 +91,6 @@ def _with_one_contest(change: SettingsChange) -> dict[str, Any]:
     if change.knockout:
         return {"series": NoSeries(), "teams": 0}
     return {"knockout": False} if asks_for_other else {}
-
-
-def _choices_with(deal: DealChoice, before: Setup) -> int:
-    is_new = _chosen_cards(deal) not in (None, _chosen_cards(before.deal))
-    return before.choices + is_new
 
 
 def _summary(deal: DealChoice, choices: int) -> DealSummary:

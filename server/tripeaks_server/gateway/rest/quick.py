@@ -17,7 +17,7 @@ async def create_quick_race(call: Call, player: Player, body: NewQuickRace) -> R
 
 async def get_ratings(call: Call, viewer: Player | None, page: PageQuery) -> Ratings:
     """A game's leaderboard of ratings."""
-    return await call.service.leaderboards.ratings(call.game, viewer.id if viewer else None, page)
+    return await call.service.careers.leaderboard(call.game, viewer.id if viewer else None, page)
 
 
 async def get_my_rating(call: Call, player: Player) -> Rating:

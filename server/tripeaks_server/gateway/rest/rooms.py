@@ -19,7 +19,6 @@ from tripeaks_protocol.settings import SettingsChange
 from tripeaks_server.domain.room import views
 from tripeaks_server.gateway.requests import Call
 from tripeaks_server.gateway.routing import Endpoint
-from tripeaks_server.service.identity.players import token_needed
 from tripeaks_server.service.limits.allowances import NEW_ROOMS
 from tripeaks_server.service.long_answers import LongAnswer
 from tripeaks_server.service.races.play import Sender
@@ -65,7 +64,7 @@ async def send_command(call: Call, viewer: Player | None, body: Command) -> Ack 
     if isinstance(body, Watch):
         raise Refusal("watch_needs_socket")
     if viewer is None:
-        raise token_needed()
+        raise Refusal("token_needed")
     if isinstance(body, Join):
         await call.service.rooms.join_over_rest(call.code, viewer)
     elif not isinstance(body, RoomCommand):

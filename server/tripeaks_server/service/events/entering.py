@@ -4,9 +4,7 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.event import heats
 from tripeaks_server.domain.event.event import Event
 from tripeaks_server.domain.race.deal import Deal
@@ -69,15 +67,9 @@ class Entering:
             await self._deal(event, of)
             # The organiser's latest change may have gone to the heats just before this one existed.
             (event, _), _ = await load(self._store, event.id)
-        try:
-            room, _ = await self._transitions.change(
-                code, lambda room, now: heats.in_step(heats.seat(room, of, player, now), event, now)
-            )
-        except Refusal as refusal:
-            if refusal.code not in (ErrorCode.ROOM_FULL, ErrorCode.ROOM_NOT_FOUND):
-                raise
-            return None
-        return room
+        return await self._transitions.seat(
+            code, lambda room, now: heats.in_step(heats.seat(room, of, player, now), event, now)
+        )
 
     async def _deal(self, event: Event, of: Round) -> Deal:
         events = self._store.events

@@ -12,7 +12,6 @@ from tripeaks_server.domain.event.event import Event
 from tripeaks_server.domain.identity.blocklist import Blocklist
 from tripeaks_server.domain.room import seating
 from tripeaks_server.service.events.standings import load
-from tripeaks_server.service.identity.moderation import Moderation
 from tripeaks_server.service.races.dealer import Dealer
 from tripeaks_server.service.rooms.transitions import Transitions, even_if_gone
 from tripeaks_server.store import keys
@@ -22,17 +21,11 @@ from tripeaks_server.store.transactions import tries
 
 class Organising:
     def __init__(
-        self,
-        store: Store,
-        transitions: Transitions,
-        dealer: Dealer,
-        moderation: Moderation,
-        blocklist: Blocklist,
+        self, store: Store, transitions: Transitions, dealer: Dealer, blocklist: Blocklist
     ) -> None:
         self._store = store
         self._transitions = transitions
         self._dealer = dealer
-        self._moderation = moderation
         self._blocklist = blocklist
 
     async def create(self, organiser: Player, asked: NewEvent, key: str | None) -> str:
@@ -67,7 +60,7 @@ class Organising:
             # A heat's code may have turned out to be another room's.
             if (room := await self._transitions.find(code)) and room.origin.round:
                 with even_if_gone():
-                    await self._moderation.close_room(code)
+                    await self._transitions.delete(code)
         change = self._store.ledger.transaction()
         self._store.events.delete(change, event)
         await change.commit()

@@ -11,13 +11,12 @@ from tripeaks_server.domain.identity.names import check_not_reserved
 from tripeaks_server.domain.room import removals, renaming
 from tripeaks_server.service.challenges import Challenges
 from tripeaks_server.service.ledger.ledger import Ledger
-from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.rooms.transitions import Transitions, even_if_gone
 from tripeaks_server.store import keys
 from tripeaks_server.store.lifetimes import ADDRESS_MS
 from tripeaks_server.store.notices import ChatStruck, PlayerBanned
 from tripeaks_server.store.store import Store
-from tripeaks_server.store.transactions import Transaction, tries, until_done
+from tripeaks_server.store.transactions import Transaction, tries
 
 
 class Moderation:
@@ -57,8 +56,7 @@ class Moderation:
         if with_address:
             addresses.update(filter(None, [await bans.last_address(player)]))
             if not addresses:
-                days = ADDRESS_MS // DAY_MS
-                raise Refusal("address_unknown", days=days)
+                raise Refusal("address_unknown", days=ADDRESS_MS // DAY_MS)
         ban = Ban(player, await self._store.now() + for_ms, tuple(sorted(addresses)))
         await bans.impose(ban)
         codes = await self._store.rooms.naming(player)
@@ -82,17 +80,7 @@ class Moderation:
         return ban is not None
 
     async def close_room(self, code: str) -> None:
-        """Deletes a room with its chat. A race that is still on counts for nothing."""
-
-        async def attempt() -> bool:
-            stored = await self._store.rooms.load(code)
-            if stored.room is None:
-                raise room_not_found(code)
-            return await self._store.rooms.delete(stored)
-
-        # Reading it settles a race that has ended.
-        await self._transitions.read(code)
-        await until_done(attempt)
+        await self._transitions.delete(code)
 
     async def strike(self, player: str, challenge_id: str) -> bool:
         """Takes a player out of a challenge's standings, and says whether they were in them."""

@@ -25,10 +25,6 @@ from tripeaks_server.store.keys import new_secret
 from tripeaks_server.store.store import Store
 
 
-def token_needed() -> Refusal:
-    return Refusal("token_needed")
-
-
 class Players:
     def __init__(self, store: Store, blocklist: Blocklist) -> None:
         self._store = store
@@ -46,7 +42,7 @@ class Players:
         self, token: str | None, address: str | None = None, *, even_if_banned: bool = False
     ) -> Player:
         if not token:
-            raise token_needed()
+            raise Refusal("token_needed")
         if even_if_banned:
             return await admission.identify(self._store, token.strip())
         return await admission.admit(self._store, token.strip(), address)

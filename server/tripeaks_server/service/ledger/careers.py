@@ -130,18 +130,12 @@ class Careers:
             return ExportedRace(**dict(past), deck=None, moves=None).model_dump_json()
         return json_with(ExportedRace(**dict(past), deck=list(deal.deck), moves=[]), "moves", moves)
 
-
-class Leaderboards:
-    def __init__(self, store: Store, ledger: Ledger) -> None:
-        self._store = store
-        self._ledger = ledger
-
-    async def ratings(self, game: GameName, viewer: str | None, page: PageQuery) -> Ratings:
+    async def leaderboard(self, game: GameName, viewer: str | None, page: PageQuery) -> Ratings:
         if viewer:
             await self._ledger.count_races_of(viewer)
-        return await until_done(lambda: self._page(game, page))
+        return await until_done(lambda: self._leaderboard_page(game, page))
 
-    async def _page(self, game: GameName, page: PageQuery) -> Ratings | None:
+    async def _leaderboard_page(self, game: GameName, page: PageQuery) -> Ratings | None:
         """One page. None means that expired players have just been taken off: ask again."""
         store = self._store
         ratings, total = await store.ratings.page(game, page)

@@ -21,7 +21,6 @@ Consumer = Callable[[Batch], Awaitable[None]]
 
 
 async def enter_in_standings(batch: Batch) -> None:
-    """Enters each attempt in its challenge's standings."""
     challenges = batch.store.challenges
     for finish, attempt in batch.attempts():
         await challenges.enter(batch.change, attempt.challenge, finish.player, attempt.entry)
@@ -43,7 +42,6 @@ async def add_to_events(batch: Batch) -> None:
 
 
 async def update_records(batch: Batch) -> None:
-    """Updates each player's wins and bests."""
     for finish in batch.finishes:
         player, finished, attempt = finish.player, finish.finished, finish.attempt
         career = batch.careers[player]

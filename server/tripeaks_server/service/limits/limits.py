@@ -18,7 +18,6 @@ from tripeaks_server.service.limits.allowances import (
 )
 from tripeaks_server.service.limits.memory_quota import MemoryQuota
 from tripeaks_server.service.limits.overload import Overload
-from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.store.identity.usage import partition_of_sockets
 from tripeaks_server.store.store import Store
 
@@ -76,7 +75,7 @@ class Limits:
         """Once an address has guessed too often, a right guess is refused like a wrong one."""
         if found is None:
             await self.spend(caller, WRONG_ROOM_CODES)
-            raise room_not_found(code)
+            raise Refusal("room_not_found", code=code)
         # Seated players are exempt, so that a guesser can't lock their neighbours out of a race.
         if found.find_seat(caller.player) is None:
             await self.check_any_left(caller, WRONG_ROOM_CODES)

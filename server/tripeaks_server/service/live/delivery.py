@@ -45,7 +45,8 @@ class Delivery:
         self._resyncing: set[Audience] = set()
         self._boards_wanted: set[tuple[str, str]] = set()
         for partition in keys.PARTITIONS:
-            Revocations(partition, store, self._viewers_with_tokens, passes, background).start()
+            listener = Revocations(partition, store, self._viewers_with_tokens, passes, background)
+            background.start(listener.keep_listening())
 
     @property
     def rooms_watched(self) -> int:

@@ -35,9 +35,6 @@ class Revocations:
         self._background = background
         self._broke = asyncio.Event()
 
-    def start(self) -> None:
-        self._background.start(self._keep_listening())
-
     def hear(self, message: str) -> None:
         self._passes.revoke_all()
         notices = decode(message)
@@ -53,7 +50,7 @@ class Revocations:
     def missed(self) -> None:
         self._broke.set()
 
-    async def _keep_listening(self) -> None:
+    async def keep_listening(self) -> None:
         while True:
             await persistently(self._subscribe_and_check_everyone)
             await self._broke.wait()

@@ -24,6 +24,7 @@ from tripeaks_server.service.races.dealer import Dealer
 from tripeaks_server.slices import gathered
 from tripeaks_server.store import keys
 from tripeaks_server.store.keys import new_secret
+from tripeaks_server.store.recent import Recent
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import until_done
 
@@ -38,20 +39,21 @@ class QuickLineups:
         self._store = store
         self._dealer = dealer
         self._chance = Random(new_secret())
-        self._merits: dict[tuple[str, Strength], tuple[Merit, ...]] = {}
+        self._merits: Recent[tuple[str, Strength], tuple[Merit, ...]] = Recent(_MOST_MERITS_KEPT)
         self._measuring = asyncio.Lock()
 
     async def line_up(self, room: Room, origin: Strangers) -> Lineup:
         """Safe to repeat: the room gets the same deal again."""
         settings, empty = room.setup.settings, gathering.RACERS - len(room.seats)
-        ghosts: list[tuple[Player, KeptRun, RunLog]] = []
         if origin.is_rated:
             claim = f"{room.code} {origin.opened_at}"
             pooled, deal = await until_done(partial(self._claim_a_deal, room, claim))
         else:
             pooled, deal = None, await self._dealer.deal(room.setup)
-        mu = await self._strength_of(room) if pooled and empty else Skill().mu
+        mu = Skill().mu
+        ghosts: list[tuple[Player, KeptRun, RunLog]] = []
         if pooled and empty:
+            mu = await self._strength_of(room)
             ghosts = await self._ghosts(pooled, mu, empty)
         strengths = gathering.bots_near(settings.game, mu, empty - len(ghosts))
         bots = {keys.new_id(0): strength for strength in strengths}
@@ -77,16 +79,15 @@ class QuickLineups:
     ) -> tuple[Merit, ...]:
         """How a bot does on a deal. It plays once, or a rush of rooms would queue behind it."""
         key = pooled.id, bot
-        if key in self._merits:
-            return self._merits[key]
+        if merits := self._merits.get(key):
+            return merits
         async with self._measuring:
-            if key not in self._merits:
+            if not (merits := self._merits.get(key)):
                 [run] = (await self._dealer.bots_runs(room, deal, {bot: bot})).values()
                 boards = await gathered(run.boards(Board.dealt(room.setup.settings, deal.deck)))
-                if len(self._merits) == _MOST_MERITS_KEPT:
-                    del self._merits[next(iter(self._merits))]
-                self._merits[key] = gathering.merits_reached(run, boards)
-            return self._merits[key]
+                merits = gathering.merits_reached(run, boards)
+                self._merits.put(key, merits)
+            return merits
 
     async def _claim_a_deal(self, room: Room, claim: str) -> tuple[PoolDeal, Deal] | None:
         """Notes that the room's players have seen it. None if that must be tried again."""

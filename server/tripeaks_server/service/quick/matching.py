@@ -3,10 +3,8 @@
 from functools import partial
 
 from tripeaks_protocol import rooms
-from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.players import Player
-from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.identity.accounts import kind_of
 from tripeaks_server.domain.quick import gathering
 from tripeaks_server.domain.room import views
@@ -16,8 +14,6 @@ from tripeaks_server.service.races.dealer import Dealer
 from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import tries
-
-_TRY_ANOTHER = (ErrorCode.ROOM_FULL, ErrorCode.ROOM_NOT_FOUND)
 
 
 class Matching:
@@ -47,17 +43,9 @@ class Matching:
         opened = await self._transitions.create_at(
             code, lambda now: gathering.open_room(code, game, player, now, self._pace)
         )
-        if opened:
-            return opened
-        try:
-            room, _ = await self._transitions.change(
-                code, lambda room, now: gathering.seat(room, game, player, now)
-            )
-        except Refusal as refusal:
-            if refusal.code not in _TRY_ANOTHER:
-                raise
-            return None
-        return room
+        return opened or await self._transitions.seat(
+            code, lambda room, now: gathering.seat(room, game, player, now)
+        )
 
     async def _has_finished(self, room: Room, player: str) -> bool:
         if room.race is None or room.phase != "racing":

@@ -5,12 +5,11 @@ from tripeaks_protocol.paging import PageQuery
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.identity import generated_names
 from tripeaks_server.domain.room import renaming, views
+from tripeaks_server.domain.room.room import Room
 from tripeaks_server.service.background import Shared
-from tripeaks_server.service.rooms.committing import room_not_found
 from tripeaks_server.service.rooms.transitions import Transitions
 from tripeaks_server.slices import gathered
 from tripeaks_server.store.store import Store
-from tripeaks_server.store.transactions import until_done
 
 
 class Clubs:
@@ -39,17 +38,11 @@ class Clubs:
         await self._store.visits.drop(player, code)
 
     async def delete(self, player: str, code: str) -> None:
-        async def attempt() -> bool:
-            stored = await self._store.rooms.load(code)
-            if stored.room is None:
-                raise room_not_found(code)
-            if player != stored.room.creator or not stored.room.origin.is_among_friends:
+        def check(room: Room) -> None:
+            if player != room.creator or not room.origin.is_among_friends:
                 raise Refusal("not_room_creator")
-            return await self._store.rooms.delete(stored)
 
-        # Reading it settles a race that has ended.
-        await self._transitions.read(code)
-        await until_done(attempt)
+        await self._transitions.delete(code, check)
 
     async def table(self, code: str, since: int) -> list[TableRow]:
         room, _ = await self._transitions.read(code)

@@ -21,10 +21,6 @@ from tripeaks_server.store.store import Store
 from tripeaks_server.store.transactions import tries
 
 
-def room_not_found(code: str) -> Refusal:
-    return Refusal("room_not_found", code=code)
-
-
 @dataclass(frozen=True, slots=True)
 class Committed:
     room: Room
@@ -134,7 +130,7 @@ class Committing:
             await self._store.rooms.delete(stored)
             return None
         if room is None:
-            raise room_not_found(stored.code)
+            raise Refusal("room_not_found", code=stored.code)
         return room
 
     async def _due(
@@ -210,14 +206,10 @@ async def _ahead(
 def _for_a_full_redis(
     proposals: Sequence[Proposal], group: Group, recorded: Mapping[str, str]
 ) -> list[Proposal]:
-    """Adapts proposals to a full Redis: those that add data are refused, and others lose their
-    keys.
+    """In a full Redis, proposals that add data are refused, and the others lose their keys.
 
     Leaving, or ending a race, must still work, and does no harm if it is repeated.
     """
-
-    def refuse(room: Room, now: int) -> Room:
-        raise Full
 
     judged = list(zip(proposals, group.verdicts, strict=False))
     refused_keys = {each.idempotency_key for each, verdict in judged if verdict.adds_data} - {None}
@@ -226,7 +218,7 @@ def _for_a_full_redis(
         if proposal.idempotency_key in recorded:
             return proposal
         if verdict.starts_race or proposal.idempotency_key in refused_keys:
-            return Proposal(refuse)
+            return Proposal(deciding.refusing(Full()))
         return replace(proposal, idempotency_key=None)
 
     return [adapted(*each) for each in judged]

@@ -9,7 +9,7 @@ from tripeaks_protocol.commands import Start
 from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.room import lifecycle
 from tripeaks_server.domain.room.change import Change
-from tripeaks_server.domain.room.deciding import Decide
+from tripeaks_server.domain.room.deciding import Decide, refusing
 from tripeaks_server.domain.room.lineup import Lineup
 from tripeaks_server.domain.room.origins import AttemptAt, Friends
 from tripeaks_server.domain.room.room import Room
@@ -53,7 +53,7 @@ class Starts:
                     if key is None or refusal.code.retry:
                         raise
                     # The key may have an earlier outcome. If not, this refusal is recorded as it.
-                    decide = _refusing(refusal)
+                    decide = refusing(refusal)
                 with contextlib.suppress(_Outdated):
                     await self._transitions.change(sender.code, decide, key)
                     return
@@ -78,12 +78,5 @@ def _starting(lineup: Lineup, checked: Checked) -> Decide:
         if not lineup.fits(room):
             raise _Outdated
         return lifecycle.start(room, lineup, now)
-
-    return decide
-
-
-def _refusing(refusal: Refusal) -> Decide:
-    def decide(room: Room, now: int) -> Room:
-        raise refusal
 
     return decide

@@ -11,7 +11,7 @@ from tripeaks_server.domain.room.change import Change
 from tripeaks_server.domain.room.deciding import Decide, DecideOnRace, Proposal
 from tripeaks_server.domain.room.room import Room
 from tripeaks_server.service.background import Background, log_any_bug
-from tripeaks_server.service.rooms.committing import Committed, Committing, room_not_found
+from tripeaks_server.service.rooms.committing import Committed, Committing
 from tripeaks_server.store import keys
 from tripeaks_server.store.redis.batching import resolving
 from tripeaks_server.store.store import Store
@@ -53,7 +53,7 @@ class Transitions:
         if stored.is_due:
             return await self._propose(code, _WHAT_IS_DUE)
         if stored.room is None:
-            raise room_not_found(code)
+            raise Refusal("room_not_found", code=code)
         return RoomAt(stored.room, stored.now)
 
     async def find(self, code: str) -> Room | None:
@@ -100,6 +100,27 @@ class Transitions:
         self._set_timer(committed)
         return committed.room if committed else None
 
+    async def seat(self, code: str, decide: Decide) -> Room | None:
+        """Like `change`, for a player who is to try another room if this one is full or gone."""
+        try:
+            return (await self.change(code, decide)).room
+        except Refusal as refusal:
+            if refusal.code not in (ErrorCode.ROOM_FULL, ErrorCode.ROOM_NOT_FOUND):
+                raise
+            return None
+
+    async def delete(self, code: str, check: Callable[[Room], None] = lambda room: None) -> None:
+        """Deletes a room unless `check` refuses. A race that is still on counts for nothing."""
+        # Reading it settles a race that has ended.
+        await self.read(code)
+        for _ in tries():
+            stored = await self._store.rooms.load(code)
+            if stored.room is None:
+                raise Refusal("room_not_found", code=code)
+            check(stored.room)
+            if await self._store.rooms.delete(stored):
+                return
+
     def prompt(self, code: str) -> None:
         """Has whatever is due in a room applied. Any gateway may, and twice is harmless."""
         waiting = (each.proposal for each in self._queues.get(code, ()) if not each.answer.done())
@@ -128,8 +149,7 @@ class Transitions:
         try:
             committed = await self._committing.round(code, [each.proposal for each in group])
             verdicts = committed.verdicts
-            # Apply what follows at once, such as a start with no countdown, before the ack goes
-            # out.
+            # Apply what follows at once, such as a start with no countdown, before the ack.
             for _ in tries():
                 if committed.due_in_ms != 0:
                     break

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tripeaks_protocol.paging import PageQuery
+from tripeaks_protocol.refusal import Refusal
 from tripeaks_server.domain.career.records import settles_at
 from tripeaks_server.domain.career.rivals import Entrant
 from tripeaks_server.domain.challenge.challenge import (
@@ -20,7 +21,6 @@ from tripeaks_server.domain.challenge.challenge import (
     Rank,
     is_rehearsal,
 )
-from tripeaks_server.domain.room.origins import attempt_used
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
 from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
@@ -145,7 +145,7 @@ class ChallengeStore:
             return False
         attempt = await self._read_attempt(change, challenge.id, player)
         if attempt is None or attempt.room != room or attempt.entry:
-            raise attempt_used()
+            raise Refusal("attempt_used")
         if address and challenge.day is not None:
             is_first = await self._is_first_from(change, challenge, address, room)
             attempt = replace(attempt, same_network=attempt.same_network or not is_first)
