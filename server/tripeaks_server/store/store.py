@@ -35,7 +35,6 @@ from tripeaks_server.store.redis_checks import StoreError
 from tripeaks_server.store.room.deadlines import DeadlineStore
 from tripeaks_server.store.room.rooms import RoomStore
 from tripeaks_server.store.room.tables import TableStore
-from tripeaks_server.store.room.tickets import TicketStore
 from tripeaks_server.store.room.visits import VisitStore
 
 __all__ = ["RedisError", "Store", "StoreError", "open_store"]
@@ -72,7 +71,6 @@ class Store:
         self.challenges = ChallengeStore(router, lifetimes)
         self.events = EventStore(router, lifetimes)
         self.ledger = LedgerStore(router, lifetimes)
-        self.tickets = TicketStore(router)
         self.pool = PoolStore(router)
         self.ratings = RatingStore(router, lifetimes)
         self.outboxes = OutboxStore(router)

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
 from tripeaks_protocol.refusal import Refusal
+from tripeaks_server.store import keys
+from tripeaks_server.store.lifetimes import OUTCOME_MS
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.connection import RedisCall, Value
 from tripeaks_server.store.redis.router import Router
@@ -29,15 +31,21 @@ class Transaction:
         self._guards += (text or "", len(args), name, self._number_of(key), *args)
         return text
 
-    async def read_strings(self, keys: list[str]) -> list[str | None]:
+    async def read_strings(self, wanted: list[str]) -> list[str | None]:
         """Like a `read` with GET for each key, in one command."""
-        texts: list[str | None] = await self._router.ask(RedisCall("MGET", keys))
-        for key, text in zip(keys, texts, strict=True):
+        texts: list[str | None] = await self._router.ask(RedisCall("MGET", wanted))
+        for key, text in zip(wanted, texts, strict=True):
             self._guards += (text or "", 0, "GET", self._number_of(key))
         return texts
 
     def write(self, name: str, key: str, *args: Value) -> None:
         self._writes += (len(args), name, self._number_of(key), *args)
+
+    def push(self, key: str, row: str, most: int, lifetime_ms: int) -> None:
+        """Puts a row first in a list that keeps only its newest, and renews the list."""
+        self.write("LPUSH", key, row)
+        self.write("LTRIM", key, 0, most - 1)
+        self.write("PEXPIRE", key, lifetime_ms)
 
     @property
     def has_writes(self) -> bool:
@@ -74,3 +82,20 @@ async def until_done(attempt: Callable[[], Awaitable[T | None]]) -> T:
         if result := await attempt():
             return result
     raise Refusal("too_many_at_once")
+
+
+async def create_once(
+    router: Router, new_id: str, idempotency_key: str | None, write: Callable[[Transaction], None]
+) -> str:
+    """Makes something new in the ledger, and returns its id. A repeated key gets the first id."""
+    outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
+    for _ in tries():
+        change = Transaction(router)
+        if first := await change.read("GET", outcome):
+            return first
+        write(change)
+        if idempotency_key:
+            change.write("SET", outcome, new_id, "PX", OUTCOME_MS)
+        if await change.commit(creates=True):
+            break
+    return new_id

@@ -25,7 +25,7 @@ class Matching:
 
     async def ask(self, game: GameName, player: Player) -> rooms.Room:
         """The player's room. Asking again gives the same one, until their run in it is over."""
-        take_ticket = partial(self._store.tickets.take, game, kind_of(player), player.id)
+        take_ticket = partial(self._store.pool.take_ticket, game, kind_of(player), player.id)
         code = None
         for _ in tries():
             code = await take_ticket(self._pace.gathering_ms, refused_by=code)

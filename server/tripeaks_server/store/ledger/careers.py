@@ -52,7 +52,7 @@ def _races_on(day: int) -> str:
 class LedgerStore:
     def __init__(self, router: Router, lifetimes: Lifetimes) -> None:
         self._router = router
-        self._lifetimes = lifetimes
+        self._lifetime_ms = lifetimes.player_ms
         self._long_reads = long_reads()
 
     def transaction(self) -> Transaction:
@@ -86,21 +86,17 @@ class LedgerStore:
         return _read_careers(players, await change.read_strings(list(map(_career, players))))
 
     def write_career(self, change: Transaction, player: str, career: Career) -> None:
-        doc = _CAREER.write(career)
-        change.write("SET", _career(player), doc, "PX", self._lifetimes.player_ms)
+        change.write("SET", _career(player), _CAREER.write(career), "PX", self._lifetime_ms)
 
     def add_to_history(self, change: Transaction, player: str, past: PastRace) -> None:
-        history = _history(player)
-        change.write("LPUSH", history, _PAST_RACE.write(past))
-        change.write("LTRIM", history, 0, MOST_HISTORY - 1)
-        change.write("PEXPIRE", history, self._lifetimes.player_ms)
+        change.push(_history(player), _PAST_RACE.write(past), MOST_HISTORY, self._lifetime_ms)
 
     def add_meetings(self, change: Transaction, player: str, row: Meetings) -> None:
         """Follow it with `renew_meetings`, which gives the list its lifetime."""
         change.write("RPUSH", _meetings(player), _MEETINGS.write(row))
 
     def renew_meetings(self, change: Transaction, player: str) -> None:
-        change.write("PEXPIRE", _meetings(player), self._lifetimes.player_ms)
+        change.write("PEXPIRE", _meetings(player), self._lifetime_ms)
 
     async def meetings_to_fold(self, change: Transaction, player: str) -> list[Meetings]:
         """Reads a player's meetings, oldest first. The commit fails if they are folded first."""

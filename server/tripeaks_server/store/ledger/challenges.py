@@ -23,11 +23,11 @@ from tripeaks_server.domain.challenge.challenge import (
 )
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS, Lifetimes
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.batching import long_reads
 from tripeaks_server.store.redis.router import Router
-from tripeaks_server.store.transactions import Transaction, tries
+from tripeaks_server.store.transactions import Transaction, create_once, tries
 
 _LOAD = load_lua("load_challenge", "no-writes")
 _RANKS = load_lua("load_ranks", "no-writes")
@@ -48,9 +48,10 @@ class ChallengeStore:
         self._lifetimes = lifetimes
         self._long_reads = long_reads()
 
-    async def find(self, challenge_id: str) -> Challenge | None:
-        """The challenge alone, by an id that this server made."""
-        doc = await self._router.command("GET", _key(challenge_id, "doc"))
+    async def find(self, challenge_id: str, change: Transaction | None = None) -> Challenge | None:
+        """The challenge alone, by an id that this server made. A transaction guards the read."""
+        read = change.read if change else self._router.command
+        doc = await read("GET", _key(challenge_id, "doc"))
         return _CHALLENGE.read(doc) if doc else None
 
     async def load(
@@ -97,20 +98,12 @@ class ChallengeStore:
 
     async def create(self, challenge: Challenge, idempotency_key: str | None = None) -> str:
         """Stores a challenge, unless its id or the key is in use. Returns the id that stands."""
-        outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
-        for _ in tries():
-            change = Transaction(self._router)
-            if first := await change.read("GET", outcome):
-                return first
-            doc = _CHALLENGE.write(challenge)
-            change.write(
-                "SET", _key(challenge.id, "doc"), doc, "NX", "PXAT", self._expiry(challenge)
-            )
-            if idempotency_key:
-                change.write("SET", outcome, challenge.id, "PX", OUTCOME_MS)
-            if await change.commit(creates=True):
-                break
-        return challenge.id
+        key, doc = _key(challenge.id, "doc"), _CHALLENGE.write(challenge)
+
+        def write(change: Transaction) -> None:
+            change.write("SET", key, doc, "NX", "PXAT", self._expiry(challenge))
+
+        return await create_once(self._router, challenge.id, idempotency_key, write)
 
     async def reserve(
         self, challenge: Challenge, player: str, room: str, instead_of: str | None
@@ -127,7 +120,7 @@ class ChallengeStore:
         """Stores the challenge with an earlier closing time."""
         for _ in tries():
             change = Transaction(self._router)
-            if challenge := await self._read(change, challenge_id):
+            if challenge := await self.find(challenge_id, change):
                 challenge = closed(challenge)
                 doc, expiry = _CHALLENGE.write(challenge), self._expiry(challenge)
                 change.write("SET", _key(challenge_id, "doc"), doc, "PXAT", expiry)
@@ -141,7 +134,7 @@ class ChallengeStore:
         """Whether the attempt is noted as begun, before the challenge closed. Safe to repeat."""
         change = Transaction(self._router)
         # Its creator may be closing it, which would open the deal.
-        if await self._read(change, challenge.id) != challenge:
+        if await self.find(challenge.id, change) != challenge:
             return False
         attempt = await self._read_attempt(change, challenge.id, player)
         if attempt is None or attempt.room != room or attempt.entry:
@@ -207,10 +200,6 @@ class ChallengeStore:
     def _unlist(self, change: Transaction, challenge_id: str, player: str) -> None:
         change.write("ZREM", _key(challenge_id, "standings"), player)
         change.write("RPUSHX", _key(challenge_id, "log"), _ENTRANT.write(Entrant(player)))
-
-    async def _read(self, change: Transaction, challenge_id: str) -> Challenge | None:
-        doc = await change.read("GET", _key(challenge_id, "doc"))
-        return _CHALLENGE.read(doc) if doc else None
 
     async def _is_first_from(
         self, change: Transaction, daily: Challenge, address: str, room: str

@@ -20,11 +20,11 @@ from tripeaks_server.domain.race.race import Round
 from tripeaks_server.slices import gathered, give_way
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
-from tripeaks_server.store.lifetimes import LOAD_TEST_MS, OUTCOME_MS, Lifetimes
+from tripeaks_server.store.lifetimes import LOAD_TEST_MS, Lifetimes
 from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.connection import Value
 from tripeaks_server.store.redis.router import Router
-from tripeaks_server.store.transactions import Transaction, tries
+from tripeaks_server.store.transactions import Transaction, create_once, tries
 
 _MOST_EVENTS_LISTED = 50
 # Lua can pass a command only so many arguments.
@@ -69,18 +69,12 @@ class EventStore:
 
     async def create(self, event: Event, idempotency_key: str | None) -> str:
         """Returns the id that stands, which for a repeated key is the first event's."""
-        outcome = keys.ledger(f"outcome:{idempotency_key or ''}")
-        for _ in tries():
-            change = Transaction(self._router)
-            if first := await change.read("GET", outcome):
-                return first
+
+        def write(change: Transaction) -> None:
             self.save(change, event)
             self.list_for(change, event.organiser, event)
-            if idempotency_key:
-                change.write("SET", outcome, event.id, "PX", OUTCOME_MS)
-            if await change.commit(creates=True):
-                break
-        return event.id
+
+        return await create_once(self._router, event.id, idempotency_key, write)
 
     def save(self, change: Transaction, event: Event) -> None:
         change.write("SET", _key(event.id, "doc"), _EVENT.write(event))

@@ -1,18 +1,24 @@
-"""The quick races' pool: its deals, the runs kept on each, and who has seen which."""
+"""Quick races: which room is gathering, the pool's deals and runs, and who has seen which deal."""
 
 import asyncio
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from tripeaks_protocol.games import GameName
+from tripeaks_server.domain.identity.accounts import Kind
+from tripeaks_server.domain.quick.gathering import RACERS
 from tripeaks_server.domain.quick.pool import MOST_DEALS, SECRET_FOR_MS, KeptRun, Pooled, Seen
 from tripeaks_server.domain.race.deal import Deal
 from tripeaks_server.domain.race.race import PoolDeal
 from tripeaks_server.store import keys
 from tripeaks_server.store.documents import Document
+from tripeaks_server.store.lifetimes import TICKET_MS
+from tripeaks_server.store.lua import load_lua
 from tripeaks_server.store.redis.router import Router
 from tripeaks_server.store.transactions import Transaction
 
+_TAKE_TICKET = load_lua("take_ticket")
 _DEAL = Document(Deal)
 _SEEN = Document(dict[str, str])
 
@@ -40,6 +46,17 @@ def _member(deal: PoolDeal) -> str:
 class PoolStore:
     def __init__(self, router: Router) -> None:
         self._router = router
+
+    async def take_ticket(
+        self, game: GameName, kind: Kind, player: str, gathering_ms: int, refused_by: str | None
+    ) -> str:
+        """The code of the room to sit in. The player gets the same one until it refuses them."""
+        touched = [keys.ledger(f"gathering:{game}:{kind}"), keys.ledger(f"ticket:{game}:{player}")]
+        new_code = keys.new_room_code(secrets.choice(keys.PARTITIONS))
+        code: str = await self._router.run(
+            _TAKE_TICKET, touched, new_code, refused_by or "", RACERS, gathering_ms, TICKET_MS
+        )
+        return code
 
     async def deals(self, game: GameName) -> list[Pooled]:
         found = await self._scored(_pool(game), 0, -1)

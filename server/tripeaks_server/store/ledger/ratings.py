@@ -48,10 +48,10 @@ class RatingStore:
     def add_change(
         self, change: Transaction, game: GameName, player: str, new: RatingChange
     ) -> None:
-        self._push(change, _changes(game, player), _CHANGE.write(new), MOST_CHANGES)
+        change.push(_changes(game, player), _CHANGE.write(new), MOST_CHANGES, self._lifetime_ms)
 
     def add_outing(self, change: Transaction, player: str, outing: Outing) -> None:
-        self._push(change, _outings(player), _OUTING.write(outing), MOST_OUTINGS)
+        change.push(_outings(player), _OUTING.write(outing), MOST_OUTINGS, self._lifetime_ms)
 
     def erase_rating(self, change: Transaction, game: GameName, player: str) -> None:
         self.unlist(change, game, player)
@@ -84,8 +84,3 @@ class RatingStore:
 
     async def outings(self, player: str) -> list[Outing]:
         return _OUTING.read_all(await self._router.command("LRANGE", _outings(player), 0, -1))
-
-    def _push(self, change: Transaction, key: str, row: str, most: int) -> None:
-        change.write("LPUSH", key, row)
-        change.write("LTRIM", key, 0, most - 1)
-        change.write("PEXPIRE", key, self._lifetime_ms)

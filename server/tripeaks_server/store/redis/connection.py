@@ -30,6 +30,7 @@ class Connection(asyncio.Protocol, ABC):
 
     def __init__(self, address: Address, node: Node) -> None:
         self.broken = False
+        self.why_broken = ""
         self._loop = asyncio.get_running_loop()
         self._greeting = list(address.greeting)
         self._reader = hiredis.Reader(replyError=DefaultParser.parse_error, encoding="utf-8")
@@ -41,7 +42,7 @@ class Connection(asyncio.Protocol, ABC):
     def abandon(self, why: str) -> None:
         if self.broken:
             return
-        self.broken = True
+        self.broken, self.why_broken = True, why
         self._ticking.cancel()
         self._opening.cancel()
         if self._transport:

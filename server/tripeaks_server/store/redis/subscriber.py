@@ -86,7 +86,6 @@ class _Feed(Connection):
         self._router = router
         self._withheld: list[Any] = []
         self.node = node
-        self.why_broken = ""
         self.listeners: dict[str, Listener] = {}
         self._confirmations: dict[str, asyncio.Future[bool]] = {}
         self._expected: deque[tuple[str, str, asyncio.Future[bool]]] = deque()
@@ -170,7 +169,6 @@ class _Feed(Connection):
         return True
 
     def _on_break(self, why: str) -> None:
-        self.why_broken = why
         for _, _, confirmation in self._expected:
             confirmation.set_result(False)
         listeners, self.listeners = self.listeners, {}

@@ -20,7 +20,6 @@ class Tracker(Connection):
         self._on_change = on_change
         self._unsent: list[bytes] = []
         self._in_flight: deque[OnReply] = deque()
-        self._why_broken = ""
 
     async def start(self, prefix: str) -> None:
         """Raises one of redis-py's errors if the node does not allow it."""
@@ -34,7 +33,7 @@ class Tracker(Connection):
 
     def _ask(self, *words: str) -> asyncio.Future[Any]:
         if self.broken:
-            raise RedisConnectionError(self._why_broken)
+            raise RedisConnectionError(self.why_broken)
         reply = self._loop.create_future()
         self._in_flight.append(resolving(reply))
         self._unsent.append(pack(*words))
@@ -62,6 +61,5 @@ class Tracker(Connection):
         return bool(self._in_flight)
 
     def _on_break(self, why: str) -> None:
-        self._why_broken = why
         while self._in_flight:
             self._in_flight.popleft()(RedisConnectionError(why))

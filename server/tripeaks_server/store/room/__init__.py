@@ -1,1 +1,1 @@
-"""Rooms, their deadlines, and the tickets that send strangers to the same one."""
+"""Rooms, their deadlines and tables, and each player's list of them."""

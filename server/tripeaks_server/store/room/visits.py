@@ -22,11 +22,7 @@ class VisitStore:
         return list(await self._router.command("ZRANGE", keys.by_id("rooms", player), 0, -1, "REV"))
 
     async def drop(self, player: str, *codes: str) -> None:
-        change = Transaction(self._router)
-        change.write("ZREM", keys.by_id("rooms", player), *codes)
-        await change.commit()
+        await self._router.command("ZREM", keys.by_id("rooms", player), *codes)
 
     async def erase(self, player: str) -> None:
-        change = Transaction(self._router)
-        change.write("UNLINK", keys.by_id("rooms", player))
-        await change.commit()
+        await self._router.command("DEL", keys.by_id("rooms", player))
