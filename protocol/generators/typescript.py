@@ -112,12 +112,10 @@ def _type(schema: Schema) -> str:
             return " | ".join(map(json.dumps, values))
         case {"anyOf": choices} | {"oneOf": choices}:
             return " | ".join(dict.fromkeys(map(_type, choices)))
-        case {"type": "array", "prefixItems": items}:
-            return f"[{', '.join(map(_type, items))}]"
         case {"type": "array", "items": item}:
             return f"({_type(item)})[]" if " | " in _type(item) else f"{_type(item)}[]"
         case {"type": "object", "additionalProperties": values}:
-            return f"Record<string, {'unknown' if values is True else _type(values)}>"
+            return f"Record<string, {_type(values)}>"
         case {"type": "integer" | "number"}:
             return "number"
         case {"type": "string" | "boolean" | "null" as primitive}:

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from redis import Redis
 
-from tripeaks_server.cli.server.units import Size
+from tripeaks_server.cli.server import units
 from tripeaks_server.embedded import EmbeddedRedis, visit
 from tripeaks_server.embedded.memory import default_bound
 
@@ -36,7 +36,7 @@ def test_more_data_than_the_bound_loads_whole_and_the_advice_makes_room(tmp_path
     ):
         assert client.llen("races") == 200
     [advice] = said
-    advised = Size().convert(advice.rpartition("--redis-memory ")[2].rstrip("."), None, None)
+    advised = units.size(advice.rpartition("--redis-memory ")[2].rstrip("."))
     with (
         EmbeddedRedis(tmp_path, said.append, advised) as roomy,
         Redis.from_url(roomy.url) as client,
@@ -67,10 +67,10 @@ def test_with_no_control_groups_the_default_follows_the_machine(tmp_path):
 
 @pytest.mark.parametrize(("typed", "size"), [("500mb", 500 * MB), (" 1.5 GiB ", 3 * 2**29)])
 def test_a_size_is_read_as_people_type_it(typed, size):
-    assert Size().convert(typed, None, None) == size
+    assert units.size(typed) == size
 
 
 @pytest.mark.parametrize("typed", ["", "500", "0", "-1gb", "lots", "20,5gb", "9" * 400])
 def test_a_size_that_makes_no_sense_is_refused(typed):
     with pytest.raises(click.BadParameter, match="like 500mb or 2gb"):
-        Size().convert(typed, None, None)
+        units.size(typed)

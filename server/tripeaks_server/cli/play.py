@@ -25,9 +25,10 @@ from tripeaks_client.terminal.words import printable
 from tripeaks_protocol.games import GameName
 from tripeaks_protocol.settings import DeckDeal, SeedDeal
 from tripeaks_protocol.text import clean_name, clean_seed
-from tripeaks_server.cli.deals.inputs import game_option
 from tripeaks_server.cli.deals.puzzles import BadPuzzle, Flags, Puzzle, read_puzzles
 from tripeaks_server.cli.deals.sources import FileOrLink, read_source, seed_link_in, web_link_in
+from tripeaks_server.cli.options import HomePath, game_option, url_option
+from tripeaks_server.cli.signals import handling
 from tripeaks_server.games.decks import mostly_cards, split_cards
 
 _FILE_NAME = re.compile(r"\S{1,100}|[^{\[]*(?:[/\\].*|\.[a-z]{3,4})", re.IGNORECASE)
@@ -52,14 +53,7 @@ def _read_seed(text: str) -> SeedDeal:
 
 @click.command("play")
 @click.argument("room", metavar="[CODE_OR_LINK]", nargs=-1)
-@click.option(
-    "--url",
-    default="http://127.0.0.1:8000",
-    envvar="TRIPEAKS_URL",
-    show_default=True,
-    show_envvar=True,
-    help="The server. An invite link names its own.",
-)
+@url_option(help="The server. An invite link names its own.")
 @click.option(
     "--name",
     type=_read_name,
@@ -89,7 +83,7 @@ def _read_seed(text: str) -> SeedDeal:
 @click.option("--watch", is_flag=True, help="Look on, and take no seat.")
 @click.option(
     "--config-dir",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=HomePath(file_okay=False),
     default=lambda: platformdirs.user_config_path("tripeaks"),
     envvar="TRIPEAKS_CONFIG_DIR",
     show_envvar=True,
@@ -135,7 +129,7 @@ def command(
             deal = DeckDeal(deck=" ".join(puzzle.deck))
             options = replace(options, game=puzzle.game, variant=puzzle.options, deal=deal)
         _require_terminal(was_input_read=deck == "-")
-        asyncio.run(_play(options, SavedPlayers(config_dir.expanduser())))
+        asyncio.run(_play(options, SavedPlayers(config_dir)))
     except PlayError as error:
         raise click.ClickException(str(error)) from None
 
@@ -203,7 +197,7 @@ def _require_terminal(*, was_input_read: bool) -> None:
 
 
 async def _play(options: PlayOptions, players: SavedPlayers) -> None:
-    # Textual is slow to import, and `tripeaks --help` loads this module.
+    # Textual is slow to import, and `tripeaks bot` loads this module too.
     from tripeaks_client.terminal.app import PlayApp
 
     async with enter(options, players, _ask_name, click.echo) as session:
@@ -243,9 +237,6 @@ def ask_access_code(server: str) -> str:
 
 def _ask(question: str, read: Callable[[str], str], *, is_secret: bool = False) -> str:
     # asyncio's own handler would put off a Ctrl+C until the prompt had been answered.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
+    with handling(signal.default_int_handler, ["SIGINT"]):
         answer: str = click.prompt(question, value_proc=read, hide_input=is_secret)
-    finally:
-        signal.signal(signal.SIGINT, handler)
     return answer

@@ -12,7 +12,12 @@ STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
 def handling(
     handler: Callable[[int, FrameType | None], object], names: Sequence[str] = STOPS
 ) -> Iterator[None]:
-    before = {stop: signal.signal(stop, handler) for stop in signal.Signals if stop.name in names}
+    before = {
+        stop: signal.signal(stop, handler)
+        for stop in signal.Signals
+        # Under `nohup`, a terminal that closes must stop nothing.
+        if stop.name in names and (stop.name, signal.getsignal(stop)) != ("SIGHUP", signal.SIG_IGN)
+    }
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from tripeaks_server.embedded.errors import EmbeddedRedisError, install_advice
-from tripeaks_server.embedded.locks import try_lock, wait_for_lock
+from tripeaks_server.embedded.locks import wait_for_lock
 
 CHANNEL = "conda-forge"
 PACKAGE = "valkey-server"
@@ -46,11 +46,10 @@ def from_conda_forge(
         return binary
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with (prefix.parent / "install.lock").open("a") as lock:
-        if not try_lock(lock):
-            say(f"Waiting for another process to finish installing {title or package}.")
-            wait_for_lock(lock)
+        name = title or package
+        wait_for_lock(lock, say, f"Waiting for another process to finish installing {name}.")
         if not is_installed():
-            say(f"Installing {title or package} {version} from {CHANNEL} into {prefix}")
+            say(f"Installing {name} {version} from {CHANNEL} into {prefix}")
             _install(f"{package}={version}", prefix)
             receipt.touch()
     return binary

@@ -1,6 +1,7 @@
 """File locks that end with their process, however it dies."""
 
 import sys
+from collections.abc import Callable
 from typing import IO
 
 if sys.platform != "win32":
@@ -19,5 +20,7 @@ def try_lock(file: IO[str]) -> bool:
     return True
 
 
-def wait_for_lock(file: IO[str]) -> None:
-    fcntl.flock(file, fcntl.LOCK_EX)
+def wait_for_lock(file: IO[str], say: Callable[[str], None], why: str) -> None:
+    if not try_lock(file):
+        say(why)
+        fcntl.flock(file, fcntl.LOCK_EX)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tripeaks_server.embedded import data, memory, process
 from tripeaks_server.embedded.errors import EmbeddedRedisError, refuse_windows
-from tripeaks_server.embedded.locks import try_lock, wait_for_lock
+from tripeaks_server.embedded.locks import wait_for_lock
 from tripeaks_server.embedded.supervisor import EmbeddedRedis
 
 # A command holds this for as long as it runs a Redis of its own. Another that borrowed that
@@ -32,9 +32,7 @@ def visit(data_dir: Path, say: Callable[[str], None], *, create: bool = False) -
             turn = stack.enter_context((folder / TURN_FILE).open("a"))
         except OSError as error:
             raise data.unusable(data_dir, error) from error
-        if not try_lock(turn):
-            say(f"Waiting for another command to finish with {data_dir}.")
-            wait_for_lock(turn)
+        wait_for_lock(turn, say, f"Waiting for another command to finish with {data_dir}.")
 
         deadline = time.monotonic() + process.PATIENCE_SECONDS
         while True:

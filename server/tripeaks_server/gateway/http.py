@@ -8,7 +8,6 @@ from starlette.responses import PlainTextResponse, Response
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.gateway.open_files import out_of_files
 from tripeaks_server.gateway.problems import problem
 from tripeaks_server.gateway.sockets.wire import Wire
 
@@ -155,7 +154,7 @@ class HttpConnection(H11Protocol):
 
     def _turn_away(self) -> None:
         """Frees this connection's file at once, even if the peer never reads."""
-        self._refuse(out_of_files())
+        self._refuse(Refusal("out_of_files", retry_after_s=5))
         self.transport.abort()
 
     def _refuse(self, refusal: Refusal) -> None:

@@ -5,13 +5,12 @@ through files that outlive a crash. A tally is bare numbers that only its worker
 """
 
 import asyncio
-import contextlib
 import multiprocessing
 import time
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, MutableSequence, Sequence
-from contextlib import suppress
-from enum import Enum, auto
+from contextlib import contextmanager, suppress
+from enum import Enum
 from itertools import accumulate, product
 from typing import Any, Generic, TypeVar, cast, get_args
 
@@ -43,14 +42,16 @@ _STATUS_CLASSES = ("2xx", "3xx", "4xx", "5xx")
 
 
 class Reading(Enum):
-    SOCKETS = auto()
-    ROOMS_WATCHED = auto()
-    REDIS_UP = auto()
-    REDIS_MEMORY_BYTES = auto()
-    REDIS_FILL = auto()
-    REDIS_CPU_SECONDS = auto()
-    MEMORY_BYTES = auto()
-    CPU_SECONDS = auto()
+    """What each worker reports for itself: the name of the metric, and its meaning."""
+
+    SOCKETS = "tripeaks_sockets", "Open WebSockets."
+    ROOMS_WATCHED = "tripeaks_rooms_watched", "Rooms with a socket on this worker."
+    REDIS_UP = "tripeaks_redis_up", "1 while this worker reaches all of Redis."
+    REDIS_MEMORY_BYTES = "tripeaks_redis_memory_bytes", "What Redis's masters hold."
+    REDIS_FILL = "tripeaks_redis_fill_ratio", "The fullest master's share of its bound."
+    REDIS_CPU_SECONDS = "tripeaks_redis_cpu_seconds_total", "Redis's masters' CPU time."
+    MEMORY_BYTES = "process_resident_memory_bytes", "Resident memory."
+    CPU_SECONDS = "process_cpu_seconds_total", "User and system CPU time."
 
 
 class Numbers(Generic[K]):
@@ -140,19 +141,7 @@ async def _keep_counting_players(tally: Tally, service: Service) -> None:
         await asyncio.sleep(min(max(pause_s, _SAMPLE_EVERY_S), _LONGEST_PAUSE_S))
 
 
-_READINGS = {
-    Reading.SOCKETS: ("tripeaks_sockets", "Open WebSockets."),
-    Reading.ROOMS_WATCHED: ("tripeaks_rooms_watched", "Rooms with a socket on this worker."),
-    Reading.REDIS_UP: ("tripeaks_redis_up", "1 while this worker reaches all of Redis."),
-    Reading.REDIS_MEMORY_BYTES: ("tripeaks_redis_memory_bytes", "What Redis's masters hold."),
-    Reading.REDIS_FILL: ("tripeaks_redis_fill_ratio", "The fullest master's share of its bound."),
-    Reading.REDIS_CPU_SECONDS: ("tripeaks_redis_cpu_seconds_total", "Redis's masters' CPU time."),
-    Reading.MEMORY_BYTES: ("process_resident_memory_bytes", "Resident memory."),
-    Reading.CPU_SECONDS: ("process_cpu_seconds_total", "User and system CPU time."),
-}
-
-
-@contextlib.contextmanager
+@contextmanager
 def serving_metrics(tallies: Sequence[Tally], host: str, port: int) -> Iterator[str]:
     """Serves the metrics and gives their URL. A port of their own is easy to keep private."""
     registry = CollectorRegistry()
@@ -214,7 +203,7 @@ class _Tallies(Collector):
         )
 
     def _by_worker(self, reading: Reading) -> Metric:
-        name, meaning = _READINGS[reading]
+        name, meaning = reading.value
         kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
         family = kind(name, meaning, labels=["worker"])
         for worker, tally in enumerate(self._tallies):

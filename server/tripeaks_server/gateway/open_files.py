@@ -8,8 +8,6 @@ import sys
 import time
 from collections.abc import Callable
 
-from tripeaks_protocol.refusal import Refusal
-
 if sys.platform != "win32":
     import resource
 
@@ -32,10 +30,6 @@ def raise_limit() -> None:
             with contextlib.suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                 return
-
-
-def out_of_files() -> Refusal:
-    return Refusal("out_of_files", retry_after_s=5)
 
 
 class Reserve:

@@ -138,3 +138,10 @@ def test_the_test_is_exact_and_the_intervals_cover_the_truth():
             chance = comb(n, a) * comb(n - a, b) * first**a * second**b * 0.7 ** (n - a - b)
             lead += chance * (low <= first - second <= high)
     assert (rate, lead) == pytest.approx((0.95, 0.95), abs=0.015)
+
+
+def test_links_leave_out_a_proxys_password(tmp_path):
+    flags = "--deals", 1, "--files-only", "--url", "https://ann:sesame@cards.example.org/"
+    run, _, rows = evaluate(tmp_path, {"raises.py": "def choose(board): 1 / 0"}, *flags)
+    assert rows["raises"]["faults"][0]["link"].startswith("https://cards.example.org/seed/")
+    assert "sesame" not in run.stdout + run.stderr

@@ -10,7 +10,7 @@ from tripeaks_protocol.text import is_room_code
 from tripeaks_server.cli import signals
 from tripeaks_server.cli.admin import arguments
 from tripeaks_server.cli.admin.running import Report, as_text, on_the_store
-from tripeaks_server.cli.server.units import Duration
+from tripeaks_server.cli.server.units import duration
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.service.admin_queries import is_local
 from tripeaks_server.service.service import Service
@@ -99,7 +99,7 @@ async def close(service: Service, room_or_event: str) -> Report:
 @click.command()
 @arguments.player_id
 @click.option(
-    "--for", "for_ms", type=Duration(), default="7d", show_default=True, help="How long, from now."
+    "--for", "for_ms", type=duration, default="7d", show_default=True, help="How long, from now."
 )
 @click.option("--address", is_flag=True, help="Ban everybody at the player's last address too.")
 @on_the_store

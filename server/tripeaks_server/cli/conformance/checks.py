@@ -5,9 +5,8 @@ from time import monotonic
 from typing import ClassVar
 
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.cli.conformance.proxy import Cut, Frame
 from tripeaks_server.cli.conformance.trial import Stage, Trial
-from tripeaks_server.cli.conformance.witness import Fault, Witness
+from tripeaks_server.cli.conformance.witness import Cut, Fault, Frame, Witness
 
 # The moves at which checks interfere. However it is played, the deal lasts until the later one.
 _EARLY_MOVE = 3
@@ -231,7 +230,7 @@ class TerminalClose(_Interruption):
     def judge(self, trial: Trial) -> None:
         self._expect_strike(trial)
         trial.seat.remove_player(trial.player)
-        trial.expect_exit()
+        trial.expect("exited", lambda: trial.program.status is not None)
 
 
 class UsedRoom(Check):

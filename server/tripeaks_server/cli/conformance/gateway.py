@@ -22,21 +22,15 @@ class Gateway:
         return int(self.url.rpartition(":")[2])
 
     def __enter__(self) -> Self:
-        self._start()
+        self.restart()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stop()
+        self._running.close()
 
     def restart(self) -> None:
-        self._stop()
-        self._start()
-
-    def _start(self) -> None:
+        self.up = False
+        self._running.close()
         server = private_server("--redis-url", self._redis_url, "--no-rate-limits")
         self.url = self._running.enter_context(server)
         self.up = True
-
-    def _stop(self) -> None:
-        self.up = False
-        self._running.close()

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import Any, Protocol
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
@@ -19,39 +18,21 @@ from websockets.sync.connection import Connection
 from websockets.sync.server import ServerConnection, serve
 
 from tripeaks_server.cli.conformance.gateway import Gateway
+from tripeaks_server.cli.conformance.witness import Cut, Frame, Witness
 from tripeaks_server.cli.proxy import LOOPBACK, Call, Proxy, RequestHead, Streams, open_streams
-
-Frame = dict[str, Any]
 
 _BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 # A client's broken handshake is for a check to report, and is no fault of the proxy's.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
-class Cut(Exception):
-    """Raised by a meddler: the frame is lost, and the socket ends with no goodbye."""
-
-
-class Meddler(Protocol):
-    """What stands between a client and the server. It is called from the proxy's threads."""
-
-    def from_client(self, command: Frame) -> list[Frame]:
-        """What to send to the server in place of the client's frame."""
-
-    def from_server(self, message: Frame) -> list[Frame]:
-        """What to send to the client in place of the server's frame."""
-
-    def turned_away(self) -> None:
-        """The client called while the gateway was down."""
-
-
 @contextmanager
-def proxy(gateway: Gateway, meddler: Meddler) -> Iterator[str]:
-    """Give the URL at which a client reaches the gateway by way of the meddler."""
-    relay = partial(_relay, gateway, meddler)
+def proxy(gateway: Gateway, witness: Witness) -> Iterator[str]:
+    """Give the URL at which a client reaches the gateway by way of the witness."""
+    relay = partial(_relay, gateway, witness)
     with serve(relay, LOOPBACK, 0, compression=None, logger=_SILENT) as sockets:
         threading.Thread(target=sockets.serve_forever, daemon=True).start()
-        router = _Router(gateway, meddler, sockets.socket.getsockname()[1])
+        router = _Router(gateway, witness, sockets.socket.getsockname()[1])
         with router.in_thread():
             yield router.url
 
@@ -59,21 +40,21 @@ def proxy(gateway: Gateway, meddler: Meddler) -> Iterator[str]:
 class _Router(Proxy):
     """Sends WebSockets to the relay, and all other requests straight to the gateway."""
 
-    def __init__(self, gateway: Gateway, meddler: Meddler, relay_port: int) -> None:
+    def __init__(self, gateway: Gateway, witness: Witness, relay_port: int) -> None:
         super().__init__()
-        self._gateway, self._meddler, self._relay_port = gateway, meddler, relay_port
+        self._gateway, self._witness, self._relay_port = gateway, witness, relay_port
 
     async def connect(self, call: Call) -> Streams:
         head = await RequestHead.read(call.reader)
         if not self._gateway.up:
-            self._meddler.turned_away()
+            self._witness.calls_while_down += 1
             call.writer.write(_BAD_GATEWAY)
             raise ConnectionRefusedError
         call.first_bytes = head.as_only_request()
         return await open_streams(self._relay_port if head.opens_websocket else self._gateway.port)
 
 
-def _relay(gateway: Gateway, meddler: Meddler, client: ServerConnection) -> None:
+def _relay(gateway: Gateway, witness: Witness, client: ServerConnection) -> None:
     assert client.request
     uri = f"ws://{LOOPBACK}{client.request.path}"
     with ExitStack() as stack:
@@ -87,10 +68,10 @@ def _relay(gateway: Gateway, meddler: Meddler, client: ServerConnection) -> None
             _cut(client)
             return
         answers = threading.Thread(
-            target=_forward, args=[server, client, meddler.from_server], daemon=True
+            target=_forward, args=[server, client, witness.from_server], daemon=True
         )
         answers.start()
-        _forward(client, server, meddler.from_client)
+        _forward(client, server, witness.from_client)
         answers.join()
 
 

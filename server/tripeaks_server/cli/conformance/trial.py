@@ -129,9 +129,6 @@ class Trial:
         self.seat.ready()
         self.expect("said ready again", lambda: self._is_racing)
 
-    def expect_exit(self, mend: str | None = None) -> None:
-        self.expect("exited", lambda: self.program.status is not None, mend)
-
     def expect_results(self, *, suspense_s: float = 0) -> None:
         """The host resigns `suspense_s` after the client is done, which brings the results."""
         self.expect("finished its board", lambda: self.board_is_done)

@@ -1,7 +1,14 @@
 """Recording a client's frames, and finding the faults that fail every check."""
 
+from typing import Any
+
 from tripeaks_protocol.errors import ErrorCode
-from tripeaks_server.cli.conformance.proxy import Frame
+
+Frame = dict[str, Any]
+
+
+class Cut(Exception):
+    """Raised by a check: the frame is lost, and the socket ends with no goodbye."""
 
 
 class Fault(Exception):
@@ -14,7 +21,7 @@ class Fault(Exception):
 
 
 class Witness:
-    """A meddler that changes nothing."""
+    """Sees each frame, in the proxy's threads, and gives those to pass on in its place."""
 
     def __init__(self) -> None:
         self.fault: Fault | None = None
@@ -45,9 +52,6 @@ class Witness:
                     "first the join, and then commands that each have an integer id.",
                 )
         return [message]
-
-    def turned_away(self) -> None:
-        self.calls_while_down += 1
 
     def object_to(self, what: str, mend: str | None = None) -> None:
         self.fault = self.fault or Fault(what, mend)

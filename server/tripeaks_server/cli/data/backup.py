@@ -9,6 +9,7 @@ import click
 
 from tripeaks_server.cli.data.drafts import replacing
 from tripeaks_server.cli.data.stores import Location, reach, shown, store_options
+from tripeaks_server.cli.options import HomePath
 from tripeaks_server.store.backup.file import BadFile, is_backup, read_pieces
 from tripeaks_server.store.backup.keyspace import Keyspace, open_keyspace
 from tripeaks_server.store.backup.saving import has_players, is_same_server, save
@@ -17,7 +18,7 @@ _RESTLESS = "The data changed too quickly to be caught at one instant"
 
 
 @click.command("backup")
-@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@click.argument("file", type=HomePath(dir_okay=False, readable=False))
 @store_options
 @click.option("--best-effort", is_flag=True, help="Keep it even if the data would not hold still.")
 def command(file: Path, location: Location, best_effort: bool) -> None:
@@ -26,7 +27,6 @@ def command(file: Path, location: Location, best_effort: bool) -> None:
     if name == "-":
         raise click.UsageError("FILE must be a file; a backup can't go to standard output")
     try:
-        file = file.expanduser()
         if not _may_replace(file):
             raise click.ClickException(
                 f"{name} exists, and is not a Tri Peaks backup. Choose another name, or remove it."

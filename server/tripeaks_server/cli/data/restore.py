@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from tripeaks_server.cli.data.stores import Location, reach, shown, store_options
+from tripeaks_server.cli.options import HomePath
 from tripeaks_server.store.backup import restoring
 from tripeaks_server.store.backup.file import Backup, BadFile
 from tripeaks_server.store.backup.keyspace import Keyspace, open_keyspace
@@ -15,7 +16,7 @@ from tripeaks_server.store.redis_checks import has_gateways
 
 
 @click.command("restore")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=HomePath(dir_okay=False))
 @store_options
 @click.option("--replace", is_flag=True, help="Delete the Tri Peaks data that is there now.")
 @click.option("--servers-stopped", is_flag=True, help="Take it on trust that no server is running.")
@@ -31,7 +32,7 @@ def command(file: Path, location: Location, replace: bool, servers_stopped: bool
             await _write(keyspace, backup, place)
 
     try:
-        with file.expanduser().open("rb") as opened:
+        with file.open("rb") as opened:
             if not opened.seekable():
                 raise BadFile("is a pipe, and a backup is read twice. Save it to a file first")
             backup = Backup(opened)

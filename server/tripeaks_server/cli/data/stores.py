@@ -1,11 +1,4 @@
-"""How a command other than `serve` finds a server's data: `--data-dir DIR | --redis-url URL`.
-
-@click.command()
-@store_options
-def command(location: Location) -> None:
-    with reach(location) as url:
-        ...
-"""
+"""How a command other than `serve` finds a server's data: `--data-dir DIR | --redis-url URL`."""
 
 import functools
 import signal
@@ -19,8 +12,9 @@ import click
 from click.core import ParameterSource
 
 from tripeaks_protocol.refusal import Refusal
-from tripeaks_server.cli import signals
+from tripeaks_server.cli.options import HomePath
 from tripeaks_server.cli.server.flags import option
+from tripeaks_server.cli.signals import handling
 from tripeaks_server.embedded import EmbeddedRedisError, default_data_dir, visit
 from tripeaks_server.store.redis.address import without_password
 from tripeaks_server.store.store import RedisError, StoreError
@@ -50,8 +44,9 @@ def reach(location: Location, *, create: bool = False) -> Iterator[str]:
     """
     try:
         with ExitStack() as stack:
+            # So that the command tidies up after `kill` or a closed terminal too.
             if threading.current_thread() is threading.main_thread():
-                stack.enter_context(_stopping_as_on_ctrl_c())
+                stack.enter_context(handling(signal.default_int_handler))
             if isinstance(location, Path):
                 say = functools.partial(click.echo, err=True)
                 yield stack.enter_context(visit(location, say, create=create))
@@ -85,13 +80,4 @@ def _choose(data_dir: str | None, redis_url: str | None) -> Location:
         raise click.UsageError(f"{'--data-dir' if typed_dir else '--redis-url'} is empty")
     if redis_url and not typed_dir:
         return redis_url
-    return Path(data_dir) if data_dir else default_data_dir()
-
-
-@contextmanager
-def _stopping_as_on_ctrl_c() -> Iterator[None]:
-    """Lets the command tidy up after `kill` or a closed terminal. `nohup` still holds."""
-    stops = (each for each in signal.Signals if each.name in signals.STOPS)
-    heeded = [stop.name for stop in stops if signal.getsignal(stop) != signal.SIG_IGN]
-    with signals.handling(signal.default_int_handler, heeded):
-        yield
+    return HomePath(readable=False).convert(data_dir or default_data_dir(), None, None)

@@ -5,7 +5,7 @@ import json
 import click
 
 from tripeaks_protocol.games import GameName
-from tripeaks_server.cli.deals.inputs import game_option
+from tripeaks_server.cli.options import game_option
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.shuffle import shuffled
 

@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from tripeaks_protocol.games import OPTIONS, GameName
-from tripeaks_server.cli.deals.inputs import GAME_NAMES
 from tripeaks_server.cli.deals.puzzles import BadPuzzle, Flags, Puzzle, read_puzzles, what_flags_ask
 from tripeaks_server.cli.deals.sources import FileOrLink, read_source
+from tripeaks_server.cli.options import GAME_NAMES
 from tripeaks_server.games.catalog import GAMES
 from tripeaks_server.games.interface import Line, Position, Study
 
@@ -122,13 +122,17 @@ def _described(position: Position, line: Line) -> Iterator[str]:
 
 
 def _with_progress(puzzles: list[Puzzle | BadPuzzle]) -> Iterator[Puzzle | BadPuzzle]:
+    with progress_bar(is_wanted=len(puzzles) > 1) as progress:
+        yield from progress.track(puzzles, description="Solving")
+
+
+def progress_bar(*, is_wanted: bool = True) -> Progress:
     """While the bar shows, it replaces sys.stdout and sys.stderr to keep output above itself."""
-    with Progress(
+    return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=Console(stderr=True, soft_wrap=True),
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
-        disable=len(puzzles) == 1 or not sys.stderr.isatty(),
-    ) as progress:
-        yield from progress.track(puzzles, description="Solving")
+        disable=not (is_wanted and sys.stderr.isatty()),
+    )

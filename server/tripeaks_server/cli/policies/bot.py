@@ -28,8 +28,8 @@ from tripeaks_client.terminal.words import STATUSES, counted, moment, ordinal, p
 from tripeaks_protocol.errors import ErrorCode
 from tripeaks_protocol.text import MAX_NAME_LENGTH
 from tripeaks_server.cli import play
+from tripeaks_server.cli.options import POLICY_FILE, timeout_option
 from tripeaks_server.cli.policies import jobs
-from tripeaks_server.cli.policies.options import POLICY_FILE, timeout_option
 from tripeaks_server.cli.policies.worker import Fault, Unloadable, Worker, prepare
 from tripeaks_server.cli.signals import handling
 
@@ -75,7 +75,7 @@ def command(
     )
     # Each file keeps its own players, apart from yours and from other files of its name.
     folder = hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
-    players = SavedPlayers(config_dir.expanduser() / "bots" / folder)
+    players = SavedPlayers(config_dir / "bots" / folder)
     prepare()
     try:
         with (

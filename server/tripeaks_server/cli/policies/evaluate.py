@@ -9,17 +9,16 @@ from pathlib import Path
 
 import click
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
+from tripeaks_client.passwords import without_password
 from tripeaks_client.terminal.session.seed_links import SeedLink
 from tripeaks_client.terminal.words import counted, printable
 from tripeaks_protocol.games import OPTIONS, GameName
 from tripeaks_protocol.text import clean_seed
-from tripeaks_server.cli.deals.inputs import GAME_NAMES
-from tripeaks_server.cli.deals.solve import option_flags, read_flags
+from tripeaks_server.cli.deals.solve import option_flags, progress_bar, read_flags
+from tripeaks_server.cli.options import GAME_NAMES, POLICY_FILE, timeout_option, url_option
 from tripeaks_server.cli.policies import report, trial, worker
 from tripeaks_server.cli.policies.jobs import Deal
-from tripeaks_server.cli.policies.options import POLICY_FILE, timeout_option
 from tripeaks_server.cli.policies.trial import Entrant
 from tripeaks_server.cli.signals import handling
 from tripeaks_server.games.catalog import GAMES
@@ -37,14 +36,7 @@ from tripeaks_server.games.catalog import GAMES
 @click.option("--seed", default="practice", show_default=True, help="Deal n has the seed SEED/n.")
 @timeout_option
 @click.option("--files-only", is_flag=True, help="Leave out our bots and the solver, for speed.")
-@click.option(
-    "--url",
-    default="http://127.0.0.1:8000",
-    envvar="TRIPEAKS_URL",
-    show_default=True,
-    show_envvar=True,
-    help="The server that links to deals name. Nothing is sent to it.",
-)
+@url_option(help="The server that links to deals name. Nothing is sent to it.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
     *,
@@ -92,7 +84,7 @@ def command(
             with _progress("Solving", len(unproven)) as advance:
                 winnable |= trial.solve(unproven, advance)
 
-    server = url.rstrip("/") if "://" in url else f"http://{url.rstrip('/')}"
+    server = without_password(url if "://" in url else f"http://{url}").rstrip("/")
     found = {"game": game, "options": options.model_dump(), "seed": seed, "deals": count}
     found |= report.summary(
         entrants, deals, winnable, lambda each: str(SeedLink(server, game, each, options))
@@ -118,12 +110,6 @@ def _named(files: Sequence[Path], taken: list[str]) -> Iterator[Entrant]:
 
 @contextmanager
 def _progress(doing: str, total: int) -> Iterator[Callable[[], None]]:
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    ) as progress:
+    with progress_bar() as progress:
         task = progress.add_task(doing, total=total)
         yield lambda: progress.advance(task)

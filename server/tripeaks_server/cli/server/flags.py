@@ -13,13 +13,14 @@ from urllib.parse import urlsplit
 import click
 
 from tripeaks_server.cli.deals.sources import read_source
+from tripeaks_server.cli.options import NumberRange
 from tripeaks_server.domain.identity.word_lists import WordListError, words_in
 from tripeaks_server.gateway.logs import LEVELS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PORT = click.IntRange(0, 65535)
-BOT_SPEEDS = click.FloatRange(0.1, 100)
+BOT_SPEEDS = NumberRange(0.1, 100)
 LOG_FORMATS = click.Choice(["auto", "text", "json"], case_sensitive=False)
 LOG_LEVELS = click.Choice(LEVELS, case_sensitive=False)
 MAX_WORDS_KB = 256
@@ -98,6 +99,8 @@ def read_secret(context: click.Context, _: click.Parameter, value: str | None) -
 
 def read_access_code(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
     """A blank one is refused, since an unset variable in a script must not open the server."""
+    if value is None:
+        value = os.environ.get(variable_of("--access-code"))  # click passes over an empty one.
     if value is not None and not (0 < len(value.strip()) <= 200 and value.strip().isprintable()):
         raise click.BadParameter("expected 1 to 200 characters that people can type")
     return value
@@ -116,7 +119,7 @@ def read_blocked_words(context: click.Context, _: click.Parameter, path: Path | 
         return ""
     name, most = click.format_filename(path), MAX_WORDS_KB * 1024
     try:
-        with path.expanduser().open("rb") as file:
+        with path.open("rb") as file:
             raw = file.read(most + 1)
     except OSError as error:
         raise click.BadParameter(f"can't read {name}: {error.strerror}") from None

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from tripeaks_server.cli.options import HomePath
 from tripeaks_server.cli.server import flags
 from tripeaks_server.cli.server.banner import announce, announce_in_log, announcer
 from tripeaks_server.cli.server.flags import option
@@ -17,7 +18,7 @@ from tripeaks_server.cli.server.latency import simulating_latency
 from tripeaks_server.cli.server.listening import listen, local_url
 from tripeaks_server.cli.server.sharing import sharing, tunnel_peers
 from tripeaks_server.cli.server.tunnel import TunnelError, find_cloudflared
-from tripeaks_server.cli.server.units import Duration, Size
+from tripeaks_server.cli.server.units import duration, size
 from tripeaks_server.domain.room.pace import Pace
 from tripeaks_server.embedded import EmbeddedRedis, EmbeddedRedisError, default_data_dir
 from tripeaks_server.gateway import open_files, server
@@ -36,12 +37,10 @@ from tripeaks_server.store.store import StoreError, open_store
 @option("--workers", default=1, type=click.IntRange(min=1), help="Gateway processes.")
 @option("--redis-url", help="A Redis or Redis Cluster to use instead of the embedded one.")
 @option("--no-replica-wait", is_flag=True, help="Play on with no replica; a failover loses moves.")
-@option("--data-dir", type=click.Path(path_type=Path), help="Where the embedded Redis keeps data.")
-@option("--redis-memory", type=Size(), help="The embedded Redis's bound; a third of all memory.")
+@option("--data-dir", type=HomePath(), help="Where the embedded Redis keeps data.")
+@option("--redis-memory", type=size, help="The embedded Redis's bound; a third of all memory.")
 @option(
-    "--public-url",
-    callback=flags.read_public_url,
-    help="Where players find it; may have a path.",
+    "--public-url", callback=flags.read_public_url, help="Where players find it; may have a path."
 )
 @option("--access-code", callback=flags.read_access_code, help="Let in only those who know it.")
 @option("--no-rate-limits", is_flag=True, help="Lift every rate limit and quota.")
@@ -51,19 +50,19 @@ from tripeaks_server.store.store import StoreError, open_store
 )
 @option(
     "--blocked-words",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=HomePath(dir_okay=False),
     callback=flags.read_blocked_words,
     help=f"Words to keep out of names and chat: a text file of up to {flags.MAX_WORDS_KB} KB.",
 )
-@option("--keep-rooms", default="24h", type=Duration(), help="Once empty, unless two have raced.")
-@option("--keep-replays", default="30d", type=Duration(), help="And closed challenges.")
-@option("--keep-players", default="400d", type=Duration(), help="And their records, once idle.")
-@option("--lease", default="6s", type=Duration(), help="Until a silent gateway counts as dead.")
-@option("--patience", default="10s", type=Duration(), help="For a whole request, or a `join`.")
-@option("--keep-alive", default="75s", type=Duration(), help="Until an idle connection is closed.")
-@option("--host-grace", default="30s", type=Duration(), help="Until a host gets a stand-in.")
-@option("--absence-grace", default="15s", type=Duration(), help="A start waits for a dropout.")
-@option("--quick-wait", default="4s", type=Duration(), help="A quick race waits for more people.")
+@option("--keep-rooms", default="24h", type=duration, help="Once empty, unless two have raced.")
+@option("--keep-replays", default="30d", type=duration, help="And closed challenges.")
+@option("--keep-players", default="400d", type=duration, help="And their records, once idle.")
+@option("--lease", default="6s", type=duration, help="Until a silent gateway counts as dead.")
+@option("--patience", default="10s", type=duration, help="For a whole request, or a `join`.")
+@option("--keep-alive", default="75s", type=duration, help="Until an idle connection is closed.")
+@option("--host-grace", default="30s", type=duration, help="Until a host gets a stand-in.")
+@option("--absence-grace", default="15s", type=duration, help="A start waits for a dropout.")
+@option("--quick-wait", default="4s", type=duration, help="A quick race waits for more people.")
 @option("--bot-speed", default=1.0, type=flags.BOT_SPEEDS, help="At 2, bots play twice as fast.")
 @option(
     "--simulate-latency",

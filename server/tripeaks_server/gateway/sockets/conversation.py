@@ -316,7 +316,7 @@ class Conversation:
         if self._allowance and not self._allowance.take():
             # Parse it only to learn the id that the refusal must echo.
             self._parse(text)
-            raise limits.too_many_commands()
+            raise Refusal("too_many_commands", most=limits.COMMANDS_PER_SECOND)
         if move := well_formed_move(text or ""):
             self._answering_id = move.id
             return move

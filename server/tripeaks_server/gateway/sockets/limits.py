@@ -2,8 +2,6 @@
 
 import time
 
-from tripeaks_protocol.refusal import Refusal
-
 COMMANDS_PER_SECOND = 60
 COMMAND_BURST = 400
 MOST_STRAY_FRAMES = 4096
@@ -32,7 +30,3 @@ class TokenBucket:
             return False
         self._full_at = full_at
         return True
-
-
-def too_many_commands() -> Refusal:
-    return Refusal("too_many_commands", most=COMMANDS_PER_SECOND)

@@ -153,9 +153,7 @@ def _received() -> list[Model]:
         players.RecoveryCode(code="7KQ2-M9XD-4HTB-0WRC-E6NP-31VG-ZA8F-5JYS"),
         players.Profile(id=_ANN.id, name=_ANN.name, has_recovery_code=True),
         players.Revocation(revoked=1),
-        players.Apps(
-            apps=[players.App(id="5c1e09ab" * 8, name="My bot", connected_at=1_800_000_000_000)]
-        ),
+        players.Apps(apps=[players.App(id="5c1e09ab" * 8, name="My bot", connected_at=_NOW)]),
         room_views.room(begun.room),
         RemovedPlayers(players=[_BOB]),
         room_views.snapshot(begun.room, state, _ANN.id, state.now),
