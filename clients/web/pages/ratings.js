@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { panel, quiet } from "../ui/layout.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { scoreTable } from "../ui/people.js";
-import { messagesIn, number, t } from "../words.js";
+import { messagesIn, t } from "../words.js";
 
 /** @import {PageQuery, Ratings} from "../../js/src/protocol.js" */
 
@@ -24,7 +24,7 @@ function table({ ratings }) {
     index,
     note: id === myId() ? t("matchmaking.you") : "",
     place,
-    cells: [number(rating)],
+    cells: [rating],
   }));
   return scoreTable(Object.values(messagesIn("leaderboard.columns")), rows, myId());
 }
@@ -56,7 +56,7 @@ export async function page({ show }, asked) {
         : null,
       panel(
         first.total ? pager(first, load, table) : h("h2", {}, t("leaderboard.empty")),
-        quiet(t("leaderboard.how", { rating: FIRST_RATING, count: PROVISIONAL_RACES })),
+        quiet(t("leaderboard.how", { rating: String(FIRST_RATING), count: PROVISIONAL_RACES })),
         quickButton(game),
       ),
     ),

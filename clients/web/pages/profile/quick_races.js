@@ -20,16 +20,17 @@ const SCALE_STEP = 50;
 function curve(changes) {
   const inOrder = [...changes].reverse();
   const ratings = [inOrder[0].before, ...inOrder.map(({ after }) => after)];
-  const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
-  const low = Math.floor((lowest - 1) / SCALE_STEP) * SCALE_STEP;
-  const high = Math.ceil((highest + 1) / SCALE_STEP) * SCALE_STEP;
+  const range = [Math.min(...ratings), Math.max(...ratings)];
+  const low = Math.floor((range[0] - 1) / SCALE_STEP) * SCALE_STEP;
+  const high = Math.ceil((range[1] + 1) / SCALE_STEP) * SCALE_STEP;
   const points = ratings.map(
     (rating, index) =>
       `${(index / changes.length) * 100} ${((high - rating) / (high - low)) * 100}`,
   );
   const line = svg("path", { class: "you", d: `M${points.join("L")}` });
   const marks = axis("y", [high, (high + low) / 2, low]);
-  const [first, last] = [ratings[0], changes[0].after];
+  // Like a year, a rating has no thousands separator.
+  const [first, last, lowest, highest] = [ratings[0], changes[0].after, ...range].map(String);
   const label = t("rating.curve", { count: changes.length, first, last, lowest, highest });
   return h("div", { class: "chart curve" }, marks, plot(label, line));
 }
