@@ -15,7 +15,7 @@ _SERIOUS_FAULTS = """async (options) => {
 }"""
 
 # A control that is cut off is no better than one that has to be scrolled to.
-_TOO_WIDE = """() => {
+TOO_WIDE = """() => {
   const root = document.documentElement;
   const scrolls = (element) =>
     element.scrollWidth > element.clientWidth &&
@@ -49,7 +49,7 @@ async def too_wide(page):
     usual, faults = page.viewport_size, []
     for width, height in SIZES:
         await page.set_viewport_size({"width": width, "height": height})
-        faults += [f"{width}x{height}: {element}" for element in await page.evaluate(_TOO_WIDE)]
+        faults += [f"{width}x{height}: {element}" for element in await page.evaluate(TOO_WIDE)]
     await page.set_viewport_size(usual)
     return faults
 
