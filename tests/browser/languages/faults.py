@@ -58,7 +58,6 @@ _MISFITS = """() => {
       };
       if (within.some(sticksOut)) faults.push(`is cut off or sticks out: ${text}`);
     }
-    if (boxes[0][1].hyphens === "auto") continue;
     for (const word of node.data.matchAll(/[\\p{sc=Latn}\\p{sc=Cyrl}]{2,}/gu)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);

@@ -84,7 +84,7 @@ class Tour(Reader):
         await self.stop("wrong code", ".toast, [role=alert]:not(:empty)")
 
         bob = await self.guests[0].join(await self.guests[0].create_room(deal=LADDER_DEAL))
-        await self.open("invitation", f"/r/{bob.code}", ".join")
+        await self.open("invitation", f"/r/{bob.code}")
         await self.find("textbox", "app.yourName").fill("Ann")
         await self.press("invitation.join")
         await self.stop("lobby of a guest", ".lobby")
