@@ -108,7 +108,7 @@ class Tour(Reader):
         await self.stop("lobby of a host")
         await self.dialog("own seat", "seats.ownMenu")
         await self.dialog("mute players", "muting.title")
-        await self.visitor.press(self.find("button", "seats.manage").first)
+        await self.visitor.press(self.page.locator(".seated button").nth(1))
         await self.stop("a guest's seat", "dialog")
         await self.dialog("remove a guest", "seats.remove")
         await self.press("naming.rename")
