@@ -3,7 +3,6 @@
 from tests.browser.languages.reader import Reader
 from tests.support import challenges, events, quick
 from tests.support.browser import LAN_HOST, PHONE
-from tests.support.contests import race_in_order
 from tests.support.decks import DRAW, LADDER_DEAL, LADDER_WIN
 from tests.support.table import start
 from tests.support.time_travel import fast_forward
@@ -168,8 +167,12 @@ class Tour(Reader):
             await ann.do("end_race", race=ann.race)
             await self.stop(f"{name}, results", ".results .analysis")
             if name == "knockout":
-                await race_in_order(ann, [ann, *guests[:2]])
-                await race_in_order(ann, [ann, guests[0]])
+                for staying in (guests[:1], []):
+                    await start(ann, *guests)
+                    for racer in (ann, *staying):
+                        await racer.move(LADDER_WIN[0])
+                    await ann.do("end_race", race=ann.race)
+                    await ann.results()
                 await self.stop("knockout, champion", ".champion-banner")
 
     async def solo_games(self):
