@@ -199,8 +199,7 @@ class Tour(Reader):
         await fast_forward(self.redis, ann, quick.HUMAN_PACE_S)
         await ann.move(DRAW)
         await ann.resign()
-        await self.shows(".results .rating")
-        await self.stop("quick race, results", ".results .analysis")
+        await self.stop("quick race, results", ".results .rating")
         await self.open("ratings", "/ratings/tri_peaks")
 
     async def challenge(self):
