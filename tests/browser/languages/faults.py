@@ -67,7 +67,8 @@ _MISFITS = """() => {
   }
   for (const [index, a] of lines.entries()) {
     for (const b of lines.slice(index + 1)) {
-      const meet = a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
+      const meet =
+        a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
       if (meet && a.layer === b.layer) faults.push(`overlaps: ${a.text} and ${b.text}`);
     }
   }
