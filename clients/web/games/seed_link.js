@@ -2,13 +2,12 @@
 
 import { MAX_SEED_LENGTH } from "../constants.js";
 import { linkIn, Refused } from "../sdk.js";
-import { seedWords } from "../words/seed.js";
+import { anyOf, t } from "../words.js";
 import { GAME_NAMES, GAMES } from "./catalog.js";
 
 /** @import {SettingsChange} from "../../js/src/protocol.js" */
 
 const SWITCH = /^(?:(1|true|yes|on)|0|false|no|off)$/i;
-const { faults } = seedWords;
 
 /** @param {string} message */
 export const unreadable = (message) => new Refused("invalid_message", message);
@@ -18,7 +17,8 @@ function readOption(name, { choices }, typed) {
   if (choices && Object.hasOwn(choices, typed)) return Number(typed);
   const flip = !choices && SWITCH.exec(typed);
   if (flip) return Boolean(flip[1]);
-  throw unreadable(faults.option(name, choices ? Object.keys(choices) : ["1", "0"]));
+  const values = anyOf(choices ? Object.keys(choices) : ["1", "0"]);
+  throw unreadable(t("seed.faults.option", { name, values }));
 }
 
 /**
@@ -28,13 +28,15 @@ function readOption(name, { choices }, typed) {
  */
 export function readSeedLink(gameName, search) {
   const game = GAME_NAMES.find((name) => name === gameName.toLowerCase());
-  if (!game) throw unreadable(faults.game(GAME_NAMES.map((name) => GAMES[name].title)));
+  const titles = anyOf(GAME_NAMES.map((name) => GAMES[name].title));
+  if (!game) throw unreadable(t("seed.faults.game", { titles }));
   const query = new URLSearchParams(search);
   const seed = query.get("seed") ?? "";
   // Only what the server trims too: any other space is part of the seed.
   const { length } = [...seed.replace(/^[\t-\r ]+|[\t-\r ]+$/g, "").normalize()];
-  if (!length) throw unreadable(faults.noSeed);
-  if (length > MAX_SEED_LENGTH) throw unreadable(faults.longSeed(length, MAX_SEED_LENGTH));
+  if (!length) throw unreadable(t("seed.faults.noSeed"));
+  if (length > MAX_SEED_LENGTH)
+    throw unreadable(t("seed.faults.longSeed", { count: length, most: MAX_SEED_LENGTH }));
   const chosen = Object.entries(GAMES[game].options)
     .filter(([name]) => query.has(name))
     .map(([name, option]) => [name, readOption(name, option, query.get(name) ?? "")]);

@@ -1,29 +1,46 @@
 /** A race's rules in a few sentences. */
 
-import { duration } from "../words/grammar.js";
-import { roomWords } from "../words/room.js";
+import { duration, t } from "../words.js";
 import { GAMES } from "./catalog.js";
 
-/** @param {import("../../js/src/protocol.js").Settings} settings */
+/** @import {Settings} from "../../js/src/protocol.js" */
+
+/** How many wins or races it lasts. @param {Settings["series"]} series */
+function lengthOf(series) {
+  if (series.kind === "first_to") return { count: series.wins };
+  return { count: series.kind === "points" ? series.races : 1 };
+}
+
+/** @param {Settings["series"]} series */
+export const seriesName = (series) => t(`series.name.${series.kind}`, lengthOf(series));
+
+/** A knockout is a series of its own kind. @param {Settings} settings */
+export const contestName = ({ series, knockout }) =>
+  knockout ? t("knockout.title") : seriesName(series);
+
+/** @param {Settings} settings */
 export function summary(settings) {
   const { game, scoring, time_limit_s, undo, undo_penalty_s, deal, series } = settings;
   const about = GAMES[game];
   const isCredited = scoring === "time" && settings.lag_credit && settings.max_players !== 1;
-  const byTime = `The ${isCredited ? "quickest" : "first"} to clear the board wins`;
-  const goal = scoring === "time" ? byTime : about.goal(settings);
+  const byTime = t(isCredited ? "rules.quickestWins" : "rules.firstWins");
   return [
     ...about.variant(settings),
-    `${goal}, within ${duration(time_limit_s)}.`,
-    isCredited && "Time lost to lag is given back.",
+    scoring === "time" ? byTime : about.goal(settings),
+    t("rules.timeLimit", { duration: duration(time_limit_s) }),
+    isCredited && t("rules.lagCredit"),
     about.prices(settings),
-    undo && (undo_penalty_s ? `An undo costs ${duration(undo_penalty_s)}.` : "Undo is free."),
-    deal.kind === "winnable" && "Every deal can be won.",
-    ["seed", "deck"].includes(deal.kind) && "The host chose this deal, and may know it.",
-    series.kind !== "none" && `Series: ${roomWords.series.name(series).toLowerCase()}.`,
-    settings.knockout && "Knockout: each race drops the last quarter.",
-    settings.teams && `Played in ${settings.teams} teams.`,
-    settings.open_boards === "everyone" && "Boards are open to everyone, so no record is set.",
-    settings.generated_names && "Everyone goes by a generated name.",
+    undo &&
+      (undo_penalty_s
+        ? t("rules.undoPenalty", { duration: duration(undo_penalty_s) })
+        : t("rules.freeUndo")),
+    deal.kind === "winnable" && t("rules.winnable"),
+    ["seed", "deck"].includes(deal.kind) && t("rules.hostsDeal"),
+    series.kind !== "none" && t(`rules.series.${series.kind}`, lengthOf(series)),
+    settings.knockout && t("rules.knockout"),
+    settings.teams && t("rules.teams", { count: settings.teams }),
+    settings.open_boards === "everyone" && t("rules.openBoards"),
+    settings.generated_names && t("rules.generatedNames"),
   ]
     .filter(Boolean)
     .join(" ");

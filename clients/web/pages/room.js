@@ -12,8 +12,7 @@ import { cardFan, formPage, heading } from "../shell/frame.js";
 import { nameField, signInAddress, signInLink } from "../shell/player_fields.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { quiet } from "../ui/layout.js";
-import { words } from "../words/common.js";
-import { roomWords } from "../words/room.js";
+import { hasMessage, named, t } from "../words.js";
 
 /** @import {Room} from "../../js/src/protocol.js" */
 /** @import {Visit} from "../router.js" */
@@ -42,14 +41,14 @@ async function join(visit, room, name) {
       asPlayer(() => client.join(room.code), name),
     );
   } catch (error) {
-    if (!(error instanceof Refused && error.code in words.errors)) throw error;
+    if (!(error instanceof Refused && hasMessage(`errors.${error.code}.title`))) throw error;
     turnAway(visit, room, error.code);
   }
 }
 
 /** @param {Visit} visit @param {Room} room @param {string} [kind] */
 function watchButton(visit, room, kind = "") {
-  return button(roomWords.invitation.watch, () => enter(visit, visitor.spectate(room.code)), {
+  return button(t("invitation.watch"), () => enter(visit, visitor.spectate(room.code)), {
     class: kind,
   });
 }
@@ -58,9 +57,9 @@ function watchButton(visit, room, kind = "") {
 function turnAway(visit, room, code) {
   const offers = [
     watchButton(visit, room, "primary"),
-    button(words.tryAgain, () => roomPage(visit, room.code)),
+    button(t("app.tryAgain"), () => roomPage(visit, room.code)),
     // One of its seats may be theirs, from before this browser forgot them.
-    !myId() && linkButton(words.enterCode, signInAddress()),
+    !myId() && linkButton(t("app.enterCode"), signInAddress()),
   ];
   visit.show(errorView({ code }, ...(code === "room_not_found" ? [] : offers)));
 }
@@ -68,9 +67,12 @@ function turnAway(visit, room, code) {
 /** @param {Visit} visit @param {Room} room */
 function invitation(visit, room) {
   const host = room.players.find(({ id }) => id === room.host);
-  const challenge = roomWords.invitation.title(host?.name, GAMES[room.settings.game].title);
+  const game = GAMES[room.settings.game].title;
+  const challenge = host
+    ? t("invitation.title", { host: named(host.name), game })
+    : t("invitation.titleWithoutHost", { game });
   const name = nameField({ "data-focus": true });
-  const go = button(roomWords.invitation.join, () => join(visit, room, name.input.value), {
+  const go = button(t("invitation.join"), () => join(visit, room, name.input.value), {
     class: "primary",
   });
   return formPage(

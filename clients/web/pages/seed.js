@@ -13,21 +13,21 @@ import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { quiet } from "../ui/layout.js";
 import { explain } from "../ui/notices.js";
-import { homeWords } from "../words/home.js";
-import { seedWords } from "../words/seed.js";
+import { t } from "../words.js";
 
 /** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
-
-const text = seedWords.page;
 
 /** @param {import("../router.js").Visit} visit @param {string} game */
 export function page({ show }, game) {
   try {
     const link = readSeedLink(game, location.search);
-    show(offer(link), text.title(GAMES[link.game].title));
+    show(offer(link), t("seed.page.title", { game: GAMES[link.game].title }));
   } catch (error) {
-    const why = `${explain(error)} ${text.advice}`;
-    show(noticeView({ title: text.broken, text: why }, homeButton()), text.broken);
+    const why = `${explain(error)} ${t("seed.page.advice")}`;
+    show(
+      noticeView({ title: t("seed.page.broken"), text: why }, homeButton()),
+      t("seed.page.broken"),
+    );
   }
 }
 
@@ -49,7 +49,7 @@ function offer(link) {
     await client.send(code, { type: "start" });
     navigate(`/r/${code}`);
   }
-  const race = button(homeWords.home.raceAFriend, async () => navigate(`/r/${await open()}`), {
+  const race = button(t("home.raceAFriend"), async () => navigate(`/r/${await open()}`), {
     class: "primary",
   });
   // There is no host yet to have chosen the deal, so the summary says nothing of it.
@@ -62,12 +62,17 @@ function offer(link) {
   return formPage(
     race,
     cardFan(),
-    heading(text.title(title)),
-    h("p", { class: "seed-name" }, h("small", {}, text.seed), h("bdi", {}, link.deal.seed)),
-    quiet(summary(/** @type {Settings} */ (rules)), " ", text.promise),
+    heading(t("seed.page.title", { game: title })),
+    h(
+      "p",
+      { class: "seed-name" },
+      h("small", {}, t("seed.page.seed")),
+      h("bdi", {}, link.deal.seed),
+    ),
+    quiet(summary(/** @type {Settings} */ (rules)), " ", t("seed.page.promise")),
     name.element,
     race,
-    button(homeWords.home.playSolo, playSolo, { icon: "play" }),
+    button(t("home.playSolo"), playSolo, { icon: "play" }),
     signInLink(),
   );
 }

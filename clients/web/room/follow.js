@@ -11,10 +11,7 @@ import { h, write } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { toast } from "../ui/notices.js";
 import { keepScreenAwake } from "../ui/wake_lock.js";
-import { words } from "../words/common.js";
-import { networkWords } from "../words/errors.js";
-import { newsWords } from "../words/news.js";
-import { roomWords } from "../words/room.js";
+import { messagesIn, t } from "../words.js";
 import { muting } from "./chat/muting.js";
 import { NEWS_SHOWN_MS, newsTicker } from "./news.js";
 import { roomErrorView } from "./quick_race.js";
@@ -33,8 +30,8 @@ import { keepUnsentMoves } from "./race/unsent.js";
 
 /** @param {Connection} connection */
 function connectionNotice({ connected, stalled }) {
-  if (!connected) return networkWords.reconnecting;
-  return stalled ? networkWords.stalled : "";
+  if (!connected) return t("network.reconnecting");
+  return stalled ? t("network.stalled") : "";
 }
 
 /**
@@ -76,11 +73,11 @@ export function follow({ show, signal }, connection, chooseView) {
       show(view.element);
     }
     view?.update();
-    const alert = document.hidden && networkWords.hiddenTab[connection.room.phase];
+    const alert = document.hidden && messagesIn("network.hiddenTab")[connection.room.phase];
     // A stream's window must not give the room's code away.
     const isStream = view?.element.hasAttribute("data-stream");
-    const title = !isStream && roomWords.lobby.room(room.code, room.settings.title);
-    document.title = dotted(alert, title, words.name);
+    const title = !isStream && (room.settings.title || t("lobby.room", { code: room.code }));
+    document.title = dotted(alert, title, t("app.name"));
   }
   const renderOrFail = () =>
     render().catch((error) => {
@@ -107,10 +104,11 @@ export function follow({ show, signal }, connection, chooseView) {
     const closedBy = "closeCode" in error && Reflect.get(CLOSE_CODES, Number(error.closeCode));
     if (closedBy === "unauthorized") forgetToken();
     const { room, you } = connection;
-    if (you && room.freed.includes(you)) toast(newsWords.yourSeatFreed(room.code), NEWS_SHOWN_MS);
+    if (you && room.freed.includes(you))
+      toast(t("news.yourSeatFreed", { code: room.code }), NEWS_SHOWN_MS);
     if (closedBy === "left") navigate("/");
     else if (closedBy === "room_not_found" && !(room.quick || room.challenge || room.heat))
-      show(noticeView(roomWords.lobby.closed, homeButton()));
+      show(noticeView(messagesIn("lobby.closed"), homeButton()));
     else show(roomErrorView("code" in error ? error : { code: closedBy }));
   });
   renderSoon();

@@ -1,7 +1,8 @@
 /** Telling everybody in a room what has just changed, on whichever of its screens they have. */
 
 import { h } from "../ui/dom.js";
-import { newsWords as text } from "../words/news.js";
+import { dotted } from "../ui/format.js";
+import { listed, measure, named, t } from "../words.js";
 import { settingRows } from "./lobby/settings_in_words.js";
 
 /** @import {Room, Seat} from "../../js/src/protocol.js" */
@@ -9,6 +10,32 @@ import { settingRows } from "./lobby/settings_in_words.js";
 /** Changes are gathered for a moment, and for longer while there is news to read already. */
 const [GATHER_MS, CALM_MS] = [300, 2000];
 export const NEWS_SHOWN_MS = 6000;
+const MOST_LISTED = 3;
+
+/** @param {string[]} items */
+function brief(items) {
+  const count = items.length - MOST_LISTED;
+  return dotted(...items.slice(0, MOST_LISTED), count > 0 && t("news.moreChanges", { count }));
+}
+
+/** @param {"joined" | "left" | "removed" | "freed"} topic @param {Seat[]} seats */
+function about(topic, seats) {
+  const names = seats.map(({ name }) => named(name));
+  if (!names.length) return "";
+  if (names.length === 1) return t(`news.onePlayer.${topic}`, { name: names[0] });
+  if (names.length <= MOST_LISTED) return t(`news.fewPlayers.${topic}`, { names });
+  const shown = names.slice(0, MOST_LISTED - 1);
+  const count = names.length - shown.length;
+  return t(`news.manyPlayers.${topic}`, { names: listed(shown), count });
+}
+
+/** @param {Seat} seat @param {string | null} you */
+function headStartOf({ id, name, head_start_s }, you) {
+  const values = { name: named(name), seconds: measure(head_start_s, "second") };
+  return id === you
+    ? t(head_start_s ? "news.headStarts.yours" : "news.headStarts.yoursGone", values)
+    : t(head_start_s ? "news.headStarts.theirs" : "news.headStarts.theirsGone", values);
+}
 
 /** @param {Room} before @param {Room} after */
 function changedRules(before, after) {
@@ -17,7 +44,8 @@ function changedRules(before, after) {
   const { deal } = (isUsedUp ? after : before).settings;
   const settings = { ...before.settings, deal, open_boards: after.settings.open_boards };
   /** @param {Room} room */
-  const rules = (room) => settingRows(room).map(([label, value]) => `${label}: ${value}`);
+  const rules = (room) =>
+    settingRows(room).map(([label, value]) => t("changes.setting", { label, value }));
   const known = rules({ ...before, settings });
   return rules(after).filter((rule) => !known.includes(rule));
 }
@@ -32,8 +60,6 @@ function changedRules(before, after) {
 export function newsBetween(earlier, after, you) {
   const before = earlier ?? after;
   const [was, is] = [before, after].map(({ players }) => new Map(players.map((s) => [s.id, s])));
-  /** @param {Seat[]} seats @param {(names: string[]) => string} line */
-  const about = (seats, line) => seats.length > 0 && line(seats.map(({ name }) => name));
   // The room's own record of a name wins: its player may have been deleted since.
   const gone = before.players
     .filter(({ id }) => !is.has(id) && id !== you)
@@ -49,21 +75,25 @@ export function newsBetween(earlier, after, you) {
   const rules = isOwnDoing ? [] : changedRules(before, after);
   const headStarts = after.players
     .filter(({ id, head_start_s }) => head_start_s !== (was.get(id)?.head_start_s ?? 0))
-    .map((seat) => ({ ...seat, isYou: seat.id === you }));
+    .map((seat) => headStartOf(seat, you));
   const boards = after.settings.open_boards;
   const isFreshStart = !earlier || before.race?.id !== after.race?.id;
   const tellsBoards =
     boards !== before.settings.open_boards || (boards === "everyone" && isFreshStart);
   return {
-    host: host && (host.id === you ? text.youAreHost : text.host(host.name)),
-    boards: tellsBoards && text.boards[boards],
-    rules: rules.length > 0 && text.rules(rules),
-    headStarts: !isOwnDoing && headStarts.length > 0 && text.headStarts(headStarts),
+    host: host && t(host.id === you ? "news.youAreHost" : "news.host", { name: named(host.name) }),
+    boards: tellsBoards && t(`news.boards.${boards}`),
+    rules:
+      rules.length > 0 &&
+      dotted(t(rules.length > 1 ? "news.newRules" : "news.newRule"), brief(rules)),
+    headStarts: !isOwnDoing && brief(headStarts),
     // A player may have been removed for their name, which a big screen must not repeat.
-    removed: about(removed, you ? text.removed : text.removedUnnamed),
-    freed: about(freed, text.freed),
-    left: about(left, text.left),
-    joined: about(joined, text.joined),
+    removed: you
+      ? about("removed", removed)
+      : removed.length > 0 && t("news.removedUnnamed", { count: removed.length }),
+    freed: about("freed", freed),
+    left: about("left", left),
+    joined: about("joined", joined),
   };
 }
 

@@ -107,7 +107,7 @@ async def test_how_to_play_gives_the_rules_of_the_race_in_hand(visit, race):
     bob = await visit(PHONE)
     await race(bob, options={"alternate_colors": True}, undo=True)
     await bob.press("How to play")
-    await bob.sees("Red goes on black", "within 5 minutes", "An undo costs 5 seconds")
+    await bob.sees("Red goes on black", "Time limit: 5 minutes", "Penalty for an undo: 5 seconds")
     await expect(bob.find("dialog")).not_to_contain_text("Suits don't matter")
 
 

@@ -55,7 +55,7 @@ async def test_the_host_sets_the_rules_silences_the_chat_and_manages_the_seats(
     await bob.join(await ann.host(server.url))
     await expect(bob.page.get_by_text("All settings")).to_be_hidden()
     for preset, rules in [
-        ("Relaxed", "within 25 minutes. Time lost to lag is given back. An undo costs 5 seconds."),
+        ("Relaxed", "25 minutes. Time lost to lag is given back. Penalty for an undo: 5 seconds."),
         ("Classic", "within 5 minutes."),
         ("Hard", "Tri Peaks with an extra row."),
     ]:

@@ -5,7 +5,7 @@ import { draft, form } from "../../ui/fields.js";
 import { stack } from "../../ui/layout.js";
 import { attempt } from "../../ui/notices.js";
 import { nameTag } from "../../ui/people.js";
-import { roomWords } from "../../words/room.js";
+import { t } from "../../words.js";
 import { memoryOf } from "../memory.js";
 import { isMutedPlayer, mutePlayersButton, speakersIn } from "./muting.js";
 import { chatShortcut } from "./shortcut.js";
@@ -13,7 +13,6 @@ import { say } from "./unsent_lines.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
-const text = roomWords.chat;
 /** A log that is scrolled to within this of its end counts as being at the end. */
 const END_SLACK_PX = 8;
 
@@ -21,7 +20,7 @@ const END_SLACK_PX = 8;
 export function emotes(connection) {
   const buttons = EMOTES.map((emote) => {
     const onclick = () => attempt(() => connection.say(emote));
-    return h("button", { type: "button", "aria-label": text.emotes[emote], onclick }, emote);
+    return h("button", { type: "button", "aria-label": t(`chat.emotes.${emote}`), onclick }, emote);
   });
   return h("div", { class: "emotes" }, ...buttons);
 }
@@ -41,14 +40,14 @@ export function chatPanel(connection) {
     class: "log",
     role: "log",
     tabindex: 0,
-    "aria-label": text.title,
-    "data-empty": text.empty,
+    "aria-label": t("chat.title"),
+    "data-empty": t("chat.empty"),
     onscroll: notePlace,
   });
   const input = h("input", {
     maxlength: MAX_CHAT_LENGTH,
-    placeholder: text.prompt,
-    "aria-label": text.prompt,
+    placeholder: t("chat.prompt"),
+    "aria-label": t("chat.prompt"),
     enterkeyhint: "send",
     "data-focus": connection.room.settings.chat && wantsFocus(memory),
     onfocus: noteFocus,
@@ -69,13 +68,18 @@ export function chatPanel(connection) {
   const speak = stack(
     emotes(connection),
     !connection.room.quick &&
-      form({ class: "link-box" }, () => attempt(send), input, iconButton("send", text.send, send)),
+      form(
+        { class: "link-box" },
+        () => attempt(send),
+        input,
+        iconButton("send", t("chat.send"), send),
+      ),
   );
   const [muted, mutePlayers] = [h("small"), mutePlayersButton(connection, "small")];
   const header = h(
     "header",
     {},
-    h("h2", {}, connection.room.quick ? text.emotesOnly : text.title),
+    h("h2", {}, connection.room.quick ? t("chat.emotesOnly") : t("chat.title")),
     muted,
     mutePlayers,
   );
@@ -111,7 +115,7 @@ export function chatPanel(connection) {
     const speakers = [...speakersIn(connection).keys()];
     const count = speakers.filter(isMutedPlayer).length;
     mutePlayers.hidden = !speakers.length;
-    write(muted, count ? roomWords.muting.count(count) : "");
+    write(muted, count ? t("muting.count", { count }) : "");
   }
 
   function showLines() {

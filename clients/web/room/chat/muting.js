@@ -7,11 +7,10 @@ import { h } from "../../ui/dom.js";
 import { toggle } from "../../ui/fields.js";
 import { quiet } from "../../ui/layout.js";
 import { nameTag } from "../../ui/people.js";
-import { roomWords } from "../../words/room.js";
+import { t } from "../../words.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
-const text = roomWords.muting;
 /** Past this many, whoever was muted longest ago is heard again. */
 const MOST_MUTED = 200;
 
@@ -57,9 +56,13 @@ function openMuting(connection) {
   );
   // In a race, this is reached from another dialog.
   document.querySelector("dialog")?.close();
-  openDialog(text.title, quiet(text.how), h("div", { class: "fields muting" }, ...switches));
+  openDialog(
+    t("muting.title"),
+    quiet(t("muting.how")),
+    h("div", { class: "fields muting" }, ...switches),
+  );
 }
 
 /** @param {Connection} connection @param {string} [kind] */
 export const mutePlayersButton = (connection, kind = "") =>
-  button(text.title, () => openMuting(connection), { class: kind });
+  button(t("muting.title"), () => openMuting(connection), { class: kind });

@@ -2,7 +2,7 @@
 
 import { h, write } from "../../ui/dom.js";
 import { watchSight } from "../../ui/sight.js";
-import { newsWords } from "../../words/news.js";
+import { t } from "../../words.js";
 import { memoryOf } from "../memory.js";
 
 /**
@@ -29,7 +29,7 @@ export function chatShortcut(connection, log, heard) {
     const hasCompany = connection.room.players.some(({ id, bot }) => id !== connection.you && !bot);
     element.hidden = isInSight || !log.clientHeight || !(unread || hasCompany);
     element.classList.toggle("unread", unread > 0);
-    write(element, newsWords.toChat(unread));
+    write(element, t(unread ? "news.toUnreadChat" : "news.toChat", { count: unread }));
   }
 
   // By then the view that is being built is on the page, with its bar.

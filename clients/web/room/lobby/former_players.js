@@ -4,19 +4,17 @@ import { client } from "../../session.js";
 import { button } from "../../ui/buttons.js";
 import { h, redraw } from "../../ui/dom.js";
 import { whoTag } from "../../ui/people.js";
-import { roomWords } from "../../words/room.js";
+import { named, t } from "../../words.js";
 
 /** @import {Player} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
-
-const text = roomWords.seats;
 
 /**
  * @param {Connection} connection
  * @param {(player: {id: string, name: string}) => unknown} remove
  */
 export function formerPlayers(connection, remove) {
-  const element = h("ul", { class: "people", "aria-label": text.formerPlayers });
+  const element = h("ul", { class: "people", "aria-label": t("seats.formerPlayers") });
   /** @type {Player[]} */
   let removed = [];
   /** @type {string[] | undefined} */
@@ -33,15 +31,22 @@ export function formerPlayers(connection, remove) {
   /** @param {Player} player */
   function removedRow({ id, name }) {
     const letBack = () => connection.freeSeat(id).then(lookAgain);
-    const props = { class: "small", "aria-label": text.letBackNamed(name), "data-key": id };
-    return h("li", {}, whoTag(name, text.removed), button(text.letBack, letBack, props));
+    const label = t("seats.letBackNamed", { name: named(name) });
+    const props = { class: "small", "aria-label": label, "data-key": id };
+    return h(
+      "li",
+      {},
+      whoTag(name, t("seats.removed")),
+      button(t("seats.letBack"), letBack, props),
+    );
   }
 
   /** @param {[string, string]} speaker */
   function speakerRow([id, name]) {
-    const props = { class: "small", "aria-label": text.removeNamed(name), "data-key": id };
-    const out = button(text.removeShort, () => remove({ id, name }), props);
-    return h("li", {}, whoTag(name, text.hasLeft), out);
+    const label = t("seats.removeNamed", { name: named(name) });
+    const props = { class: "small", "aria-label": label, "data-key": id };
+    const out = button(t("seats.removeShort"), () => remove({ id, name }), props);
+    return h("li", {}, whoTag(name, t("seats.hasLeft")), out);
   }
 
   function update() {

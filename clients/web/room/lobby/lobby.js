@@ -4,8 +4,7 @@ import { button, linkButton } from "../../ui/buttons.js";
 import { h, redraw, write } from "../../ui/dom.js";
 import { spacedCode } from "../../ui/format.js";
 import { quiet, twoColumns } from "../../ui/layout.js";
-import { words } from "../../words/common.js";
-import { roomWords } from "../../words/room.js";
+import { t } from "../../words.js";
 import { chatPanel } from "../chat/chat.js";
 import { seriesPanel } from "../contest/series.js";
 import { ownStatus } from "../contest/status.js";
@@ -19,22 +18,21 @@ import { settingsPanel } from "./settings.js";
 /** @param {Connection} connection @param {AbortSignal} signal @param {HTMLElement} naming */
 function invitePanel(connection, signal, naming) {
   const { code } = connection.room;
-  const text = words.invite;
   const element = h("section", { class: "panel invite" });
   watchSharedOrigin(connection, signal, (shared) => {
     const { origin, isPrivate } = shared;
     const spoken = h(
       "div",
       {},
-      h("h2", {}, text.title),
-      quiet(text.how),
+      h("h2", {}, t("invite.title")),
+      quiet(t("invite.how")),
       h("p", { class: "code" }, spacedCode(code)),
       naming,
     );
     redraw(element, shared, () => [
       spoken,
       !isPrivate && qrCode(origin, code),
-      linkBox(text.link, `${origin}/r/${code}`),
+      linkBox(t("invite.link"), `${origin}/r/${code}`),
       reachWarning(shared),
     ]);
   });
@@ -56,20 +54,20 @@ export function lobbyView(connection, signal) {
   ];
   const [series, seats, settings, chat, next, own, naming] = parts.map((part) => part.element);
   const invite = invitePanel(connection, signal, naming);
-  const races = linkButton(roomWords.lobby.races, `/r/${code}/races`, { class: "small" });
-  const table = linkButton(roomWords.lobby.table, `/r/${code}/table`, { class: "small" });
+  const races = linkButton(t("lobby.races"), `/r/${code}/races`, { class: "small" });
+  const table = linkButton(t("lobby.table"), `/r/${code}/table`, { class: "small" });
   const element = framed(
     "lobby",
     titleBar(
-      roomWords.lobby.title,
-      linkButton(roomWords.lobby.bigScreen, `/r/${code}/screen`, {
+      t("lobby.title"),
+      linkButton(t("lobby.bigScreen"), `/r/${code}/screen`, {
         icon: "screen",
         target: "_blank",
         class: "small",
       }),
       table,
       races,
-      connection.you && button(roomWords.lobby.leave, () => connection.leave(), { class: "small" }),
+      connection.you && button(t("lobby.leave"), () => connection.leave(), { class: "small" }),
     ),
     own,
     twoColumns([series, invite, seats], [settings, chat]),
@@ -78,7 +76,7 @@ export function lobbyView(connection, signal) {
   const title = /** @type {HTMLElement} */ (element.querySelector("h1"));
 
   function update() {
-    write(title, connection.room.settings.title || roomWords.lobby.title);
+    write(title, connection.room.settings.title || t("lobby.title"));
     invite.hidden = connection.room.settings.max_players === 1;
     table.hidden = races.hidden = !connection.room.finished_races;
     for (const part of parts) part.update();

@@ -6,15 +6,16 @@ import { h, redraw, write } from "../../ui/dom.js";
 import { form } from "../../ui/fields.js";
 import { quiet } from "../../ui/layout.js";
 import { explain } from "../../ui/notices.js";
-import { roomWords } from "../../words/room.js";
+import { t } from "../../words.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
-const text = roomWords.naming;
-
 /** @param {Connection} connection */
 function askForTitle(connection) {
-  const input = h("input", { value: connection.room.settings.title, placeholder: text.example });
+  const input = h("input", {
+    value: connection.room.settings.title,
+    placeholder: t("naming.example"),
+  });
   const problem = h("p", { class: "warning", role: "alert", hidden: true });
   /** @param {unknown} error */
   function refuse(error) {
@@ -23,10 +24,10 @@ function askForTitle(connection) {
   }
   const save = () =>
     connection.configure({ title: input.value }).then(() => dialog.close(), refuse);
-  const label = h("label", { class: "labelled" }, text.label, input);
-  const submit = h("button", { class: "button primary" }, text.save);
+  const label = h("label", { class: "labelled" }, t("naming.label"), input);
+  const submit = h("button", { class: "button primary" }, t("naming.save"));
   const fields = form({ class: "stack" }, save, label, problem, submit);
-  const dialog = openDialog(text.name, quiet(text.why), fields);
+  const dialog = openDialog(t("naming.name"), quiet(t("naming.why")), fields);
   input.focus();
   input.select();
 }
@@ -35,7 +36,7 @@ function askForTitle(connection) {
 export function namingButton(connection) {
   const element = h("div", { class: "naming" });
   function update() {
-    const label = connection.room.settings.title ? text.rename : text.name;
+    const label = connection.room.settings.title ? t("naming.rename") : t("naming.name");
     const props = { class: "plain small", "data-key": "naming" };
     element.hidden = connection.room.host !== connection.you;
     redraw(element, label, () => [button(label, () => askForTitle(connection), props)]);

@@ -10,8 +10,7 @@ import { h, keepFocusAbove, redraw, write } from "../../ui/dom.js";
 import { dotted } from "../../ui/format.js";
 import { row } from "../../ui/layout.js";
 import { ownSeat } from "../../ui/people.js";
-import { named } from "../../words/grammar.js";
-import { roomWords } from "../../words/room.js";
+import { listed, measure, messagesIn, named, t } from "../../words.js";
 import { isDecided, stillIn } from "../contest/contest_state.js";
 import { sitOut, stateOf } from "./seats.js";
 import {
@@ -25,9 +24,32 @@ import {
 /** @import {Connection} from "../../sdk.js" */
 /** @import {Room} from "../../../js/src/protocol.js" */
 
-const summaryText = roomWords.summary;
 /** How many characters of each the bar shows. It has to leave most of a phone's screen to the page. */
 const [NAMES_IN_BRIEF, CHANGES_IN_BRIEF] = [20, 56];
+
+/**
+ * As many whole items as fit in `width` characters, and at least one.
+ * @param {string[]} items
+ * @param {number} width
+ * @param {(items: string[]) => string} join
+ * @param {(count: number) => string} rest Stands for those that are left out.
+ */
+function firstFew(items, width, join, rest) {
+  const shown = items.filter((_, at) => !at || join(items.slice(0, at + 1)).length <= width);
+  const count = items.length - shown.length;
+  return join(count ? [...shown, rest(count)] : shown);
+}
+
+/** @param {string[]} names @param {number} width */
+const firstNames = (names, width) =>
+  firstFew(names, width, listed, (count) => t("summary.moreNames", { count }));
+
+/** @param {string[]} changes */
+function changedLine(changes, width = Infinity) {
+  const rest = (/** @type {number} */ count) => t("summary.moreChanges", { count });
+  const shown = firstFew(changes, width, (items) => dotted(...items), rest);
+  return dotted(t("summary.changed"), shown);
+}
 
 /** The names in each group of the room's people. @param {Room} room */
 function namesByState({ players, race, removed, freed }) {
@@ -49,7 +71,9 @@ function namesByState({ players, race, removed, freed }) {
     bots: names(players.filter(({ strength }) => strength)),
     headStarts: players
       .filter(({ head_start_s }) => head_start_s)
-      .map(({ name, head_start_s }) => summaryText.ahead(name, head_start_s)),
+      .map(({ name, head_start_s }) =>
+        t("summary.ahead", { name: named(name), seconds: measure(head_start_s, "second") }),
+      ),
   };
 }
 
@@ -61,7 +85,10 @@ function inBrief(byState) {
     .../** @type {const} */ ([readiness, "left", "away"]).map(
       (group) =>
         byState[group].length &&
-        summaryText.group(summaryText.groups[group], byState[group], NAMES_IN_BRIEF),
+        t("summary.group", {
+          label: t(`summary.groups.${group}`),
+          names: firstNames(byState[group], NAMES_IN_BRIEF),
+        }),
     ),
   );
 }
@@ -73,14 +100,14 @@ function inFull(room) {
   const groups = /** @type {(keyof typeof byState)[]} */ (Object.keys(byState));
   return [
     h("p", {}, summary(room.settings)),
-    changes.length > 0 && h("p", { class: "warning" }, summaryText.changed(changes)),
-    h("h3", {}, roomWords.seats.title),
+    changes.length > 0 && h("p", { class: "warning" }, changedLine(changes)),
+    h("h3", {}, t("seats.title")),
     settingsList(
       groups
         .filter((group) => byState[group].length)
-        .map((group) => [summaryText.groups[group], byState[group].join(", ")]),
+        .map((group) => [t(`summary.groups.${group}`), listed(byState[group])]),
     ),
-    h("h3", {}, roomWords.settings.title),
+    h("h3", {}, t("settings.title")),
     settingsList(settingRows(room)),
   ];
 }
@@ -94,10 +121,10 @@ function nextRaceSummary(connection, standsAlone) {
   const changed = h("small", { class: "news" });
   const full = h("div", { class: "stack race-summary", tabindex: 0 });
   const open = () => {
-    openDialog(roomWords.next.title, full);
+    openDialog(t("next.title"), full);
     update();
   };
-  const more = button(summaryText.more, open, { class: "small" });
+  const more = button(t("summary.more"), open, { class: "small" });
 
   function update() {
     const { room } = connection;
@@ -105,17 +132,32 @@ function nextRaceSummary(connection, standsAlone) {
     const hasCompany = room.players.length > 1 || byState.left.length > 0;
     const namesPlayers = hasCompany && Boolean(standsAlone || room.race);
     const { once } = room.settings.deal;
-    const cards =
-      isOwnDeal(room.settings) && (once ? summaryText.cardsOnce : summaryText.sameCards);
+    const cards = isOwnDeal(room.settings) && t(once ? "summary.cardsOnce" : "summary.sameCards");
     write(people, namesPlayers ? dotted(inBrief(byState), cards) : "");
-    write(changed, changes.length ? summaryText.changed(changes, CHANGES_IN_BRIEF) : "");
+    write(changed, changes.length ? changedLine(changes, CHANGES_IN_BRIEF) : "");
     more.hidden = !people.textContent && !changed.textContent;
     if (full.isConnected) redraw(full, [byState, changes, settingRows(room)], () => inFull(room));
   }
   return { lines: [people, changed], more, update };
 }
 
-const text = roomWords.next;
+/** What the next race is waiting for. @param {Room} room @param {boolean} isRematch */
+function statusOf(room, isRematch) {
+  const { ready, waiting, away, bots } = namesByState(room);
+  const { max_players, auto_start, series, knockout } = room.settings;
+  const racers = ready.length + waiting.length;
+  const comeBack =
+    away.length > 1
+      ? t("next.status.awaitingOthers")
+      : away[0] && t("next.status.awaitingPlayer", { name: away[0] });
+  if (racers + bots.length < 2)
+    return isRematch || max_players === 1 ? "" : comeBack || t("next.status.awaitingFriend");
+  if (!waiting.length) return (auto_start && comeBack) || t("next.status.awaitingHost");
+  if (isRematch && !ready.length) return "";
+  const standsAlone = isRematch && series.kind === "none" && !knockout;
+  const counts = { count: ready.length, racers };
+  return t(standsAlone ? "next.status.readyForRematch" : "next.status.ready", counts);
+}
 
 /**
  * If another device has just started the race, this page is about to show it: that is no error.
@@ -133,7 +175,7 @@ function absentContenders({ players, series, settings }) {
   // A knockout's first race decides who is in it, but a series can be joined later.
   return away
     .filter(({ id }) => (table ? table.some(({ player }) => player === id) : settings.knockout))
-    .map(({ name }) => name);
+    .map(({ name }) => named(name));
 }
 
 /**
@@ -146,14 +188,21 @@ export function nextRaceBar(connection, isRematch, useTypedDeal = async () => tr
   const note = h("p", { role: "status" });
   const brief = nextRaceSummary(connection, isRematch);
   const news = h("div", { class: "next-news" }, note, brief.more, ...brief.lines);
-  const element = h("section", { class: "next-race", "aria-label": text.title }, news, buttons);
+  const element = h(
+    "section",
+    { class: "next-race", "aria-label": t("next.title") },
+    news,
+    buttons,
+  );
   keepFocusAbove(element);
 
   function start(sameDeal = false) {
     const go = () => unlessStarted(connection.start({ sameDeal }));
     const absent = absentContenders(connection.room);
     if (!absent.length) return go();
-    confirmThen(text.withoutQuestion(absent, connection.room.settings.knockout), go);
+    const question = messagesIn("next.withoutQuestion", { names: firstNames(absent, 40) });
+    const text = connection.room.settings.knockout ? question.inKnockout : question.inSeries;
+    confirmThen({ ...question, text }, go);
   }
   const startNow = async () => (await useTypedDeal()) && start();
   /** @param {boolean} on */
@@ -170,23 +219,24 @@ export function nextRaceBar(connection, isRematch, useTypedDeal = async () => tr
     const { room, you } = connection;
     const me = ownSeat(connection);
     const [isHost, isAlone] = [room.host === you, room.players.length === 1];
-    const status = text.status(namesByState(room), room.settings, isRematch);
+    const status = statusOf(room, isRematch);
     redraw(note, status, () => [status]);
     const isSolo = isAlone && (isRematch || room.settings.max_players === 1);
-    const { goOn, again } = roomWords.series;
     const isOwn = isOwnDeal(room.settings);
-    const rematch = room.series ? (isDecided(room.series) ? again : goOn) : text.rematch;
+    const rematch = room.series
+      ? t(isDecided(room.series) ? "series.again" : "series.goOn")
+      : t("next.rematch");
     const mayRepeat = isRematch && room.race?.settings.game === room.settings.game;
     brief.update();
     news.classList.toggle("silent", !status && brief.more.hidden === true);
     redraw(buttons, [me?.ready, me?.sitting_out, isHost, isSolo, rematch, isOwn, mayRepeat], () => {
-      if (!me) return [button(text.takeSeat, () => navigate(pathOf()), { class: "primary" })];
-      const label = me.ready ? text.notReady : isRematch ? rematch : text.ready;
+      if (!me) return [button(t("next.takeSeat"), () => navigate(pathOf()), { class: "primary" })];
+      const label = me.ready ? t("next.notReady") : isRematch ? rematch : t("next.ready");
       const leads = isSolo || me.sitting_out;
       const dealsAfresh = isSolo && (isRematch || !isOwn);
       const [startLabel, onStart] = dealsAfresh
-        ? [text.newDeal, dealAfresh]
-        : [text.start, startNow];
+        ? [t("next.newDeal"), dealAfresh]
+        : [t("next.start"), startNow];
       const offersFresh = isRematch && isOwn && !isSolo;
       return [
         !leads &&
@@ -194,10 +244,10 @@ export function nextRaceBar(connection, isRematch, useTypedDeal = async () => tr
             class: me.ready ? "" : "primary",
             "data-key": "ready",
           }),
-        me.sitting_out && !isHost && button(text.joinIn, () => sitOut(connection, false)),
+        me.sitting_out && !isHost && button(t("next.joinIn"), () => sitOut(connection, false)),
         isHost && button(startLabel, onStart, { class: leads ? "primary" : "" }),
-        isHost && offersFresh && button(text.freshDeals, useFreshDeals),
-        isHost && mayRepeat && !offersFresh && button(text.sameDeal, () => start(true)),
+        isHost && offersFresh && button(t("next.freshDeals"), useFreshDeals),
+        isHost && mayRepeat && !offersFresh && button(t("next.sameDeal"), () => start(true)),
       ];
     });
   }

@@ -11,20 +11,18 @@ import { choice } from "../../ui/fields.js";
 import { dotted } from "../../ui/format.js";
 import { attempt, toast } from "../../ui/notices.js";
 import { avatar, colourIndex, racerNote, whoTag } from "../../ui/people.js";
-import { words } from "../../words/common.js";
-import { contestWords } from "../../words/contest.js";
-import { roomWords } from "../../words/room.js";
+import { measure, messagesIn, named, shownName, t } from "../../words.js";
 import { isMutedPlayer } from "../chat/muting.js";
 import { knockoutStatus } from "../contest/contest_state.js";
 import { teamField, teamSizes } from "../contest/teams.js";
 import { memoryOf } from "../memory.js";
 import { formerPlayers } from "./former_players.js";
+import { timeSpan } from "./settings_in_words.js";
 
 /** @import {Seat} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
 
 const HEAD_STARTS_S = [0, 3, 5, 10, 20, 30, 60, 120, 300];
-const text = roomWords.seats;
 
 /** @param {Seat} seat */
 export function stateOf(seat) {
@@ -46,7 +44,7 @@ export async function sitOut(connection, on) {
   if (on && isHost && settings.auto_start) {
     await connection.configure({ auto_start: false });
     memory.pausedAutoStart = true;
-    toast(roomWords.settings.youStart);
+    toast(t("settings.youStart"));
   }
   await connection.sitOut(on);
   if (!on && isHost && memory.pausedAutoStart) {
@@ -61,12 +59,12 @@ function headStartField(connection, seat) {
   const fits = HEAD_STARTS_S.filter(
     (seconds) => seconds * 2 <= connection.room.settings.time_limit_s,
   );
-  const offered = Object.fromEntries(fits.map((seconds) => [seconds, words.duration(seconds)]));
+  const offered = Object.fromEntries(fits.map((seconds) => [seconds, timeSpan(seconds)]));
   const show = () => {
     const { head_start_s } = connection.room.players.find(({ id }) => id === seat.id) ?? seat;
-    return field.set(head_start_s, words.duration(head_start_s));
+    return field.set(head_start_s, timeSpan(head_start_s));
   };
-  const field = choice(text.headStart, offered, async (seconds) => {
+  const field = choice(t("seats.headStart"), offered, async (seconds) => {
     await attempt(() => connection.headStart(seat.id, Number(seconds)));
     show();
   });
@@ -77,7 +75,7 @@ function headStartField(connection, seat) {
 function openOwnMenu(connection, seat) {
   const { host, code } = connection.room;
   openDialog(
-    text.ownMenu,
+    t("seats.ownMenu"),
     host === seat.id && teamField(connection, seat),
     host === seat.id && headStartField(connection, seat),
     moveDeviceButton(code),
@@ -86,7 +84,9 @@ function openOwnMenu(connection, seat) {
 
 /** @param {Connection} connection @param {{id: string, name: string}} player */
 const askToRemove = (connection, { id, name }) =>
-  confirmThen(text.removeQuestion(name), () => connection.removePlayer(id));
+  confirmThen(messagesIn("seats.removeQuestion", { name: named(name) }), () =>
+    connection.removePlayer(id),
+  );
 
 /** @param {Connection} connection @param {Seat} seat */
 function openHostMenu(connection, seat) {
@@ -100,13 +100,13 @@ function openHostMenu(connection, seat) {
   }
   const free = () => connection.freeSeat(seat.id);
   const dialog = openDialog(
-    seat.name,
+    shownName(seat.name),
     teamField(connection, seat),
     headStartField(connection, seat),
-    !seat.strength && item(text.makeHost, () => connection.handOver(seat.id)),
-    !seat.strength && item(text.free, free),
+    !seat.strength && item(t("seats.makeHost"), () => connection.handOver(seat.id)),
+    !seat.strength && item(t("seats.free"), free),
     // Removing a bot needs no confirmation, since it is easily added again.
-    item(text.remove, seat.strength ? free : () => askToRemove(connection, seat), "danger"),
+    item(t("seats.remove"), seat.strength ? free : () => askToRemove(connection, seat), "danger"),
   );
 }
 
@@ -122,12 +122,12 @@ function seatRow(connection, seat) {
   const state = stateOf(seat);
   const standing = !seat.sitting_out && knockoutStatus(room, seat.id);
   const note = dotted(
-    seat.id === you && text.you,
-    seat.id === room.host && text.host,
-    contestWords.teams.name(seat.team),
-    standing && contestWords.knockout.marks[standing],
-    isMutedPlayer(seat.id) && roomWords.muting.mark,
-    seat.head_start_s && text.ahead(seat.head_start_s),
+    seat.id === you && t("seats.you"),
+    seat.id === room.host && t("seats.host"),
+    seat.team && t(`teams.name.${seat.team}`),
+    standing && t(`knockout.marks.${standing}`),
+    isMutedPlayer(seat.id) && t("muting.mark"),
+    seat.head_start_s && t("seats.ahead", { seconds: measure(seat.head_start_s, "second") }),
     racerNote(seat),
   );
   const key = { "data-key": seat.id };
@@ -136,11 +136,17 @@ function seatRow(connection, seat) {
     { "data-standing": standing },
     avatar(seat.name, colourIndex(room, seat.id), seat.team),
     whoTag(seat.name, note),
-    h("span", { class: `badge ${state}` }, text[state]),
-    seat.id === you && iconButton("more", text.ownMenu, () => openOwnMenu(connection, seat), key),
+    h("span", { class: `badge ${state}` }, t(`seats.${state}`)),
+    seat.id === you &&
+      iconButton("more", t("seats.ownMenu"), () => openOwnMenu(connection, seat), key),
     room.host === you &&
       seat.id !== you &&
-      iconButton("more", text.manage(seat.name), () => openHostMenu(connection, seat), key),
+      iconButton(
+        "more",
+        t("seats.manage", { name: named(seat.name) }),
+        () => openHostMenu(connection, seat),
+        key,
+      ),
   );
 }
 
@@ -167,23 +173,25 @@ function botOffer(connection) {
     ([strength, name]) =>
       button(name, () => addBot(connection, /** @type {Seat["strength"] & string} */ (strength)), {
         class: "small",
-        "aria-label": text.addBotNamed(name),
+        "aria-label": t("seats.addBotNamed", { strength: name }),
       }),
   );
-  return h("div", { class: "row bots" }, h("span", {}, text.addBot), ...buttons);
+  return h("div", { class: "row bots" }, h("span", {}, t("seats.addBot")), ...buttons);
 }
 
 /** @param {Connection} connection */
 export function seatsPanel(connection) {
   const count = h("small");
   // The list outlives its rows, so that it keeps its scroll.
-  const list = h("ul", { class: "people seated", tabindex: 0, "aria-label": text.title });
+  const list = h("ul", { class: "people seated", tabindex: 0, "aria-label": t("seats.title") });
   const others = formerPlayers(connection, (player) => askToRemove(connection, player));
   const teams = teamSizes(connection);
   const bots = h("div");
-  const grow = button(text.addSeats, () => connection.configure({ max_players: MAX_PLAYERS }));
-  const full = h("div", { class: "row offer" }, h("span", {}, text.full), grow);
-  const header = h("header", {}, h("h2", {}, text.title), count);
+  const grow = button(t("seats.addSeats"), () =>
+    connection.configure({ max_players: MAX_PLAYERS }),
+  );
+  const full = h("div", { class: "row offer" }, h("span", {}, t("seats.full")), grow);
+  const header = h("header", {}, h("h2", {}, t("seats.title")), count);
   const element = h(
     "section",
     { class: "panel stack seats" },
@@ -199,7 +207,11 @@ export function seatsPanel(connection) {
   function update() {
     const { players, host, settings, locked, series } = connection.room;
     const most = settings.max_players;
-    write(count, text.count(players.length, most, locked));
+    const taken =
+      most < MAX_PLAYERS
+        ? t("seats.takenCount", { taken: players.length, count: most })
+        : t("seats.playerCount", { count: players.length });
+    write(count, dotted(taken, locked && t("seats.locked")));
     const muted = players.map(({ id }) => isMutedPlayer(id));
     redraw(list, [players, host, muted, series], () => seatRows(connection));
     bots.hidden = host !== connection.you || players.length >= MAX_PLAYERS;

@@ -7,14 +7,13 @@ import { h, set, write } from "../../ui/dom.js";
 import { disclosure, draft, form } from "../../ui/fields.js";
 import { attempt, explain } from "../../ui/notices.js";
 import { ownSeat } from "../../ui/people.js";
-import { seedWords } from "../../words/seed.js";
+import { t } from "../../words.js";
 import { memoryOf } from "../memory.js";
 import { FRESH_DEALS, isOwnDeal } from "./settings_in_words.js";
 
-/** @import {SettingsChange} from "../../../js/src/protocol.js" */
+/** @import {Settings, SettingsChange} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
 
-const { lobby: text, faults } = seedWords;
 /** The server hangs up on a message that is too long, and a deck is not all of its message. */
 const MOST_DECK_BYTES = MAX_MESSAGE_BYTES - 1000;
 /** More cards than anybody would put in a seed. */
@@ -32,7 +31,7 @@ function deckIn(typed) {
   } catch {
     // Whatever else it is, it is too long.
   }
-  throw unreadable(faults.longDeck);
+  throw unreadable(t("seed.faults.longDeck"));
 }
 
 /**
@@ -42,13 +41,23 @@ function deckIn(typed) {
  * @returns {SettingsChange}
  */
 function changeFor(box, typed) {
-  if (!typed.trim()) throw unreadable(faults.empty);
+  if (!typed.trim()) throw unreadable(t("seed.faults.empty"));
   const link = findSeedLink(typed);
   if (link) return link;
   if (box === "deck" || (typed.match(CARD)?.length ?? 0) >= SURELY_A_DECK)
     return { deal: { kind: "deck", deck: deckIn(typed) } };
-  if (/^\s*https?:\/\//i.test(typed)) throw unreadable(faults.noSeed);
+  if (/^\s*https?:\/\//i.test(typed)) throw unreadable(t("seed.faults.noSeed"));
   return { deal: { kind: "seed", seed: typed } };
+}
+
+/** @param {Settings["deal"]} deal @param {string} [seed] If this browser knows it. */
+function describeCards({ kind, once }, seed) {
+  const source = seed ? "knownSeed" : kind;
+  // Not `named()`, which would translate a seed that is spelt like a bot's name.
+  const values = { seed: `\u2068${seed}\u2069` };
+  return once
+    ? t(`seed.lobby.inUseOnce.${source}`, values)
+    : t(`seed.lobby.inUse.${source}`, values);
 }
 
 /** @param {Connection} connection */
@@ -90,7 +99,12 @@ export function seedOrDeck(connection) {
     }
     const use = button(label, send);
     set(input, { ...verbatim, "aria-describedby": fault.id, oninput });
-    const field = h("label", { class: "labelled" }, text[box], draft(input, memory, box));
+    const field = h(
+      "label",
+      { class: "labelled" },
+      t(box === "seed" ? "seed.lobby.seed" : "seed.lobby.deck"),
+      draft(input, memory, box),
+    );
     return {
       element: form({ class: "deal-entry row" }, () => use.click(), field, use, fault),
       send,
@@ -99,10 +113,14 @@ export function seedOrDeck(connection) {
   const entries = {
     seed: entry(
       "seed",
-      h("input", { placeholder: text.seedExample, enterkeyhint: "go" }),
-      text.useSeed,
+      h("input", { placeholder: t("seed.lobby.seedExample"), enterkeyhint: "go" }),
+      t("seed.lobby.useSeed"),
     ),
-    deck: entry("deck", h("textarea", { placeholder: text.deckExample, rows: 3 }), text.useDeck),
+    deck: entry(
+      "deck",
+      h("textarea", { placeholder: t("seed.lobby.deckExample"), rows: 3 }),
+      t("seed.lobby.useDeck"),
+    ),
   };
 
   /** Uses whatever the host has typed and not yet used. Resolves to false if it is refused. */
@@ -112,7 +130,7 @@ export function seedOrDeck(connection) {
   }
 
   const inUse = h("p", { role: "status" });
-  const fresh = button(text.fresh, async () => {
+  const fresh = button(t("seed.lobby.fresh"), async () => {
     await connection.configure(FRESH_DEALS);
     memory.unusedBox = undefined;
     // The button is about to be hidden.
@@ -120,7 +138,7 @@ export function seedOrDeck(connection) {
   });
   const chosen = h("div", { class: "own-deal tile" }, inUse, fresh);
   const boxes = disclosure(
-    text.title,
+    t("seed.lobby.title"),
     memory,
     "showsDeal",
     entries.seed.element,
@@ -131,7 +149,7 @@ export function seedOrDeck(connection) {
     const { settings } = connection.room;
     const seed = settings.deal.kind === "seed" ? memory.seedInUse : "";
     chosen.hidden = !isOwnDeal(settings);
-    write(inUse, chosen.hidden ? "" : text.inUse(settings.deal, seed));
+    write(inUse, chosen.hidden ? "" : describeCards(settings.deal, seed));
   }
   return { element: h("div", {}, boxes, chosen), update, useTyped };
 }

@@ -3,7 +3,7 @@
 import { MAX_PLAYERS, MAX_TEAMS } from "../../constants.js";
 import { GAMES } from "../../games/catalog.js";
 import { isInForce } from "../../games/presets.js";
-import { summary } from "../../games/summary.js";
+import { contestName, seriesName, summary } from "../../games/summary.js";
 import { gameSwitch } from "../../shell/frame.js";
 import { confirmThen } from "../../ui/dialog.js";
 import { h, redraw, write } from "../../ui/dom.js";
@@ -11,19 +11,23 @@ import { choice, disclosure, toggle } from "../../ui/fields.js";
 import { quiet, stack } from "../../ui/layout.js";
 import { attempt } from "../../ui/notices.js";
 import { ownSeat } from "../../ui/people.js";
-import { words } from "../../words/common.js";
-import { contestWords } from "../../words/contest.js";
-import { roomWords } from "../../words/room.js";
+import { messagesIn, t } from "../../words.js";
 import { isDecided } from "../contest/contest_state.js";
 import { memoryOf } from "../memory.js";
 import { sitOut } from "./seats.js";
 import { seedOrDeck } from "./seed_or_deck.js";
-import { applies, settingRows, settingsList } from "./settings_in_words.js";
+import {
+  applies,
+  dealName,
+  seatLimit,
+  settingRows,
+  settingsList,
+  teamsName,
+  timeSpan,
+} from "./settings_in_words.js";
 
 /** @import {Room, Settings, SettingsChange} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
-
-const text = roomWords.settings;
 
 /** @type {Settings["series"][]} */
 const SERIES = [
@@ -31,7 +35,7 @@ const SERIES = [
   ...[2, 3, 5].map((wins) => ({ kind: /** @type {const} */ ("first_to"), wins })),
   ...[3, 5, 10].map((races) => ({ kind: /** @type {const} */ ("points"), races })),
 ];
-const SERIES_BY_NAME = new Map(SERIES.map((series) => [roomWords.series.name(series), series]));
+const SERIES_BY_NAME = new Map(SERIES.map((series) => [seriesName(series), series]));
 
 /** @typedef {[name: string, show: () => HTMLElement]} Field `show` gives it with its latest value. */
 
@@ -50,7 +54,7 @@ function createFields(connection, run) {
 
   /** @param {"undo" | "lag_credit" | "auto_start" | "chat"} name @returns {Field} */
   const flag = (name) => {
-    const field = toggle(text[name], (on) => configure({ [name]: on }));
+    const field = toggle(t(`settings.${name}`), (on) => configure({ [name]: on }));
     return [name, () => field.set(now()[name])];
   };
   /** @type {(entry: [string, import("../../games/catalog.js").Option]) => Field} */
@@ -68,26 +72,30 @@ function createFields(connection, run) {
    * @returns {Field}
    */
   const amount = (name, values) => {
-    const spell = name === "max_players" ? text.seats : words.duration;
+    const spell = name === "max_players" ? seatLimit : timeSpan;
     const offered = Object.fromEntries(values.map((value) => [value, spell(value)]));
-    const field = choice(text[name], offered, (value) => configure({ [name]: Number(value) }));
+    const field = choice(t(`settings.${name}`), offered, (value) =>
+      configure({ [name]: Number(value) }),
+    );
     return [name, () => field.set(now()[name], spell(now()[name]))];
   };
-  const scoring = choice(text.scoring, about.scorings, (value) => configure({ scoring: value }));
-  const deal = choice(text.deal, about.deals, (value) =>
+  const scoring = choice(t("settings.scoring"), about.scorings, (value) =>
+    configure({ scoring: value }),
+  );
+  const deal = choice(t("settings.deal"), about.deals, (value) =>
     configure({
       deal: value === "random" ? { kind: value } : { kind: "winnable", difficulty: value },
     }),
   );
-  const watchers = choice(text.open_boards, text.watchers, (value) =>
+  const watchers = choice(t("settings.open_boards"), messagesIn("settings.watchers"), (value) =>
     configure({ open_boards: value }),
   );
-  const locked = toggle(text.locked, (on) => run(() => connection.lock(on)));
-  const sitsOut = toggle(text.sitOut, (on) => run(() => sitOut(connection, on)));
+  const locked = toggle(t("settings.locked"), (on) => run(() => connection.lock(on)));
+  const sitsOut = toggle(t("settings.sitOut"), (on) => run(() => sitOut(connection, on)));
 
   return [
     ...Object.entries(about.options).map(option),
-    ["deal", () => deal.set(now().deal.difficulty ?? now().deal.kind, text.hostsOwn(now().deal))],
+    ["deal", () => deal.set(now().deal.difficulty ?? now().deal.kind, dealName(now()))],
     ["scoring", () => scoring.set(now().scoring)],
     amount("time_limit_s", [60, 120, 180, 300, 600, 1500, 1800, 3600]),
     amount("finish_window_s", [0, 15, 30, 60, 120, 300, 1500]),
@@ -119,7 +127,8 @@ export function settingsPanel(connection) {
   const games = gameSwitch((game) => {
     const { settings } = connection.room;
     if (game === settings.game || settings.deal.kind !== "deck") return configure({ game });
-    confirmThen(text.dropDeckQuestion(GAMES[game].title), () => configure({ game }));
+    const question = messagesIn("settings.dropDeckQuestion", { game: GAMES[game].title });
+    confirmThen(question, () => configure({ game }));
   });
   const inWords = quiet();
   const list = h("div", { class: "fields" });
@@ -135,22 +144,27 @@ export function settingsPanel(connection) {
     if (!table || isDecided(table)) return change();
     // Put the field back to the running contest until the host confirms.
     update();
-    confirmThen(text.wipeQuestion(table.races), change);
+    confirmThen(messagesIn("settings.wipeQuestion", { count: table.races }), change);
   }
   const series = choice(
-    roomWords.series.title,
+    t("series.title"),
     Object.fromEntries([...SERIES_BY_NAME.keys()].map((name) => [name, name])),
     (name) => changeContest({ series: SERIES_BY_NAME.get(name), knockout: false }),
   );
   const group = groupSettings(configure, changeContest);
   const chooser = stack(games.element, presets, series.set(""));
-  const more = disclosure(text.more, memoryOf(connection.room.code), "showsSettings", list);
+  const more = disclosure(
+    t("settings.more"),
+    memoryOf(connection.room.code),
+    "showsSettings",
+    list,
+  );
   const deal = seedOrDeck(connection);
   const [forHost, readOnly] = [h("div", {}, group.element), h("div")];
   const element = h(
     "section",
     { class: "panel stack rules" },
-    h("h2", {}, text.title),
+    h("h2", {}, t("settings.title")),
     chooser,
     inWords,
     forHost,
@@ -182,7 +196,7 @@ export function settingsPanel(connection) {
     );
     // A field would jump back to its old value while its change is on the way.
     if (underWay) return;
-    series.set(roomWords.series.contest(settings)).hidden = settings.max_players === 1;
+    series.set(contestName(settings)).hidden = settings.max_players === 1;
     group.show(connection.room);
     redraw(list, settings.game, () => {
       fields = createFields(connection, run);
@@ -193,10 +207,9 @@ export function settingsPanel(connection) {
   return { element, update, useTypedDeal: deal.useTyped };
 }
 
-const { knockout, teams, names } = contestWords;
 // One team is the same as none, so it is not offered.
 const COUNTS = [...Array(MAX_TEAMS + 1).keys()].filter((count) => count !== 1);
-const TEAM_COUNTS = Object.fromEntries(COUNTS.map((count) => [count, teams.count(count)]));
+const TEAM_COUNTS = Object.fromEntries(COUNTS.map((count) => [count, teamsName(count)]));
 
 /** @param {HTMLElement} field @param {string} id @param {string} how */
 function explained(field, id, how) {
@@ -209,17 +222,19 @@ function explained(field, id, how) {
  * @param {(change: SettingsChange) => void} changeContest For a change that wipes a series' table.
  */
 function groupSettings(configure, changeContest) {
-  const isKnockout = toggle(knockout.title, (on) => changeContest({ knockout: on }));
-  const teamCount = choice(teams.title, TEAM_COUNTS, (count) => changeContest({ teams: +count }));
-  const hasNames = toggle(names.title, (on) => configure({ generated_names: on }));
-  const forTheHost = h("small", {}, names.notForStandIns);
+  const isKnockout = toggle(t("knockout.title"), (on) => changeContest({ knockout: on }));
+  const teamCount = choice(t("teams.title"), TEAM_COUNTS, (count) =>
+    changeContest({ teams: +count }),
+  );
+  const hasNames = toggle(t("generatedNames.title"), (on) => configure({ generated_names: on }));
+  const forTheHost = h("small", {}, t("generatedNames.notForStandIns"));
   const element = h(
     "div",
     { class: "group-settings" },
-    h("h3", {}, contestWords.title),
-    explained(isKnockout.set(false), "about-knockout", knockout.how),
-    explained(teamCount.set(0), "about-teams", teams.how),
-    explained(hasNames.set(false), "about-names", names.how),
+    h("h3", {}, t("contest.title")),
+    explained(isKnockout.set(false), "about-knockout", t("knockout.how")),
+    explained(teamCount.set(0), "about-teams", t("teams.how")),
+    explained(hasNames.set(false), "about-names", t("generatedNames.how")),
     forTheHost,
   );
 

@@ -1,15 +1,13 @@
 /** Every setting in words, and what has changed since the last race. */
 
+import { MAX_PLAYERS } from "../../constants.js";
 import { GAMES } from "../../games/catalog.js";
+import { contestName } from "../../games/summary.js";
 import { h } from "../../ui/dom.js";
-import { words } from "../../words/common.js";
-import { contestWords } from "../../words/contest.js";
-import { roomWords } from "../../words/room.js";
+import { duration, measure, named, number, t } from "../../words.js";
 import { memoryOf } from "../memory.js";
 
 /** @import {Room, Settings, SettingsChange} from "../../../js/src/protocol.js" */
-
-const { settings: text, changes: changeWords } = roomWords;
 
 const ONLY_BY_TIME = ["finish_window_s", "lag_credit", "undo"];
 const ONLY_WITH_OTHERS = [
@@ -37,37 +35,60 @@ export function applies(name, { scoring, undo, max_players }) {
   return max_players > 1 || !ONLY_WITH_OTHERS.includes(name);
 }
 
+/** @param {boolean} on */
+const yesOrNo = (on) => t(on ? "settings.yes" : "settings.no");
+
+/** @param {number} seconds */
+export const timeSpan = (seconds) => (seconds ? duration(seconds) : t("settings.zeroTime"));
+
+/** @param {number} most */
+export const seatLimit = (most) =>
+  most < MAX_PLAYERS ? number(most) : t("settings.mostSeats", { most });
+
+/** @param {number} count */
+export const teamsName = (count) => t(count ? "teams.count" : "teams.none", { count });
+
+/** @param {Settings} settings */
+export function dealName(settings) {
+  const { kind, difficulty, choice = 0, once } = settings.deal;
+  if (!isOwnDeal(settings)) return GAMES[settings.game].deals[difficulty ?? kind];
+  const variant = `${kind}${choice > 1 ? "Numbered" : ""}${once ? "Once" : ""}`;
+  return t(`settings.hostsOwn.${variant}`, { choice });
+}
+
 /**
  * The value of each setting that applies, by its label.
  * @param {Settings} settings
  * @returns {Map<string, string>}
  */
 function describe(settings) {
-  const { options, deal, scoring } = settings;
+  const { options, scoring } = settings;
   const about = GAMES[settings.game];
   /** @param {"time_limit_s" | "finish_window_s" | "undo_penalty_s" | "countdown_s"} name */
-  const span = (name) => applies(name, settings) && [text[name], words.duration(settings[name])];
+  const span = (name) =>
+    applies(name, settings) && [t(`settings.${name}`), timeSpan(settings[name])];
   /** @param {"lag_credit" | "auto_start" | "chat"} name */
-  const flag = (name) => applies(name, settings) && [text[name], text.yesOrNo(settings[name])];
+  const flag = (name) =>
+    applies(name, settings) && [t(`settings.${name}`), yesOrNo(settings[name])];
   const [prices, hasOthers] = [about.prices(settings), settings.max_players > 1];
   const rows = [
-    [text.game, about.title],
+    [t("settings.game"), about.title],
     ...Object.entries(about.options).map(([name, { label, choices }]) => {
       const value = Reflect.get(options, name);
-      return [label, choices ? choices[value] : text.yesOrNo(value)];
+      return [label, choices ? choices[value] : yesOrNo(value)];
     }),
-    [text.deal, about.deals[deal.difficulty ?? deal.kind] ?? text.hostsOwn(deal)],
-    [text.scoring, about.scorings[scoring]],
-    prices && [text.prices, prices],
+    [t("settings.deal"), dealName(settings)],
+    [t("settings.scoring"), about.scorings[scoring]],
+    prices && [t("settings.prices"), prices],
     span("time_limit_s"),
     span("finish_window_s"),
     flag("lag_credit"),
-    [text.undo, text.yesOrNo(settings.undo)],
+    [t("settings.undo"), yesOrNo(settings.undo)],
     span("undo_penalty_s"),
-    hasOthers && [roomWords.series.title, roomWords.series.contest(settings)],
-    hasOthers && [contestWords.teams.title, contestWords.teams.count(settings.teams)],
-    hasOthers && [contestWords.names.title, text.yesOrNo(settings.generated_names)],
-    hasOthers && [text.open_boards, text.watchers[settings.open_boards]],
+    hasOthers && [t("series.title"), contestName(settings)],
+    hasOthers && [t("teams.title"), teamsName(settings.teams)],
+    hasOthers && [t("generatedNames.title"), yesOrNo(settings.generated_names)],
+    hasOthers && [t("settings.open_boards"), t(`settings.watchers.${settings.open_boards}`)],
     span("countdown_s"),
     flag("auto_start"),
     flag("chat"),
@@ -111,8 +132,8 @@ export function changesIn(room) {
   const { race, players } = room;
   const [game, rules] = [true, false].map((wanted) =>
     changedSettings(room)
-      .filter(([label]) => (label === text.game) === wanted)
-      .map(([label, value]) => changeWords.setting(label, value)),
+      .filter(([label]) => (label === t("settings.game")) === wanted)
+      .map(([label, value]) => t("changes.setting", { label, value })),
   );
   if (!race) return rules;
   const before = new Map(race.racers.map((racer) => [racer.id, racer]));
@@ -121,16 +142,25 @@ export function changesIn(room) {
     ...game,
     ...players
       .filter(({ id, head_start_s }) => head_start_s !== (before.get(id)?.head_start_s ?? 0))
-      .map(({ name, head_start_s }) => changeWords.headStart(name, head_start_s)),
-    ...players.filter(({ id, bot }) => bot && !before.has(id)).map(changeWords.botAdded),
-    ...race.racers.filter(({ id, bot }) => bot && !isSeated(id)).map(changeWords.botGone),
+      .map(({ name, head_start_s }) =>
+        t(head_start_s ? "changes.headStart" : "changes.noHeadStart", {
+          name: named(name),
+          seconds: measure(head_start_s, "second"),
+        }),
+      ),
+    ...players
+      .filter(({ id, bot }) => bot && !before.has(id))
+      .map(({ name }) => t("changes.botAdded", { name: named(name) })),
+    ...race.racers
+      .filter(({ id, bot }) => bot && !isSeated(id))
+      .map(({ name }) => t("changes.botGone", { name: named(name) })),
     ...rules,
   ];
 }
 
 /** @param {SettingRow[]} rows */
 export function settingsList(rows) {
-  const mark = () => h("span", { class: "badge changed" }, changeWords.mark);
+  const mark = () => h("span", { class: "badge changed" }, t("changes.mark"));
   const items = rows.map(([label, value, isChanged]) =>
     h("div", {}, h("dt", {}, label, isChanged && mark()), h("dd", {}, value)),
   );
@@ -145,7 +175,7 @@ export function settingsList(rows) {
 export function settingRows(room) {
   const changed = new Map(changedSettings(room));
   const rows = describe(room.settings)
-    .set(text.max_players, text.seats(room.settings.max_players))
-    .set(text.locked, text.yesOrNo(room.locked));
+    .set(t("settings.max_players"), seatLimit(room.settings.max_players))
+    .set(t("settings.locked"), yesOrNo(room.locked));
   return [...rows].map(([label, value]) => [label, value, changed.has(label)]);
 }
