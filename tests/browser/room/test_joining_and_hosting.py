@@ -56,7 +56,7 @@ async def test_the_host_sets_the_rules_silences_the_chat_and_manages_the_seats(
     await expect(bob.page.get_by_text("All settings")).to_be_hidden()
     for preset, rules in [
         ("Relaxed", "25 minutes. Time lost to lag is given back. Penalty for an undo: 5 seconds."),
-        ("Classic", "within 5 minutes."),
+        ("Classic", "Time limit: 5 minutes."),
         ("Hard", "Tri Peaks with an extra row."),
     ]:
         await ann.press(ann.button(re.compile(f"^{preset}")))

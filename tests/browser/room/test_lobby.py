@@ -129,7 +129,7 @@ async def test_a_guest_sees_the_rules_the_roll_and_the_changes_and_keeps_their_c
     await host.do("add_bot", strength="skilled")
     await host.do("head_start", player=host.id, seconds=20)
     await host.do("ready", ready=True)
-    for news in ("Ready: .Player A", "Left: .Player B", "Game: Triple Scorpion", r"20\ss ahead"):
+    for news in ("Ready: .Player A", "Left: .Player B", "Game: Triple Scorpion", r"20\ssec ahead"):
         await expect(bar).to_contain_text(re.compile(news))
     await bob.press("Details")
     await expect(term(bob, "Bots")).to_contain_text("Skilled Bot")

@@ -53,7 +53,7 @@ async def test_a_guest_and_the_big_screen_are_told_of_rules_seats_and_hosts(visi
     ]
     for_bob = [
         "You are now the host",
-        r"You have a head start of 10\ss",
+        r"You have a head start of 10\ssec",
         "The host removed .Player C.",
     ]
     for_screen = [".Bob. is now the host", r".Bob. has a head .*", "The host removed 1 player"]
