@@ -23,10 +23,7 @@ import { linkButton } from "../ui/buttons.js";
 import { h, redraw, set, write } from "../ui/dom.js";
 import { spacedCode } from "../ui/format.js";
 import { standInLabel, teamMark } from "../ui/people.js";
-import { words } from "../words/common.js";
-import { contestWords } from "../words/contest.js";
-import { raceWords } from "../words/race.js";
-import { resultWords } from "../words/results.js";
+import { measure, shownName, t } from "../words.js";
 
 /** @import {Race, Room} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
@@ -39,14 +36,14 @@ const MOST_BOARDS = 4;
 /** The same boards stay for at least this long, however often the lead changes. */
 const BOARDS_MS = 2500;
 const PHOTO_FINISH_MS = 2000;
-const text = { ...resultWords.screen, ...raceWords.screen };
 
 /** A remark, if the first two cleared their boards at nearly the same time. @param {Race} race */
 function photoFinish({ results, settings }) {
   const [first, second] = results ?? [];
   if (settings.scoring !== "time" || second?.status !== "won" || second.unranked) return null;
   const ms = clockMs(second) - second.credit_ms - (clockMs(first) - first.credit_ms);
-  return ms > 0 && ms <= PHOTO_FINISH_MS && h("p", { class: "photo-finish" }, text.photoFinish(ms));
+  const told = t("screen.photoFinish", { margin: measure(ms / 1000, "second") });
+  return ms > 0 && ms <= PHOTO_FINISH_MS && h("p", { class: "photo-finish" }, told);
 }
 
 /** Whether people are gathering for the race after this one. @param {Room} room @param {Race} race */
@@ -121,7 +118,7 @@ export async function page(visit, code) {
     watchSharedOrigin(connection, visit.signal, (shared) =>
       redraw(wayIn, shared, () => [
         shared.isPrivate ? reachWarning(shared) : qrCode(shared.origin, connection.room.code),
-        h("p", {}, text.joinAt(shared.origin.replace(/^\w+:\/\//, ""))),
+        h("p", {}, t("screen.joinAt", { address: shared.origin.replace(/^\w+:\/\//, "") })),
         h("p", { class: "code" }, spacedCode(connection.room.code)),
       ]),
     );
@@ -130,7 +127,7 @@ export async function page(visit, code) {
   function showInvitation() {
     const { locked, players, settings } = connection.room;
     const isClosed = locked || players.length >= settings.max_players;
-    write(noWayIn, locked ? text.locked : text.full);
+    write(noWayIn, locked ? t("screen.locked") : t("screen.full"));
     [wayIn.hidden, noWayIn.hidden] = [isClosed, !isClosed];
   }
 
@@ -138,7 +135,7 @@ export async function page(visit, code) {
     const list = h("ul", { class: "people" });
     const series = fittedSeries(connection);
     const teams = teamSizes(connection);
-    const toStream = !isStream && linkButton(text.stream, "?stream", { target: "_blank" });
+    const toStream = !isStream && linkButton(t("screen.stream"), "?stream", { target: "_blank" });
     const title = set(heading(), { class: "room-title" });
     const element = h(
       "main",
@@ -150,7 +147,7 @@ export async function page(visit, code) {
     );
     const update = () => {
       const { players, settings } = connection.room;
-      write(title, settings.title || words.name);
+      write(title, settings.title || t("app.name"));
       series.update();
       teams.update();
       set(list, gridFor(players.length));
@@ -187,7 +184,7 @@ export async function page(visit, code) {
       const isClose = isCloseFinish(racers, game, race.settings);
       const next = leaders(racers, isClose ? 2 : MOST_BOARDS, featured);
       if (String(next) === String(featured) && isClose === Boolean(cheer.textContent)) return;
-      write(cheer, isClose ? text.close : "");
+      write(cheer, isClose ? t("screen.close") : "");
       featured = next;
       clearTimeout(resting);
       resting = setTimeout(() => {
@@ -198,8 +195,11 @@ export async function page(visit, code) {
     const update = () => {
       const current = connection.room.race ?? race;
       const round = current.settings.knockout ? roundOf(connection.room) : null;
-      const { final, round: numbered } = contestWords.knockout;
-      if (round) write(title, round.isFinal ? final : numbered(round.number));
+      if (round)
+        write(
+          title,
+          t(round.isFinal ? "knockout.final" : "knockout.round", { number: round.number }),
+        );
       const isStale = !resting || featured.some((id) => connection.room.removed.includes(id));
       if (connection.canWatch && isStale) feature();
       boards.show(current, connection.canWatch ? featured : []);
@@ -232,7 +232,7 @@ export async function page(visit, code) {
           h("strong", {}, each.place),
           " ",
           each.team ? teamMark(each.team) : null,
-          h("bdi", {}, each.name),
+          h("bdi", {}, shownName(each.name)),
           standInLabel(each) && ` · ${standInLabel(each)}`,
         ),
       );
@@ -252,7 +252,7 @@ export async function page(visit, code) {
         "ol",
         { class: "also-ran row" },
         ...rest,
-        unseen > 0 && h("li", {}, resultWords.series.more(unseen)),
+        unseen > 0 && h("li", {}, t("series.more", { count: unseen })),
       ),
     );
     const element = h(

@@ -1,45 +1,42 @@
 /** The races that a room has held, latest first. */
 
 import { GAMES } from "../games/catalog.js";
+import { contestName } from "../games/summary.js";
 import { isVoid, justOut } from "../room/contest/contest_state.js";
-import { teamResultsTable } from "../room/contest/teams.js";
+import { teamName, teamResultsTable } from "../room/contest/teams.js";
 import { keepSeat } from "../room/keep_seat.js";
 import { withCredits } from "../room/results/finishers.js";
-import { resultsTable } from "../room/results/podium.js";
+import { aloneVerdict, resultsTable } from "../room/results/podium.js";
 import { myId, visitor } from "../session.js";
 import { framed, titleBar } from "../shell/frame.js";
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { dotted, moment } from "../ui/format.js";
+import { dotted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { quiet, stack } from "../ui/layout.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
-import { contestWords } from "../words/contest.js";
-import { replayWords, racesWords as text } from "../words/replay.js";
-import { resultWords } from "../words/results.js";
-import { roomWords } from "../words/room.js";
+import { listed, moment, named, t } from "../words.js";
 
 /** @import {FinishedRace, PageQuery, RoomRaces, Series} from "../../js/src/protocol.js" */
 
 /** Empty until the series is decided. @param {Series} series */
 function championOf({ table, champion, champion_team }) {
-  if (champion_team) return text.championTeam(contestWords.teams.name(champion_team));
+  if (champion_team) return t(`races.championTeam.${champion_team}`);
   const row = table.find(({ player }) => player === champion);
-  return row ? text.champion(row.name) : "";
+  return row ? t("races.champion", { name: named(row.name) }) : "";
 }
 
 /** @param {FinishedRace} race */
 function verdictOf({ results, team_results, called_off }) {
-  if (called_off) return resultWords.results.calledOff;
-  if (isVoid(results)) return contestWords.knockout.void;
-  if (results.length === 1)
-    return resultWords.results.alone(results[0].name, results[0].status === "won");
+  if (called_off) return t("results.calledOff");
+  if (isVoid(results)) return t("knockout.void");
+  if (results.length === 1) return aloneVerdict(results[0]);
   const teams = team_results.filter(({ place }) => place === 1);
-  return text.first(
-    teams.length
-      ? teams.map(({ team }) => contestWords.teams.name(team))
-      : results.filter(({ place }) => place === 1).map(({ name }) => name),
-  );
+  const names = teams.length
+    ? teams.map(({ team }) => teamName(team))
+    : results.filter(({ place }) => place === 1).map(({ name }) => named(name));
+  if (names.length > 3) return t("races.tiedForFirst", { count: names.length });
+  return t("races.first", { names: listed(names) });
 }
 
 /**
@@ -50,16 +47,19 @@ function verdictOf({ results, team_results, called_off }) {
 function raceCard(code, race, champion) {
   const { id, number, settings, series, results, team_results } = race;
   const finishers = withCredits(results).map((result, index) => ({ ...result, index }));
-  const out = series ? justOut(series).map(({ name }) => name) : [];
+  const out = series ? justOut(series).map(({ name }) => named(name)) : [];
   const isEndedEarly = race.cut_short && !race.called_off;
   const when = dotted(
     moment(race.starts_at),
     GAMES[settings.game].title,
-    isEndedEarly && text.endedEarly,
+    isEndedEarly && t("races.endedEarly"),
   );
-  const title = h("div", {}, h("h2", {}, text.race(number)), h("small", {}, when));
-  const props = { class: "small", "aria-label": text.replayOf(number), "data-key": id };
-  const replay = linkButton(text.replay, `/replay/${id}?room=${code}`, { icon: "play", ...props });
+  const title = h("div", {}, h("h2", {}, t("races.race", { number })), h("small", {}, when));
+  const props = { class: "small", "aria-label": t("races.replayOf", { number }), "data-key": id };
+  const replay = linkButton(t("races.replay"), `/replay/${id}?room=${code}`, {
+    icon: "play",
+    ...props,
+  });
   return h(
     "li",
     { class: "panel stack" },
@@ -69,16 +69,16 @@ function raceCard(code, race, champion) {
       h(
         "p",
         { class: "part-of row" },
-        h("span", {}, text.partOf(roomWords.series.contest(settings), series.races)),
+        h("span", {}, t("races.partOf", { series: contestName(settings), race: series.races })),
         champion &&
           h("span", { class: championOf(series) ? "decider" : "" }, icon("trophy"), champion),
       ),
     h(
       "details",
       {},
-      h("summary", {}, text.results(results.length)),
+      h("summary", {}, t("races.results", { count: results.length })),
       stack(
-        out.length > 0 && quiet(text.out(out)),
+        out.length > 0 && quiet(t("races.out", { names: listed(out) })),
         team_results.length > 0 && teamResultsTable(team_results),
         ...resultsTable(finishers, settings, myId()),
       ),
@@ -103,27 +103,26 @@ export async function page({ show, signal }, typed) {
     return h("ol", { class: "stack" }, ...cards);
   }
 
-  const title = text.title(code);
+  const title = t("races.title", { code });
   const csv = { class: "small", download: `races-${code}.csv` };
   show(
     framed(
       "races",
       titleBar(
         title,
-        linkButton(replayWords.replay.back, `/r/${code}`, { class: "small" }),
-        first.total > 0 &&
-          linkButton(roomWords.lobby.table, `/r/${code}/table`, { class: "small" }),
-        first.total > 0 && linkButton(text.download, `/r/${code}/races.csv`, csv),
+        linkButton(t("replay.back"), `/r/${code}`, { class: "small" }),
+        first.total > 0 && linkButton(t("lobby.table"), `/r/${code}/table`, { class: "small" }),
+        first.total > 0 && linkButton(t("races.download"), `/r/${code}/races.csv`, csv),
       ),
       first.total
         ? pager(first, load, list)
         : h(
             "section",
             { class: "panel stack centred" },
-            h("h2", {}, text.empty),
-            quiet(text.emptyHow),
+            h("h2", {}, t("races.empty")),
+            quiet(t("races.emptyHow")),
           ),
-      first.total > 0 && h("small", { class: "centred" }, text.kept),
+      first.total > 0 && h("small", { class: "centred" }, t("races.kept")),
     ),
     title,
   );

@@ -7,7 +7,7 @@ import { analysisView, verdictOn } from "../room/results/analysis.js";
 import { dealPanel } from "../room/results/deal_panel.js";
 import { creditSum, decidingTime, finishersOf } from "../room/results/finishers.js";
 import { creditRemark, headStartRemark } from "../room/results/podium.js";
-import { boardPanel } from "../room/watching/board_panel.js";
+import { boardPanel, endingOf } from "../room/watching/board_panel.js";
 import { navigate } from "../router.js";
 import { Refused } from "../sdk.js";
 import { asPlayer, asViewer, client, myId } from "../session.js";
@@ -18,19 +18,13 @@ import { linkBox, sharedOrigin } from "../shell/sharing.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, keepFocusAbove, write } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
-import { clock, moment } from "../ui/format.js";
+import { clock } from "../ui/format.js";
 import { quiet } from "../ui/layout.js";
-import { words } from "../words/common.js";
-import { contestWords } from "../words/contest.js";
-import { pageWords } from "../words/pages.js";
-import { quickWords } from "../words/quick.js";
-import { replayWords } from "../words/replay.js";
-import { resultWords } from "../words/results.js";
+import { messagesIn, moment, ordinal, t } from "../words.js";
 
 /** @import {Analysis, Replay, Run} from "../../js/src/protocol.js" */
 /** @import {Game} from "../games/game.js" */
 
-const text = replayWords.replay;
 const LINE_MOVE_MS = 900;
 
 /**
@@ -53,7 +47,7 @@ function runPanel(replay, game, run, index, rank, credit) {
   /** @param {number} ms */
   function showAt(ms) {
     const n = run.moves.filter(({ at_ms }) => at_ms <= ms).length;
-    panel.show(boards[n], ms >= run.ended_ms && words.statuses[run.status]);
+    panel.show(boards[n], ms >= run.ended_ms && endingOf(run));
   }
   return { ...panel, showAt };
 }
@@ -67,9 +61,9 @@ function runPanel(replay, game, run, index, rank, credit) {
 function scrubber(duration, onTime, signal) {
   let [time, speed, frame] = [0, 1, 0];
   const readout = h("span", { class: "readout" });
-  const slider = h("input", { type: "range", "aria-label": text.time });
-  const play = iconButton("play", text.play, start);
-  const pause = iconButton("pause", text.pause, stop, { hidden: true });
+  const slider = h("input", { type: "range", "aria-label": t("replay.time") });
+  const play = iconButton("play", t("replay.play"), start);
+  const pause = iconButton("pause", t("replay.pause"), stop, { hidden: true });
 
   /** @param {number} ms */
   function seek(ms) {
@@ -107,12 +101,12 @@ function scrubber(duration, onTime, signal) {
     seek(Number(slider.value) * 100);
   });
   signal.addEventListener("abort", stop);
-  const speeds = choice(text.speed, text.speeds, (value) => {
+  const speeds = choice(t("replay.speed"), messagesIn("replay.speeds"), (value) => {
     speed = Number(value);
   });
   const element = h(
     "section",
-    { class: "scrubber", "aria-label": text.controls },
+    { class: "scrubber", "aria-label": t("replay.controls") },
     play,
     pause,
     slider,
@@ -131,9 +125,9 @@ function scrubber(duration, onTime, signal) {
 
 /** Empty for a run that had nobody to beat. @param {Replay} replay @param {number} place */
 function rankOf({ standing, runs }, place) {
-  if (!standing) return runs.length > 1 ? words.ordinal(place) : "";
+  if (!standing) return runs.length > 1 ? ordinal(place) : "";
   return standing.ranked
-    ? pageWords.challenge.placed(words.ordinal(standing.place), standing.total)
+    ? t("challenge.placed", { place: ordinal(standing.place), total: standing.total })
     : "";
 }
 
@@ -144,8 +138,9 @@ export async function page(visit, id) {
   } catch (error) {
     const instant = error instanceof Refused && error.opensAt;
     if (!instant) throw error;
-    const { title } = words.errors.deal_not_open;
-    visit.show(noticeView({ title, text: quickWords.replaySecret(moment(instant)) }, homeButton()));
+    const title = t("errors.deal_not_open.title");
+    const text = t("quick.replaySecret", { when: moment(instant) });
+    visit.show(noticeView({ title, text }, homeButton()));
   }
 }
 
@@ -157,7 +152,7 @@ async function showReplay({ show, signal }, id) {
   if (room) {
     keepSeat(room, signal, ({ players }) => {
       const ready = players.filter((seat) => seat.ready && !seat.strength).length;
-      write(waiting, ready ? text.othersReady(ready) : "");
+      write(waiting, ready ? t("replay.othersReady", { count: ready }) : "");
     }).catch(() => {});
   }
   const [replay, { origin }] = await Promise.all([
@@ -171,9 +166,14 @@ async function showReplay({ show, signal }, id) {
     const { index, place } = finisher;
     const sum = creditSum(finisher);
     const isTold = finisher.shownCredit !== undefined;
-    const credit = isTold ? text.counts(decidingTime(finisher), sum) : "";
+    const credit = isTold
+      ? t(sum ? "replay.counts" : "replay.countsWithoutCredit", {
+          time: decidingTime(finisher),
+          sum,
+        })
+      : "";
     const run = replay.runs[index];
-    const rank = finisher.unranked ? contestWords.knockout.unranked : rankOf(replay, place);
+    const rank = finisher.unranked ? t("knockout.unranked") : rankOf(replay, place);
     return { run, panel: runPanel(replay, game, run, index, rank, credit) };
   });
   const panels = racers.map(({ panel }) => panel);
@@ -200,7 +200,7 @@ async function showReplay({ show, signal }, id) {
   /** @param {NonNullable<Analysis["line"]>} line */
   function playLine(line) {
     const run = {
-      name: resultWords.analysis.solver,
+      name: t("analysis.solver"),
       moves: line.map((move, index) => ({ move, at_ms: (index + 1) * LINE_MOVE_MS, credit_ms: 0 })),
       status: /** @type {const} */ ("won"),
       ended_ms: line.length * LINE_MOVE_MS,
@@ -226,21 +226,23 @@ async function showReplay({ show, signal }, id) {
     addVerdicts(analysis);
     if (wantsLine && analysis.line && !signal.aborted) playLine(analysis.line);
     return [analysisView(analysis, !wantsLine && `/replay/${replay.id}?${query}`)];
-  }, resultWords.analysis.fetching);
+  }, messagesIn("analysis.fetching"));
   const raceIt = () => raceDealOf(replay);
   show(
     framed(
       "replay",
       titleBar(
-        text.title,
+        t("replay.title"),
         waiting,
-        room && linkButton(text.back, `/r/${encodeURIComponent(room)}`, { class: "small" }),
+        room && linkButton(t("replay.back"), `/r/${encodeURIComponent(room)}`, { class: "small" }),
         challenge &&
-          linkButton(text.toStandings, `/c/${encodeURIComponent(challenge)}`, { class: "small" }),
-        button(text.raceIt, raceIt, { class: "small primary" }),
+          linkButton(t("replay.toStandings"), `/c/${encodeURIComponent(challenge)}`, {
+            class: "small",
+          }),
+        button(t("replay.raceIt"), raceIt, { class: "small primary" }),
       ),
-      quiet(text.raced(moment(replay.starts_at))),
-      linkBox(text.link, `${origin}/replay/${replay.id}`),
+      quiet(t("replay.raced", { when: moment(replay.starts_at) })),
+      linkBox(t("replay.link"), `${origin}/replay/${replay.id}`),
       headStartRemark(finishers),
       creditRemark(finishers, myId()),
       replay.team_results.length > 0 &&
@@ -248,7 +250,7 @@ async function showReplay({ show, signal }, id) {
           "section",
           { class: "panel stack" },
           teamResultsTable(replay.team_results),
-          h("small", {}, contestWords.teams.scoring),
+          h("small", {}, t("teams.scoring")),
         ),
       boards,
       h(
@@ -259,7 +261,7 @@ async function showReplay({ show, signal }, id) {
       ),
       controls.element,
     ),
-    text.title,
+    t("replay.title"),
   );
   controls.seek(0);
 }

@@ -6,11 +6,9 @@ import { asPlayer, client, myId } from "../session.js";
 import { errorView, noticeView } from "../shell/error_page.js";
 import { recall, remember } from "../storage.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { homeWords } from "../words/home.js";
+import { messagesIn, t } from "../words.js";
 
 /** @import {GameName} from "../games/catalog.js" */
-
-const text = homeWords.quick;
 
 /**
  * The address names the game, so that it can still offer a race once the room has gone.
@@ -35,7 +33,7 @@ export async function quickRace(game, typedName) {
 }
 
 /** @param {GameName} game */
-export const quickButton = (game, label = text.race) =>
+export const quickButton = (game, label = t("quick.race")) =>
   button(label, () => quickRace(game), { class: "primary", icon: "bolt" });
 
 /** As `errorView`, but a quick room that has gone offers another. @param {unknown} error */
@@ -44,5 +42,5 @@ export function roomErrorView(error) {
   const game = GAME_NAMES.find((name) => name === asked);
   const { code } = /** @type {{code?: string}} */ (error);
   if (!game || code !== "room_not_found") return errorView(error);
-  return noticeView(text.gone, quickButton(game), linkButton(text.home, "/"));
+  return noticeView(messagesIn("quick.gone"), quickButton(game), linkButton(t("quick.home"), "/"));
 }

@@ -18,7 +18,7 @@ async def test_tied_teams_play_off_and_a_long_table_folds(visit, server, table):
     await spread(ones[0], twos[0], twos[1], ones[1])
     await end(host)
     for visitor in (ann, wall):
-        await visitor.sees("Play-off: the Triangles and the Circles share the lead.")
+        await visitor.sees("Play-off: Triangles and Circles share the lead.")
 
     await ann.press("Lobby and rules")
     await ann.reaches("Lobby")

@@ -104,7 +104,9 @@ async def test_a_far_friend_finishes_second_and_wins_on_lag_credit(
     top_step = ann.find("list", "Podium").get_by_role("listitem").first
     clock, counted = stopwatch(far["elapsed_ms"]), stopwatch(far["elapsed_ms"] - far["credit_ms"])
     await expect(top_step).to_contain_text(re.compile(rf"Bob1{counted}{clock}\sless"))
-    upset = re.compile(r"Lag credit changed the order\. .Bob. was \S+\ss behind .Ann. on the clock")
+    upset = re.compile(
+        r"Lag credit changed the order\. .Bob. was \S+\ssec behind .Ann. on the clock"
+    )
     await ann.sees(upset, f"{clock} on the clock, less")
     assert await inaccessible(ann.page) == []
 

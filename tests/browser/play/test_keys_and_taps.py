@@ -116,7 +116,7 @@ async def test_quick_taps_show_before_any_ack_and_are_neither_lost_nor_doubled(l
     rival = await race(bob, line.url, undo=True)
     await bob.press(CLIMB[5])
     await expect(bob.find("main")).to_contain_text("Pick a card one higher or one lower")
-    await bob.press("Undo (+5 s)")
+    await bob.press("Undo (+5 sec)")
     await expect(bob.find("main")).to_contain_text("There is nothing to undo")
     await bob.button(CLIMB[0]).tap(trial=True)
     cards = [await centre_of(bob.button(card)) for card in CLIMB[:10]]
@@ -127,7 +127,7 @@ async def test_quick_taps_show_before_any_ack_and_are_neither_lost_nor_doubled(l
         await tap_quickly(bob, [*cards[:3], cards[2], *cards[3:]])
         await bob.shows(CLIMB[9], 18)
         await expect(bob.face_up).to_have_count(0)
-        await bob.press("Undo (+5 s)")
+        await bob.press("Undo (+5 sec)")
         await bob.shows(CLIMB[8], 19)
         await tap_quickly(bob, [stock] * 7)
         await expect(bob.stock).to_have_accessible_name("Draw (22 left)")

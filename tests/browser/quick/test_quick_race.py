@@ -83,7 +83,7 @@ async def test_a_lone_visitor_races_bots_and_a_later_one_races_her_ghost(
     await ann.reaches("You win!")
     won = await rating_shown(ann, table)
     assert won > 0
-    await ann.sees("Your run is kept", "The replay opens", "You beat casual (1000), skilled")
+    await ann.sees("Your run is kept", "The replay opens", "you beat: Casual Bot (1000), Skilled")
     rig_the_draw(redis)
 
     await bob.page.goto(server.url)
@@ -189,7 +189,7 @@ async def test_strangers_go_back_watch_and_are_not_kept_waiting(visit, server, t
     await rival.until(lambda socket: socket.board)
     await rival.resign()
     await fast_forward(redis, rival, 60)
-    await cat.sees("had not moved for 1 minute", "if it gets at least halfway")
+    await cat.sees("had not moved for 60 sec", "if it gets at least halfway")
 
     cat.excuse("status of 404")
     await cat.page.goto(f"{server.url}/r/BCDFGH?quick=triple_scorpion")

@@ -63,7 +63,7 @@ async def test_open_boards_show_the_leaders_and_then_a_close_finish(visit, serve
     await host.do("end_race", race=host.race)
     won, lost = (each["reached_ms"] - each["credit_ms"] for each in (await host.results())[:2])
     await expect(wall.find("list", "Podium")).to_be_visible()
-    remark = wall.page.get_by_text(f"A photo finish: won by {(lost - won) / 1000:g} s.")
+    remark = wall.page.get_by_text(f"A photo finish: won by {(lost - won) / 1000:g} sec.")
     await expect(remark).to_have_count(int(0 < lost - won <= 2000))
 
 

@@ -28,11 +28,11 @@ async def test_a_head_start_is_told_and_no_progress_has_no_time(visit, table):
     await start(host)
     await host.move(LADDER_WIN[0])
     await host.do("end_race", race=host.race)
-    await bob.sees(re.compile(r"Player A. had a head start of 20\ss\."))
-    await expect(bob.find("row").filter(has_text="Player A")).to_contain_text("20 s head start")
+    await bob.sees(re.compile(r"Player A. had a head start of 20\ssec\."))
+    await expect(bob.find("row").filter(has_text="Player A")).to_contain_text("20 sec head start")
     await expect(bob.find("row").last.get_by_role("cell")).to_have_text(["2", "28 left", "\u2013"])
     await bob.press(bob.page.locator("a[href^='/replay/']").first)
-    await expect(bob.page.locator(".replay .run").first).to_contain_text("20 s head start")
+    await expect(bob.page.locator(".replay .run").first).to_contain_text("20 sec head start")
 
 
 async def test_the_stakes_of_a_knockout_follow_a_tie(visit, table):

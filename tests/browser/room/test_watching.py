@@ -35,11 +35,11 @@ async def test_a_finisher_follows_the_leader_and_then_whom_they_choose(visit, se
     await b.resign()
     await watches(bob, "Player C", CLIMB[1])
 
-    await bob.press(bob.find("radio", "Watch Player A"))
+    await bob.press(bob.find("radio", "Watch \u2068Player A\u2069"))
     await watches(bob, "Player A", FIRST_WASTE)
     # The keyboard keeps its place while the rows change theirs.
     await a.move(*LADDER_WIN[:5])
-    await expect(bob.find("radio").first).to_have_accessible_name("Watch Player A")
+    await expect(bob.find("radio").first).to_have_accessible_name("Watch \u2068Player A\u2069")
     await bob.page.keyboard.press("ArrowDown")
     await watches(bob, "Player B", CLIMB[3])
     await bob.press(bob.find("radio", "Your board"))

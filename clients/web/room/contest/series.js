@@ -1,24 +1,29 @@
 /** A series' running table, and its champion. */
 
+import { contestName } from "../../games/summary.js";
 import { button } from "../../ui/buttons.js";
 import { h, redraw } from "../../ui/dom.js";
 import { dotted } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
 import { colourIndex, podiumOf, scoreTable } from "../../ui/people.js";
-import { contestWords } from "../../words/contest.js";
-import { resultWords } from "../../words/results.js";
-import { roomWords } from "../../words/room.js";
+import { named, t } from "../../words.js";
 import { asRun, isDecided, stillIn } from "./contest_state.js";
-import { asEntrant } from "./teams.js";
+import { asEntrant, teamName } from "./teams.js";
 
 /** @import {Room, Series} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
 
-const text = roomWords.series;
-const { knockout, teams } = contestWords;
 /** On a player's page, a table longer than this folds down to its leaders and their own row. */
 const MOST_UNFOLDED = 8;
 const LEADERS = 3;
+
+/** @param {string} entrant The heading of the names. */
+const tallyColumns = (entrant) => [
+  t("series.columns.place"),
+  entrant,
+  t("series.columns.wins"),
+  t("series.columns.points"),
+];
 
 /**
  * @template {{wins: number, points: number}} Row
@@ -38,19 +43,19 @@ function placed(room, table) {
 const placedInKnockout = ({ table, champion }) =>
   table.map((row) => {
     const place = 1 + table.findIndex((other) => other.out_in === row.out_in);
-    const title = champion && [text.champion, knockout.finalist][place - 1];
-    const status = row.out_in ? knockout.outIn(row.out_in) : knockout.marks.in;
+    const title = champion && [t("series.champion"), t("knockout.finalist")][place - 1];
+    const status = row.out_in ? t("knockout.outIn", { race: row.out_in }) : t("knockout.marks.in");
     return { ...row, place, cells: [title || status] };
   });
 
 /** @param {Room} room @param {Series} series */
 function rowsOf(room, series) {
   const isKnockout = room.settings.knockout;
-  const title = series.champion_team ? teams.best : text.champion;
+  const title = series.champion_team ? t("teams.best") : t("series.champion");
   return (isKnockout ? placedInKnockout(series) : placed(room, series.table)).map((row) => ({
     ...row,
     index: colourIndex(room, row.player),
-    note: dotted(teams.name(row.team), !isKnockout && row.player === series.champion && title),
+    note: dotted(teamName(row.team), !isKnockout && row.player === series.champion && title),
   }));
 }
 
@@ -58,7 +63,7 @@ function rowsOf(room, series) {
 const teamRowsOf = (room, series) =>
   placed(room, series.teams).map((row) => ({
     ...asEntrant(row),
-    note: row.team === series.champion_team ? text.champion : "",
+    note: row.team === series.champion_team ? t("series.champion") : "",
   }));
 
 /** The rows that decide a series: the teams' if there are any. @param {Room} room @param {Series} series */
@@ -80,15 +85,18 @@ function playOff(room, series) {
       : rules.kind === "points" && series.races >= rules.races;
   if (!isDue) return "";
   const names = leaders.map(({ name }) => name);
-  return series.teams.length ? teams.playOff(names) : resultWords.series.playOff(names);
+  if (series.teams.length) return t("teams.playOff", { teams: names });
+  if (names.length > 2) return t("series.playOff.crowd", { count: names.length });
+  return t("series.playOff.pair", { names: names.map(named) });
 }
 
 /** The top three of a series, once it has a champion. @param {Room} room */
 export function seriesPodium(room) {
   if (!room.series || !isDecided(room.series)) return null;
   const { knockout, series } = room.settings;
+  const merit = series.kind === "points" ? "points" : "wins";
   return podiumOf([...contenders(room, room.series)], (row) =>
-    knockout ? row.cells : [resultWords.series.merit(row, series.kind)],
+    knockout ? row.cells : [t(`series.merit.${merit}`, { count: row[merit] })],
   );
 }
 
@@ -100,7 +108,7 @@ export function seriesPodium(room) {
 export function seriesPanel(connection, mostRows, isAsRun = false) {
   const element = h("section", {
     class: "panel stack series",
-    "aria-label": text.title,
+    "aria-label": t("series.title"),
     hidden: true,
   });
   let isFolded = true;
@@ -112,7 +120,11 @@ export function seriesPanel(connection, mostRows, isAsRun = false) {
       update();
     };
     const props = { class: "small", "aria-expanded": String(!isFolded), "data-key": "fold" };
-    return button(isFolded ? text.showAll(players) : text.showFewer, toggle, props);
+    return button(
+      isFolded ? t("series.showAll", { count: players }) : t("series.showFewer"),
+      toggle,
+      props,
+    );
   }
 
   function update() {
@@ -132,18 +144,21 @@ export function seriesPanel(connection, mostRows, isAsRun = false) {
     const unseen = series.table.length - rows.length;
     const tie = playOff(room, series);
     const caption = dotted(
-      text.contest(settings),
-      text.after(series.races),
-      isOpen && knockout.stillIn(stillIn(series).length),
+      contestName(settings),
+      t("series.after", { count: series.races }),
+      isOpen && t("knockout.stillIn", { count: stillIn(series).length }),
     );
+    const columns = settings.knockout
+      ? [t("knockout.columns.place"), t("knockout.columns.player"), t("knockout.columns.status")]
+      : tallyColumns(t("series.columns.player"));
     redraw(element, [rows, teamRows, caption, unseen, tie, folds], () => [
-      h("header", {}, h("h2", {}, text.title), h("small", {}, caption)),
+      h("header", {}, h("h2", {}, t("series.title")), h("small", {}, caption)),
       tie && h("p", { class: "play-off" }, tie),
-      teamRows.length > 0 && scoreTable(teams.seriesColumns, teamRows),
-      scoreTable(settings.knockout ? knockout.columns : text.columns, rows, you),
+      teamRows.length > 0 && scoreTable(tallyColumns(t("teams.columns.team")), teamRows),
+      scoreTable(columns, rows, you),
       folds
         ? foldButton(series.table.length)
-        : unseen > 0 && h("p", { class: "quiet centred" }, resultWords.series.more(unseen)),
+        : unseen > 0 && h("p", { class: "quiet centred" }, t("series.more", { count: unseen })),
     ]);
   }
   return { element, update };
@@ -157,7 +172,10 @@ export function championBanner({ room, you }) {
   const { series } = asRun(room);
   const champion = series?.table.find(({ player }) => player === series.champion);
   const title = series?.champion_team
-    ? teams.crowned(series.champion_team)
-    : champion && text.crowned(champion.name, champion.player === you);
+    ? t(`teams.crowned.${series.champion_team}`)
+    : champion &&
+      t(champion.player === you ? "series.crowned.you" : "series.crowned.other", {
+        name: named(champion.name),
+      });
   return title ? h("div", { class: "champion-banner" }, icon("trophy"), h("h2", {}, title)) : null;
 }

@@ -1,17 +1,32 @@
 /** A player's own status in a contest: their generated name, their team, and whether they are still in. */
 
 import { h, redraw, set, write } from "../../ui/dom.js";
-import { contestWords } from "../../words/contest.js";
+import { named, percent, t } from "../../words.js";
 import { knockoutStatus, liveStanding, roundOf } from "./contest_state.js";
 import { teamChip } from "./teams.js";
 
 /** @import {Connection} from "../../sdk.js" */
 /** @import {Standing} from "../../../js/src/rules/standings.js" */
 
-const { knockout, teams, names } = contestWords;
-
 /** @param {unknown[]} all The empty ones are left out. */
 const sentences = (...all) => all.filter(Boolean).join(" ");
+
+/**
+ * Who would go out of a knockout.
+ * @param {{dropping: number, racing: number}} round Of those who are still in.
+ * @param {number} going How many would go out now. A tie makes that more or fewer than `dropping`.
+ * @param {boolean} isAllLevel As it is at the start.
+ */
+function stakesOf({ dropping, racing }, going, isAllLevel) {
+  if (!racing) return t("knockout.stakes.allMissing");
+  if (!dropping) return t("knockout.stakes.nobodyOut");
+  if (racing === 2) return t("knockout.stakes.final");
+  const count = isAllLevel ? dropping : going;
+  if (!count) return t("knockout.stakes.tiedNobodyOut");
+  const kind = isAllLevel ? "unlessTied" : going === dropping ? "planned" : "tied";
+  if (count === 1) return t(`knockout.stakes.lastOne.${kind}`, { racing });
+  return t(`knockout.stakes.lastFew.${kind}`, { count, racing });
+}
 
 /** For the lobby and the results. @param {Connection} connection */
 export function ownStatus(connection) {
@@ -23,9 +38,11 @@ export function ownStatus(connection) {
     const races = seat && !seat.sitting_out;
     const status = races && knockoutStatus(room, you);
     const told = sentences(
-      seat && room.settings.generated_names && names.yours(seat.name),
-      races && seat.team && teams.yours(seat.team),
-      status && knockout.betweenRaces[status],
+      seat &&
+        room.settings.generated_names &&
+        t("generatedNames.yours", { name: named(seat.name) }),
+      races && seat.team && t(`teams.yours.${seat.team}`),
+      status && t(`knockout.betweenRaces.${status}`),
     );
     write(element, told);
     set(element, { hidden: !told, "data-standing": status });
@@ -35,7 +52,7 @@ export function ownStatus(connection) {
 
 /** For a race that is on: the teams' scores, and a racer's own part. @param {Connection} connection */
 export function liveStatus(connection) {
-  const scores = h("ul", { class: "team-chips", "aria-label": teams.scores });
+  const scores = h("ul", { class: "team-chips", "aria-label": t("teams.scores") });
   const [who, stakes] = [h("span", { class: "identity" }), h("span", { class: "stakes" })];
   const fate = h("strong", { role: "status" });
   const element = h(
@@ -53,15 +70,21 @@ export function liveStatus(connection) {
     // Teams stay in a fixed order, so that a racer can find their own at a glance.
     const results = [...connection.standings.teams].sort((a, b) => a.team - b.team);
     redraw(scores, [results, racer?.team], () =>
-      results.map(({ team, score }) => teamChip(team, teams.score(score), team === racer?.team)),
+      results.map(({ team, score }) => teamChip(team, percent(score), team === racer?.team)),
     );
     const standing = round && racer && liveStanding(room, racer, endangered);
     const isFinalist = round?.isFinal && !racer?.unranked;
-    const name = racer && room.settings.generated_names && names.yours(racer.name);
-    write(who, sentences(name, racer?.team && teams.yours(racer.team)));
-    write(fate, !standing ? "" : isFinalist ? knockout.inFinal : knockout.inRace[standing]);
+    const name =
+      racer &&
+      room.settings.generated_names &&
+      t("generatedNames.yours", { name: named(racer.name) });
+    write(who, sentences(name, racer?.team && t(`teams.yours.${racer.team}`)));
+    write(
+      fate,
+      !standing ? "" : isFinalist ? t("knockout.inFinal") : t(`knockout.inRace.${standing}`),
+    );
     const isAllLevel = placed.every((each) => each.racer.unranked || each.place === 1);
-    write(stakes, round ? knockout.stakes(round, endangered.length, isAllLevel) : "");
+    write(stakes, round ? stakesOf(round, endangered.length, isAllLevel) : "");
     scores.hidden = !results.length;
     const isSilent = scores.hidden && !round && !who.textContent;
     set(element, { hidden: isSilent, "data-standing": standing });

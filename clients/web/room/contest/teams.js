@@ -5,12 +5,13 @@ import { h, redraw } from "../../ui/dom.js";
 import { choice } from "../../ui/fields.js";
 import { attempt } from "../../ui/notices.js";
 import { scoreTable, teamMark } from "../../ui/people.js";
-import { contestWords } from "../../words/contest.js";
+import { percent, t } from "../../words.js";
 
 /** @import {Room, Seat, TeamResult} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
 
-const text = contestWords.teams;
+/** Each team is named after its mark. @param {number | null | undefined} team */
+export const teamName = (team) => (team ? t(`teams.name.${team}`) : "");
 
 /** @param {Room} room */
 const teamsIn = ({ settings }) => Array.from({ length: settings.teams }, (_, index) => index + 1);
@@ -23,7 +24,7 @@ const teamsIn = ({ settings }) => Array.from({ length: settings.teams }, (_, ind
 export const asEntrant = (row) => ({
   ...row,
   player: `team ${row.team}`,
-  name: text.name(row.team),
+  name: teamName(row.team),
   index: 0,
   note: "",
 });
@@ -34,7 +35,7 @@ export const teamChip = (team, figure, isYours) =>
     "li",
     { class: isYours ? "yours" : "" },
     teamMark(team),
-    h("span", { class: "team-name" }, text.name(team)),
+    h("span", { class: "team-name" }, teamName(team)),
     " ",
     h("strong", {}, figure),
   );
@@ -43,10 +44,11 @@ export const teamChip = (team, figure, isYours) =>
 export function teamResultsTable(results, yours) {
   const rows = results.map((result) => ({
     ...asEntrant(result),
-    note: text.size(result.racers),
-    cells: [text.score(result.score)],
+    note: t("teams.size", { count: result.racers }),
+    cells: [percent(result.score)],
   }));
-  return scoreTable(text.columns, rows, `team ${yours}`);
+  const columns = [t("teams.columns.place"), t("teams.columns.team"), t("teams.columns.score")];
+  return scoreTable(columns, rows, `team ${yours}`);
 }
 
 /** How many players each team has, and the host's button to shuffle them. @param {Connection} connection */
@@ -63,11 +65,11 @@ export function teamSizes(connection) {
     redraw(element, [sizes, isHost], () => [
       h(
         "ul",
-        { class: "team-chips", "aria-label": text.title },
+        { class: "team-chips", "aria-label": t("teams.title") },
         ...sizes.map((size, index) => teamChip(index + 1, String(size))),
       ),
-      isHost && button(text.shuffle, () => connection.shuffleTeams(), { class: "small" }),
-      isHost && h("small", {}, text.howToMove),
+      isHost && button(t("teams.shuffle"), () => connection.shuffleTeams(), { class: "small" }),
+      isHost && h("small", {}, t("teams.howToMove")),
     ]);
   }
   return { element, update };
@@ -76,8 +78,8 @@ export function teamSizes(connection) {
 /** The host's way to move one player. @param {Connection} connection @param {Seat} seat */
 export function teamField(connection, { id, team }) {
   if (!team) return null;
-  const offered = Object.fromEntries(teamsIn(connection.room).map((n) => [n, text.name(n)]));
-  const field = choice(text.field, offered, async (chosen) => {
+  const offered = Object.fromEntries(teamsIn(connection.room).map((n) => [n, teamName(n)]));
+  const field = choice(t("teams.field"), offered, async (chosen) => {
     await attempt(() => connection.setTeam(id, Number(chosen)));
     field.set(connection.room.players.find((seat) => seat.id === id)?.team ?? team);
   });

@@ -6,14 +6,12 @@ import { framed, heading } from "../../shell/frame.js";
 import { button } from "../../ui/buttons.js";
 import { fill, h, redraw, whileShown, write } from "../../ui/dom.js";
 import { avatar, racerNote, whoTag } from "../../ui/people.js";
-import { quickWords } from "../../words/quick.js";
+import { measure, t } from "../../words.js";
 import { quickButton } from "../quick_race.js";
 import { isNewTo } from "../race/newcomer.js";
 import { latestChange } from "./rating.js";
 
 /** @import {Connection} from "../../sdk.js" */
-
-const text = quickWords.matchmaking;
 
 /** The game's main rule, for a newcomer to read while waiting. @param {import("../../games/catalog.js").GameName} game */
 function mainRule(game) {
@@ -32,11 +30,13 @@ export function matchmakingView(connection) {
   const { game, max_players } = connection.room.settings;
   const { you } = connection;
   const { quick } = connection.room;
-  const list = h("ul", { class: "people", "aria-label": text.racers });
+  const list = h("ul", { class: "people", "aria-label": t("matchmaking.racers") });
   const wait = h("p", { class: "quiet", role: "timer" });
   function tick() {
     const leftMs = (connection.room.quick?.countdown_by ?? 0) - connection.now();
-    write(wait, `${GAMES[game].title} · ${text.startsIn(Math.ceil(leftMs / 1000))}`);
+    const time = measure(Math.ceil(leftMs / 1000), "second");
+    const when = t(leftMs > 0 ? "matchmaking.startsIn" : "matchmaking.starting", { time });
+    write(wait, `${GAMES[game].title} · ${when}`);
   }
   tick();
   whileShown(wait, tick);
@@ -45,19 +45,25 @@ export function matchmakingView(connection) {
     h(
       "section",
       { class: "panel stack centred" },
-      h("div", {}, heading(text.title), wait, you && quick?.rated && latestChange(game)),
+      h(
+        "div",
+        {},
+        heading(t("matchmaking.title")),
+        wait,
+        you && quick?.rated && latestChange(game),
+      ),
       you && isNewTo(game) && mainRule(game),
       list,
-      h("small", {}, you ? text.standIns : text.watching),
-      you ? button(text.cancel, () => connection.leave()) : quickButton(game),
+      h("small", {}, you ? t("matchmaking.standIns") : t("matchmaking.watching")),
+      you ? button(t("matchmaking.cancel"), () => connection.leave()) : quickButton(game),
     ),
   );
 
   /** @param {import("../../../js/src/protocol.js").Seat | undefined} seat @param {number} index */
   function place(seat, index) {
     const row = h("li", { class: seat ? "" : "free" });
-    if (!seat) return fill(row, h("span", { class: "avatar" }), text.free);
-    const note = seat.id === you ? text.you : racerNote({ bot: seat.bot });
+    if (!seat) return fill(row, h("span", { class: "avatar" }), t("matchmaking.free"));
+    const note = seat.id === you ? t("matchmaking.you") : racerNote({ bot: seat.bot });
     return fill(row, avatar(seat.name, index), whoTag(seat.name, note));
   }
 

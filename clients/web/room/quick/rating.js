@@ -1,19 +1,34 @@
 /** A player's own rating, and what one race did to it. */
 
-import { PROVISIONAL_RACES } from "../../constants.js";
+import { FIRST_RATING, PROVISIONAL_RACES } from "../../constants.js";
 import { client } from "../../session.js";
 import { h } from "../../ui/dom.js";
-import { quickWords } from "../../words/quick.js";
+import { number, ordinal, t } from "../../words.js";
 
-/** @import {Race, Rating} from "../../../js/src/protocol.js" */
+/** @import {Race, Rating, RivalBot} from "../../../js/src/protocol.js" */
 
-const text = quickWords.rating;
+/** @param {number} by */
+const signed = (by) => (by ? number(by, { signDisplay: "always" }).replace("-", "−") : "±0");
+
+/** @param {RivalBot[]} rivals */
+function againstBots(rivals) {
+  const told = [true, false].flatMap((isBeaten) => {
+    const bots = rivals
+      .filter(({ beaten }) => beaten === isBeaten)
+      .map(({ strength, rating }) => `${t(`names.${strength}`)} (${rating})`);
+    return bots.length
+      ? t(isBeaten ? "rating.againstBots.beaten" : "rating.againstBots.lostTo", { bots })
+      : [];
+  });
+  return [t("rating.againstBots.how"), ...told].join(" ");
+}
 
 /** @param {Pick<Rating, "races" | "place">} rating */
 export function standingOf({ races, place }) {
-  if (!races) return text.unrated;
-  if (races < PROVISIONAL_RACES) return text.provisional(races);
-  return place ? text.place(place) : text.races(races);
+  if (!races) return t("rating.unrated");
+  if (races < PROVISIONAL_RACES)
+    return t("rating.provisional", { races, count: PROVISIONAL_RACES });
+  return place ? t("rating.place", { place: ordinal(place) }) : t("rating.races", { count: races });
 }
 
 /** @param {number} rating @param {number} [change] */
@@ -23,7 +38,7 @@ export const ratingFigure = (rating, change) =>
     { class: "rating" },
     h("strong", {}, rating),
     " ",
-    change !== undefined && h("span", { "data-sign": Math.sign(change) }, text.change(change)),
+    change !== undefined && h("span", { "data-sign": Math.sign(change) }, signed(change)),
   );
 
 /**
@@ -35,7 +50,9 @@ export function latestChange(game) {
   client.getMyRating(game).then(
     ({ changes: [latest] }) => {
       line.hidden = !latest;
-      if (latest) line.append(text.latest(latest.after, text.change(latest.after - latest.before)));
+      if (!latest) return;
+      const change = signed(latest.after - latest.before);
+      line.append(t("rating.latest", { rating: String(latest.after), change }));
     },
     // The results of this race tell it too.
     () => {},
@@ -59,12 +76,15 @@ export async function ratingChange({ id, settings: { game } }) {
       { class: "rated" },
       ratingFigure(after, after - before),
       h("small", {}, standing),
-      h("a", { href: `/ratings/${game}` }, text.leaderboard),
+      h("a", { href: `/ratings/${game}` }, t("rating.leaderboard")),
     ),
-    earlier && h("small", {}, text.earlier(text.change(earlier.after - earlier.before))),
-    bots.length > 0 && h("p", {}, text.againstBots(bots)),
-    stayed && h("p", {}, text.stayed[stayed]),
-    !stayed && races - racesSince === 1 && h("small", {}, text.firstRace),
-    h("small", {}, run_kept ? quickWords.run.kept : quickWords.run.notKept),
+    earlier &&
+      h("small", {}, t("rating.earlier", { change: signed(earlier.after - earlier.before) })),
+    bots.length > 0 && h("p", {}, againstBots(bots)),
+    stayed && h("p", {}, t(`rating.stayed.${stayed}`)),
+    !stayed &&
+      races - racesSince === 1 &&
+      h("small", {}, t("rating.firstRace", { rating: String(FIRST_RATING) })),
+    h("small", {}, t(run_kept ? "quick.run.kept" : "quick.run.notKept")),
   ];
 }

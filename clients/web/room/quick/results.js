@@ -5,12 +5,8 @@ import { framed, heading } from "../../shell/frame.js";
 import { recoveryOffer } from "../../shell/recovery.js";
 import { linkButton } from "../../ui/buttons.js";
 import { fill, h, keepFocusAbove } from "../../ui/dom.js";
-import { moment } from "../../ui/format.js";
 import { panel, quiet, row, twoColumns } from "../../ui/layout.js";
-import { homeWords } from "../../words/home.js";
-import { quickWords } from "../../words/quick.js";
-import { resultWords } from "../../words/results.js";
-import { roomWords } from "../../words/room.js";
+import { messagesIn, moment, ordinal, t } from "../../words.js";
 import { chatPanel } from "../chat/chat.js";
 import { quickButton } from "../quick_race.js";
 import { givenUpOn } from "../race/own_run.js";
@@ -25,13 +21,11 @@ import { ratingChange } from "./rating.js";
 /** @import {Game} from "../../games/game.js" */
 /** @import {Connection} from "../../sdk.js" */
 
-const text = quickWords.run;
-
 /** @param {Connection} connection @param {Race} race */
 function replayOffer(connection, { id, opens_at }) {
   if (opens_at && opens_at > connection.now())
-    return quiet(quickWords.replaySecret(moment(opens_at)));
-  return linkButton(resultWords.results.replay, `/replay/${id}`, { icon: "play", class: "small" });
+    return quiet(t("quick.replaySecret", { when: moment(opens_at) }));
+  return linkButton(t("results.replay"), `/replay/${id}`, { icon: "play", class: "small" });
 }
 
 /**
@@ -51,9 +45,9 @@ export function quickResultsView(connection, race, game) {
   const news = h("p", { class: "ghost-news quiet centred", hidden: true });
   if (isRated) showGhostNews(news);
   const chat = chatPanel(connection);
-  const bar = h("section", { class: "next-race", "aria-label": roomWords.next.title });
-  const again = quickButton(race.settings.game, own && quickWords.again);
-  fill(bar, row(again, linkButton(homeWords.quick.home, "/")));
+  const bar = h("section", { class: "next-race", "aria-label": t("next.title") });
+  const again = quickButton(race.settings.game, own && t("quick.again"));
+  fill(bar, row(again, linkButton(t("quick.home"), "/")));
   keepFocusAbove(bar);
 
   const headline = h(
@@ -67,13 +61,13 @@ export function quickResultsView(connection, race, game) {
   const placing =
     own &&
     panel(
-      h("h2", {}, text.placed(own.place, finishers.length)),
-      ended && h("p", { class: "warning" }, `${ended.title}. ${ended.text}`),
-      isRated && fetched(() => ratingChange(race), quickWords.rating.fetching),
+      h("h2", {}, t("quick.run.placed", { place: ordinal(own.place), racers: finishers.length })),
+      ended && h("p", { class: "warning" }, h("strong", {}, ended.title), h("br"), ended.text),
+      isRated && fetched(() => ratingChange(race), messagesIn("rating.fetching")),
       news,
     );
   const run = panel(
-    own && h("h2", {}, text.title),
+    own && h("h2", {}, t("quick.run.title")),
     ...(board && board.status !== "won" ? ownBoard(race, board, game) : []),
     replayOffer(connection, race),
   );

@@ -3,14 +3,13 @@
 import { button } from "../../ui/buttons.js";
 import { fill, h } from "../../ui/dom.js";
 import { announce } from "../../ui/notices.js";
-import { raceWords } from "../../words/race.js";
+import { t } from "../../words.js";
 
 /** @import {Board} from "../../../js/src/protocol.js" */
 /** @import {Game} from "../../games/game.js" */
 
 /** @param {Game} game @param {() => void} resign */
 export function adviceNotice(game, resign) {
-  const text = raceWords.race;
   const element = h("div", { class: "advice row", hidden: true });
   /** @type {Board | null} */
   let judged = null;
@@ -33,8 +32,8 @@ export function adviceNotice(game, resign) {
     fill(
       element,
       h("p", {}, advice.text),
-      advice.isSpent && button(text.resign, resign, { class: "small primary" }),
-      button(text.resignQuestion.no, putAway, { class: "small" }),
+      advice.isSpent && button(t("race.resign"), resign, { class: "small primary" }),
+      button(t("race.resignQuestion.no"), putAway, { class: "small" }),
     );
   }
   return { element, update };

@@ -5,7 +5,7 @@ import { clock } from "../../ui/format.js";
 import { pop } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
 import { sounds } from "../../ui/sound.js";
-import { raceWords } from "../../words/race.js";
+import { t } from "../../words.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
@@ -33,8 +33,8 @@ export function countdown(connection, note = "") {
     const text = String(Math.ceil(left / 1000));
     element.hidden = left <= 0;
     if (element.hidden || number.textContent === text) return;
-    if (wait && !why.textContent) announce(`${raceWords.race.yourTurnSoon} ${text}`);
-    write(why, wait ? raceWords.race.yourTurnSoon : note);
+    if (wait && !why.textContent) announce(`${t("race.yourTurnSoon")} ${text}`);
+    write(why, wait ? t("race.yourTurnSoon") : note);
     write(number, text);
     pop(number);
     if (left > 3000) return;
@@ -58,7 +58,7 @@ export function gauge(label, kind = "") {
  * @param {Connection} connection
  */
 export function raceClock(connection) {
-  const { name, value, element } = gauge(raceWords.race.time, "clock");
+  const { name, value, element } = gauge(t("race.time"), "clock");
   const tick = () => {
     const { race, phase } = connection.room;
     if (!race || (phase === "results" && value.textContent)) return;
@@ -66,7 +66,7 @@ export function raceClock(connection) {
     const left = race.ends_at - now;
     const isCut = race.ends_at < race.starts_at + race.settings.time_limit_s * 1000;
     const isClosing = phase === "racing" && (isCut || left < 30_000);
-    write(name, isClosing ? raceWords.race.timeLeft : raceWords.race.time);
+    write(name, isClosing ? t("race.timeLeft") : t("race.time"));
     write(
       value,
       clock(isClosing ? left + 999 : now - race.starts_at + (connection.board?.penalty_ms ?? 0)),

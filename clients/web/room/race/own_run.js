@@ -1,7 +1,7 @@
 /** What this browser knows of its own run, which is all there is to show while a deal is secret. */
 
 import { recall, remember } from "../../storage.js";
-import { quickWords } from "../../words/quick.js";
+import { measure, t } from "../../words.js";
 
 /** @import {Board, Move} from "../../../js/src/protocol.js" */
 /** @import {Connection} from "../../sdk.js" */
@@ -50,5 +50,6 @@ export function givenUpOn({ room: { quick, race }, board, you }) {
   if (!quick || !race || board?.status !== "resigned") return null;
   const couldHoldUp = race.racers.some(({ id, bot, ghost }) => id !== you && !bot && !ghost);
   if (!couldHoldUp || resignedFrom().includes(race.id)) return null;
-  return quickWords.givenUpOn(race.settings.time_limit_s * IDLE_SHARE);
+  const time = measure(race.settings.time_limit_s * IDLE_SHARE, "second");
+  return { title: t("quick.givenUpOn.title"), text: t("quick.givenUpOn.text", { time }) };
 }

@@ -11,9 +11,7 @@ import { h, redraw, write } from "../../ui/dom.js";
 import { confetti, pop } from "../../ui/motion.js";
 import { announce, attempt } from "../../ui/notices.js";
 import { sounds } from "../../ui/sound.js";
-import { words } from "../../words/common.js";
-import { quickWords } from "../../words/quick.js";
-import { raceWords } from "../../words/race.js";
+import { duration, measure, messagesIn, t } from "../../words.js";
 import { emotes } from "../chat/chat.js";
 import { mutePlayersButton, speakersIn } from "../chat/muting.js";
 import { liveStatus } from "../contest/status.js";
@@ -42,10 +40,9 @@ const LAST_LOOK_MS = 1400;
  */
 export function raceView(connection, race, game, signal) {
   const { settings } = race;
-  const text = raceWords.race;
   const tip = h("p", { class: "tip", role: "status" });
   const { quick, heat, challenge, players } = connection.room;
-  const round = heat ? text.round(heat.round, heat.rounds) : "";
+  const round = heat ? t("race.round", { round: heat.round, rounds: heat.rounds }) : "";
   const isCoached = Boolean(quick || heat) && isNewTo(settings.game);
   // It stays for the whole race, since taking it away would move the cards under a finger.
   const coaching =
@@ -62,7 +59,7 @@ export function raceView(connection, race, game, signal) {
     },
     refused(move, why) {
       if (move.kind !== "undo") table.nudge(move);
-      tip.replaceChildren(h("span", {}, game.nudges[why] ?? text.nothingToUndo));
+      tip.replaceChildren(h("span", {}, game.nudges[why] ?? t("race.nothingToUndo")));
       sounds.refuse();
     },
   });
@@ -89,14 +86,17 @@ export function raceView(connection, race, game, signal) {
     const move = await connection.hint();
     if (move && connection.predictedBoard?.n === asked) table.point(move);
   };
-  const resign = () => confirmThen(text.resignQuestion, () => resignByChoice(connection));
+  const resign = () =>
+    confirmThen(messagesIn("race.resignQuestion"), () => resignByChoice(connection));
   const mayHint = race.racers.length === 1 && players.length === 1 && !challenge && !heat;
+  const penalty = measure(settings.undo_penalty_s, "second");
+  const undoLabel = t(settings.undo_penalty_s ? "race.undoWithPenalty" : "race.undo", { penalty });
   const tools = h(
     "div",
     { class: "tools" },
-    settings.undo && iconButton("undo", text.undo(settings.undo_penalty_s), undo),
-    mayHint && iconButton("bulb", text.hint, hint),
-    iconButton("flag", text.resign, resign),
+    settings.undo && iconButton("undo", undoLabel, undo),
+    mayHint && iconButton("bulb", t("race.hint"), hint),
+    iconButton("flag", t("race.resign"), resign),
   );
   const advice = adviceNotice(game, resign);
   const limits = h("p", { class: "limits quiet centred" });
@@ -115,7 +115,7 @@ export function raceView(connection, race, game, signal) {
         { class: "controls" },
         tools,
         helpButton(settings),
-        iconButton("sliders", words.preferences.title, () =>
+        iconButton("sliders", t("preferences.title"), () =>
           openPreferences(
             settings.chat && speakersIn(connection).size > 0 && mutePlayersButton(connection),
             connection.you && moveDeviceButton(connection.room.code),
@@ -173,7 +173,7 @@ export function raceView(connection, race, game, signal) {
       confetti();
     }
     if (board.status !== "playing")
-      announce(givenUpOn(connection)?.title ?? text.verdicts[board.status]);
+      announce(givenUpOn(connection)?.title ?? t(`race.verdicts.${board.status}`));
     else if (board.n !== before?.n && !connection.pending.length) announce(game.describe(board));
   }
 
@@ -188,13 +188,13 @@ export function raceView(connection, race, game, signal) {
   }
 
   function waysToEnd() {
-    /** @param {typeof text.endQuestion} question @param {boolean} callOff */
+    /** @param {Parameters<typeof confirmThen>[0]} question @param {boolean} callOff */
     const asking = (question, callOff) => () =>
       confirmThen(question, () => connection.endRace({ callOff }));
     return [
-      button(text.end, asking(text.endQuestion, false)),
+      button(t("race.end"), asking(messagesIn("race.endQuestion"), false)),
       (settings.knockout || settings.series.kind !== "none") &&
-        button(text.callOff, asking(text.callOffQuestion, true)),
+        button(t("race.callOff"), asking(messagesIn("race.callOffQuestion"), true)),
     ];
   }
 
@@ -234,27 +234,30 @@ export function raceView(connection, race, game, signal) {
     reactions.hidden = !room.settings.chat || !you;
     narrate();
     advice.update(connection.board);
-    const aboutHints = room.race.hinted ? text.hinted : text.hintCosts;
-    write(limits, `${text.limit(settings.time_limit_s)} ${mayHint ? aboutHints : ""}`);
+    const aboutHints = t(room.race.hinted ? "race.hinted" : "race.hintCosts");
+    const limit = t("race.limit", { duration: duration(settings.time_limit_s) });
+    write(limits, `${limit} ${mayHint ? aboutHints : ""}`);
     if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
-      tip.replaceChildren(h("span", { class: "lasting" }, text.onlyUndo));
+      tip.replaceChildren(h("span", { class: "lasting" }, t("race.onlyUndo")));
     }
     const isOn = room.phase !== "results" && !room.challenge;
     const mayEnd = Boolean(you) && room.host === you && isOn;
     const ended = givenUpOn(connection);
     const isCredited = settings.lag_credit && settings.scoring === "time";
-    const othersGoOn = isCredited && status === "won" ? text.creditMayTell : text.othersGoOn;
+    const othersGoOn =
+      isCredited && status === "won" ? t("race.creditMayTell") : t("race.othersGoOn");
     redraw(verdict, [status, mayEnd, isOn, !watched], () =>
       status === "playing"
         ? []
         : [
-            h("h2", {}, ended?.title ?? text.verdicts[status]),
+            h("h2", {}, ended?.title ?? t(`race.verdicts.${status}`)),
             ended && h("p", {}, ended.text),
-            isOn && h("p", {}, isRacer ? othersGoOn : you ? text.nextRace : text.watching),
-            isOn && watched && h("small", {}, text.chooseBoard),
+            isOn &&
+              h("p", {}, isRacer ? othersGoOn : you ? t("race.nextRace") : t("race.watching")),
+            isOn && watched && h("small", {}, t("race.chooseBoard")),
             mayEnd && h("div", { class: "row" }, ...waysToEnd()),
-            heat && linkButton(text.backToEvent, `/e/${heat.event}`),
-            room.quick && quickButton(settings.game, isRacer ? quickWords.again : undefined),
+            heat && linkButton(t("race.backToEvent"), `/e/${heat.event}`),
+            room.quick && quickButton(settings.game, isRacer ? t("quick.again") : undefined),
           ],
     );
   }

@@ -5,12 +5,11 @@ import { bookmarkFocus, h, set, write } from "../../ui/dom.js";
 import { dotted } from "../../ui/format.js";
 import { flyFrom } from "../../ui/motion.js";
 import { avatar, hue, nameTag, racerNote, standInLabel } from "../../ui/people.js";
-import { words } from "../../words/common.js";
-import { contestWords } from "../../words/contest.js";
-import { raceWords } from "../../words/race.js";
-import { roomWords } from "../../words/room.js";
+import { named, t } from "../../words.js";
 import { isMutedPlayer } from "../chat/muting.js";
 import { liveStanding, roundOf } from "../contest/contest_state.js";
+import { teamName } from "../contest/teams.js";
+import { endingOf } from "../watching/board_panel.js";
 
 /** @import {ChatLine, Race, Racer} from "../../../js/src/protocol.js" */
 /** @import {Game} from "../../games/game.js" */
@@ -26,7 +25,7 @@ function createRow(racer, index, isYou) {
   const [place, ping, figure, bubble] = ["place", "ping", "figure", "bubble"].map((name) =>
     h("span", { class: name }),
   );
-  const label = isYou ? raceWords.race.ownBoard : raceWords.race.watch(racer.name);
+  const label = isYou ? t("race.ownBoard") : t("race.watch", { name: named(racer.name) });
   const choice = h("input", { type: "radio", name: "watched", value: racer.id, hidden: true });
   const element = h(
     "li",
@@ -41,7 +40,7 @@ function createRow(racer, index, isYou) {
   return {
     id: racer.id,
     unranked: racer.unranked,
-    label: dotted(contestWords.teams.name(racer.team), standInLabel(racer)),
+    label: dotted(teamName(racer.team), standInLabel(racer)),
     note: "",
     standing: "",
     element,
@@ -62,7 +61,7 @@ const showNotes = (row) => write(row.ping, dotted(row.standing, row.label, row.n
  * @param {(placed: import("../../../js/src/rules/standings.js").Standing[], endangered: string[]) => void} onPlaces
  */
 export function standings(connection, game, onPlaces) {
-  const element = h("ol", { class: "standings", "aria-label": raceWords.race.standings });
+  const element = h("ol", { class: "standings", "aria-label": t("race.standings") });
   /** @type {Row[]} */
   let rows = [];
   let [calm, isStale, lineUp, raceId] = [0, false, "", ""];
@@ -91,7 +90,7 @@ export function standings(connection, game, onPlaces) {
       write(row.figure, figureOf(progress, settings));
       // A team or a standing is worth more of the row than a ping is.
       const ping = row.label || settings.knockout ? "" : racerNote(seat);
-      row.note = isAway ? roomWords.seats.away : words.statuses[progress.status] || ping;
+      row.note = isAway ? t("seats.away") : endingOf(progress) || ping;
       showNotes(row);
     }
     reorderCalmly();
@@ -121,8 +120,8 @@ export function standings(connection, game, onPlaces) {
     const line = endangered.length ? racing - endangered.length : -1;
     for (const [index, row] of ranked.entries()) {
       const standing = liveStanding(room, row, endangered);
-      row.standing = standing === "in" ? "" : contestWords.knockout.marks[standing];
-      const label = index === line && contestWords.knockout.line;
+      row.standing = standing === "in" ? "" : t(`knockout.marks.${standing}`);
+      const label = index === line && t("knockout.line");
       set(row.element, { "data-standing": standing, "data-line": label });
       showNotes(row);
     }

@@ -2,7 +2,7 @@
 
 import { recall, remember } from "../../storage.js";
 import { toast } from "../../ui/notices.js";
-import { networkWords } from "../../words/errors.js";
+import { t } from "../../words.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
@@ -29,7 +29,12 @@ export function keepUnsentMoves(connection, signal) {
     const reached = isSameRace ? (pending.at(-1) ?? board).n : 0;
     const lost = unsent?.moves.filter(({ n }) => n > reached).length;
     const isOver = !isSameRace || board.status !== "playing";
-    if (lost) toast(networkWords.lostMoves(lost, isOver), LONG_ENOUGH_TO_READ_MS);
+    if (lost) {
+      const told = t(isOver ? "network.lostMoves.raceEnded" : "network.lostMoves.boardChanged", {
+        count: lost,
+      });
+      toast(told, LONG_ENOUGH_TO_READ_MS);
+    }
     unsent = board && pending.length ? { race: board.race, moves: pending } : null;
     if (isStored || !connection.connected || connection.stalled) store();
   }

@@ -8,13 +8,38 @@ import { client } from "../../session.js";
 import { fetched } from "../../shell/fetched.js";
 import { linkButton } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
-import { resultWords } from "../../words/results.js";
+import { messagesIn, t } from "../../words.js";
 import { ownRunIn } from "../race/own_run.js";
 
 /** @import {Analysis, Board, Move, Race, Replay, Result, RunAnalysis} from "../../../js/src/protocol.js" */
 /** @import {Game} from "../../games/game.js" */
 
-const text = resultWords.analysis;
+/** @type {Record<string, string>} */
+const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+
+/**
+ * Which message names a move, and the face of the card that it plays, if it plays one.
+ * @param {Move | null} move
+ * @param {string | null} card
+ */
+function nameOf(move, card) {
+  if (!card) return { kind: move?.kind === "draw" ? "draw" : "otherMove", card: "" };
+  return { kind: "card", card: card[0].replace("T", "10") + SUIT_SIGNS[card[1]] };
+}
+
+/** @param {RunAnalysis} slip */
+function slipVerdict({ lost_at, better_move, better_card }) {
+  const { kind, card } = nameOf(better_move, better_card);
+  return t(`analysis.slip.${kind}`, { move: lost_at ?? 0, card });
+}
+
+/** @param {Analysis} analysis */
+function dealVerdict({ winnable, par, most_cards }) {
+  if (winnable) return par ? t("analysis.deal.par", { count: par }) : t("analysis.deal.winnable");
+  if (winnable === null) return t("analysis.deal.unknown");
+  if (most_cards === null) return t("analysis.deal.unwinnable");
+  return t("analysis.deal.atBest", { count: most_cards });
+}
 
 /**
  * @param {Analysis} analysis
@@ -24,7 +49,7 @@ const text = resultWords.analysis;
 export function verdictOn(analysis, { player, status }) {
   const found = analysis.runs.find((run) => run.player === player);
   if (!found || !analysis.winnable || status === "won") return "";
-  return found.lost_at ? text.slip(found) : text.stillAlive;
+  return found.lost_at ? slipVerdict(found) : t("analysis.stillAlive");
 }
 
 /**
@@ -54,11 +79,13 @@ function slipOn(board, move, slip, game) {
   /** @param {string} kind @param {string | null} card @param {string} label */
   const choice = (kind, card, label) =>
     h("span", { class: kind }, cardPicture(card ?? FACE_DOWN), label);
+  const [made, better] = [nameOf(move, played), nameOf(slip.better_move, slip.better_card)];
   const caption = [
-    choice("played", played, text.played(move, played)),
-    choice("better", slip.better_card, text.better(slip.better_move, slip.better_card)),
+    choice("played", played, t(`analysis.played.${made.kind}`, made)),
+    choice("better", slip.better_card, t(`analysis.better.${better.kind}`, better)),
   ];
-  return boardFigure(board, game, text.position(slip.lost_at ?? 0), caption, slip.better_move);
+  const label = t("analysis.position", { move: slip.lost_at ?? 0 });
+  return boardFigure(board, game, label, caption, slip.better_move);
 }
 
 /**
@@ -73,10 +100,14 @@ export function analysisView(analysis, bestLineLink, verdict, figure) {
     { class: "analysis" },
     verdict && h("p", {}, h("strong", {}, verdict)),
     figure,
-    h("p", {}, text.deal(analysis), " ", h("small", {}, text.caveat)),
+    h("p", {}, dealVerdict(analysis), " ", h("small", {}, t("analysis.caveat"))),
     analysis.line &&
       bestLineLink &&
-      linkButton(text.playLine(analysis.par), bestLineLink, { icon: "bulb", class: "small" }),
+      linkButton(
+        t(analysis.par ? "analysis.playBestLine" : "analysis.playWinningLine"),
+        bestLineLink,
+        { icon: "bulb", class: "small" },
+      ),
   );
 }
 
@@ -88,7 +119,8 @@ export function analysisView(analysis, bestLineLink, verdict, figure) {
  * @param {Game} game
  */
 export function ownBoard(race, board, game) {
-  const figure = board && boardFigure(board, game, text.lastBoard, [text.lastBoard]);
+  const figure =
+    board && boardFigure(board, game, t("analysis.lastBoard"), [t("analysis.lastBoard")]);
   if (!GAMES[race.settings.game].findsSlips) return [figure];
   const verdict = fetched(async () => {
     const slip = await client.getMyAnalysis(race.id);
@@ -96,9 +128,11 @@ export function ownBoard(race, board, game) {
     const run = ownRunIn(race.id);
     const [before, move] = n ? [run.boards.get(n - 1), run.moves.get(n)] : [];
     if (before && move) figure?.replaceWith(slipOn(before, move, slip, game));
-    const said = n ? text.slip(slip) : text.noSlip(race.settings.deal.kind);
-    return [h("p", {}, h("strong", {}, said), " ", h("small", {}, text.caveat))];
-  }, text.fetching);
+    // Only a deal that is known to be winnable was surely still alive.
+    const wasAlive = race.settings.deal.kind === "winnable";
+    const said = n ? slipVerdict(slip) : t(wasAlive ? "analysis.stillAlive" : "analysis.noSlip");
+    return [h("p", {}, h("strong", {}, said), " ", h("small", {}, t("analysis.caveat")))];
+  }, messagesIn("analysis.fetching"));
   return [verdict, figure];
 }
 

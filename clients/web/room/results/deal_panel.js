@@ -4,10 +4,7 @@ import { seedLink } from "../../games/seed_link.js";
 import { copyFrom } from "../../shell/sharing.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
-import { words } from "../../words/common.js";
-import { resultWords } from "../../words/results.js";
-
-const text = resultWords.deal;
+import { messagesIn, t } from "../../words.js";
 
 /** @param {{label: string, copy: string}} names @param {string} value */
 function copyField({ label, copy }, value) {
@@ -16,7 +13,7 @@ function copyField({ label, copy }, value) {
     "div",
     { class: "link-box" },
     h("label", { class: "labelled" }, label, box),
-    button(words.invite.copy, () => copyFrom(box), { icon: "copy", "aria-label": copy }),
+    button(t("invite.copy"), () => copyFrom(box), { icon: "copy", "aria-label": copy }),
   );
 }
 
@@ -27,7 +24,10 @@ function copyField({ label, copy }, value) {
 export function dealPanel({ seed, deck, settings }, origin) {
   const fields =
     seed === null
-      ? [copyField(text.deck, deck.join(" ")), h("small", {}, text.noSeed)]
-      : [copyField(text.seed, seed), copyField(text.link, seedLink(origin, settings, seed))];
-  return h("section", { class: "panel stack dealt-from" }, h("h2", {}, text.title), ...fields);
+      ? [copyField(messagesIn("deal.deck"), deck.join(" ")), h("small", {}, t("deal.noSeed"))]
+      : [
+          copyField(messagesIn("deal.seed"), seed),
+          copyField(messagesIn("deal.link"), seedLink(origin, settings, seed)),
+        ];
+  return h("section", { class: "panel stack dealt-from" }, h("h2", {}, t("deal.title")), ...fields);
 }

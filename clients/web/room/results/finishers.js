@@ -3,8 +3,8 @@
 import { figureOf } from "../../games/catalog.js";
 import { dotted, stopwatch } from "../../ui/format.js";
 import { colourIndex } from "../../ui/people.js";
-import { words } from "../../words/common.js";
-import { resultWords } from "../../words/results.js";
+import { measure, t } from "../../words.js";
+import { endingOf } from "../watching/board_panel.js";
 import { isCreditShown } from "./lag_credit.js";
 
 /** @import {Replay, Result, Settings} from "../../../js/src/protocol.js" */
@@ -60,22 +60,37 @@ export const clockMs = (/** @type {Result} */ result) => result.reached_ms ?? re
 export const decidingTime = (result) =>
   clockMs(result) ? stopwatch(clockMs(result) - (result.shownCredit ?? 0)) : "–";
 
+/** A time under a hundredth of a second gets a third digit, so that it is not 0.00. @param {number} ms */
+export function inSeconds(ms) {
+  const digits = ms < 10 ? 3 : 2;
+  return measure(ms / 1000, "second", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+}
+
 /**
  * Spells out a time as the clock's less lag credit. Empty if the credit changes no digit shown.
  * @param {Shown} result
  */
-export function creditSum(result, inWords = resultWords.credit.sum) {
+export function creditSum(result, isShort = false) {
   const ms = clockMs(result);
   // A stopwatch drops the thousandths, and the sum has to add up as it is shown.
   const hundredths = Math.floor(ms / 10) - Math.floor((ms - (result.shownCredit ?? 0)) / 10);
-  return hundredths ? inWords(stopwatch(ms), hundredths * 10) : "";
+  const values = { clock: stopwatch(ms), credit: inSeconds(hundredths * 10) };
+  return hundredths ? t(isShort ? "credit.shortSum" : "credit.sum", values) : "";
 }
 
 /** What a place rests on: the score, and the time where that counts. @param {Settings} settings */
 export function meritColumns(settings) {
   const isTimed = settings.scoring === "time";
   return {
-    headings: [...resultWords.results.columns, ...(isTimed ? [resultWords.results.time] : [])],
+    headings: [
+      t("results.columns.place"),
+      t("results.columns.racer"),
+      t("results.columns.result"),
+      ...(isTimed ? [t("results.time")] : []),
+    ],
     cells: (/** @type {Result} */ result) => [
       figureOf(result, settings),
       ...(isTimed ? [decidingTime(result)] : []),
@@ -84,5 +99,4 @@ export function meritColumns(settings) {
 }
 
 /** @param {Result} result */
-export const marksOf = (result) =>
-  dotted(words.statuses[result.status], result.too_fast && words.tooFast);
+export const marksOf = (result) => dotted(endingOf(result), result.too_fast && t("app.tooFast"));

@@ -4,19 +4,15 @@ import { h } from "../../ui/dom.js";
 import { confetti } from "../../ui/motion.js";
 import { podiumOf } from "../../ui/people.js";
 import { sounds } from "../../ui/sound.js";
-import { contestWords } from "../../words/contest.js";
-import { raceWords } from "../../words/race.js";
-import { resultWords } from "../../words/results.js";
+import { named, percent, shownName, t } from "../../words.js";
 import { asRun, isVoid, justOut, stillIn } from "../contest/contest_state.js";
 import { seriesPodium } from "../contest/series.js";
-import { asEntrant } from "../contest/teams.js";
+import { asEntrant, teamName } from "../contest/teams.js";
 import { achievement, finishersIn } from "./finishers.js";
-import { creditRemark, headStartRemark, podium } from "./podium.js";
+import { aloneVerdict, creditRemark, headStartRemark, podium } from "./podium.js";
 
 /** @import {Race, Room, SeriesRow} from "../../../js/src/protocol.js" */
 
-const text = resultWords.results;
-const { knockout } = contestWords;
 const MOST_NAMED = 12;
 
 let celebrated = "";
@@ -31,20 +27,20 @@ export function celebrate({ id }, withSound = false) {
 
 /** @param {SeriesRow[]} rows */
 function dropped(rows) {
-  if (!rows.length) return h("h2", {}, knockout.nobodyDropped);
+  if (!rows.length) return h("h2", {}, t("knockout.nobodyDropped"));
   const unseen = rows.length - MOST_NAMED;
   const names = rows
     .slice(0, MOST_NAMED)
-    .map(({ name }, index) => h("li", { "--turn": index }, h("bdi", {}, name)));
+    .map(({ name }, index) => h("li", { "--turn": index }, h("bdi", {}, shownName(name))));
   return h(
     "div",
     { class: "dropped", "--count": names.length },
-    h("h2", {}, knockout.dropped),
+    h("h2", {}, t("knockout.dropped")),
     h(
       "ul",
-      { "aria-label": knockout.dropped },
+      { "aria-label": t("knockout.dropped") },
       ...names,
-      unseen > 0 && h("li", { "--turn": MOST_NAMED }, resultWords.series.more(unseen)),
+      unseen > 0 && h("li", { "--turn": MOST_NAMED }, t("series.more", { count: unseen })),
     ),
   );
 }
@@ -54,13 +50,13 @@ const nextFinal = ([one, other]) =>
   h(
     "div",
     { class: "finalists" },
-    h("h2", {}, knockout.nextIsFinal),
+    h("h2", {}, t("knockout.nextIsFinal")),
     h(
       "p",
       {},
-      h("bdi", {}, one.name),
-      h("small", {}, ` ${knockout.versus} `),
-      h("bdi", {}, other.name),
+      h("bdi", {}, shownName(one.name)),
+      h("small", {}, ` ${t("knockout.versus")} `),
+      h("bdi", {}, shownName(other.name)),
     ),
   );
 
@@ -76,8 +72,8 @@ function knockoutNews(room, race) {
     return h(
       "p",
       { class: "remark" },
-      isVoid(race.racers) && `${knockout.whyVoid} `,
-      room.settings.knockout && knockout.afresh,
+      isVoid(race.racers) && `${t("knockout.whyVoid")} `,
+      room.settings.knockout && t("knockout.afresh"),
     );
   const left = stillIn(series);
   return h(
@@ -85,7 +81,9 @@ function knockoutNews(room, race) {
     { class: "knockout-news centred" },
     dropped(justOut(series)),
     room.series &&
-      (left.length === 2 ? nextFinal(left) : h("p", {}, knockout.stillIn(left.length))),
+      (left.length === 2
+        ? nextFinal(left)
+        : h("p", {}, t("knockout.stillIn", { count: left.length }))),
   );
 }
 
@@ -103,38 +101,38 @@ export function outcome(connection, race) {
   const hasWinner = !called_off && !isSoloLoss && !isVoid(finishers);
 
   function verdict() {
-    if (called_off) return text.calledOff;
-    if (isVoid(finishers)) return knockout.void;
+    if (called_off) return t("results.calledOff");
+    if (isVoid(finishers)) return t("knockout.void");
     if (teams.length) {
       const best = teams.filter(({ place }) => place === 1).map(({ team }) => team);
       const own = finishers.find(({ player }) => player === connection.you);
-      return contestWords.teams.winners(best, best.includes(own?.team ?? 0));
+      if (best.length > 1) return t("teams.tie", { teams: best.map(teamName) });
+      return best[0] === own?.team ? t("teams.yoursWins") : t(`teams.winners.${best[0]}`);
     }
-    if (alone && isMine) return raceWords.race.verdicts[alone.status];
-    if (alone) return text.alone(alone.name, hasWinner);
-    if (firsts.length === 1 && firsts[0].ghost) return text.ghostWins(firsts[0].name);
-    return text.winners(
-      firsts.map(({ name }) => name),
-      isMine,
-    );
+    if (alone && isMine) return t(`race.verdicts.${alone.status}`);
+    if (alone) return aloneVerdict(alone);
+    if (firsts.length !== 1)
+      return t(isMine ? "results.winners.youTie" : "results.winners.othersTie");
+    const name = named(firsts[0].name);
+    if (firsts[0].ghost) return t("results.ghostWins", { name });
+    return t(isMine ? "results.winners.you" : "results.winners.other", { name });
   }
 
   // The last race of a series may not be the champion's, so the podium is then the series' own.
   const finalPodium = hasWinner && seriesPodium(asRun(connection.room));
   const teamPodium =
-    teams.length > 0 &&
-    podiumOf(teams.map(asEntrant), ({ score }) => [contestWords.teams.score(score)]);
+    teams.length > 0 && podiumOf(teams.map(asEntrant), ({ score }) => [percent(score)]);
   const aboutTeams =
     settings.teams > 0 &&
     !called_off &&
-    h("p", { class: "remark" }, contestWords.teams[teams.length ? "scoring" : "unopposed"]);
+    h("p", { class: "remark" }, t(teams.length ? "teams.scoring" : "teams.unopposed"));
   return {
     finishers,
     news: knockoutNews(connection.room, race),
     hasWinner,
     isSoloLoss,
-    title: finalPodium ? resultWords.series.final : verdict(),
-    lastRace: finalPodium && resultWords.series.lastRace(verdict()),
+    title: finalPodium ? t("series.final") : verdict(),
+    lastRace: finalPodium && t("series.lastRace", { verdict: verdict() }),
     remarks: finalPodium
       ? []
       : [headStartRemark(finishers), aboutTeams, creditRemark(finishers, connection.you)].filter(

@@ -3,13 +3,14 @@
 import { h } from "../../ui/dom.js";
 import { dotted } from "../../ui/format.js";
 import { podiumOf, racerNote, scoreTable } from "../../ui/people.js";
-import { contestWords } from "../../words/contest.js";
-import { resultWords } from "../../words/results.js";
+import { measure, named, t } from "../../words.js";
+import { teamName } from "../contest/teams.js";
 import {
   achievement,
   clockMs,
   creditSum,
   decidingTime,
+  inSeconds,
   marksOf,
   meritColumns,
 } from "./finishers.js";
@@ -26,7 +27,7 @@ export function podium(finishers, settings) {
   const ranked = finishers.filter(({ unranked }) => !unranked);
   return podiumOf(ranked, (finisher) => {
     const showsTime = finisher.status === "won" || isSplitByTime(finisher);
-    const sum = showsTime && creditSum(finisher, resultWords.credit.shortSum);
+    const sum = showsTime && creditSum(finisher, true);
     return [
       achievement(finisher, settings),
       isSplitByTime(finisher) && h("small", {}, decidingTime(finisher)),
@@ -42,28 +43,34 @@ export function resultsTable(finishers, settings, you) {
     ...finisher,
     place: finishers.length > 1 && !finisher.unranked ? finisher.place : "–",
     note: dotted(
-      contestWords.teams.name(finisher.team),
-      finisher.unranked && contestWords.knockout.unranked,
+      teamName(finisher.team),
+      finisher.unranked && t("knockout.unranked"),
       marksOf(finisher),
-      finisher.head_start_s && resultWords.headStart.mark(finisher.head_start_s),
-      finisher.moves !== undefined && resultWords.results.moves(finisher.moves),
+      finisher.head_start_s &&
+        t("headStart.mark", { time: measure(finisher.head_start_s, "second") }),
+      finisher.moves !== undefined && t("results.moves", { count: finisher.moves }),
       racerNote(finisher),
     ),
     footnote: creditSum(finisher),
     cells: cells(finisher),
   }));
   const isCredited = rows.some(({ footnote }) => footnote);
-  return [
-    scoreTable(headings, rows, you),
-    isCredited && h("small", {}, resultWords.credit.meaning),
-  ];
+  return [scoreTable(headings, rows, you), isCredited && h("small", {}, t("credit.meaning"))];
 }
+
+/** How somebody who raced alone did. @param {Pick<Finisher, "name" | "status">} finisher */
+export const aloneVerdict = ({ name, status }) =>
+  t(status === "won" ? "results.alone.cleared" : "results.alone.notCleared", { name: named(name) });
 
 /** Tells of the head start of the best racer who had one. @param {Finisher[]} finishers */
 export function headStartRemark(finishers) {
   const [best, ...others] = finishers.filter(({ head_start_s }) => head_start_s);
   if (!best?.head_start_s || finishers.length < 2) return null;
-  const told = resultWords.headStart.had(best.name, best.head_start_s, others.length);
+  const told = t(others.length ? "headStart.hadWithOthers" : "headStart.had", {
+    name: named(best.name),
+    time: measure(best.head_start_s, "second"),
+    count: others.length,
+  });
   return h("p", { class: "remark" }, told);
 }
 
@@ -75,12 +82,16 @@ export function headStartRemark(finishers) {
 export function creditRemark(finishers, you) {
   const pairs = upsets(finishers);
   if (!pairs.length) return null;
-  const text = resultWords.credit;
   const [gainer, other] =
     pairs.find((pair) => pair.some(({ player }) => player === you)) ?? pairs[0];
   const later = clockMs(gainer) - clockMs(other);
   const lead = countedMs(other) - countedMs(gainer);
-  const why = text.because(gainer.name, other.name, later, later + lead);
-  const headline = lead ? text.changedOrder : text.madeTie;
+  const why = t(later ? "credit.because.behind" : "credit.because.level", {
+    name: named(gainer.name),
+    rival: named(other.name),
+    gap: inSeconds(later),
+    wait: inSeconds(later + lead),
+  });
+  const headline = t(lead ? "credit.changedOrder" : "credit.madeTie");
   return h("p", { class: "remark" }, h("strong", {}, headline), " ", why);
 }

@@ -6,8 +6,7 @@ import { sharedOrigin } from "../../shell/sharing.js";
 import { button, linkButton } from "../../ui/buttons.js";
 import { fill, h, redraw } from "../../ui/dom.js";
 import { panel, row, twoColumns } from "../../ui/layout.js";
-import { resultWords } from "../../words/results.js";
-import { roomWords } from "../../words/room.js";
+import { messagesIn, t } from "../../words.js";
 import { chatPanel } from "../chat/chat.js";
 import { asRun, isDecided } from "../contest/contest_state.js";
 import { championBanner, seriesPanel } from "../contest/series.js";
@@ -27,7 +26,7 @@ import { resultsTable } from "./podium.js";
 /** The keyboard's way past the whole page, to the bar at its foot. @param {HTMLElement} bar */
 export function skipTo(bar) {
   const skip = () => /** @type {HTMLElement | null} */ (bar.querySelector(".row > *"))?.focus();
-  return button(resultWords.results.toNextRace, skip, { class: "small skip" });
+  return button(t("results.toNextRace"), skip, { class: "small skip" });
 }
 
 /**
@@ -37,7 +36,6 @@ export function skipTo(bar) {
  * @param {() => void} toLobby
  */
 export function resultsView(connection, race, game, toLobby) {
-  const text = resultWords.results;
   const { you } = connection;
   const { finishers, hasWinner, isSoloLoss } = outcome(connection, race);
   const own = finishers.find(({ player }) => player === you);
@@ -54,7 +52,7 @@ export function resultsView(connection, race, game, toLobby) {
     // The deal's buttons come under the solver's verdict, which would push them down.
     Promise.allSettled([firstAnalysed]).then(() => fill(deal, dealPanel(replay, origin)));
     return [chart(replay, game, you)];
-  }, text.fetching);
+  }, messagesIn("results.fetching"));
   const replayLink = `/replay/${race.id}?room=${connection.room.code}`;
   let tries = 0;
   const verdict = fetched(async () => {
@@ -64,7 +62,7 @@ export function resultsView(connection, race, game, toLobby) {
     ]);
     const figure = replay && slipFigure(analysis, replay, game, you);
     return [analysisView(analysis, `${replayLink}&line`, own && verdictOn(analysis, own), figure)];
-  }, resultWords.analysis.fetching);
+  }, messagesIn("analysis.fetching"));
 
   const parts = [
     chatPanel(connection),
@@ -76,12 +74,12 @@ export function resultsView(connection, race, game, toLobby) {
   const [crown, title, lastRace] = [h("div", { class: "fetched" }), heading(), h("h2")];
   const stage = h("div", { class: "stack fetched" });
   const links = row(
-    linkButton(text.replay, replayLink, { icon: "play", class: "small" }),
-    button(text.toLobby, toLobby, { icon: "sliders", class: "small" }),
+    linkButton(t("results.replay"), replayLink, { icon: "play", class: "small" }),
+    button(t("results.toLobby"), toLobby, { icon: "sliders", class: "small" }),
     // A phone has room for one more link, and each of these pages leads to the other.
     connection.room.settings.title
-      ? linkButton(roomWords.lobby.table, `/r/${connection.room.code}/table`, { class: "small" })
-      : linkButton(roomWords.lobby.races, `/r/${connection.room.code}/races`, { class: "small" }),
+      ? linkButton(t("lobby.table"), `/r/${connection.room.code}/table`, { class: "small" })
+      : linkButton(t("lobby.races"), `/r/${connection.room.code}/races`, { class: "small" }),
   );
   links.classList.add("onward");
   const offer = own && recoveryOffer(race.id, hasWon);
@@ -92,7 +90,8 @@ export function resultsView(connection, race, game, toLobby) {
     { class: `panel felt stack centred${isSoloLoss ? " lost" : ""}` },
     title,
     skipTo(next),
-    race.cut_short && h("p", {}, text.cutShort(race.called_off)),
+    race.cut_short &&
+      h("p", {}, t(race.called_off ? "results.cutShortAndCalledOff" : "results.cutShort")),
     stage,
     isSoloLoss && links,
     verdictLeads && verdict,
@@ -103,7 +102,7 @@ export function resultsView(connection, race, game, toLobby) {
     ...resultsTable(finishers, race.settings, you),
   );
   const review = panel(
-    h("h2", {}, text.chart),
+    h("h2", {}, t("results.chart")),
     h("div", { class: "story" }, story),
     !verdictLeads && verdict,
   );

@@ -1,8 +1,8 @@
 /** Some racers' boards, live and side by side. */
 
 import { h, write } from "../../ui/dom.js";
-import { words } from "../../words/common.js";
-import { boardPanel } from "./board_panel.js";
+import { ordinal } from "../../words.js";
+import { boardPanel, endingOf } from "./board_panel.js";
 
 /** @import {Race} from "../../../js/src/protocol.js" */
 
@@ -48,9 +48,9 @@ export function liveBoards(connection, game, signal) {
       const panel = before.get(key) ?? boardPanel(game, settings, racers[index], index);
       const { place, racer } = connection.standings.racers.filter((s) => s.racer.id === id)[0];
       const board = id === connection.you ? connection.board : connection.rivalBoards.get(id);
-      write(panel.rank, racer.unranked ? "" : words.ordinal(place));
+      write(panel.rank, racer.unranked ? "" : ordinal(place));
       // Until a board comes, its cards lie face down.
-      if (board) panel.show(board, words.statuses[board.status]);
+      if (board) panel.show(board, endingOf(board));
       else if (!before.has(key)) panel.show(game.deal(settings), false);
       panels.set(key, panel);
     }
