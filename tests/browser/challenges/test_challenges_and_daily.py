@@ -243,7 +243,7 @@ async def test_a_series_with_a_head_start_ends_in_a_champion(visit, server, tabl
         await rival.resign()
 
     await give_head_start("1 minute")
-    await expect(ann.row("Chidi")).to_contain_text("60 s head start")
+    await expect(ann.row("Chidi")).to_contain_text("60 sec head start")
     await ann.press("Start now")
     await expect(ann.announcements).to_contain_text("A rival has a head start. Seconds until your")
     await expect(ann.button("Resign")).to_be_disabled()
