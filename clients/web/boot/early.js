@@ -15,10 +15,12 @@
 
   // words.js waits for this. Asked for here, it arrives beside the app and not after it.
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-  const address = new URL(`../locales/${chosen.language || page.lang}.json`, script.src);
-  const catalog = fetch(address).then((answer) => answer.json());
-  catalog.catch(() => page.setAttribute("data-not-loaded", ""));
-  Object.assign(window, { catalog });
+  if (script.hasAttribute("data-translated")) {
+    const address = new URL(`../locales/${chosen.language || page.lang}.json`, script.src);
+    const catalog = fetch(address).then((answer) => answer.json());
+    catalog.catch(() => page.setAttribute("data-not-loaded", ""));
+    Object.assign(window, { catalog });
+  }
 
   // The newest things that the app relies on: nested style rules, and `:has`.
   if (!("CSS" in window && CSS.supports("selector(&)") && CSS.supports("selector(:has(a))"))) {
