@@ -17,6 +17,7 @@ from loadtest.benchmark.scenarios.event import LARGE_FIELDS, event
 from loadtest.benchmark.servers import Server
 from loadtest.benchmark.sources import Source, source_at
 from loadtest.benchmark.tables import OURS, Figures, Samples, in_turn, record, table
+from tripeaks_server.cli.options import NumberRange
 from tripeaks_server.domain.event.event import MOST_ENTRANTS
 from tripeaks_server.gateway import open_files
 
@@ -80,7 +81,7 @@ async def _run(
 @click.argument("names", nargs=-1, type=click.Choice(list(_SCENARIOS)))
 @click.option("--against", metavar="COMMIT", help="Run that commit's server beside ours.")
 @click.option("--rounds", type=click.IntRange(1, 20), help="By default 1 or 3, by the scenario.")
-@click.option("--seconds", default=6.0, type=click.FloatRange(1, 60), show_default=True)
+@click.option("--seconds", default=6.0, type=NumberRange(1, 60), show_default=True)
 @click.option("--only", default="", metavar="TEXT", help="In `bystander`, the cases named so.")
 @click.option(
     "--entrants",

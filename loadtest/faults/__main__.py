@@ -17,6 +17,7 @@ from loadtest.faults.report import report
 from loadtest.faults.run import Plan, run
 from loadtest.faults.schedule import GATEWAYS, Kind, volleys
 from tripeaks_client import TripeaksError
+from tripeaks_server.cli.options import NumberRange
 from tripeaks_server.embedded import EmbeddedRedisError
 from tripeaks_server.gateway import open_files
 
@@ -32,7 +33,7 @@ _option = partial(click.option, show_default=True)
 @_option("--quick-racers", type=click.IntRange(0, 500), help="By default, one for two rooms.")
 @_option("--entrants", default=20, type=click.IntRange(0, 100), help="In one event after another.")
 @_option("--race-seconds", default=20, type=click.IntRange(2, 30), help="A race's time limit.")
-@_option("--longest-fault", default=12.0, type=click.FloatRange(0.1), help="In seconds.")
+@_option("--longest-fault", default=12.0, type=NumberRange(0.1), help="In seconds.")
 @_option("--only", multiple=True, type=click.Choice([*map(str, Kind)]), help="May be repeated.")
 @_option("--plant", type=click.Choice([*BUGS]), help="A bug for the checker to catch.")
 def main(

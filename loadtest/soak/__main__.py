@@ -10,6 +10,7 @@ from redis import Redis
 
 from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_of, leftovers
 from loadtest.soak.visits import visit
+from tripeaks_server.cli.options import NumberRange
 from tripeaks_server.cli.private_server import private_redis, private_server
 
 _FLAGS = "--keep-rooms 20s --keep-replays 30s --keep-players 60s --trusted-proxies 127.0.0.1"
@@ -53,7 +54,7 @@ def _keys_left(redis: Redis) -> dict[str, int]:
 
 
 @click.command()
-@click.option("--minutes", default=15.0, type=click.FloatRange(0.1, 240), show_default=True)
+@click.option("--minutes", default=15.0, type=NumberRange(0.1, 240), show_default=True)
 @click.option("--groups", default=40, type=click.IntRange(1, 200), show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(minutes: float, groups: int, seed: int) -> None:

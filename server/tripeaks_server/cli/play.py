@@ -231,6 +231,8 @@ def _ask_code(server: str) -> str:
 
 
 def ask_access_code(server: str) -> str:
+    if not sys.stdin.isatty():
+        raise click.ClickException(f"{printable(server)} is private: pass --access-code")
     question = f"Access code for {printable(server)} (it will not show)"
     return _ask(question, str.strip, is_secret=True)
 

@@ -15,7 +15,7 @@ FIRST = "def choose(board):\n    return board.legal[0]\n"
 def bot(folder, source, *arguments):
     (folder / "mine.py").write_text(source)
     command = [*TRIPEAKS, "bot", "mine.py", *arguments, "--config-dir", "config"]
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=folder, text=True, **streams) as process:
         try:
             yield process
@@ -56,6 +56,8 @@ def test_a_bot_outlasts_its_own_fault_and_a_restart_and_stays_for_rematches(
             return next(each for each in seat.wait_for_finished_race(30).results if each.bot)
 
         link = client.invite_link(room.code)
+        with bot(tmp_path, FIRST, link) as process:
+            hear(process, "is private: pass --access-code")
         with bot(tmp_path, fails_once, link, "--access-code", "open sesame") as process:
             result = race()
             assert (result.name, result.status) == ("mine", "resigned")
@@ -80,7 +82,7 @@ def test_a_bot_races_an_event_to_its_end(server, tmp_path):
         with bot(tmp_path, FIRST, client.event_link(event.id)) as process:
             hear(process, "Round 1 starts")
             client.change_event(event.id, starts_at=round(time.time() * 1000) + 2000)
-            assert "Racing" in hear(process, "The event is over")
+            assert "Came 1st, with 0 points" in hear(process, "The event is over")
             assert process.wait(30) == 0
 
 

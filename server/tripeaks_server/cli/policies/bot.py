@@ -138,6 +138,9 @@ async def _race_in_event(worker: Worker, session: Session, event: str) -> None:
         with even_if_unseated():
             await _race(worker, seat)
         _say("Waiting for the round to end.")
+    entry = (await client.get_event(event, limit=1)).entry
+    if entry and (place := entry.standing.place):
+        _say(f"Came {ordinal(place)}, with {counted(entry.standing.points, 'point')}.")
     _say(f"The event is over. Its standings are at {session.link}")
 
 
