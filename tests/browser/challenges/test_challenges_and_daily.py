@@ -232,7 +232,7 @@ async def test_a_series_with_a_head_start_ends_in_a_champion(visit, server, tabl
     await ann.sees("Series: first to 2 wins")
 
     async def give_head_start(how_long):
-        await ann.press("Manage Chidi")
+        await ann.press("Manage \u2068Chidi\u2069")
         await ann.find("combobox", "Head start").select_option(how_long)
         await ann.press("Close")
 
