@@ -59,7 +59,7 @@ async def test_the_screens_of_a_room_pass_the_audit(visit, origin, table):
         await ann.page.get_by_text("All settings").click()
         await ann.sees("W" * 200)
         await audit.screen("Lobby")
-        await audit.dialog(f"Manage {WIDEST_NAME}", WIDEST_NAME)
+        await audit.dialog(f"Manage \u2068{WIDEST_NAME}\u2069", WIDEST_NAME)
         await ann.press("I'm ready")
         await ann.play(*CLIMB[:5])
         await audit.screen("Tri Peaks")

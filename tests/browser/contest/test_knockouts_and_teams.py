@@ -121,7 +121,7 @@ async def test_uneven_teams_play_a_series(visit, server, table):
     for racer, team in zip(racers, (1, 2, 2, 2, 2), strict=True):
         await host.do("set_team", player=racer.id, team=team)
     await expect(items(ann, "Teams")).to_have_text(["Triangles 1", "Circles 4"])
-    await ann.press("Manage Guest E")
+    await ann.press("Manage \u2068Guest E\u2069")
     await ann.find("combobox", "Team").select_option("Triangles")
     await ann.press("Close")
     await expect(items(wall, "Teams")).to_have_text(["Triangles 2", "Circles 3"])

@@ -46,7 +46,7 @@ async def test_a_guest_and_the_big_screen_are_told_of_rules_seats_and_hosts(visi
     await host.do("free_seat", player=idle.id)
     await host.do("hand_over", player=id_of("Bob", host))
     for_all = [
-        "New rule · Time limit: 3 minutes",
+        r"New rule · Time limit: 3\sminutes",
         "Anyone can watch the boards, so no record is set",
         ".Player B. left",
         "The host freed the seat of .Player D.",

@@ -149,16 +149,16 @@ async def test_a_host_removes_somebody_who_has_left_and_lets_them_back(visit, se
     await socket.do("say", text="something foul")
     await ann.sees("something foul")
     await socket.do("leave")
-    await ann.press("Remove Eve")
+    await ann.press("Remove \u2068Eve\u2069")
     await ann.press("Yes, remove them")
     await expect(ann.page.get_by_text("something foul")).to_have_count(0)
     assert await (await eve.knock(ann.code)).closed() == 4503
 
     await ann.page.reload()
-    await ann.press("Let Eve back in")
-    await expect(ann.button("Let Eve back in")).to_have_count(0)
+    await ann.press("Let \u2068Eve\u2069 back in")
+    await expect(ann.button("Let \u2068Eve\u2069 back in")).to_have_count(0)
     again = await eve.join(ann.code)
-    await ann.press("Manage Eve")
+    await ann.press("Manage \u2068Eve\u2069")
     await ann.press("Free the seat")
     assert await again.closed() == 4500
 
