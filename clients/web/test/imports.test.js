@@ -25,7 +25,7 @@ const LAYERS = [
   ["games"],
   ["playground"],
   ["ui", "preferences.js"],
-  ["storage.js", "words"],
+  ["storage.js", "words.js"],
   ["sdk.js", "constants.js", "address.js"],
 ];
 

@@ -13,7 +13,3 @@ export const spacedCode = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;
 
 /** @param {unknown[]} notes The empty ones are left out. */
 export const dotted = (...notes) => notes.filter(Boolean).join(" · ");
-
-/** @param {number} ms */
-export const moment = (ms) =>
-  new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -32,12 +32,12 @@ async def test_it_draws_a_board_and_shows_a_move_before_its_ack(starter, visit, 
     ann = await visit()
     cards = ann.page.locator("#board button")
     await ann.page.goto(starter)
-    await ann.find("textbox").fill("ftp://nothing")
+    await ann.find("textbox", "Invite link").fill("ftp://nothing")
     await ann.press("Join")
     await ann.sees("is not a server's address")
 
     with Proxy(server.url) as proxy:
-        await ann.find("textbox").fill(f"{proxy.url}/r/{rival.code}")
+        await ann.find("textbox", "Invite link").fill(f"{proxy.url}/r/{rival.code}")
         await ann.press("Join")
         await ann.sees("Waiting for the race to start.")
         await rival.do("start")

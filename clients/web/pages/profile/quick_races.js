@@ -1,6 +1,7 @@
 /** The panels of a player's quick races: their ratings, and how their ghosts did. */
 
 import { GAMES } from "../../games/catalog.js";
+import { ghostTally } from "../../room/quick/ghost_news.js";
 import { ratingFigure, standingOf } from "../../room/quick/rating.js";
 import { noteGhostNewsRead } from "../../room/quick_race.js";
 import { client } from "../../session.js";
@@ -63,13 +64,6 @@ export const ratingsPanel = (ratings) =>
   titledPanel(t("leaderboard.title"), ...ratings.map(ratingCard));
 
 /** @param {Outing} outing */
-function beatenIn({ people: count, people_beaten: beaten }) {
-  if (count === 1)
-    return t(beaten ? "outings.beaten.theOnlyPlayer" : "outings.beaten.notTheOnlyPlayer");
-  return t(beaten ? "outings.beaten.some" : "outings.beaten.none", { count, beaten });
-}
-
-/** @param {Outing} outing */
 function outingRow(outing) {
   const place = t("outings.placed", { place: ordinal(outing.place), racers: outing.racers });
   return h(
@@ -79,7 +73,7 @@ function outingRow(outing) {
       "span",
       { class: "who" },
       h("strong", {}, dotted(GAMES[outing.game].title, place)),
-      h("small", {}, beatenIn(outing)),
+      h("small", {}, ghostTally([outing])),
       h("small", {}, moment(outing.ended_at)),
     ),
   );

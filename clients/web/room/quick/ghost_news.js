@@ -11,7 +11,7 @@ import { ghostNewsReadUntil, noteGhostNewsRead } from "../quick_race.js";
 const ALL_KEPT = { offset: 0, limit: 100 };
 
 /** How a ghost did against the people who met it. @param {Outing[]} outings */
-function ghostTally(outings) {
+export function ghostTally(outings) {
   const count = outings.reduce((sum, { people }) => sum + people, 0);
   const beaten = outings.reduce((sum, { people_beaten }) => sum + people_beaten, 0);
   if (count === 1)
