@@ -56,6 +56,7 @@ const scripts = readdirSync(WEB, { recursive: true }).filter(
   (path) => path.endsWith(".js") && !/^(built|test)\b/.test(path),
 );
 const uses = [
+  ["language.name", "languages.py"],
   ...scripts.flatMap((path) => keysIn(read(path)).map((key) => [key, path])),
   ...[...keysIn(read(PAGES)), ...keysOfPreviews(read(PAGES))]
     .filter((key) => !key.startsWith("preview.*"))

@@ -58,7 +58,8 @@ _MISFITS = """() => {
       };
       if (within.some(sticksOut)) faults.push(`is cut off or sticks out: ${text}`);
     }
-    for (const word of node.data.matchAll(/[\\p{sc=Latn}\\p{sc=Cyrl}]{2,}/gu)) {
+    const prose = node.data.replace(/cards\\.test\\S*/g, (link) => " ".repeat(link.length));
+    for (const word of prose.matchAll(/[\\p{sc=Latn}\\p{sc=Cyrl}]{2,}/gu)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
       const tops = [...range.getClientRects()].filter((box) => box.width).map((box) => box.top);
@@ -74,7 +75,9 @@ _MISFITS = """() => {
   }
 
   const pen = new OffscreenCanvas(1, 1).getContext("2d");
-  for (const field of root.querySelectorAll("select, input:placeholder-shown")) {
+  // The name that is suggested to a newcomer is random, and may end in an ellipsis.
+  const fields = "select, input:placeholder-shown:not([autocomplete=nickname])";
+  for (const field of root.querySelectorAll(fields)) {
     const style = getComputedStyle(field);
     const text = field.selectedOptions?.[0]?.text ?? field.placeholder ?? "";
     const arrow = field.selectedOptions ? 16 : 0;

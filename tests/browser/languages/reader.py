@@ -26,8 +26,9 @@ class Reader:
 
     def words(self, key):
         """A pattern for the message, whatever fills its placeholders."""
-        parts = re.split(r"{{\w+}}", self.messages[key])
-        return re.compile(f"^{'.*'.join(map(re.escape, parts))}$")
+        parts = re.split(r"{{\w+}}", " ".join(self.messages[key].split()))
+        pattern = ".*".join(map(re.escape, parts)).replace("\\ ", r"\s+")
+        return re.compile(f"^{pattern}$")
 
     def find(self, role, key):
         return self.page.get_by_role(role, name=self.words(key))

@@ -92,7 +92,7 @@ async def test_the_switch_works_in_mid_race_and_is_remembered(visit, server, rac
     await bob.find("combobox", "Language").select_option("Deutsch")
     german = Reader(bob, messages_of("de"))
     await expect(german.find("button", "race.resign")).to_be_visible()
-    await expect(bob.page.locator(".slots .card")).to_have_count(26)
+    await expect(bob.page.locator(".slots .card:visible")).to_have_count(26)
 
     await bob.page.goto(server.url)
     await expect(bob.page.locator("html")).to_have_attribute("lang", "de")

@@ -41,6 +41,7 @@ class Tour(Reader):
         await self.shows(selector)
         await self.page.evaluate(_UNFOLD)
         await self.on_screen(name, self.page)
+        await self.page.evaluate("document.querySelector('.toast')?.remove()")
 
     async def open(self, name, path, selector="h1"):
         await self.go(path)
