@@ -75,11 +75,11 @@ _MISFITS = """() => {
   }
 
   const pen = new OffscreenCanvas(1, 1).getContext("2d");
-  // The name that is suggested to a newcomer is random, and may end in an ellipsis.
-  const fields = "select, input:placeholder-shown:not([autocomplete=nickname])";
-  for (const field of root.querySelectorAll(fields)) {
+  for (const field of root.querySelectorAll("select, input:placeholder-shown")) {
     const style = getComputedStyle(field);
-    const text = field.selectedOptions?.[0]?.text ?? field.placeholder ?? "";
+    // The name that is suggested to a newcomer is random, so a short one stands in for it.
+    const hint = field.autocomplete === "nickname" ? "Your name" : field.placeholder;
+    const text = field.selectedOptions?.[0]?.text ?? hint ?? "";
     const arrow = field.selectedOptions ? 16 : 0;
     pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     const room = field.clientWidth - 2 * parseFloat(style.paddingLeft) - arrow;
