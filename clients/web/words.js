@@ -98,5 +98,8 @@ const RESERVED_NAMES = /^(?:(Casual|Skilled|Expert) Bot|Former player)(?= \(\d+\
 export const shownName = (name) =>
   name.replace(RESERVED_NAMES, (_, bot) => t(`names.${bot?.toLowerCase() ?? "former"}`));
 
-/** A name for a sentence, which one written in the other direction can't reorder. @param {string} name */
-export const named = (name) => `\u2068${shownName(name)}\u2069`;
+/** Somebody's text for a sentence, which it can't reorder if it runs the other way. @param {string} text */
+export const isolated = (text) => `\u2068${text}\u2069`;
+
+/** A player's name, for a sentence. @param {string} name */
+export const named = (name) => isolated(shownName(name));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import "../../web/test/english.js";
 import { playOut } from "../../web/games/game.js";
 import { FACE_DOWN, TURNING } from "../src/index.js";
 import { rulesOf } from "../src/rules/index.js";

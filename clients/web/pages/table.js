@@ -10,7 +10,7 @@ import { stopwatch } from "../ui/format.js";
 import { panel, quiet } from "../ui/layout.js";
 import { FIRST_PAGE, pager } from "../ui/pager.js";
 import { racerNote, scoreTable } from "../ui/people.js";
-import { messagesIn, named, number, percent, t } from "../words.js";
+import { isolated, messagesIn, number, percent, t } from "../words.js";
 
 /** @import {PageQuery, Table} from "../../js/src/protocol.js" */
 
@@ -79,6 +79,6 @@ export async function page({ show, signal }, typed) {
         quiet(t("table.how")),
       ),
     ),
-    t("table.title", { room: named(title) }),
+    t("table.title", { room: isolated(title) }),
   );
 }

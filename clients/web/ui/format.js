@@ -13,3 +13,10 @@ export const spacedCode = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;
 
 /** @param {unknown[]} notes The empty ones are left out. */
 export const dotted = (...notes) => notes.filter(Boolean).join(" · ");
+
+/** @type {Record<string, string>} */
+const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+
+/** "10♦" for "TD", in that order even in a sentence that runs right to left. @param {string} card */
+export const shortCard = ([rank, suit]) =>
+  `\u2066${rank.replace("T", "10")}${SUIT_SIGNS[suit]}\u2069`;

@@ -1,7 +1,8 @@
 /** Telling the player things: a toast for the eye, an announcement for the ear. */
 
-import { hasMessage, listed, moment, named, t } from "../words.js";
+import { hasMessage, isolated, listed, moment, t } from "../words.js";
 import { h } from "./dom.js";
+import { shortCard } from "./format.js";
 
 const toasts = h("div", { class: "toasts", role: "status" });
 const announcements = h("div", { class: "unseen", role: "log" });
@@ -35,13 +36,11 @@ const COUNTED = {
   too_much_chat: "seconds",
   wrong_number_of_cards: "cards",
 };
-/** @type {Record<string, string>} */
-const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const MOST_CARDS_LISTED = 12;
 
 /** @param {string} codes Such as "AS TD". */
 function cardList(codes) {
-  const cards = codes.split(" ").map(([rank, suit]) => rank.replace("T", "10") + SUIT_SIGNS[suit]);
+  const cards = codes.split(" ").map(shortCard);
   if (cards.length > MOST_CARDS_LISTED) cards.splice(MOST_CARDS_LISTED, Infinity, "…");
   return listed(cards);
 }
@@ -62,7 +61,7 @@ function explainReason(reason, params) {
   const values = {
     ...params,
     count: params[COUNTED[reason]],
-    card: params.card && named(params.card),
+    card: params.card && isolated(params.card),
     until: params.until && moment(params.until),
     opens_at: params.opens_at && moment(params.opens_at),
   };

@@ -63,7 +63,7 @@ async def test_a_seeds_link_and_the_lobby_deal_the_cards_that_were_asked_for(vis
     short = ", ".join(LADDER[:-1]).lower()
     await deck.fill(short)
     await ann.press("Use deck")
-    await ann.sees("That is 51 cards, and a deck for this game has 52. Missing: K♠.")
+    await ann.sees("That is 51 cards, and a deck for this game has 52. Missing: \u2066K♠\u2069.")
     await expect(deck).to_have_value(short)
     await deck.fill(json.dumps({"deck": LADDER, "runs": "long" * 5000}))
     await ann.press("Use deck")

@@ -72,7 +72,7 @@ async def test_what_is_typed_is_dealt_without_pressing_use(visit, table, how):
     await expect(ann.button("I'm ready")).to_be_visible()
     await ann.page.reload()
     await ann.press(how)
-    await ann.sees("That is 51 cards, and a deck for this game has 52. Missing: K♠.")
+    await ann.sees("That is 51 cards, and a deck for this game has 52. Missing: \u2066K♠\u2069.")
     await expect(box).to_be_focused()
 
     await box.fill(" ".join(LADDER))

@@ -7,7 +7,7 @@ import { h, set, write } from "../../ui/dom.js";
 import { disclosure, draft, form } from "../../ui/fields.js";
 import { attempt, explain } from "../../ui/notices.js";
 import { ownSeat } from "../../ui/people.js";
-import { t } from "../../words.js";
+import { isolated, t } from "../../words.js";
 import { memoryOf } from "../memory.js";
 import { FRESH_DEALS, isOwnDeal } from "./settings_in_words.js";
 
@@ -54,7 +54,7 @@ function changeFor(box, typed) {
 function describeCards({ kind, once }, seed) {
   const source = seed ? "knownSeed" : kind;
   // Not `named()`, which would translate a seed that is spelt like a bot's name.
-  const values = { seed: `\u2068${seed}\u2069` };
+  const values = { seed: isolated(seed) };
   return once
     ? t(`seed.lobby.inUseOnce.${source}`, values)
     : t(`seed.lobby.inUse.${source}`, values);
@@ -118,7 +118,7 @@ export function seedOrDeck(connection) {
     ),
     deck: entry(
       "deck",
-      h("textarea", { placeholder: t("seed.lobby.deckExample"), rows: 3 }),
+      h("textarea", { placeholder: t("seed.lobby.deckExample"), rows: 3, dir: "ltr" }),
       t("seed.lobby.useDeck"),
     ),
   };

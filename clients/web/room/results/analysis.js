@@ -8,14 +8,12 @@ import { client } from "../../session.js";
 import { fetched } from "../../shell/fetched.js";
 import { linkButton } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
+import { shortCard } from "../../ui/format.js";
 import { messagesIn, t } from "../../words.js";
 import { ownRunIn } from "../race/own_run.js";
 
 /** @import {Analysis, Board, Move, Race, Replay, Result, RunAnalysis} from "../../../js/src/protocol.js" */
 /** @import {Game} from "../../games/game.js" */
-
-/** @type {Record<string, string>} */
-const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 
 /**
  * Which message names a move, and the face of the card that it plays, if it plays one.
@@ -24,7 +22,7 @@ const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
  */
 function nameOf(move, card) {
   if (!card) return { kind: move?.kind === "draw" ? "draw" : "otherMove", card: "" };
-  return { kind: "card", card: card[0].replace("T", "10") + SUIT_SIGNS[card[1]] };
+  return { kind: "card", card: shortCard(card) };
 }
 
 /** @param {RunAnalysis} slip */
