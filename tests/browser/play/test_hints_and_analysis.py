@@ -29,7 +29,7 @@ async def test_a_loss_to_a_bot_is_explained_and_the_best_line_plays(visit, serve
     await ann.resign()
 
     await ann.reaches(re.compile("Expert Bot.* wins!"))
-    slip = re.compile(r"Move \d+ lost it: the \w+[♣♦♥♠] kept the win alive")
+    slip = re.compile(r"Move \d+ lost it: the \u2066\w+[♣♦♥♠]\u2069 kept the win alive")
     await ann.sees(slip, "Par for this deal is", "uses cards that you couldn't see")
     await ann.find("link", "Play the best line").click()
     await ann.sees(slip)
@@ -56,7 +56,7 @@ async def test_a_solo_loss_shows_its_slip_and_its_seed_and_outlives_a_failed_ana
     await ann.page.unroute("**/analysis")
     await ann.press("Try again")
     slip = ann.find("figure", re.compile(r"The board before move \d+"))
-    await expect(slip).to_contain_text(re.compile(r"You drew.*Better: the \w+[♣♦♥♠]"))
+    await expect(slip).to_contain_text(re.compile(r"You drew.*Better: the \u2066\w+[♣♦♥♠]\u2069"))
     await ann.page.evaluate("scrollTo(0, 0)")
     board, bar = await slip.bounding_box(), await ann.find("region", "Next race").bounding_box()
     assert board["y"] + board["height"] <= bar["y"], "the slip is above the fold"

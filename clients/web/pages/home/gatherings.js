@@ -8,7 +8,7 @@ import { h, keepFresh, redraw } from "../../ui/dom.js";
 import { disclosure } from "../../ui/fields.js";
 import { dotted } from "../../ui/format.js";
 import { quiet, titledPanel } from "../../ui/layout.js";
-import { listed, messagesIn, moment, named, t } from "../../words.js";
+import { isolated, listed, messagesIn, moment, named, t } from "../../words.js";
 
 /** @import {EventSummary, MyRoom} from "../../../js/src/protocol.js" */
 
@@ -46,7 +46,7 @@ function roomRow(room, refresh) {
     };
     const ask = () => {
       dialog.close();
-      confirmThen(messagesIn("gatherings.deleteQuestion", { room: named(name) }), () =>
+      confirmThen(messagesIn("gatherings.deleteQuestion", { room: isolated(name) }), () =>
         remove("deleteRoom"),
       );
     };

@@ -54,7 +54,7 @@ function changeFor(box, typed) {
 function describeCards({ kind, once }, seed) {
   const source = seed ? "knownSeed" : kind;
   // Not `named()`, which would translate a seed that is spelt like a bot's name.
-  const values = { seed: isolated(seed) };
+  const values = { seed: isolated(seed ?? "") };
   return once
     ? t(`seed.lobby.inUseOnce.${source}`, values)
     : t(`seed.lobby.inUse.${source}`, values);
