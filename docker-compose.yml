@@ -20,6 +20,7 @@ x-gateway: &gateway
     context: .
     target: server
   command: [tripeaks, serve]
+  env_file: [{path: .env, required: false}]
   environment:
     TRIPEAKS_HOST: 0.0.0.0
     TRIPEAKS_PORT: 8000
@@ -33,6 +34,7 @@ x-gateway: &gateway
     TRIPEAKS_WORKERS: ${TRIPEAKS_WORKERS:-1}
     TRIPEAKS_PUBLIC_URL: ${TRIPEAKS_PUBLIC_URL:-}
     TRIPEAKS_LOAD_TEST_KEY: ${TRIPEAKS_LOAD_TEST_KEY:-}
+    TRIPEAKS_ACCESS_CODE: # Passed on only if it is set, since a blank one is refused.
   networks:
     front:
       aliases: [gateways]

@@ -115,7 +115,7 @@ class Deployment:
     def _environment(self, name):
         inherited = {key: value for key, value in os.environ.items() if "TRIPEAKS_" not in key}
         given = self.services[name].get("environment", {})
-        environment = {key: self._localized(name, value) for key, value in given.items()}
+        environment = {key: self._localized(name, text) for key, text in given.items() if text}
         if "TRIPEAKS_TRUSTED_PROXIES" in environment:
             environment["TRIPEAKS_TRUSTED_PROXIES"] = "127.0.0.1"
         return inherited | environment | {"NO_PROXY": "*", "no_proxy": "*"}

@@ -30,10 +30,11 @@ def _embedded(name):
     return shutil.which(name.replace("redis", brand), path=server.parent)
 
 
-def compose_config(*overlays, **variables):
-    """What `docker compose config` makes of the files. It needs no engine."""
+def compose_config(*overlays, folder=None, **variables):
+    """What `docker compose config` makes of the files, and of a `.env` in `folder`."""
     compose = from_conda_forge("docker-compose", COMPOSE_VERSION, "docker-compose")
-    command = [compose, "--env-file", os.devnull, "--profile", "*"]
+    where = ["--project-directory", folder] if folder else ["--env-file", os.devnull]
+    command = [compose, *where, "--profile", "*"]
     for file in ("docker-compose.yml", *overlays):
         command += ["--file", file]
     done = subprocess.run(

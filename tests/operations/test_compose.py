@@ -63,6 +63,18 @@ def test_by_default_only_loopback_is_published_and_there_is_no_key():
         assert services[name]["build"]["target"] in stages
 
 
+def test_an_access_code_reaches_the_gateways_from_a_file_or_the_shell(tmp_path):
+    def given(variable, **shell):
+        services = compose_config(folder=tmp_path, **shell)["services"]
+        return {services[name]["environment"].get(variable) for name in GATEWAYS}
+
+    assert given("TRIPEAKS_ACCESS_CODE") == {None}
+    assert given("TRIPEAKS_ACCESS_CODE", TRIPEAKS_ACCESS_CODE="plum") == {"plum"}
+    (tmp_path / ".env").write_text("TRIPEAKS_ACCESS_CODE=pear\nTRIPEAKS_KEEP_REPLAYS=90d\n")
+    assert given("TRIPEAKS_ACCESS_CODE") == {"pear"}
+    assert given("TRIPEAKS_KEEP_REPLAYS") == {"90d"}
+
+
 def test_nginx_follows_whichever_branch_gets_fixes():
     assert compose_config()["services"]["proxy"]["image"].startswith("nginx:stable")
 
