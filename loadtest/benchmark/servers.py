@@ -22,8 +22,8 @@ from loadtest.benchmark import colyseus_peer, stock
 from loadtest.benchmark.api import Api
 from loadtest.benchmark.driver import Entrance
 from loadtest.benchmark.sources import Source, server_environment
-from tripeaks_server.cli.private_server import private_redis
 from tripeaks_server.cli.proxy import LOOPBACK
+from tripeaks_server.cli.temporary_server import temporary_redis
 
 _STOCK = 10_000
 
@@ -113,7 +113,7 @@ def _own_redis() -> Iterator[tuple[str, Redis, psutil.Process]]:
     """Starts a Redis, and gives its URL, a client and its process."""
     with contextlib.ExitStack() as stack:
         with _on_the_servers_core():
-            url = stack.enter_context(private_redis())
+            url = stack.enter_context(temporary_redis())
         redis = stack.enter_context(Redis.from_url(url, protocol=2))
         # A rewrite would take the core at a moment of its own, and shrink the file being measured.
         redis.config_set("auto-aof-rewrite-percentage", 0)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from click import ClickException
 
-from tripeaks_server.cli.private_server import private_environment
+from tripeaks_server.cli.temporary_server import temporary_environment
 
 _ROOT = Path(__file__).resolve().parents[2]
 _STOCK_SCRIPT = "loadtest/benchmark/stock.py"
@@ -24,7 +24,7 @@ _HOMES = {
 
 def server_environment() -> dict[str, str]:
     """Lets a server keep its bytecode, since one that compiles at each start is larger."""
-    return private_environment() | {"PYTHONDONTWRITEBYTECODE": ""}
+    return temporary_environment() | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Source:

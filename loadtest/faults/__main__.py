@@ -49,7 +49,7 @@ def main(
     only: tuple[str, ...],
     plant: str | None,
 ) -> None:
-    """Race on private servers while they fail. Exits with 1 if a promise was broken."""
+    """Race on temporary servers while they fail. Exits with 1 if a promise was broken."""
     open_files.raise_limit()
     # A full collection of the growing histories would stall the relays, as a fault of its own.
     gc.set_threshold(20_000, 10, 1_000)

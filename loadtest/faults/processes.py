@@ -17,8 +17,8 @@ import redis.asyncio
 
 from loadtest.faults.launcher import BUG_VARIABLE
 from loadtest.faults.relay import Relay
-from tripeaks_server.cli.private_server import private_environment
 from tripeaks_server.cli.proxy import LOOPBACK, Streams
+from tripeaks_server.cli.temporary_server import temporary_environment
 from tripeaks_server.embedded import find_redis
 
 _ROOT = Path(__file__).parents[2]
@@ -174,7 +174,7 @@ class Gateway(Process):
             # A short wait leaves places for ghosts and bots.
             *("--quick-wait", "1s"),
         ]
-        self._env = private_environment() | {BUG_VARIABLE: bug or ""}
+        self._env = temporary_environment() | {BUG_VARIABLE: bug or ""}
 
     async def start(self) -> None:
         earlier = len(self.output)

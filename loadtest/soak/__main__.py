@@ -1,4 +1,4 @@
-"""Soaks a private server that has the default limits and short lifetimes."""
+"""Soaks a temporary server that has the default limits and short lifetimes."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from redis import Redis
 from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_of, leftovers
 from loadtest.soak.visits import visit
 from tripeaks_server.cli.options import NumberRange
-from tripeaks_server.cli.private_server import private_redis, private_server
+from tripeaks_server.cli.temporary_server import temporary_redis, temporary_server
 
 _FLAGS = "--keep-rooms 20s --keep-replays 30s --keep-players 60s --trusted-proxies 127.0.0.1"
 # A challenge's keys last longest: its open minute, then an attempt, then two replay lifetimes.
@@ -60,9 +60,9 @@ def _keys_left(redis: Redis) -> dict[str, int]:
 def main(minutes: float, groups: int, seed: int) -> None:
     """Have groups of friends come and go, and then check that nothing is left of them."""
     with (
-        private_redis() as redis_url,
+        temporary_redis() as redis_url,
         Redis.from_url(redis_url, protocol=2, decode_responses=True) as redis,
-        private_server("--redis-url", redis_url, *_FLAGS.split()) as url,
+        temporary_server("--redis-url", redis_url, *_FLAGS.split()) as url,
     ):
         grown = growth(asyncio.run(_soak(url, redis, 60 * minutes, groups, seed)))
         click.echo(

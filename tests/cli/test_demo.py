@@ -21,7 +21,7 @@ def podium(output):
     return [(int(place), name, status, int(left)) for place, name, status, left in rows]
 
 
-def test_the_demo_races_on_a_private_server_whatever_the_users_settings(monkeypatch):
+def test_the_demo_races_on_a_temporary_server_whatever_the_users_settings(monkeypatch):
     monkeypatch.setenv("TRIPEAKS_PORT", "not a port")
     monkeypatch.setenv("TRIPEAKS_REDIS_URL", "not a URL")
     run = demo()

@@ -36,7 +36,7 @@ def cheap_restarts(monkeypatch):
         with servers.Gateway(*flags) as gateway:
             yield gateway.url
 
-    monkeypatch.setattr("tripeaks_server.cli.conformance.gateway.private_server", forked)
+    monkeypatch.setattr("tripeaks_server.cli.conformance.gateway.temporary_server", forked)
 
 
 def words(verdict):

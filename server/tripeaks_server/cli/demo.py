@@ -16,7 +16,7 @@ from rich.text import Text
 from tripeaks_client import AsyncClient, AsyncConnection, TripeaksError
 from tripeaks_protocol.games import AnyBoard, AnyMove
 from tripeaks_protocol.rooms import Result
-from tripeaks_server.cli.private_server import private_server
+from tripeaks_server.cli.temporary_server import temporary_server
 from tripeaks_server.games.tri_peaks import STANDARD
 
 NAMES = ["Ann", "Bo", "Chidi", "Dara", "Emil", "Farah", "Goro", "Hana"]
@@ -25,7 +25,7 @@ FRIENDLY_SEED = "friday"
 
 
 @click.command("demo")
-@click.option("--url", help="Race on this running server, and start no private one.")
+@click.option("--url", help="Race on this running server, and start no temporary one.")
 @click.option(
     "--players",
     type=click.IntRange(2, len(NAMES)),
@@ -45,8 +45,8 @@ def command(url: str | None, players: int, seed: str, pace: int) -> None:
     """Watch a few bots race on a real server."""
     console = Console(markup=False, highlight=False, emoji=False)
     if url is None:
-        console.print("Starting a private server.")
-    with private_server() if url is None else nullcontext(url) as server:
+        console.print("Starting a temporary server.")
+    with temporary_server() if url is None else nullcontext(url) as server:
         try:
             asyncio.run(_race(console, server, NAMES[:players], seed, pace))
         except TripeaksError as error:

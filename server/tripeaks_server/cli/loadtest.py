@@ -1,4 +1,4 @@
-"""`tripeaks loadtest`: locust with our defaults, against a private server or a given one.
+"""`tripeaks loadtest`: locust with our defaults, against a temporary server or a given one.
 
 Importing locust would patch this whole process, so it runs in another.
 """
@@ -15,8 +15,8 @@ from contextlib import suppress
 
 import click
 
-from tripeaks_server.cli.private_server import measured_private_server
 from tripeaks_server.cli.server.flags import variable_of
+from tripeaks_server.cli.temporary_server import measured_temporary_server
 
 _STOP_TIMEOUT_S = 30
 # The defaults go to locust as environment variables, so that any flag overrides them.
@@ -47,7 +47,7 @@ def command(arguments: tuple[str, ...]) -> None:
         os.execve(sys.executable, locust, env)
     key = secrets.token_hex(16)
     try:
-        with measured_private_server("--load-test-key", key) as (url, metrics_url):
+        with measured_temporary_server("--load-test-key", key) as (url, metrics_url):
             env |= {variable_of("--load-test-key"): key, "LOCUST_METRICS_URL": metrics_url}
             sys.exit(_run([*locust, "--host", url], env))
     except (KeyboardInterrupt, subprocess.TimeoutExpired):

@@ -47,7 +47,7 @@ async def test_a_loss_in_a_room_is_explained_replayed_and_raced_again(visit, ser
     await expect(ann.stock).to_have_accessible_name("Draw (1 left)")
     await ann.resign()
 
-    await ann.sees(re.compile(r"Move \d+ lost it: the \w+[♣♦♥♠] kept"), "You drew", "is 48 moves")
+    await ann.sees(re.compile(r"Move \d+ lost it: the .\w+[♣♦♥♠]. kept"), "You drew", "is 48 moves")
     await expect(ann.find("textbox", "Link to this seed")).to_have_value(
         f"{server.url}/seed/golf?seed=golf%201&wrap=1"
     )

@@ -9,8 +9,8 @@ import pytest
 
 from tests.operations.programs import ROOT
 from tests.support.servers import Redis, free_port, tripeaks
-from tripeaks_server.cli.private_server import private_server
 from tripeaks_server.cli.server import serve
+from tripeaks_server.cli.temporary_server import temporary_server
 
 WORDS = "dämlich\r\nb@$$*\r\nдурак\r\n笨蛋\r\n"
 
@@ -147,9 +147,9 @@ def test_the_image_follows_a_platforms_port(settings):
     assert settings(PORT="3", **variables)["port"] == 3
 
 
-def test_a_stray_port_does_not_reach_a_private_server(monkeypatch, server):
+def test_a_stray_port_does_not_reach_a_temporary_server(monkeypatch, server):
     monkeypatch.setenv("PORT", str(server.port))
-    with private_server() as url:
+    with temporary_server() as url:
         assert url != server.url
 
 

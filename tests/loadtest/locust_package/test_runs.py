@@ -64,7 +64,7 @@ class Liar(Proxy):
         return data.replace(b'"place":1', b'"place":9') if b'"runs":' in data else data
 
 
-def test_a_storm_on_a_private_server_passes_fills_every_row_and_leaves_no_server(load, tmp_path):
+def test_a_storm_on_a_temporary_server_passes_fills_every_row_and_leaves_no_server(load, tmp_path):
     run = load(
         example("20 users") + "-u 6 --stop-after-checks 6 --shape reconnect-storm --wave-seconds 2",
         *("--reads-per-minute", "300"),

@@ -14,8 +14,8 @@ from tripeaks_server.cli.conformance.gateway import Gateway
 from tripeaks_server.cli.conformance.program import printable
 from tripeaks_server.cli.conformance.trial import Trial
 from tripeaks_server.cli.conformance.witness import Fault
-from tripeaks_server.cli.private_server import private_redis
 from tripeaks_server.cli.signals import handling
+from tripeaks_server.cli.temporary_server import temporary_redis
 from tripeaks_server.embedded import EmbeddedRedisError
 
 
@@ -39,7 +39,7 @@ from tripeaks_server.embedded import EmbeddedRedisError
 def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> None:
     """Check that a client copes with what networks and servers do.
 
-    COMMAND is run once for each check, on a private server, with an invite link as its last
+    COMMAND is run once for each check, on a temporary server, with an invite link as its last
     argument, and with TRIPEAKS_URL, TRIPEAKS_ROOM and TRIPEAKS_RACES set. It must sign up and join.
     For each of that many races it must say ready, play until its board is done, and wait for the
     results. Then it may exit with 0, or say ready again.
@@ -49,7 +49,7 @@ def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> Non
     names = [name for name in CHECKS if name in only or not only]
     passed = 0
     try:
-        with _private_gateway() as gateway:
+        with _temporary_gateway() as gateway:
             for name in names:
                 verdict = run_check(name, gateway, client, timeout)
                 click.echo(str(verdict))
@@ -59,17 +59,17 @@ def command(only: tuple[str, ...], timeout: int, client: tuple[str, ...]) -> Non
                     click.echo("The other checks build on this one, so they were not run.")
                     break
     except (EmbeddedRedisError, TripeaksError) as error:
-        raise click.ClickException(f"the private server failed: {error}") from None
+        raise click.ClickException(f"the temporary server failed: {error}") from None
     click.echo(f"\n{passed} of {len(names)} passed.")
     if passed < len(names):
         raise click.exceptions.Exit(1)
 
 
 @contextmanager
-def _private_gateway() -> Iterator[Gateway]:
+def _temporary_gateway() -> Iterator[Gateway]:
     """A gateway whose Redis runs apart from it, so that rooms outlive its restart."""
     with handling(signal.default_int_handler), ExitStack() as tidying, ExitStack() as stack:
-        redis_url = stack.enter_context(private_redis())
+        redis_url = stack.enter_context(temporary_redis())
         # A second Ctrl-C must not cut the tidying short.
         stack.callback(tidying.enter_context, handling(lambda *_: None))
         yield stack.enter_context(Gateway(redis_url))

@@ -1,9 +1,9 @@
-"""A private gateway that can be restarted under a running race."""
+"""A temporary gateway that can be restarted under a running race."""
 
 from contextlib import ExitStack
 from typing import Self
 
-from tripeaks_server.cli.private_server import private_server
+from tripeaks_server.cli.temporary_server import temporary_server
 
 
 class Gateway:
@@ -31,6 +31,6 @@ class Gateway:
     def restart(self) -> None:
         self.up = False
         self._running.close()
-        server = private_server("--redis-url", self._redis_url, "--no-rate-limits")
+        server = temporary_server("--redis-url", self._redis_url, "--no-rate-limits")
         self.url = self._running.enter_context(server)
         self.up = True

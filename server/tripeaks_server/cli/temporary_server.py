@@ -23,7 +23,7 @@ _STOP_TIMEOUT_S = 30
 
 
 @contextmanager
-def private_server(*flags: str) -> Iterator[str]:
+def temporary_server(*flags: str) -> Iterator[str]:
     """Run `tripeaks serve` with these flags on a free port and a temporary folder; give its URL.
 
     Both are gone afterwards, on Ctrl-C and SIGTERM too. Enter it in the main thread.
@@ -33,14 +33,14 @@ def private_server(*flags: str) -> Iterator[str]:
 
 
 @contextmanager
-def measured_private_server(*flags: str) -> Iterator[tuple[str, str]]:
-    """As `private_server`, but give the URL of its metrics as well."""
+def measured_temporary_server(*flags: str) -> Iterator[tuple[str, str]]:
+    """As `temporary_server`, but give the URL of its metrics as well."""
     with _announcing(2, ("--metrics-port", "0", *flags)) as [url, metrics_url]:
         yield url, metrics_url
 
 
 @contextmanager
-def private_redis() -> Iterator[str]:
+def temporary_redis() -> Iterator[str]:
     """Run an embedded Redis on a temporary folder, and give its URL."""
     with (
         tempfile.TemporaryDirectory(prefix="tripeaks-") as folder,
@@ -49,8 +49,8 @@ def private_redis() -> Iterator[str]:
         yield redis.url
 
 
-def private_environment() -> dict[str, str]:
-    """Leaves out the user's settings, since a private server must not touch their real Redis."""
+def temporary_environment() -> dict[str, str]:
+    """Leaves out the user's settings, since a temporary server must not touch their real Redis."""
     return {name: value for name, value in os.environ.items() if not name.startswith("TRIPEAKS_")}
 
 
@@ -77,7 +77,7 @@ def _announcing(count: int, flags: Sequence[str]) -> Iterator[list[str]]:
 def _start(*flags: str) -> subprocess.Popen[str]:
     return subprocess.Popen(
         [sys.executable, "-m", "tripeaks_server", "serve", *flags],
-        env=private_environment(),
+        env=temporary_environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,
@@ -92,7 +92,7 @@ def _read_url(output: IO[str]) -> str:
         if url := _URL.search(line):
             return url[0]
         click.echo(line, nl=False, err=True)
-    raise click.ClickException("The private server did not start.")
+    raise click.ClickException("The temporary server did not start.")
 
 
 def _stop(server: subprocess.Popen[str]) -> None:
