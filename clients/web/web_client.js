@@ -4,7 +4,7 @@ import { SERVER } from "./address.js";
 import { Client, Refused, Unreachable } from "./sdk.js";
 import { recall } from "./storage.js";
 import { explain, toast } from "./ui/notices.js";
-import { t } from "./words.js";
+import { sentences, t } from "./words.js";
 
 /** @import {Retrying} from "../js/src/timing.js" */
 /** @import {Connection} from "./sdk.js" */
@@ -105,7 +105,7 @@ export class WebClient extends Client {
         if (what !== "join" || code !== "unreachable") return;
         if (!(await answersRequests())) {
           since = performance.now();
-          toast(`${t("network.unreachable")} ${t("network.keepsTrying")}`, pauseMs + SHOWN_MS);
+          toast(sentences(t("network.unreachable"), t("network.keepsTrying")), pauseMs + SHOWN_MS);
         } else if (performance.now() - since > BLOCKED_AFTER_MS) {
           isSettled = true;
           stop();

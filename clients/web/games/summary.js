@@ -1,6 +1,6 @@
 /** A race's rules in a few sentences. */
 
-import { duration, t } from "../words.js";
+import { duration, sentences, t } from "../words.js";
 import { GAMES } from "./catalog.js";
 
 /** @import {Settings} from "../../js/src/protocol.js" */
@@ -24,7 +24,7 @@ export function summary(settings) {
   const about = GAMES[game];
   const isCredited = scoring === "time" && settings.lag_credit && settings.max_players !== 1;
   const byTime = t(isCredited ? "rules.quickestWins" : "rules.firstWins");
-  return [
+  return sentences(
     ...about.variant(settings),
     scoring === "time" ? byTime : about.goal(settings),
     t("rules.timeLimit", { duration: duration(time_limit_s) }),
@@ -41,7 +41,5 @@ export function summary(settings) {
     settings.teams && t("rules.teams", { count: settings.teams }),
     settings.open_boards === "everyone" && t("rules.openBoards"),
     settings.generated_names && t("rules.generatedNames"),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }

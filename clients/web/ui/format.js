@@ -1,3 +1,7 @@
+import { number } from "../words.js";
+
+const DECIMAL_MARK = number(0.5)[1];
+
 /** @param {number} ms */
 export function clock(ms) {
   const seconds = Math.max(0, Math.floor(ms / 1000));
@@ -6,7 +10,7 @@ export function clock(ms) {
 
 /** @param {number} ms */
 export const stopwatch = (ms) =>
-  `${clock(ms)}.${String(Math.floor(ms / 10) % 100).padStart(2, "0")}`;
+  clock(ms) + DECIMAL_MARK + String(Math.floor(ms / 10) % 100).padStart(2, "0");
 
 /** @param {string} code */
 export const spacedCode = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;

@@ -1,6 +1,6 @@
 /** Telling the player things: a toast for the eye, an announcement for the ear. */
 
-import { hasMessage, isolated, listed, moment, t } from "../words.js";
+import { hasMessage, isolated, listed, moment, sentences, t } from "../words.js";
 import { h } from "./dom.js";
 import { shortCard } from "./format.js";
 
@@ -47,12 +47,11 @@ function cardList(codes) {
 
 /** @param {Record<string, any>} params */
 function explainDeck({ cards, expected, missing, surplus }) {
-  const sentences = [
+  return sentences(
     cards !== expected && t("refusals.wrong_number_of_cards", { count: cards, expected }),
     missing && t("refusals.wrong_cards.missing", { missing: cardList(missing) }),
     surplus && t("refusals.wrong_cards.surplus", { surplus: cardList(surplus) }),
-  ];
-  return sentences.filter(Boolean).join(" ");
+  );
 }
 
 /** A reason's own message, if it has one. @param {string} reason @param {Record<string, any>} params */

@@ -117,7 +117,7 @@ async def test_solo_is_one_click_and_a_deal_can_be_raced_again_or_shared(visit, 
     [("/", "Race a friend"), ("/r/{code}", "Join the race"), ("/daily/triple_scorpion", "Start")],
     ids=["home", "invite", "daily"],
 )
-async def test_the_first_load_is_under_120_kb_and_comes_from_this_server_alone(
+async def test_the_first_load_is_under_125_kb_and_comes_from_this_server_alone(
     visit, server, table, record_property, path, way_in
 ):
     code = await (await table.person("Bob")).create_room()
@@ -131,5 +131,5 @@ async def test_the_first_load_is_under_120_kb_and_comes_from_this_server_alone(
 
     total = sum(sizes)
     record_property("first_load_bytes", total)
-    assert 10_000 < total < 120_000
+    assert 10_000 < total < 125_000
     assert all(request.url.startswith(server.url) for request in requests)

@@ -77,6 +77,7 @@ async def test_a_japanese_and_an_arabic_player_race_in_one_room(visit, server, t
         await each.visitor.sees(YUKI, each.messages["names.casual"])
         await each.sees("results.chart")
     await yuki.visitor.reaches(LAYLA)
+    await expect(yuki.page.locator("main")).not_to_contain_text("。 ")
     await runs(layla, "rtl", ".scores")
     await runs(layla, "ltr", ".chart .x")
     await layla.press("results.replay")

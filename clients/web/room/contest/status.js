@@ -1,15 +1,12 @@
 /** A player's own status in a contest: their generated name, their team, and whether they are still in. */
 
 import { h, redraw, set, write } from "../../ui/dom.js";
-import { named, percent, t } from "../../words.js";
+import { named, percent, sentences, t } from "../../words.js";
 import { knockoutStatus, liveStanding, roundOf } from "./contest_state.js";
 import { teamChip } from "./teams.js";
 
 /** @import {Connection} from "../../sdk.js" */
 /** @import {Standing} from "../../../js/src/rules/standings.js" */
-
-/** @param {unknown[]} all The empty ones are left out. */
-const sentences = (...all) => all.filter(Boolean).join(" ");
 
 /**
  * Who would go out of a knockout.

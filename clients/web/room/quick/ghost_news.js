@@ -3,7 +3,7 @@
 import { asViewer, client } from "../../session.js";
 import { fill, h } from "../../ui/dom.js";
 import { watchSight } from "../../ui/sight.js";
-import { ordinal, t } from "../../words.js";
+import { ordinal, sentences, t } from "../../words.js";
 import { ghostNewsReadUntil, noteGhostNewsRead } from "../quick_race.js";
 
 /** @import {Outing} from "../../../js/src/protocol.js" */
@@ -23,7 +23,7 @@ export function ghostTally(outings) {
 function newsOf(outings) {
   const [{ place, racers }] = outings;
   if (outings.length === 1) return t("outings.news.oneRace", { place: ordinal(place), racers });
-  return `${t("outings.news.races", { count: outings.length })} ${ghostTally(outings)}`;
+  return sentences(t("outings.news.races", { count: outings.length }), ghostTally(outings));
 }
 
 /** @param {HTMLElement} line It stays hidden if there is no news, or no answer. */

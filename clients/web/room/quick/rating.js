@@ -3,7 +3,7 @@
 import { FIRST_RATING, PROVISIONAL_RACES } from "../../constants.js";
 import { client } from "../../session.js";
 import { h } from "../../ui/dom.js";
-import { number, ordinal, t } from "../../words.js";
+import { number, ordinal, sentences, t } from "../../words.js";
 
 /** @import {Race, Rating, RivalBot} from "../../../js/src/protocol.js" */
 
@@ -20,7 +20,7 @@ function againstBots(rivals) {
       ? t(isBeaten ? "rating.againstBots.beaten" : "rating.againstBots.lostTo", { bots })
       : [];
   });
-  return [t("rating.againstBots.how"), ...told].join(" ");
+  return sentences(t("rating.againstBots.how"), ...told);
 }
 
 /** @param {Pick<Rating, "races" | "place">} rating */
