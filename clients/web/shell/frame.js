@@ -83,7 +83,7 @@ export const cardFan = (cards = ["??", "??", "??"]) =>
 
 /** A page's heading, with its buttons beside it. @param {string} title @param {Child[]} buttons */
 export const titleBar = (title, ...buttons) =>
-  h("header", { class: "title row" }, heading(title), ...buttons);
+  h("header", { class: "title row" }, heading(title), h("div", { class: "row" }, ...buttons));
 
 /** The way onward from a page that has nothing more to offer. */
 export const homeButton = (kind = "primary") =>
