@@ -41,7 +41,8 @@ ROUTES: list[Route] = [
 
 # Moves and sockets make no reference cycles, so the garbage collector finds almost nothing, and is
 # run rarely. Any more rarely, and a collection during a rush of requests would hold moves up.
-_GC_THRESHOLDS = (10_000, 0, 200)
+# With -1, each collection takes both young generations, so no object is looked at twice.
+_GC_THRESHOLDS = (20_000, -1, 200)
 _SPECTATORS_S_A_TURN = 0.002
 
 

@@ -27,10 +27,9 @@ class BanStore:
         ends: int = await self._router.command("PEXPIRETIME", key)
         return ends if ends > 0 else None
 
-    async def last_address(self, player: str) -> str | None:
+    def last_address(self, player: str) -> asyncio.Future[str | None]:
         """The hash of the address from which the player last came, if it is still kept."""
-        hashed: str | None = await self._router.command("GET", keys.by_id("address", player))
-        return hashed
+        return self._router.command("GET", keys.by_id("address", player))
 
     async def find(self, player: str) -> Ban | None:
         key = keys.by_id("ban", player)

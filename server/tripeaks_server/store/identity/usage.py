@@ -1,5 +1,6 @@
 """How much of each limit an address or a player has used. Keys name them only by a hash."""
 
+import asyncio
 from dataclasses import dataclass
 
 from tripeaks_server.domain.challenge.challenge import DAY_MS
@@ -51,10 +52,10 @@ class UsageStore:
         arguments = lease_of(self._gateway), here, self._lease_ms, DAY_MS
         return int(await self._router.run(_COUNT, touched, *arguments))
 
-    async def count_stored(self, hashed_address: str, added: int) -> int:
+    def count_stored(self, hashed_address: str, added: int) -> asyncio.Future[int]:
         """Adds to the bytes that an address has stored lately, and gives the total."""
         count = keys.by_id("stored", hashed_address)
-        return int(await self._router.run(_COUNT_STORED, [count], added, ADDRESS_MS))
+        return self._router.run(_COUNT_STORED, [count], added, ADDRESS_MS)
 
     async def fill(self) -> Fill | None:
         """How full the fullest master is. None if no master has a `maxmemory`."""
