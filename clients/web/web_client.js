@@ -21,7 +21,7 @@ function tell({ what, refused, pauseMs }) {
   // A room has its own notice for this.
   if (what === "join" && !refused) return;
   toast(
-    `${refused ? explain(refused) : t("network.unreachable")} ${t("network.keepsTrying")}`,
+    sentences(refused ? explain(refused) : t("network.unreachable"), t("network.keepsTrying")),
     pauseMs + SHOWN_MS,
   );
 }

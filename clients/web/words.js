@@ -64,12 +64,11 @@ export const ordinal = (place) =>
 /** "a, b, c", with the language's own commas. @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat(locale, { style: "narrow" }).format(items);
 
-/** A full-width stop brings its own space. @param {unknown[]} all The empty ones are left out. */
-export const sentences = (...all) =>
-  all
-    .filter(Boolean)
-    .join(" ")
-    .replace(/([。！？]) /g, "$1");
+/** With the space that goes before the next. A full-width stop has its own. @param {unknown} sentence */
+export const spaced = (sentence) => `${sentence} `.replace(/([。！？：]) $/, "$1");
+
+/** @param {unknown[]} all The empty ones are left out. */
+export const sentences = (...all) => all.filter(Boolean).map(spaced).join("").trimEnd();
 
 /** "a, b or c" @param {string[]} items */
 export const anyOf = (items) => new Intl.ListFormat(locale, { type: "disjunction" }).format(items);

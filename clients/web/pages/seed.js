@@ -13,7 +13,7 @@ import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { quiet } from "../ui/layout.js";
 import { explain } from "../ui/notices.js";
-import { t } from "../words.js";
+import { sentences, t } from "../words.js";
 
 /** @import {Settings, SettingsChange} from "../../js/src/protocol.js" */
 
@@ -23,7 +23,7 @@ export function page({ show }, game) {
     const link = readSeedLink(game, location.search);
     show(offer(link), t("seed.page.title", { game: GAMES[link.game].title }));
   } catch (error) {
-    const why = `${explain(error)} ${t("seed.page.advice")}`;
+    const why = sentences(explain(error), t("seed.page.advice"));
     show(
       noticeView({ title: t("seed.page.broken"), text: why }, homeButton()),
       t("seed.page.broken"),
@@ -69,7 +69,7 @@ function offer(link) {
       h("small", {}, t("seed.page.seed")),
       h("bdi", {}, link.deal.seed),
     ),
-    quiet(summary(/** @type {Settings} */ (rules)), " ", t("seed.page.promise")),
+    quiet(sentences(summary(/** @type {Settings} */ (rules)), t("seed.page.promise"))),
     name.element,
     race,
     button(t("home.playSolo"), playSolo, { icon: "play" }),

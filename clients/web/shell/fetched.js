@@ -4,7 +4,7 @@ import { client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { fill, h, write } from "../ui/dom.js";
 import { quiet, row } from "../ui/layout.js";
-import { t } from "../words.js";
+import { sentences, t } from "../words.js";
 
 /**
  * @param {() => Promise<import("../ui/dom.js").Child[]>} build
@@ -15,7 +15,7 @@ export function fetched(build, { waiting, failed }) {
   const element = h("div", { class: "stack fetched" }, status);
   // The client tries for a minute before it fails, which is too long to say nothing.
   const stopListening = client.on("retrying", ({ code }) => {
-    if (code === "unreachable") write(status, `${failed} ${t("network.keepsTrying")}`);
+    if (code === "unreachable") write(status, sentences(failed, t("network.keepsTrying")));
   });
   const attempt = async () => fill(element, ...(await build().finally(stopListening)));
   attempt().catch(() => {

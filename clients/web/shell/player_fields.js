@@ -3,7 +3,7 @@
 import { pathOf } from "../address.js";
 import { identity, myId, myName, suggestedName } from "../session.js";
 import { h } from "../ui/dom.js";
-import { t } from "../words.js";
+import { spaced, t } from "../words.js";
 
 /** @type {string | undefined} */
 let draft;
@@ -45,6 +45,6 @@ export const signInLink = () =>
   h(
     "p",
     { class: "returning quiet centred" },
-    `${t("app.playedBefore")} `,
+    spaced(t("app.playedBefore")),
     h("a", { href: signInAddress() }, t("app.enterCode")),
   );

@@ -6,7 +6,7 @@ import { visitor } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { h, keepFresh } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
-import { t } from "../words.js";
+import { spaced, t } from "../words.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 const RECHECK_MS = 4000;
@@ -65,7 +65,7 @@ export function reachWarning({ isPrivate, isNearby }) {
   if (!isPrivate && !isNearby) return null;
   const limit = isPrivate
     ? [t("invite.onlyHere"), h("code", {}, "--host 0.0.0.0")]
-    : [t("invite.onlyNearby"), " "];
+    : [spaced(t("invite.onlyNearby"))];
   return h("p", { class: "warning" }, ...limit, t("invite.elsewhere"), h("code", {}, "--share"));
 }
 

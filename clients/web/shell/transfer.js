@@ -6,7 +6,7 @@ import { asShown, client } from "../session.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { t } from "../words.js";
+import { sentences, t } from "../words.js";
 import { linkBox, reachWarning, sharedOrigin } from "./sharing.js";
 
 /** @param {string} [room] */
@@ -21,7 +21,7 @@ async function offerTransfer(room) {
   document.querySelector("dialog")?.close();
   openDialog(
     t("app.moveDevice"),
-    h("p", {}, t("signIn.how", { address }), room && ` ${t("signIn.withSeat")}`),
+    h("p", {}, sentences(t("signIn.how", { address }), room && t("signIn.withSeat"))),
     h("p", { class: "code centred" }, `${code.slice(0, half)} ${code.slice(half)}`),
     // A fragment reaches no server, so the code stays out of logs.
     linkBox(t("signIn.link"), `${origin}/move#${code}`),

@@ -50,6 +50,15 @@ async def test_long_words_fit_a_narrow_phone(visit, table, redis, tag):
     assert not faults, faults
 
 
+async def test_no_space_follows_a_full_width_stop(visit, table, redis):
+    async def gaps(page):
+        return re.findall(r".{0,20}[\u3002\uff01\uff1f] ", await page.text_content("body"))
+
+    yuki = await visit(NARROW_PHONE, locale="ja")
+    faults = await faults_on_the_tour(yuki, messages_of("ja"), table, redis, gaps)
+    assert not faults, faults
+
+
 async def test_the_checks_can_fail(visit):
     page = (await visit({"viewport": NARROW_PHONE["viewport"]})).page
     await page.set_content("""<title>title</title>

@@ -1,5 +1,5 @@
 import * as rules from "../../../js/src/rules/triple_scorpion.js";
-import { listed, messagesIn, t } from "../../words.js";
+import { listed, messagesIn, sentences, t } from "../../words.js";
 import { cardName } from "../card.js";
 import { view } from "./view.js";
 
@@ -31,11 +31,11 @@ export const game = {
       .map(({ pile, index, to }) =>
         t("spokenBoard.move", { card: cardName(piles[pile][index]), from: pile + 1, to: to + 1 }),
       );
-    return [
+    return sentences(
       t("spokenBoard.links", { count: links }),
       t("spokenBoard.cardsLeft", { count: cards_left }),
       moves.length ? t("spokenBoard.moves", { moves: listed(moves) }) : t("spokenBoard.noMoves"),
       t("spokenBoard.pileEnds", { cards: listed(ends) }),
-    ].join(" ");
+    );
   },
 };

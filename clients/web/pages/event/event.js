@@ -14,7 +14,7 @@ import { form, toggle } from "../../ui/fields.js";
 import { panel, quiet, row, stack, titledPanel, twoColumns } from "../../ui/layout.js";
 import { attempt, toast } from "../../ui/notices.js";
 import { pager } from "../../ui/pager.js";
-import { duration, messagesIn, moment, named, ordinal, t } from "../../words.js";
+import { duration, messagesIn, moment, named, ordinal, sentences, t } from "../../words.js";
 import { eventFeed } from "./feed.js";
 import { attendHeats } from "./heats.js";
 import { startField } from "./plan.js";
@@ -210,7 +210,7 @@ function standingsPanel(feed) {
       total
         ? pager(event, turn, (page) => standingsTable(page.standings, { footnote, tool }))
         : quiet(t("event.nobody")),
-      h("small", {}, t("event.scoring"), " ", isScored && t("event.replays")),
+      h("small", {}, sentences(t("event.scoring"), isScored && t("event.replays"))),
       h("small", {}, t("event.organisedBy", { name: named(organiser.name) })),
       row(
         isScored && linkButton(t("event.csv"), `/e/${id}/standings.csv`, csv),

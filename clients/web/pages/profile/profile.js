@@ -26,7 +26,7 @@ import { form } from "../../ui/fields.js";
 import { quiet, row, titledPanel, twoColumns } from "../../ui/layout.js";
 import { explain, toast } from "../../ui/notices.js";
 import { FIRST_PAGE } from "../../ui/pager.js";
-import { messagesIn, t } from "../../words.js";
+import { messagesIn, sentences, t } from "../../words.js";
 import { appsPanel, loadApps } from "./apps.js";
 import { historyPanel, recordsPanel, rivalsPanel } from "./career.js";
 import { outingsPanel, ratingsPanel } from "./quick_races.js";
@@ -68,7 +68,7 @@ async function deleteMe() {
     // The page is drawn afresh, and says what has become of the player.
     if (isUnauthorized(error)) return;
     if (!dialog.isConnected) throw error;
-    status.textContent = `${explain(error)} ${t("profile.deleting.unconfirmed")}`;
+    status.textContent = sentences(explain(error), t("profile.deleting.unconfirmed"));
     const again = () => {
       dialog.close();
       return deleteMe();

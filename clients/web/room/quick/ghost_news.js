@@ -3,7 +3,7 @@
 import { asViewer, client } from "../../session.js";
 import { fill, h } from "../../ui/dom.js";
 import { watchSight } from "../../ui/sight.js";
-import { ordinal, sentences, t } from "../../words.js";
+import { ordinal, sentences, spaced, t } from "../../words.js";
 import { ghostNewsReadUntil, noteGhostNewsRead } from "../quick_race.js";
 
 /** @import {Outing} from "../../../js/src/protocol.js" */
@@ -32,7 +32,7 @@ export async function showGhostNews(line) {
   const since = ghostNewsReadUntil() ?? 0;
   const news = answer?.outings.filter(({ ended_at }) => ended_at > since) ?? [];
   if (!news.length || !line.isConnected) return;
-  fill(line, newsOf(news), " ", h("a", { href: "/me" }, t("outings.more")));
+  fill(line, spaced(newsOf(news)), h("a", { href: "/me" }, t("outings.more")));
   line.hidden = false;
   const latest = Math.max(...news.map(({ ended_at }) => ended_at));
   watchSight(line, (isInSight) => isInSight && noteGhostNewsRead(latest));

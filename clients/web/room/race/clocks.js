@@ -5,7 +5,7 @@ import { clock } from "../../ui/format.js";
 import { pop } from "../../ui/motion.js";
 import { announce } from "../../ui/notices.js";
 import { sounds } from "../../ui/sound.js";
-import { t } from "../../words.js";
+import { sentences, t } from "../../words.js";
 
 /** @import {Connection} from "../../sdk.js" */
 
@@ -33,7 +33,7 @@ export function countdown(connection, note = "") {
     const text = String(Math.ceil(left / 1000));
     element.hidden = left <= 0;
     if (element.hidden || number.textContent === text) return;
-    if (wait && !why.textContent) announce(`${t("race.yourTurnSoon")} ${text}`);
+    if (wait && !why.textContent) announce(sentences(t("race.yourTurnSoon"), text));
     write(why, wait ? t("race.yourTurnSoon") : note);
     write(number, text);
     pop(number);

@@ -11,7 +11,7 @@ import { h, redraw, write } from "../../ui/dom.js";
 import { confetti, pop } from "../../ui/motion.js";
 import { announce, attempt } from "../../ui/notices.js";
 import { sounds } from "../../ui/sound.js";
-import { duration, measure, messagesIn, t } from "../../words.js";
+import { duration, measure, messagesIn, sentences, t } from "../../words.js";
 import { emotes } from "../chat/chat.js";
 import { mutePlayersButton, speakersIn } from "../chat/muting.js";
 import { liveStatus } from "../contest/status.js";
@@ -236,7 +236,7 @@ export function raceView(connection, race, game, signal) {
     advice.update(connection.board);
     const aboutHints = t(room.race.hinted ? "race.hinted" : "race.hintCosts");
     const limit = t("race.limit", { duration: duration(settings.time_limit_s) });
-    write(limits, `${limit} ${mayHint ? aboutHints : ""}`);
+    write(limits, sentences(limit, mayHint && aboutHints));
     if (board?.legal.length === 1 && board.legal[0].kind === "undo" && !connection.pending.length) {
       tip.replaceChildren(h("span", { class: "lasting" }, t("race.onlyUndo")));
     }

@@ -9,7 +9,7 @@ import { fetched } from "../../shell/fetched.js";
 import { linkButton } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { shortCard } from "../../ui/format.js";
-import { messagesIn, t } from "../../words.js";
+import { messagesIn, spaced, t } from "../../words.js";
 import { ownRunIn } from "../race/own_run.js";
 
 /** @import {Analysis, Board, Move, Race, Replay, Result, RunAnalysis} from "../../../js/src/protocol.js" */
@@ -98,7 +98,7 @@ export function analysisView(analysis, bestLineLink, verdict, figure) {
     { class: "analysis" },
     verdict && h("p", {}, h("strong", {}, verdict)),
     figure,
-    h("p", {}, dealVerdict(analysis), " ", h("small", {}, t("analysis.caveat"))),
+    h("p", {}, spaced(dealVerdict(analysis)), h("small", {}, t("analysis.caveat"))),
     analysis.line &&
       bestLineLink &&
       linkButton(
@@ -129,7 +129,7 @@ export function ownBoard(race, board, game) {
     // Only a deal that is known to be winnable was surely still alive.
     const wasAlive = race.settings.deal.kind === "winnable";
     const said = n ? slipVerdict(slip) : t(wasAlive ? "analysis.stillAlive" : "analysis.noSlip");
-    return [h("p", {}, h("strong", {}, said), " ", h("small", {}, t("analysis.caveat")))];
+    return [h("p", {}, h("strong", {}, spaced(said)), h("small", {}, t("analysis.caveat")))];
   }, messagesIn("analysis.fetching"));
   return [verdict, figure];
 }

@@ -4,7 +4,7 @@ import { h } from "../../ui/dom.js";
 import { confetti } from "../../ui/motion.js";
 import { podiumOf } from "../../ui/people.js";
 import { sounds } from "../../ui/sound.js";
-import { named, percent, shownName, t } from "../../words.js";
+import { named, percent, shownName, spaced, t } from "../../words.js";
 import { asRun, isVoid, justOut, stillIn } from "../contest/contest_state.js";
 import { seriesPodium } from "../contest/series.js";
 import { asEntrant, teamName } from "../contest/teams.js";
@@ -72,7 +72,7 @@ function knockoutNews(room, race) {
     return h(
       "p",
       { class: "remark" },
-      isVoid(race.racers) && `${t("knockout.whyVoid")} `,
+      isVoid(race.racers) && spaced(t("knockout.whyVoid")),
       room.settings.knockout && t("knockout.afresh"),
     );
   const left = stillIn(series);

@@ -3,7 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { dotted } from "../../ui/format.js";
 import { podiumOf, racerNote, scoreTable } from "../../ui/people.js";
-import { measure, named, t } from "../../words.js";
+import { measure, named, spaced, t } from "../../words.js";
 import { teamName } from "../contest/teams.js";
 import {
   achievement,
@@ -93,5 +93,5 @@ export function creditRemark(finishers, you) {
     wait: inSeconds(later + lead),
   });
   const headline = t(lead ? "credit.changedOrder" : "credit.madeTie");
-  return h("p", { class: "remark" }, h("strong", {}, headline), " ", why);
+  return h("p", { class: "remark" }, h("strong", {}, spaced(headline)), why);
 }
