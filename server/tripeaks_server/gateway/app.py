@@ -42,7 +42,8 @@ ROUTES: list[Route] = [
 # Moves and sockets make no reference cycles, so the garbage collector finds almost nothing, and is
 # run rarely. Any more rarely, and a collection during a rush of requests would hold moves up.
 # With -1, each collection takes both young generations, so no object is looked at twice.
-_GC_THRESHOLDS = (20_000, -1, 200)
+# A full collection can't be sliced, and stops a busy gateway for 0.1 s or more, so it is rarest.
+_GC_THRESHOLDS = (20_000, -1, 2_000)
 _SPECTATORS_S_A_TURN = 0.002
 
 
