@@ -25,6 +25,7 @@ from tripeaks_server.gateway.prefix import under
 from tripeaks_server.gateway.problems import no_such_route, upgrade_required
 from tripeaks_server.gateway.routing import routes
 from tripeaks_server.gateway.sockets import conversation
+from tripeaks_server.gateway.sockets.pings import PingReports
 from tripeaks_server.gateway.specs import routes as specs
 from tripeaks_server.service.service import Service, open_service
 from tripeaks_server.slices import share_the_loop
@@ -90,6 +91,7 @@ def create_app(config: Config, tally: Tally) -> ASGIApp:
                 "tally": tally,
                 "draining": asyncio.Event(),
                 "reserve": Reserve(),
+                "ping_reports": PingReports(),
                 "parsing": CallQueue(PARSING_S_A_TURN),
                 "writing": CallQueue(),
                 "writing_to_spectators": CallQueue(_SPECTATORS_S_A_TURN),

@@ -42,3 +42,20 @@ async def test_a_peer_is_pinged_until_it_stops_answering(monkeypatch, is_racing)
     assert len(await peer.next()) == pings.PING_BYTES
     monkeypatch.setattr(pings, "PATIENCE_S", 0)
     assert await peer.next() == "cut off"
+
+
+async def test_when_every_ping_changes_few_are_reported_at_once_and_the_rest_later():
+    reports, meters, started = pings.PingReports(), [pings.PingMeter() for _ in range(20)], []
+
+    def report():
+        started.append(asyncio.create_task(asyncio.sleep(0)))
+        return started[-1]
+
+    for meter in meters:
+        meter.add(0.3)
+    for told in (8, 16, 20, 20):
+        for meter in meters:
+            reports.add(meter, 0.01, report)
+        assert len(started) == [meter.ms for meter in meters].count(10) == told
+        assert {meter.least_ms for meter in meters} == {10}
+        await asyncio.wait(started)

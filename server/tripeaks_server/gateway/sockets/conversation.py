@@ -21,7 +21,7 @@ from tripeaks_server.gateway.problems import as_refusal
 from tripeaks_server.gateway.requests import caller_of
 from tripeaks_server.gateway.sockets import limits
 from tripeaks_server.gateway.sockets.joining import Attendance
-from tripeaks_server.gateway.sockets.pings import PingMeter
+from tripeaks_server.gateway.sockets.pings import PingMeter, PingReports
 from tripeaks_server.gateway.sockets.wire import Wire
 from tripeaks_server.service.limits.limits import Caller
 from tripeaks_server.service.live.viewer import Viewer
@@ -64,6 +64,7 @@ class Conversation:
         "_is_pipelining",
         "_moved_at",
         "_ping",
+        "_ping_reports",
         "_sender",
         "_service",
         "_tally",
@@ -85,6 +86,7 @@ class Conversation:
         if config.rate_limits:
             self._allowance = limits.TokenBucket(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND)
         self._ping = PingMeter()
+        self._ping_reports: PingReports = websocket.state.ping_reports
         self._attendance: Attendance | None = None
         self._sender: Sender | None = None
         self._backlog: list[str | None] = []
@@ -119,11 +121,16 @@ class Conversation:
             self._wire.pause_reading()
 
     def on_round_trip(self, seconds: float) -> None:
-        if self._ping.add(seconds) and self._sender and self._ping.ms is not None:
-            report = self._service.rooms.report_ping(
-                self._sender.code, self._sender.player, self._ping.ms
-            )
-            self._service.background.start(report)
+        if self._sender:
+            self._ping_reports.add(self._ping, seconds, self._report_ping)
+        else:
+            self._ping.add(seconds)
+
+    def _report_ping(self) -> asyncio.Task[None]:
+        assert self._sender
+        code, player = self._sender.code, self._sender.player
+        report = self._service.rooms.report_ping(code, player, self._ping.least_ms)
+        return self._service.background.start(report)
 
     def on_drain(self) -> None:
         self._is_draining = True

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from time import monotonic
 from typing import Protocol
 
@@ -18,6 +19,7 @@ _SAMPLES = 3
 _LEAST_CHANGE_MS = 20
 _LEAST_CHANGE_SHARE = 0.25
 _FIRST_SAMPLE_PATIENCE_S = 0.1
+_MOST_REPORTS_AT_ONCE = 8
 
 
 class Peer(Protocol):
@@ -91,14 +93,16 @@ class PingMeter:
         self._samples: tuple[int, ...] = ()
         self._first = asyncio.get_running_loop().create_future()
 
-    def add(self, round_trip_s: float) -> bool:
-        """Returns whether `ms` has changed."""
+    def add(self, round_trip_s: float, *, may_change: bool = True) -> bool:
+        """Returns whether `ms` has changed. The first sample always sets it."""
         # Queues only ever add to a round trip, so the least is the truest.
         self._samples = (*self._samples, round(round_trip_s * 1000))[-_SAMPLES:]
         least = self.least_ms = min(self._samples)
         if self.ms is None:
             self._first.set_result(None)
-        elif abs(least - self.ms) < max(_LEAST_CHANGE_MS, self.ms * _LEAST_CHANGE_SHARE):
+        elif not may_change or (
+            abs(least - self.ms) < max(_LEAST_CHANGE_MS, self.ms * _LEAST_CHANGE_SHARE)
+        ):
             return False
         self.ms = least
         return True
@@ -107,3 +111,21 @@ class PingMeter:
         """The first pong travels with the join, so it is rarely more than a moment away."""
         await asyncio.wait([self._first], timeout=_FIRST_SAMPLE_PATIENCE_S)
         return self.ms
+
+
+class PingReports:
+    """Tells rooms of changed pings, a few at a time. The other changes wait for a later pong.
+
+    A busy gateway lengthens every round trip, and a commit for each would make it busier still.
+    """
+
+    def __init__(self) -> None:
+        self._in_hand: set[asyncio.Task[None]] = set()
+
+    def add(
+        self, meter: PingMeter, round_trip_s: float, report: Callable[[], asyncio.Task[None]]
+    ) -> None:
+        if meter.add(round_trip_s, may_change=len(self._in_hand) < _MOST_REPORTS_AT_ONCE):
+            task = report()
+            self._in_hand.add(task)
+            task.add_done_callback(self._in_hand.discard)
