@@ -93,7 +93,7 @@ async def test_nothing_leaves_the_path(proxy, site, visit, tmp_path):
 
             await page.goto(link)
             await bob.press("Join the race")
-            await bob.reaches("Club")
+            await bob.button("I'm ready").wait_for()
             await pia.start()
             await bob.shows(FIRST_WASTE, 28)
             await bob.play(CLIMB[0])
