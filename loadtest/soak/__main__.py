@@ -8,14 +8,14 @@ import click
 import psutil
 from redis import Redis
 
-from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_of, leftovers
+from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_in, leftovers
 from loadtest.soak.visits import visit
 from tripeaks_server.cli.options import NumberRange
 from tripeaks_server.cli.temporary_server import temporary_redis, temporary_server
 
 _FLAGS = "--keep-rooms 20s --keep-replays 30s --keep-players 60s --trusted-proxies 127.0.0.1"
-# A challenge's keys last longest: its open minute, then an attempt, then two replay lifetimes.
-_LONGEST_LIFETIME_S = 240
+# An abandoned quick race may run to its time limit, and its records then last as players do.
+_LONGEST_LIFETIME_S = 420
 _SAMPLES = 90
 
 
@@ -46,8 +46,9 @@ async def _soak(url: str, redis: Redis, seconds: float, groups: int, seed: int) 
 
 
 def _keys_left(redis: Redis) -> dict[str, int]:
+    click.echo(f"waiting up to {_LONGEST_LIFETIME_S} s for keys to expire")
     until = time.monotonic() + _LONGEST_LIFETIME_S
-    while leftovers(kinds := kinds_of(map(str, redis.scan_iter()))) and time.monotonic() < until:
+    while leftovers(kinds := kinds_in(redis)) and time.monotonic() < until:
         time.sleep(5)
     click.echo(f"keys at the end: {dict(kinds)}")
     return leftovers(kinds)

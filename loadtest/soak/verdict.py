@@ -1,8 +1,12 @@
 """Judging a soak: whether memory kept growing, and which keys outlived their lifetimes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import median
+
+from redis import Redis
+
+from tripeaks_server.store.race.races import FINISHED_RACE
 
 MOST_GROWTH = 0.03
 # What is meant to outlast a soak.
@@ -10,8 +14,10 @@ _LASTING = {
     *("counted", "replays", "outcome", "allowance", "stock", "format", "terms", "day's races"),
     # A challenge's wins are final only a day after it closes.
     "standings",
-    # A quick race's deal is secret for two days, and a ticket lasts ten minutes.
-    *("pool", "pooled", "seen", "ticket"),
+    # A quick race's deal and replay are secret for two days, and a ticket lasts ten minutes.
+    *("pool", "pooled", "seen", "quick race", "ticket"),
+    # What an address has stored counts against it for a week.
+    "stored",
     # A player's list of rooms outlasts the rooms in it.
     "rooms",
 }
@@ -23,11 +29,15 @@ def growth(samples: Sequence[int]) -> float:
     return median(samples[-third:]) / median(samples[third:-third]) - 1
 
 
-def kinds_of(keys: Iterable[str]) -> Counter[str]:
-    return Counter(map(_kind_of, keys))
+def kinds_in(redis: Redis) -> Counter[str]:
+    return Counter(_kind_of(str(key), redis) for key in redis.scan_iter())
 
 
-def _kind_of(key: str) -> str:
+def _kind_of(key: str, redis: Redis) -> str:
+    # A race that is still on is plain JSON, and a finished one is packed.
+    stored = str(redis.hget(key, "doc") or "{") if "}:race:" in key else "{"
+    if not stored.startswith("{") and FINISHED_RACE.read(stored).quick:
+        return "quick race"
     if key.endswith((":standings", ":log")):
         return "standings"
     if "{ledger}:races:" in key:

@@ -4,7 +4,7 @@ import asyncio
 from random import Random
 
 from loadtest.soak import visits
-from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_of, leftovers
+from loadtest.soak.verdict import MOST_GROWTH, growth, kinds_in, leftovers
 from tripeaks_client import AsyncClient
 
 
@@ -22,18 +22,20 @@ async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, mo
     assert await visits.visit(gateway.url, Random(2)) > 0
 
     def left():
-        return leftovers(kinds_of(own_redis.client.scan_iter()))
+        return leftovers(kinds_in(own_redis.client))
 
-    assert {"room", "race"} <= set(left())
+    assert "room" in left()
     async with asyncio.timeout(60):
         while "room" in left():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
+    assert "race" not in left(), "that was a quick race, whose replay is meant to last"
+    assert await visits.visit(gateway.url, Random(3)) > 0
     assert "race" in left()
 
     async with AsyncClient(gateway.url) as person:
         await person.sign_up("Ann")
         assert await visits.race_strangers([person], Random(1)) == 1
-    outlasting = {key for key in own_redis.client.scan_iter() if not leftovers(kinds_of([key]))}
-    assert {"pool", "pooled", "seen", "ticket", "day's races"} <= set(kinds_of(outlasting))
+    outlasting = set(kinds_in(own_redis.client)) - set(left())
+    assert {"pool", "pooled", "seen", "quick race", "ticket", "day's races", "stored"} <= outlasting
     # These last as long as players do, which a soak makes short.
     assert {"career", "changes"} <= set(left())
