@@ -35,6 +35,9 @@ async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, mo
     async with AsyncClient(gateway.url) as person:
         await person.sign_up("Ann")
         assert await visits.race_strangers([person], Random(1)) == 1
+    async with asyncio.timeout(60):
+        while "stored" not in kinds_in(own_redis.client):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
     outlasting = set(kinds_in(own_redis.client)) - set(left())
     assert {"pool", "pooled", "seen", "quick race", "ticket", "day's races", "stored"} <= outlasting
     # These last as long as players do, which a soak makes short.
