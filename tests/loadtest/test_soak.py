@@ -18,6 +18,8 @@ async def test_what_a_visit_leaves_counts_until_it_expires(launch, own_redis, mo
     flags = "--keep-rooms", "2s", "--keep-replays", "30d", "--quick-wait", "1s"
     # These visitors' quick races wait for bots, and for somebody who walks away.
     pace = "--bot-speed", 100, "--absence-grace", "1s"
+    # What each address stores is counted only in a Redis that has a bound.
+    own_redis.client.config_set("maxmemory", "200mb")
     gateway = launch("--redis-url", own_redis.url, *flags, *pace)
     assert await visits.visit(gateway.url, Random(2)) > 0
 
