@@ -33,10 +33,16 @@ def kinds_in(redis: Redis) -> Counter[str]:
     return Counter(_kind_of(str(key), redis) for key in redis.scan_iter())
 
 
-def _kind_of(key: str, redis: Redis) -> str:
+def _is_quick_replay(key: str, redis: Redis) -> bool:
+    stored = redis.hget(key, "doc")
     # A race that is still on is plain JSON, and a finished one is packed.
-    stored = str(redis.hget(key, "doc") or "{") if "}:race:" in key else "{"
-    if not stored.startswith("{") and FINISHED_RACE.read(stored).quick:
+    if not isinstance(stored, str) or stored.startswith("{"):
+        return False
+    return bool(FINISHED_RACE.read(stored).quick)
+
+
+def _kind_of(key: str, redis: Redis) -> str:
+    if "}:race:" in key and _is_quick_replay(key, redis):
         return "quick race"
     if key.endswith((":standings", ":log")):
         return "standings"
